@@ -1,0 +1,1 @@
+"""The local stack: real servers, installed and supervised without Docker."""

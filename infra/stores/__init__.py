@@ -1,0 +1,1 @@
+"""The blob store, Elasticsearch and Milvus."""

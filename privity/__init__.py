@@ -1,0 +1,1 @@
+"""The command line, the operations, and the one place that builds the parts from settings."""

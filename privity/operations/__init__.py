@@ -1,0 +1,1 @@
+"""What an SRE runs against a deployment."""

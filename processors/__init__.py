@@ -1,0 +1,1 @@
+"""The pipeline's steps as plain code that knows no Faust and no HTTP."""

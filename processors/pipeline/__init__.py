@@ -1,0 +1,1 @@
+"""What the chunker, embedder, access and indexer stages do with a batch of events."""

@@ -1,0 +1,1 @@
+"""From text to sentences, clauses, chunks, definitions and the document's card."""

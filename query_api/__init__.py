@@ -1,0 +1,1 @@
+"""The query consumer: follows the permission log and serves the query path."""

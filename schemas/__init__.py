@@ -1,0 +1,1 @@
+"""The Avro schemas, and the value types that every part shares."""

@@ -1,0 +1,95 @@
+"""A document's text and what is read from it. Every offset counts code points in `ParsedText.text`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A line that the file's format marks as a heading. Level 1 is the outermost."""
+
+    start: int
+    end: int
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A table with one row a line. `text[start:header_end]` is its header row."""
+
+    start: int
+    header_end: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedText:
+    """What a parser gives: the text that citations point into, and the structure that the format marks."""
+
+    text: str
+    page_starts: tuple[int, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    tables: tuple[Table, ...] = ()
+    title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """The unit of search and of citation."""
+
+    start: int
+    end: int
+    clause: str | None
+    page: int | None
+    # The path of headings above the chunk, outermost first, without their numbers.
+    headings: tuple[str, ...]
+    # What the embedder reads. It holds nothing that changes with the rest of the document.
+    embedded_text: str
+    # A list's lead-in or a table's header row, when it lies in an earlier chunk.
+    lead_in: tuple[int, int] | None = None
+    # Every clause number that starts inside the chunk or runs through it, as (offset, number).
+    clauses: tuple[tuple[int, str], ...] = ()
+    # Positions in `Analysis.definitions` of the terms that the chunk uses and that are defined elsewhere.
+    uses: tuple[int, ...] = ()
+    # The terms that the chunk defines.
+    defines: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    term: str
+    start: int
+    end: int
+    clause: str | None
+    page: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """An entry of the outline. `summary` is quoted from the section, and empty for a minor one."""
+
+    clause: str | None
+    heading: str
+    level: int
+    start: int
+    end: int
+    page: int | None
+    summary: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """What people name a document by. `date` is ISO 8601, and `summary` is quoted from the text."""
+
+    title: str
+    parties: tuple[str, ...]
+    date: str | None
+    kind: str | None
+    summary: str
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    card: Card
+    chunks: tuple[Chunk, ...]
+    outline: tuple[Section, ...]
+    definitions: tuple[Definition, ...]

@@ -1,0 +1,1 @@
+"""Faust apps that wire topics to processors."""

@@ -1,0 +1,1 @@
+"""Each Kafka topic declared once, with its encoding, producer and follower."""
