@@ -1,0 +1,92 @@
+"""Sentence boundaries in legal text, where most full stops and most line ends end nothing."""
+
+import re
+
+# Words that lead into a name or a number, so a sentence never ends on them.
+_LEADING = """mr mrs ms messrs dr prof hon st no nos art arts sec secs sect para paras cl ch pt sch vol pp
+    fig reg regs stat pub fed treas rev proc civ supp del cal cf v vs viz approx attn tel ext ste ref
+    subsec subpara seq ex jan feb mar apr jun jul aug sep sept oct nov dec"""
+# Words that close a name or a list, and so may close the sentence too.
+_CLOSING = "inc ltd co corp cos bros jr sr esq etc al pty pte bhd ave blvd rd dept app"
+_OPENERS = """The This That These Those Each Any All No If In It Its For Such Neither Either Upon We You
+    Notwithstanding Except Unless Subject Nothing As At On When Where There A An However They Our Your"""
+LEADING, CLOSING, OPENERS = (frozenset(words.split()) for words in (_LEADING, _CLOSING, _OPENERS))
+
+_CANDIDATE = re.compile(
+    r"""(?P<stop>[.!?]["'”’)\]*]{0,3}+(?=\s))|(?P<wide>[。！？]++[」』）”]{0,2}+)|(?P<line>\n\s*+)"""
+)
+_NEXT_WORD = re.compile(r"\s*+(\S{1,20})")
+_INITIALS = re.compile(r"(?:[A-Za-z]\.)++[A-Za-z]|[A-Z]")
+_NUMBER = re.compile(
+    r"[#*\s]*+(?:(?i:section|article|clause|item)\s++)?(?:\d[\d.]*+|[IVXivx]{1,6}|[A-Za-z])\**+"
+)
+_ITEM = re.compile(r"\(\w{1,5}\)\s|\w{1,3}[.)]\s|\d{1,3}\.\d[\d.]*+\s++[A-Z“\"]|[-•●▪◦*#|]|第.{1,8}[条條章]")
+_CLOSES_LINE = re.compile(r"(?:[.:;!?][\"'”’)*]*+|[;,] (?:and|or))$")
+_JOINING = re.compile(r"(?:,|\b(?:the|of|and|or|to|a|an|in|by|for|with|any|such|that|this|[Ss]ections?))$")
+# A line shorter than this was ended by its author, and one longer than the other by no word processor.
+_WRAP_WIDTHS = range(45, 200)
+
+
+def sentences(text: str) -> list[tuple[int, int]]:
+    """The spans of the sentences, in order. Together they hold everything but white space."""
+    spans: list[tuple[int, int]] = []
+    start = 0
+    for match in _CANDIDATE.finditer(text):
+        if match.lastgroup == "line":
+            ends = _line_ends_sentence(text, match.start(), match.end())
+        else:
+            ends = match.lastgroup == "wide" or _stop_ends_sentence(text, start, match.start(), match.end())
+        if ends:
+            spans.append(trimmed(text, start, match.end()))
+            start = match.end()
+    spans.append(trimmed(text, start, len(text)))
+    return [(start, end) for start, end in spans if start < end]
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without the white space at its ends. It is empty when it holds nothing else."""
+    while start < end and text[start].isspace():
+        start += 1
+    while end > start and text[end - 1].isspace():
+        end -= 1
+    return start, end
+
+
+def _stop_ends_sentence(text: str, start: int, stop: int, after: int) -> bool:
+    following = _NEXT_WORD.match(text, after)
+    if following is None:
+        return True
+    next_word = following[1]
+    if next_word[0].islower() and not _ITEM.match(text, following.start(1)):
+        return False
+    if text[stop] != ".":
+        return True
+    if stop - start < 40 and _NUMBER.fullmatch(text, start, stop):
+        return False
+    before = text[max(start, stop - 16) : stop].split()
+    word = before[-1].lstrip('(“"[') if before else ""
+    if word.lower() in LEADING or word.lower() in ("e.g", "i.e"):
+        return False
+    if word.lower() in CLOSING or _INITIALS.fullmatch(word):
+        return next_word.rstrip(",") in OPENERS
+    return True
+
+
+def _line_ends_sentence(text: str, newline: int, after: int) -> bool:
+    if after == len(text):
+        return True
+    reach = text[max(0, newline - _WRAP_WIDTHS.stop) : newline]
+    line = reach.rpartition("\n")[2].strip()
+    blank = text.count("\n", newline, after) > 1
+    if _CLOSES_LINE.search(line[-8:]) and (blank or _ITEM.match(text, after)):
+        return True
+    # A page break may fall anywhere, so even a blank line does not stop a sentence that plainly goes on.
+    if _JOINING.search(line[-12:]):
+        return False
+    if text[after].islower() and not _ITEM.match(text, after):
+        return False
+    if blank or "\t" in line or " | " in line or line.startswith("#"):
+        return True
+    if line[-1:] >= "\u3000" and text[after] >= "\u3000":
+        return len(line) < 30 or bool(_ITEM.match(text, after))
+    return len(line) not in _WRAP_WIDTHS or text[after] in "•●▪◦#|"
