@@ -1,0 +1,59 @@
+"""The one way in: a file's bytes or a body's text to `ParsedText`, or a refusal that names the file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from processors.parsing import plain, refusals
+from processors.parsing.formats import MAX_CHARACTERS, MAX_FILE_BYTES, Format, format_by_name
+from processors.parsing.limits import Limits
+from processors.parsing.refusals import RefusalError
+from processors.parsing.sandbox import Sandbox
+from schemas.errors import UnusableDocumentError
+from schemas.text import ParsedText
+
+__all__ = ["Limits", "Parser"]
+
+
+class Parser:
+    """Reads one file at a time. Only `close` may be called from a second thread.
+
+    `UnusableDocumentError` blames the file. `UnavailableError` blames the machine, and a retry may work.
+    """
+
+    def __init__(self, limits: Limits = Limits()) -> None:  # noqa: B008 - frozen
+        self._sandbox = Sandbox(limits)
+
+    def parse(self, content: bytes, filename: str) -> ParsedText:
+        with _naming(filename):
+            if len(content) > MAX_FILE_BYTES:
+                raise RefusalError(refusals.TOO_LARGE)
+            if not content:
+                raise RefusalError(refusals.EMPTY)
+            return _usable(self._sandbox.read(content, filename))
+
+    def parse_text(self, text: str, filename: str | None) -> ParsedText:
+        with _naming(filename or "The document"):
+            parsed = _usable(ParsedText(plain.normalise(text)))
+            if filename and format_by_name(filename) in (Format.MARKDOWN, Format.HTML):
+                return _usable(self._sandbox.read(parsed.text, filename))
+            return parsed
+
+    def close(self) -> None:
+        """Ends the child process. A parse in progress raises `UnavailableError`."""
+        self._sandbox.close()
+
+
+def _usable(parsed: ParsedText) -> ParsedText:
+    if len(parsed.text) > MAX_CHARACTERS:
+        raise RefusalError(refusals.TOO_MUCH_TEXT)
+    if not parsed.text or parsed.text.isspace():
+        raise RefusalError(refusals.EMPTY)
+    return parsed
+
+
+@contextmanager
+def _naming(filename: str) -> Iterator[None]:
+    try:
+        yield
+    except RefusalError as refusal:
+        raise UnusableDocumentError(f"{filename} {refusal}") from None

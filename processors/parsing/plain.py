@@ -1,0 +1,24 @@
+"""Bytes to text, with nothing changed but the byte-order mark and the line ends."""
+
+import re
+from collections.abc import Sequence
+
+import charset_normalizer
+
+from processors.parsing.refusals import NOT_TEXT, RefusalError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def decode(content: bytes, encodings: Sequence[str]) -> str:
+    match = charset_normalizer.from_bytes(content, cp_isolation=list(encodings)).best()
+    if match is None:
+        raise RefusalError(NOT_TEXT)
+    return normalise(str(match))
+
+
+def normalise(text: str) -> str:
+    # Text exported from a PDF has a stray control character here and there. Binary data is full of them.
+    if _CONTROL.subn("", text)[1] > 2 + len(text) // 50:
+        raise RefusalError(NOT_TEXT)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,145 @@
+"""Runs the readers in a child process, so that a file can cost no more than its time and memory."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from multiprocessing import Pipe
+from pathlib import Path
+
+import psutil
+
+from processors.parsing.limits import Limits
+from processors.parsing.refusals import RefusalError
+from schemas.errors import UnavailableError
+from schemas.text import ParsedText
+
+READY = "ready"
+SCANNED_PAGE = "scanned page"
+
+_ATTEMPTS = 5
+_START_SECONDS = 120
+_WATCH_SECONDS = 0.1
+_CLOSED = "The parser was closed before it finished. The file will be read after a restart."
+
+
+class Sandbox:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._child: _Child | None = None
+        self._closing = threading.Event()
+        self._busy = threading.Lock()
+
+    def read(self, content: bytes | str, filename: str) -> ParsedText:
+        with self._busy:
+            # One death says nothing about the file: an operator may have killed the child.
+            for _ in range(_ATTEMPTS):
+                try:
+                    return self._attempt(content, filename)
+                except (EOFError, OSError):
+                    started = self._child is not None and self._child.ready
+                    self._stop()
+        if not started:
+            raise UnavailableError(
+                "The parser's process does not start. Check the installation and the disk."
+            )
+        raise RefusalError(
+            f"ended the parser {_ATTEMPTS} times in a row. Check that the machine has enough memory, "
+            "or save the file again and publish that copy."
+        )
+
+    def close(self) -> None:
+        self._closing.set()
+        with self._busy:
+            self._stop()
+            self._closing.clear()
+
+    def _attempt(self, content: bytes | str, filename: str) -> ParsedText:
+        child = self._child = self._child or _Child()
+        try:
+            reply = self._exchange(child, (content, filename, self._limits.encodings))
+        except (RefusalError, UnavailableError, KeyboardInterrupt):
+            self._stop()
+            raise
+        # What one large file left behind must not count against the next.
+        if child.memory() > self._limits.memory_bytes // 4:
+            self._stop()
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def _exchange(self, child: "_Child", request: object) -> ParsedText | Exception:
+        limits = self._limits
+        child.wait_until_ready()
+        child.connection.send(request)
+        started, allowed = time.monotonic(), limits.seconds
+        while not self._closing.is_set():
+            if child.connection.poll(_WATCH_SECONDS):
+                reply = child.connection.recv()
+                if isinstance(reply, ParsedText | Exception):
+                    return reply
+                allowed += limits.seconds_per_scanned_page
+            if time.monotonic() - started > allowed:
+                raise RefusalError(
+                    f"took longer to read than the time limit of {allowed:g} seconds. "
+                    "Split it, or raise the limit."
+                )
+            # An address-space limit would be simpler, but OCR and LibreOffice reserve far more than they use.
+            if child.memory() > limits.memory_bytes:
+                raise RefusalError(
+                    f"needs more than the memory limit of {limits.memory_bytes // 2**20} MiB. "
+                    "Split it, or raise the limit."
+                )
+        raise UnavailableError(_CLOSED)
+
+    def _stop(self) -> None:
+        if self._child is not None:
+            self._child.stop()
+            self._child = None
+
+
+class _Child:
+    """A worker in a process group and a temporary folder of its own, which both end with it."""
+
+    def __init__(self) -> None:
+        self.ready = False
+        self._folder = tempfile.mkdtemp(prefix="privity-parse-")
+        self.connection, theirs = Pipe()
+        path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "processors.parsing.worker", str(theirs.fileno()), self._folder],
+                env={**os.environ, "TMPDIR": self._folder, "PYTHONPATH": os.pathsep.join(path)},
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.PIPE,
+                # The libraries' warnings quote the document.
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+
+    def wait_until_ready(self) -> None:
+        self.ready = self.ready or (self.connection.poll(_START_SECONDS) and self.connection.recv() == READY)
+        if not self.ready:
+            raise TimeoutError
+
+    def memory(self) -> int:
+        total = 0
+        with suppress(psutil.Error):
+            worker = psutil.Process(self._process.pid)
+            total += worker.memory_info().rss
+            # Only LibreOffice writes here, and listing a process's children reads the whole process table.
+            if any(Path(self._folder).iterdir()):
+                total += sum(process.memory_info().rss for process in worker.children(recursive=True))
+        return total
+
+    def stop(self) -> None:
+        with self._process, suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self.connection.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
