@@ -1,0 +1,62 @@
+"""Turns a model's published files into what the loaders read, once for each cache."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from infra.models.source import ModelSource
+from infra.models.spec import ModelSpec, Role
+from schemas.errors import PrivityError
+
+
+def prepare(source: ModelSource, progress: Callable[[str], None]) -> None:
+    """Download, build and quantise, unless that is done. Any number of processes may call it at once."""
+    target = source.prepared()
+    if target.is_dir():
+        return
+    # Imported late, so that a prepared model costs its users none of these.
+    from filelock import FileLock
+
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        progress(f"Preparing {source.name}")
+        with FileLock(f"{target}.lock"):
+            if not target.is_dir():
+                _build(source, target, progress)
+    except OSError as error:
+        raise PrivityError(f"The model {source.name} was not prepared in {target.parent}: {error}") from error
+
+
+def load_spec(source: ModelSource, role: Role) -> ModelSpec:
+    prepare(source, lambda _: None)
+    spec = ModelSpec.read(source.prepared())
+    if spec.role != role:
+        raise PrivityError(
+            f"The model {source.name} is set as the {role}, but works only as the {spec.role}."
+        )
+    return spec
+
+
+def _build(source: ModelSource, target: Path, progress: Callable[[str], None]) -> None:
+    from infra.models.conversion import convert
+    from infra.models.hub import download
+
+    downloaded, staged = Path(f"{target}.download"), Path(f"{target}.partial")
+    folder = source.folder()
+    if folder is None:
+        folder = downloaded
+        download(source.name, folder, progress)
+    progress(f"Building and quantising {source.name}")
+    shutil.rmtree(staged, ignore_errors=True)
+    staged.mkdir()
+    try:
+        convert(source.name, folder, staged)
+        # Without this, a power cut could leave a folder that looks complete and holds empty files.
+        for path in staged.iterdir():
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+        staged.rename(target)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+        shutil.rmtree(downloaded, ignore_errors=True)

@@ -1,0 +1,65 @@
+"""Where a model comes from, and where its prepared form is kept."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from schemas.errors import PrivityError
+
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+Device = Literal["auto", "cpu", "cuda"]
+
+# Raise this when the prepared files change, so that caches are built again.
+FORMAT = 1
+_MODEL_FILES = (".json", ".safetensors", ".onnx", ".onnx_data", ".md")
+
+
+@dataclass(frozen=True)
+class ModelSource:
+    """`name` is a hub id or a folder. Everything made from it is kept under `cache / "models"`."""
+
+    name: str
+    cache: Path
+
+    def folder(self) -> Path | None:
+        """The user's own folder, or None when the name is a hub id."""
+        path = Path(self.name).expanduser()
+        if self.name and path.is_dir():
+            return path.resolve()
+        if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", self.name):
+            raise PrivityError(
+                f"The model '{self.name}' is neither a folder nor a hub id such as {DEFAULT_EMBEDDER}."
+            )
+        return None
+
+    def prepared(self) -> Path:
+        """The folder of the prepared model. It exists only when it is complete."""
+        folder = self.folder()
+        origin = self.name if folder is None else _listing(folder)
+        key = hashlib.sha256(f"{FORMAT} {origin}".encode()).hexdigest()[:12]
+        return self.cache.expanduser() / "models" / f"{(folder or Path(self.name)).name}-{key}"
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    identity: str
+    dimensions: int
+
+
+def describe(source: ModelSource) -> ModelInfo:
+    """What an index must record about its embedder. Prepares the model if need be, and never loads it."""
+    # Imported here because `prepare` imports this module.
+    from infra.models.prepare import load_spec
+
+    spec = load_spec(source, "embedder")
+    return ModelInfo(spec.identity, spec.dimensions)
+
+
+def _listing(folder: Path) -> str:
+    # Sizes and times, so that weights replaced in place are noticed without hashing them on every start.
+    paths = sorted(p for p in [*folder.glob("*"), *folder.glob("*/*")] if p.suffix in _MODEL_FILES)
+    return repr([folder, *((p, p.stat().st_size, p.stat().st_mtime_ns) for p in paths if p.is_file())])
