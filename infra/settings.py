@@ -1,0 +1,104 @@
+"""Settings, from `PRIVITY_*` variables and a TOML file."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, Device
+from schemas.errors import PrivityError, describe
+
+_PREFIX = "PRIVITY_"
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Url = Annotated[str, Field(pattern=r"^https?://[^/\s]+"), AfterValidator(lambda url: url.rstrip("/"))]
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True)
+
+    home: Folder = Field(Path("~/.local/share/privity"), description="The local stack's data, logs and keys.")
+    cache: Folder = Field(Path("~/.cache/privity"), description="Downloaded servers and models.")
+    config: Folder | None = Field(None, description="A TOML file of settings; `privity.toml` in the home.")
+    namespace: str = Field(
+        "privity",
+        pattern=r"^[a-z][a-z0-9_-]{0,63}$",
+        description="Prefix of topics, consumer groups, indexes and collections.",
+    )
+    url: Url | None = Field(None, description="The API that commands talk to; the local stack's.")
+    token: SecretStr | None = Field(None, description="The bearer token that commands send.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="For servers' logs.")
+
+    kafka: str | None = Field(None, description="Your own brokers, as `host:port,host:port`.")
+    kafka_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = Field(
+        "PLAINTEXT", description="Kafka's security protocol."
+    )
+    kafka_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field(
+        "PLAIN", description="The SASL mechanism."
+    )
+    kafka_username: str | None = Field(None, description="The SASL user.")
+    kafka_password: SecretStr | None = Field(None, description="The SASL password.")
+    kafka_ca_file: Folder | None = Field(None, description="Certificates to trust for Kafka.")
+    partitions: int = Field(4, ge=1, description="Partitions of a new topic: the most workers a stage can use.")
+    replication: int = Field(1, ge=1, description="Copies of a new topic or index.")
+    elasticsearch: Url | None = Field(None, description="Your own Elasticsearch or OpenSearch.")
+    elasticsearch_key: SecretStr | None = Field(None, description="Its API key.")
+    elasticsearch_ca_file: Folder | None = Field(None, description="Certificates to trust for it.")
+    shards: int = Field(1, ge=1, description="Shards of a new Elasticsearch index.")
+    milvus: Url | None = Field(None, description="Your own Milvus.")
+    milvus_token: SecretStr | None = Field(None, description="Its API key, or `user:password`.")
+    blobs: str | None = Field(None, description="A folder or `s3://bucket/prefix`; `blobs` in the home.")
+
+    embedder: str = Field(DEFAULT_EMBEDDER, description="A hub id or a folder. A change needs `rebuild`.")
+    reranker: str = Field(DEFAULT_RERANKER, description="The cross-encoder: a hub id or a folder.")
+    device: Device = Field("auto", description="Where models run: `auto`, `cpu` or `cuda`.")
+
+    oidc_issuer: str | None = Field(None, description="The `iss` that tokens must carry. Turns on sign-in.")
+    oidc_audience: str | None = Field(None, description="The `aud` that tokens must carry.")
+    oidc_jwks_url: Url | None = Field(None, description="The issuer's keys; found by OIDC discovery.")
+    oidc_user_claim: str = Field("sub", description="The claim that names the user.")
+    oidc_tenant_claim: str = Field("tenant", description="The claim that names the tenant.")
+    oidc_roles_claim: str = Field("roles", description="The claim with the roles; dots reach nested ones.")
+    rate_limit: int = Field(12_000, ge=1, description="Requests a minute, for each user on each replica.")
+    barrier_timeout: Seconds = Field(3, description="Seconds that a request waits for current permissions.")
+
+
+def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    """Variables beat the file. An empty variable counts as unset."""
+    variables = {
+        name.removeprefix(_PREFIX).lower(): value
+        for name, value in environment.items()
+        if name.startswith(_PREFIX) and value
+    }
+    first = _validated(variables, None)
+    file = first.config or first.home / "privity.toml"
+    if first.config is None and not file.exists():
+        return first
+    try:
+        return _validated(tomllib.loads(file.read_text(encoding="utf-8-sig")) | variables, file)
+    except (OSError, ValueError) as error:
+        raise PrivityError(f"The settings in {file} cannot be read: {error}") from None
+
+
+def variable(name: str) -> str:
+    return _PREFIX + name.upper()
+
+
+def _validated(values: dict[str, Any], file: Path | None) -> Settings:
+    def spelt(name: str) -> str:
+        return f"{name} in {file}" if file else variable(name)
+
+    for name in values.keys() - Settings.model_fields.keys():
+        close = difflib.get_close_matches(name, Settings.model_fields, n=1)
+        hint = f" Did you mean {close[0] if file else variable(close[0])}?" if close else ""
+        raise PrivityError(f"{spelt(name)} is not a setting.{hint}")
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        name, _, problem = describe(error).partition(": ")
+        raise PrivityError(f"{spelt(name)} is invalid: {problem}") from None

@@ -1,0 +1,46 @@
+"""Structured logs on standard error. No line holds a document's text or a question."""
+
+import logging
+import sys
+
+import structlog
+from structlog.typing import Processor
+
+# These log a line for each request or group event, some of them with its body.
+_TALKATIVE = ("aiokafka", "faust", "mode", "elastic_transport", "httpx", "httpcore", "uvicorn", "urllib3")
+# These log failures that they also raise, and we report those once.
+_REDUNDANT = ("pymilvus", "elastic_transport")
+
+
+def configure_logs(level: str, part: str) -> None:
+    shared: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.stdlib.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        lambda _logger, _name, line: {**line, "part": part},
+    ]
+    structlog.configure(
+        processors=[
+            structlog.stdlib.filter_by_level,
+            *shared,
+            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+        ],
+        logger_factory=structlog.stdlib.LoggerFactory(),
+        cache_logger_on_first_use=True,
+    )
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            foreign_pre_chain=shared,
+            processors=[
+                structlog.stdlib.ProcessorFormatter.remove_processors_meta,
+                structlog.processors.format_exc_info,
+                structlog.processors.JSONRenderer(),
+            ],
+        )
+    )
+    logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
+    for name in _TALKATIVE:
+        logging.getLogger(name).setLevel(logging.WARNING)
+    for name in _REDUNDANT:
+        logging.getLogger(name).setLevel(logging.CRITICAL)

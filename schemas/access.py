@@ -1,0 +1,49 @@
+"""Who is asking, and what they were cleared for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from schemas.filters import Condition
+
+Role = Literal["publisher", "access-admin", "auditor", "question-auditor"]
+Scope = Literal["mine", "direct", "groups", "everyone", "public"]
+DEFAULT_SCOPES: frozenset[Scope] = frozenset({"mine", "direct", "groups", "everyone"})
+
+# The most principals that a chunk lists for its document, and again for its matter.
+MAX_LISTED = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Asker:
+    tenant: str
+    user: str
+    roles: frozenset[str] = frozenset()
+
+    @property
+    def principal(self) -> str:
+        return f"user:{self.user}"
+
+
+@dataclass(frozen=True, slots=True)
+class Clearance:
+    """An asker's standing once the view has passed the barrier. Only the gate makes one."""
+
+    asker: Asker
+    # The last permission event that is enforced, or -1 for an empty log.
+    offset: int
+    # Empty for a suspended user.
+    principals: frozenset[str]
+    scopes: frozenset[Scope]
+    prefilter: Condition
+
+
+@dataclass(frozen=True, slots=True)
+class AccessFields:
+    """What each chunk carries of its document's permissions. A 0 means none."""
+
+    allow: tuple[int, ...] = ()
+    matter: int = 0
+    document_wall: int = 0
+    matter_wall: int = 0
+    document_restriction: int = 0
+    matter_restriction: int = 0

@@ -1,0 +1,110 @@
+"""Document changes, and the order in which they take effect."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from schemas.names import DEFAULT_TENANT, Id, Tenant, canonical_user, digest, document_key
+from schemas.times import parse_time
+
+MAX_TAGS = 64
+MAX_VERSION = 2**63 - 1
+_REMOVAL = 1 << 62
+
+DocumentOp = Literal["upsert", "delete", "purge"]
+Version = Annotated[int, Field(ge=0, le=MAX_VERSION)]
+Line = Annotated[str, Field(max_length=2048)]
+
+
+def _checked_time(text: str) -> str:
+    parse_time(text)
+    return text
+
+
+Time = Annotated[str, AfterValidator(_checked_time)]
+Owner = Annotated[str, AfterValidator(lambda text: canonical_user(text.removeprefix("user:")))]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Revision:
+    """One event's place among those of its document: by version, then removals, then the event's hash."""
+
+    tenant: str
+    document: str
+    version: int
+    rank: int
+
+    @property
+    def key(self) -> str:
+        return document_key(self.tenant, self.document)
+
+    @property
+    def order(self) -> str:
+        """Sorts as the revisions of one document do."""
+        return f"{self.version:016x}{self.rank:016x}"
+
+    @property
+    def removes(self) -> bool:
+        return self.rank >= _REMOVAL
+
+
+class Metadata(BaseModel):
+    """What a publisher says about a document, apart from its body."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    filename: Line | None = None
+    title: Line | None = None
+    collection: Id | None = None
+    source: Id | None = None
+    owner: Owner | None = None
+    tags: Annotated[tuple[Id, ...], Field(max_length=MAX_TAGS)] = ()
+    date: Time | None = None
+    url: Line | None = None
+    origin: Line | None = None
+
+    def metadata(self) -> "Metadata":
+        return Metadata.model_construct(**{name: getattr(self, name) for name in Metadata.model_fields})
+
+
+class DocumentChange(Metadata):
+    event_id: Id
+    tenant: Tenant = DEFAULT_TENANT
+    document: Id
+    version: Version
+    op: DocumentOp
+    text: str | None = None
+    content: bytes | None = None
+    blob: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = None
+    actor: Line | None = None
+
+    @model_validator(mode="after")
+    def _has_one_body(self) -> Self:
+        bodies = sum(body is not None for body in (self.text, self.content, self.blob))
+        if self.op == "upsert" and bodies != 1:
+            raise ValueError(f"an upsert has exactly one of text, content and blob, and this has {bodies}")
+        return self
+
+    @property
+    def key(self) -> str:
+        return f"{self.tenant}/{self.document}"
+
+    def body_hash(self) -> str | None:
+        body = self.text.encode() if self.text is not None else self.content
+        return self.blob if body is None else hashlib.sha256(body).hexdigest()
+
+    def fingerprint(self) -> str:
+        """Equal for two events that would index the same thing."""
+        return content_fingerprint(self.body_hash() or "", self.metadata())
+
+    def revision(self) -> Revision:
+        event_hash = int.from_bytes(digest(self.event_id, self.op, self.fingerprint())[:8]) >> 2
+        rank = event_hash if self.op == "upsert" else event_hash | _REMOVAL
+        return Revision(self.tenant, self.document, self.version, rank)
+
+
+def content_fingerprint(body_hash: str, metadata: Metadata) -> str:
+    # Leaving out defaults keeps the hash of an old event the same when a field is added.
+    return digest(body_hash, metadata.model_dump_json(exclude_defaults=True)).hex()

@@ -1,0 +1,195 @@
+"""What the indexes hold about a document."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from schemas.documents import DocumentOp, Metadata, Revision
+from schemas.names import number
+from schemas.text import Analysis, Card
+from schemas.times import day_number
+
+Facet = Literal["collection", "source", "tag", "owner"]
+
+
+def facet_number(tenant: str, facet: Facet, value: str) -> int:
+    return number(tenant, facet, value)
+
+
+def shard_number(tenant: str, collection: str | None) -> int:
+    return number(tenant, "shard", collection or "")
+
+
+def revision_number(key: str, order: str) -> int:
+    return number(key, order)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class ChunkKey:
+    """A chunk's name in both stores. No write can land on another revision's chunks."""
+
+    document_key: str
+    order: str
+    ordinal: int
+
+    def __str__(self) -> str:
+        return f"{self.document_key}-{self.order}-{self.ordinal}"
+
+    @classmethod
+    def parse(cls, text: str) -> "ChunkKey":
+        key, order, ordinal = text.split("-")
+        return cls(key, order, int(ordinal))
+
+
+class ChunkedDocument(BaseModel):
+    """The chunker's output for one revision, kept in the blob store."""
+
+    model_config = ConfigDict(frozen=True)
+
+    metadata: Metadata
+    text: str
+    page_starts: tuple[int, ...]
+    analysis: Analysis
+
+
+class Manifest(BaseModel):
+    """Names the one revision of a document that queries may see. A removal's manifest is its tombstone."""
+
+    model_config = ConfigDict(frozen=True)
+
+    revision: Revision
+    metadata: Metadata = Metadata()
+    card: Card | None = None
+    chunks: int = 0
+    # The content of this version and of all below it has been ordered destroyed.
+    purged_through: int = -1
+
+    @property
+    def title(self) -> str:
+        return self.metadata.title or (self.card.title if self.card else self.revision.document)
+
+    @property
+    def date(self) -> str | None:
+        return self.metadata.date or (self.card.date if self.card else None)
+
+    def chunk_keys(self) -> list[ChunkKey]:
+        key, order = self.revision.key, self.revision.order
+        return [ChunkKey(key, order, ordinal) for ordinal in range(self.chunks)]
+
+    def filter_fields(self) -> dict[str, int | list[int]]:
+        """The filter fields that stay the same for as long as the revision lives."""
+        revision, about = self.revision, self.metadata
+        facets: list[tuple[Facet, str | None]] = [
+            ("collection", about.collection),
+            ("source", about.source),
+            ("owner", about.owner),
+        ]
+        facets += [("tag", tag) for tag in about.tags]
+        return {
+            "document": number(revision.key),
+            "revision": revision_number(revision.key, revision.order),
+            "shard": shard_number(revision.tenant, about.collection),
+            "day": day_number(self.date),
+            "facets": [facet_number(revision.tenant, facet, value) for facet, value in facets if value],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class DefinedTerm:
+    """Where a term is defined, within the chunk `ordinal` of the same revision."""
+
+    term: str
+    ordinal: int
+    start: int
+    end: int
+    clause: str | None
+    page: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class LeadIn:
+    """A list's lead-in or a table's header, from an earlier chunk."""
+
+    start: int
+    text: str
+
+
+class StoredChunk(BaseModel):
+    """A chunk as Elasticsearch returns it, with all that a passage or a quotation needs."""
+
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    start: int
+    end: int
+    clause: str | None = None
+    page: int | None = None
+    headings: tuple[str, ...] = ()
+    lead_in: LeadIn | None = None
+    # Offsets at which a clause or a page begins inside the chunk.
+    clauses: tuple[tuple[int, str], ...] = ()
+    page_breaks: tuple[int, ...] = ()
+    uses: tuple[DefinedTerm, ...] = ()
+    defines: tuple[str, ...] = ()
+
+
+class Receipt(BaseModel):
+    """An event that Kafka accepted. Whether it is indexed or superseded follows from the manifest."""
+
+    model_config = ConfigDict(frozen=True)
+
+    revision: Revision
+    event_id: str
+    op: DocumentOp
+    fingerprint: str
+    origin: str | None = None
+    actor: str | None = None
+    cause: str | None = None
+
+
+class Receipts(BaseModel):
+    """A document's latest events, the highest first."""
+
+    model_config = ConfigDict(frozen=True)
+
+    events: tuple[Receipt, ...] = ()
+
+
+class Generation(BaseModel):
+    """One set of indexes, and how it is made."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    format: int
+    model: str
+    model_identity: str
+    dimensions: int
+
+    @property
+    def model_tag(self) -> str:
+        return f"{number(self.model_identity):016x}"
+
+    @property
+    def recipe(self) -> str:
+        return f"{self.format}-{self.model_tag}"
+
+
+class Catalog(BaseModel):
+    """The one record that names the live indexes."""
+
+    model_config = ConfigDict(frozen=True)
+
+    live: Generation
+    # A rebuild's target until the switch, and then the generation that it replaced.
+    standby: Generation | None = None
+    # What a rebuild that has not finished must do next.
+    rebuilding: Literal["filling", "switched"] | None = None
+    # The topic id of the permission log that views may fold, and a mark that changes when one is adopted.
+    permission_log: str
+    adoption: str = ""
+
+    @property
+    def generations(self) -> list[Generation]:
+        return [self.live] if self.standby is None else [self.live, self.standby]

@@ -1,0 +1,33 @@
+"""What an asker is shown."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Citation(BaseModel):
+    """A span of one version of a document. `text` equals that version's `text[start:end]`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    tenant: str
+    document: str
+    version: int
+    chunk_id: str
+    title: str
+    matter: str | None
+    date: str | None
+    url: str | None
+    clause: str | None = Field(description="The number as a lawyer cites it, such as 8.1(a).")
+    page: int | None
+    start: int
+    end: int
+    text: str
+    score: float
+
+
+class DefinitionCitation(Citation):
+    term: str
+
+
+class Passage(Citation):
+    headings: tuple[str, ...] = ()
+    definitions: tuple[DefinitionCitation, ...] = Field((), description="The defined terms that it uses.")

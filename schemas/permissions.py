@@ -1,0 +1,85 @@
+"""Permission changes, checked and spelt canonically."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+from schemas.names import DEFAULT_TENANT, EVERYONE, Id, Principal, Tenant, canonical_name, digest
+
+PermissionOp = Literal[
+    "grant",
+    "revoke",
+    "deny",
+    "undeny",
+    "set",
+    "set_deny",
+    "restrict",
+    "unrestrict",
+    "move",
+    "add_member",
+    "remove_member",
+    "suspend",
+    "reinstate",
+    "dismiss",
+]
+
+_RESOURCES = ("document", "matter")
+_TARGETS: dict[str, tuple[str, ...]] = {
+    "set": (*_RESOURCES, "group"),
+    "move": ("document",),
+    "add_member": ("group",),
+    "remove_member": ("group",),
+    "suspend": ("user",),
+    "reinstate": ("user",),
+}
+_NEED_PRINCIPALS = frozenset({"grant", "revoke", "deny", "undeny", "add_member", "remove_member"})
+# Taking access away twice is harmless, and ignoring it by mistake is not.
+_ALWAYS_APPLY = frozenset({"revoke", "deny", "suspend"})
+
+
+class PermissionChange(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    event_id: Id
+    tenant: Tenant = DEFAULT_TENANT
+    op: PermissionOp
+    target: Annotated[str, Field(validate_default=True)] = ""
+    principals: tuple[Principal, ...] = ()
+    matter: Id | None = None
+    offset: Annotated[int, Field(ge=0, lt=2**63)] | None = None
+    actor: str | None = None
+    reason: str | None = None
+
+    @field_validator("target", mode="before")
+    @classmethod
+    def _fits_the_op(cls, target: object, info: ValidationInfo) -> str:
+        op = info.data.get("op")
+        if op in (None, "dismiss"):
+            return ""
+        return canonical_name(str(target), _TARGETS.get(str(op), _RESOURCES))
+
+    @model_validator(mode="after")
+    def _has_what_the_op_needs(self) -> Self:
+        if self.op in _NEED_PRINCIPALS and not self.principals:
+            raise ValueError(f"{self.op} needs at least one principal")
+        if self.op == "dismiss" and self.offset is None:
+            raise ValueError("dismiss needs the offset of the unreadable event")
+        if self.target.startswith("group:") and EVERYONE in self.principals:
+            raise ValueError("a group's members are users or groups, not everyone")
+        if self.matter is not None and self.matter.startswith("matter:"):
+            # The document would land in a new matter, outside the walls of the one that was meant.
+            raise ValueError("matter is a bare id, without the prefix matter:")
+        return self
+
+    @property
+    def key(self) -> str:
+        return f"{self.tenant}/{self.target}"
+
+    @property
+    def always_applies(self) -> bool:
+        return self.op in _ALWAYS_APPLY
+
+    def identity(self) -> bytes:
+        """Equal for an event and its retries, whoever sends them."""
+        content = (self.op, self.target, self.matter or "", str(self.offset), *sorted(self.principals))
+        return digest(self.tenant, self.event_id, *content)

@@ -1,0 +1,100 @@
+"""Creates the topics, and asks Kafka about them and about the stages' progress."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from confluent_kafka import (
+    ConsumerGroupTopicPartitions,
+    IsolationLevel,
+    KafkaError,
+    KafkaException,
+    TopicCollection,
+    TopicPartition,
+)
+from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec
+
+from schemas.errors import UnavailableError
+from topics.cluster import Cluster
+from topics.declarations import TOPICS, Lane, Topic
+
+K = TypeVar("K")
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    topic_id: str
+    partitions: int
+
+
+class Admin:
+    def __init__(self, cluster: Cluster, timeout: float = 5) -> None:
+        self.cluster, self._timeout = cluster, timeout
+        self._client = AdminClient(cluster.client_config())
+
+    async def create_topics(self, partitions: int, replication: int) -> None:
+        """Creates those that are missing, and leaves the others as they are."""
+        safety = {"min.insync.replicas": str(min(2, replication))}
+        wanted = [
+            NewTopic(
+                self.cluster.topic(topic),
+                1 if topic.ordered else partitions,
+                replication,
+                config=topic.config | safety,
+            )
+            for topic in TOPICS
+        ]
+        created = self._client.create_topics(wanted, request_timeout=30)
+        await self._results(created, tolerated=KafkaError.TOPIC_ALREADY_EXISTS)
+
+    async def shape(self, topic: Topic[Any]) -> Shape:
+        name = self.cluster.topic(topic)
+        asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)
+        found = (await self._results(asked))[name]
+        return Shape(str(found.topic_id), len(found.partitions))
+
+    async def starts(self, topic: Topic[Any], partitions: Iterable[int] | None = None) -> dict[int, int]:
+        return await self._offsets(topic, partitions, OffsetSpec.earliest())  # type: ignore[no-untyped-call]
+
+    async def ends(self, topic: Topic[Any], partitions: Iterable[int] | None = None) -> dict[int, int]:
+        """Each partition's high watermark."""
+        return await self._offsets(topic, partitions, OffsetSpec.latest())  # type: ignore[no-untyped-call]
+
+    async def offsets_at(self, topic: Topic[Any], time: int) -> dict[int, int]:
+        """The first offset at or after `time`, in the partitions that have one."""
+        found = await self._offsets(topic, None, OffsetSpec.for_timestamp(time))
+        return {partition: offset for partition, offset in found.items() if offset >= 0}
+
+    async def committed(self, lane: Lane[Any]) -> dict[int, int]:
+        """The next offset that the lane will process, in the partitions where it has begun."""
+        group = self.cluster.group(lane)
+        asked = self._client.list_consumer_group_offsets(
+            [ConsumerGroupTopicPartitions(group)], request_timeout=self._timeout
+        )
+        found = (await self._results(asked))[group].topic_partitions
+        return {place.partition: place.offset for place in found if place.offset >= 0}
+
+    async def _offsets(self, topic: Topic[Any], partitions: Iterable[int] | None, spec: Any) -> dict[int, int]:
+        if partitions is None:
+            partitions = range((await self.shape(topic)).partitions)
+        asked = self._client.list_offsets(
+            {TopicPartition(self.cluster.topic(topic), partition): spec for partition in partitions},
+            # Under read_committed, an open transaction would hide a revocation acknowledged after it began.
+            isolation_level=IsolationLevel.READ_UNCOMMITTED,
+            request_timeout=self._timeout,
+        )
+        return {place.partition: found.offset for place, found in (await self._results(asked)).items()}
+
+    async def _results(self, asked: Mapping[K, Future[Any]], tolerated: int | None = None) -> dict[K, Any]:
+        results = await asyncio.gather(*map(asyncio.wrap_future, asked.values()), return_exceptions=True)
+        # An admin client's log lines queue up until it is polled.
+        self._client.poll(0)
+        for result in results:
+            if isinstance(result, KafkaException):
+                if result.args[0].code() != tolerated:
+                    raise UnavailableError(f"Kafka at {self.cluster.servers}: {result.args[0].str()}")
+            elif isinstance(result, BaseException):
+                raise result
+        return dict(zip(asked, results, strict=True))

@@ -1,0 +1,86 @@
+"""Every topic and consumer group, declared once."""
+
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from schemas.documents import DocumentChange
+from schemas.messages import AccessRecheck, DeadLetter, PreparedDocument, QueryRecord
+from schemas.permissions import PermissionChange
+from topics.encoding import Codec, M
+
+MAX_MESSAGE_BYTES = 8 * 2**20
+_FOREVER = -1
+_THIRTY_DAYS = 30 * 24 * 3600 * 1000
+
+
+@dataclass(frozen=True)
+class Topic(Generic[M]):
+    name: str
+    codec: Codec[M]
+    retention_ms: int = _FOREVER
+    # One partition gives one order and one offset.
+    ordered: bool = False
+
+    @property
+    def config(self) -> dict[str, str]:
+        return {
+            # Never compacted: a document's versions may arrive out of order.
+            "cleanup.policy": "delete",
+            "retention.ms": str(self.retention_ms),
+            "retention.bytes": str(_FOREVER),
+            "max.message.bytes": str(MAX_MESSAGE_BYTES),
+            # Auditors need a time that the producer did not choose.
+            "message.timestamp.type": "LogAppendTime",
+            "unclean.leader.election.enable": "false",
+        }
+
+
+_PREPARED = Codec("prepared_document", PreparedDocument)
+
+DOCUMENT_CHANGES = Topic("document-changes", Codec("document_change", DocumentChange))
+PERMISSION_CHANGES = Topic("permission-changes", Codec("permission_change", PermissionChange), ordered=True)
+CHUNKED_DOCUMENTS = Topic("chunked-documents", _PREPARED, _THIRTY_DAYS)
+EMBEDDED_DOCUMENTS = Topic("embedded-documents", _PREPARED, _THIRTY_DAYS)
+ACCESS_RECHECKS = Topic("access-rechecks", Codec("access_recheck", AccessRecheck), _THIRTY_DAYS)
+QUERY_LOG = Topic("query-log", Codec("query_record", QueryRecord))
+DEAD_LETTERS = Topic("dead-letters", Codec("dead_letter", DeadLetter), ordered=True)
+
+# Upstream before downstream.
+TOPICS: tuple[Topic[Any], ...] = (
+    DOCUMENT_CHANGES,
+    PERMISSION_CHANGES,
+    CHUNKED_DOCUMENTS,
+    EMBEDDED_DOCUMENTS,
+    ACCESS_RECHECKS,
+    QUERY_LOG,
+    DEAD_LETTERS,
+)
+
+
+@dataclass(frozen=True)
+class Lane(Generic[M]):
+    """A consumer group of a stage. Work in one lane never queues behind work in another."""
+
+    name: str
+    stage: str
+    topic: Topic[M]
+    batch: int
+
+
+CHUNKING = Lane("chunker", "chunker", DOCUMENT_CHANGES, 64)
+EMBEDDING = Lane("embedder", "embedder", CHUNKED_DOCUMENTS, 64)
+ACCESS = Lane("access", "access", PERMISSION_CHANGES, 1000)
+WRITING = Lane("indexer", "indexer", EMBEDDED_DOCUMENTS, 200)
+DELETING = Lane("indexer-deletes", "indexer", DOCUMENT_CHANGES, 200)
+LEXICAL_RECHECKS = Lane("indexer-lexical-rechecks", "indexer", ACCESS_RECHECKS, 200)
+VECTOR_RECHECKS = Lane("indexer-vector-rechecks", "indexer", ACCESS_RECHECKS, 200)
+
+LANES: tuple[Lane[Any], ...] = (
+    CHUNKING,
+    EMBEDDING,
+    ACCESS,
+    WRITING,
+    DELETING,
+    LEXICAL_RECHECKS,
+    VECTOR_RECHECKS,
+)

@@ -1,0 +1,69 @@
+"""Avro's single-object encoding: two marker bytes, the writer's schema fingerprint, then the record."""
+
+import io
+import json
+from importlib.resources import files
+from typing import Any, Generic, TypeVar
+
+import fastavro
+from fastavro.schema import fingerprint, to_parsing_canonical_form
+from pydantic import BaseModel, ValidationError
+
+from schemas.errors import PrivityError, describe
+
+M = TypeVar("M", bound=BaseModel)
+
+_MARKER = b"\xc3\x01"
+_HEADER_BYTES = 10
+
+
+class UnreadableMessageError(PrivityError):
+    """The message is not a valid event of its topic."""
+
+
+def _header(schema: Any) -> bytes:
+    return _MARKER + bytes.fromhex(fingerprint(to_parsing_canonical_form(schema), "CRC-64-AVRO"))
+
+
+class Codec(Generic[M]):
+    """Reads and writes one schema. A released form stays beside it as `NAME.RELEASE.avsc`, and is still read."""
+
+    def __init__(self, name: str, model: type[M]) -> None:
+        self._name, self._model = name, model
+        forms = {
+            file.name: fastavro.parse_schema(json.loads(file.read_bytes()))
+            for file in files("schemas").iterdir()
+            if file.name.startswith(f"{name}.") and file.name.endswith(".avsc")
+        }
+        self._schema = forms[f"{name}.avsc"]
+        self._header = _header(self._schema)
+        self._writers = {_header(schema): schema for schema in forms.values()}
+
+    def encode(self, event: M) -> bytes:
+        out = io.BytesIO()
+        out.write(self._header)
+        fastavro.schemaless_writer(out, self._schema, event.model_dump())
+        return out.getvalue()
+
+    def decode(self, value: bytes | None) -> M:
+        if value is None or not value.startswith(_MARKER):
+            raise UnreadableMessageError(
+                "The message is not Avro in single-object encoding: it does not start with the bytes C3 01."
+            )
+        writer = self._writers.get(value[:_HEADER_BYTES])
+        if writer is None:
+            raise UnreadableMessageError(
+                f"The message has the unknown schema fingerprint {value[2:_HEADER_BYTES].hex()}. "
+                f"Write it with {self._name}.avsc."
+            )
+        body = io.BytesIO(value[_HEADER_BYTES:])
+        try:
+            fields = fastavro.schemaless_reader(body, writer, None if writer is self._schema else self._schema)
+        except (EOFError, IndexError, ValueError, OverflowError, MemoryError) as error:
+            raise UnreadableMessageError(f"The Avro record is damaged ({type(error).__name__}).") from None
+        if body.read(1):
+            raise UnreadableMessageError("The Avro record is damaged (bytes follow its end).")
+        try:
+            return self._model.model_validate(fields)
+        except ValidationError as error:
+            raise UnreadableMessageError(f"The event is invalid: {describe(error)}.") from None

@@ -1,0 +1,79 @@
+"""Writes events, and returns only when Kafka has them."""
+
+import asyncio
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Protocol, cast
+
+from confluent_kafka import KafkaError, KafkaException, Message
+from confluent_kafka import Producer as KafkaProducer
+
+from schemas.errors import UnavailableError
+from topics.cluster import Cluster
+from topics.declarations import MAX_MESSAGE_BYTES, Topic
+from topics.encoding import M
+
+
+class _Keyed(Protocol):
+    key: str | None
+
+
+def _delivered(result: Future[int], error: KafkaError | None, message: Message) -> None:
+    if not result.set_running_or_notify_cancel():
+        return
+    if error:
+        result.set_exception(KafkaException(error))
+    else:
+        result.set_result(message.offset() or 0)
+
+
+class Producer:
+    def __init__(self, cluster: Cluster, timeout: float = 10) -> None:
+        self._cluster, self._timeout = cluster, timeout
+        self._client = self._connect()
+        self._closed = threading.Event()
+        self._reports = threading.Thread(target=self._serve_reports, name="deliveries", daemon=True)
+        self._reports.start()
+
+    def _connect(self) -> KafkaProducer:
+        return KafkaProducer(
+            self._cluster.client_config()
+            | {
+                "enable.idempotence": True,
+                "acks": "all",
+                # The partitioner of the Java client and of aiokafka.
+                "partitioner": "murmur2_random",
+                "linger.ms": 0,
+                "message.max.bytes": MAX_MESSAGE_BYTES,
+                "message.timeout.ms": int(self._timeout * 1000),
+                "allow.auto.create.topics": False,
+            }
+        )
+
+    async def send(self, topic: Topic[M], events: Sequence[M]) -> list[int]:
+        """The events' offsets. After a failure, some of the events may still have been written."""
+        name, client = self._cluster.topic(topic), self._client
+        results: list[Future[int]] = [Future() for _ in events]
+        try:
+            for event, result in zip(events, results, strict=True):
+                key = cast(_Keyed, event).key
+                client.produce(name, topic.codec.encode(event), key, on_delivery=partial(_delivered, result))
+            # librdkafka looks for expired messages only once a second.
+            async with asyncio.timeout(self._timeout):
+                return await asyncio.gather(*map(asyncio.wrap_future, results))
+        except (KafkaException, BufferError, TimeoutError) as error:
+            raise UnavailableError(f"Kafka did not accept a write to {name}: {error or 'timed out'}") from error
+
+    def _serve_reports(self) -> None:
+        while not self._closed.is_set():
+            try:
+                self._client.poll(0.2)
+            except (KafkaException, SystemError):
+                # An idempotent producer is unusable after a fatal error, such as a recreated topic.
+                self._client = self._connect()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._reports.join()
