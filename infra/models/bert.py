@@ -37,7 +37,7 @@ class _Bert:
         self.head_size = (config.get("hidden_size") or config["dim"]) // self.heads
         self.epsilon = config.get("layer_norm_eps", 1e-12)
         self.activation = config.get("hidden_act") or config["activation"]
-        self.weights = {_plain_name(name): tensor for name, tensor in weights.items()}
+        self.weights = {_plain_name(name): t.astype(np.float32, copy=False) for name, t in weights.items()}
         self.length = self.op("Shape", "input_ids", start=1)
 
     def embeddings(self) -> str:

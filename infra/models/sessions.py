@@ -45,8 +45,11 @@ def has_gpu() -> bool:
 
 
 def cpu_session(graph: Path) -> onnxruntime.InferenceSession:
+    options = _options()
+    # The arena never gives back what the longest texts needed, and malloc is as fast.
+    options.enable_cpu_mem_arena = False
     try:
-        return onnxruntime.InferenceSession(graph, _options(), providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     except Exception as error:
         # ONNX Runtime's exceptions share no base class.
         raise PrivityError(

@@ -14,7 +14,7 @@ DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 Device = Literal["auto", "cpu", "cuda"]
 
 # Raise this when the prepared files change, so that caches are built again.
-FORMAT = 1
+FORMAT = 2
 _MODEL_FILES = (".json", ".safetensors", ".onnx", ".onnx_data", ".md")
 
 
