@@ -44,7 +44,9 @@ class Settings(BaseModel):
     kafka_username: str | None = Field(None, description="The SASL user.")
     kafka_password: SecretStr | None = Field(None, description="The SASL password.")
     kafka_ca_file: Folder | None = Field(None, description="Certificates to trust for Kafka.")
-    partitions: int = Field(4, ge=1, description="Partitions of a new topic: the most workers a stage can use.")
+    partitions: int = Field(
+        4, ge=1, description="Partitions of a new topic: the most workers a stage can use."
+    )
     replication: int = Field(1, ge=1, description="Copies of a new topic or index.")
     elasticsearch: Url | None = Field(None, description="Your own Elasticsearch or OpenSearch.")
     elasticsearch_key: SecretStr | None = Field(None, description="Its API key.")

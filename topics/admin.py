@@ -76,7 +76,9 @@ class Admin:
         found = (await self._results(asked))[group].topic_partitions
         return {place.partition: place.offset for place in found if place.offset >= 0}
 
-    async def _offsets(self, topic: Topic[Any], partitions: Iterable[int] | None, spec: Any) -> dict[int, int]:
+    async def _offsets(
+        self, topic: Topic[Any], partitions: Iterable[int] | None, spec: Any
+    ) -> dict[int, int]:
         if partitions is None:
             partitions = range((await self.shape(topic)).partitions)
         asked = self._client.list_offsets(

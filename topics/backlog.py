@@ -18,7 +18,8 @@ async def lag(admin: Admin, lane: Lane[Any]) -> int:
         start = committed.get(partition, 0)
         # One real event is enough to make the total an upper bound that is not 0.
         if start < end and (
-            waiting or await asyncio.to_thread(_holds_events, admin.cluster, lane.topic, partition, start, end)
+            waiting
+            or await asyncio.to_thread(_holds_events, admin.cluster, lane.topic, partition, start, end)
         ):
             waiting += end - start
     return waiting

@@ -58,7 +58,9 @@ class Codec(Generic[M]):
             )
         body = io.BytesIO(value[_HEADER_BYTES:])
         try:
-            fields = fastavro.schemaless_reader(body, writer, None if writer is self._schema else self._schema)
+            fields = fastavro.schemaless_reader(
+                body, writer, None if writer is self._schema else self._schema
+            )
         except (EOFError, IndexError, ValueError, OverflowError, MemoryError) as error:
             raise UnreadableMessageError(f"The Avro record is damaged ({type(error).__name__}).") from None
         if body.read(1):

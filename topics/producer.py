@@ -64,7 +64,9 @@ class Producer:
             async with asyncio.timeout(self._timeout):
                 return await asyncio.gather(*map(asyncio.wrap_future, results))
         except (KafkaException, BufferError, TimeoutError) as error:
-            raise UnavailableError(f"Kafka did not accept a write to {name}: {error or 'timed out'}") from error
+            raise UnavailableError(
+                f"Kafka did not accept a write to {name}: {error or 'timed out'}"
+            ) from error
 
     def _serve_reports(self) -> None:
         while not self._closed.is_set():

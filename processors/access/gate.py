@@ -1,0 +1,62 @@
+"""Clears askers, and checks every candidate against the view, since the indexes may lag."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Protocol
+
+from processors.access.prefilter import prefilter
+from processors.access.view import EVERYTHING, View
+from schemas.access import DEFAULT_SCOPES, Asker, Clearance, Scope
+from schemas.errors import UnavailableError
+from schemas.names import EVERYONE, PUBLIC_TENANT
+
+# A document's tenant and id.
+Address = tuple[str, str]
+
+
+class Crossing(Protocol):
+    view: View
+
+    async def cross(self) -> int: ...
+
+
+class Gate:
+    def __init__(self, barrier: Crossing) -> None:
+        self._barrier, self._view = barrier, barrier.view
+        # The offset is part of the key, so an entry never outlives a permission change.
+        self._cleared = lru_cache(maxsize=256)(self.clearance_at)
+
+    async def clearance(self, asker: Asker, scopes: frozenset[Scope] = DEFAULT_SCOPES) -> Clearance:
+        return self._cleared(asker, scopes, await self._barrier.cross())
+
+    def clearance_at(self, asker: Asker, scopes: frozenset[Scope], offset: int) -> Clearance:
+        if unreadable := self._view.values(*EVERYTHING, "closed", offset):
+            raise UnavailableError(
+                f"Current permissions are unknown: the event at offset {unreadable[0]} of the permission log "
+                f"is unreadable. Send again what it meant, then run `privity dismiss {unreadable[0]}`."
+            )
+        principals = self._view.principals(asker.tenant, asker.principal, offset)
+        return Clearance(asker, offset, principals, scopes, prefilter(self._view, asker, principals, scopes))
+
+    def admitted(self, clearance: Clearance, candidates: Iterable[Address]) -> dict[Address, str | None]:
+        """The candidates that the asker may read, each with the matter that it is in."""
+        by_tenant = defaultdict(set)
+        for tenant, document in candidates:
+            by_tenant[tenant].add(document)
+        admitted = {}
+        for tenant, documents in by_tenant.items():
+            principals = _principals_in(tenant, clearance)
+            standings = self._view.standings(tenant, documents, clearance.offset, only=principals)
+            for document, standing in standings.items():
+                if standing.admits(principals):
+                    admitted[tenant, document] = standing.matter_id
+        return admitted
+
+
+def _principals_in(tenant: str, clearance: Clearance) -> frozenset[str]:
+    if tenant == clearance.asker.tenant:
+        return clearance.principals
+    if tenant == PUBLIC_TENANT and "public" in clearance.scopes:
+        return clearance.principals & {EVERYONE}
+    return frozenset()
