@@ -1,0 +1,78 @@
+"""Where the local stack keeps its files in a home, and how it writes them."""
+
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from schemas.errors import PrivityError
+
+
+@dataclass(frozen=True)
+class Layout:
+    home: Path
+
+    @property
+    def ports(self) -> Path:
+        return self.home / "ports.json"
+
+    @property
+    def run(self) -> Path:
+        return self.home / "run"
+
+    @property
+    def holds(self) -> Path:
+        return self.run / "holds"
+
+    def log(self, name: str) -> Path:
+        return self.home / "logs" / f"{name}.log"
+
+    def server(self, name: str) -> Path:
+        return self.home / "servers" / name
+
+    def create(self) -> None:
+        try:
+            for folder in (self.home, self.run, self.holds, self.home / "logs", self.home / "servers"):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.home.chmod(0o700)
+        except OSError as error:
+            raise PrivityError(
+                f"Cannot use {self.home} as the home: {error.strerror}. "
+                "Set PRIVITY_HOME to a folder of your own."
+            ) from error
+
+
+def write_json(path: Path, value: object, *, durable: bool = False) -> None:
+    """Replace the file in one step, so that no reader sees half of it."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
+    try:
+        with os.fdopen(descriptor, "w") as file:
+            json.dump(value, file, indent=1)
+            if durable:
+                file.flush()
+                os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def read_json(path: Path) -> Any:
+    """The file's value, or None when it is missing or a power cut left it unreadable."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    """Rename a finished folder, flushing it first: whatever exists under the final name is whole."""
+    for path in (*draft.rglob("*"), draft):
+        if not path.is_symlink():
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+    draft.rename(target)

@@ -1,0 +1,38 @@
+"""Milvus Lite's server binary, which comes inside the milvus-lite wheel."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from infra.local.downloads import Downloads
+from infra.local.layout import Layout
+from infra.local.plan import Part
+from infra.local.ports import LOOPBACK
+from schemas.errors import PrivityError
+
+
+def install(_: Downloads) -> Path:
+    # Found without importing it, which would need pkg_resources.
+    spec = find_spec("milvus_lite")
+    if spec is None or spec.origin is None or not (Path(spec.origin).parent / "lib" / "milvus").exists():
+        raise PrivityError(
+            "Milvus Lite's server is missing. Install milvus-lite==2.5.1, or set PRIVITY_MILVUS."
+        )
+    return Path(spec.origin).parent / "lib"
+
+
+def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) -> Part:
+    libraries, folder = install(downloads), layout.server("vectors")
+    folder.mkdir(exist_ok=True)
+    address = f"{LOOPBACK}:{port('vectors')}"
+    return Part(
+        "vectors",
+        [str(libraries / "milvus"), "milvus.db", address, "ERROR"],
+        # It aborts when HOME is unset.
+        {"LD_LIBRARY_PATH": str(libraries), "HOME": str(folder)},
+        probe="tcp",
+        url=f"tcp://{address}",
+        ports=[port("vectors")],
+        server=True,
+        folder=str(folder),
+    )

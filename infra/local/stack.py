@@ -1,0 +1,133 @@
+"""The local stack of one home: real servers and our own programs, under one supervisor."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from infra.local import control, holds, kafka, milvus, opensearch, ports, starting
+from infra.local.downloads import Downloads
+from infra.local.identity import find
+from infra.local.layout import Layout
+from infra.local.plan import Part
+from infra.local.ports import LOOPBACK
+from infra.local.state import read_state
+from schemas.errors import PrivityError
+
+SERVERS = ("kafka", "lexical", "vectors")
+_INSTALL = {"kafka": kafka.install, "lexical": opensearch.install, "vectors": milvus.install}
+_PREPARE = {"kafka": kafka.prepare, "lexical": opensearch.prepare, "vectors": milvus.prepare}
+_ADDRESSED = (*SERVERS, "api")
+
+
+@dataclass(frozen=True)
+class Program:
+    """One of our own processes. It starts once the servers are ready."""
+
+    name: str
+    argv: tuple[str, ...]
+    env: dict[str, str]
+    ready_url: str
+    nice: int = 0
+
+
+@dataclass(frozen=True)
+class Addresses:
+    kafka: str
+    elasticsearch: str
+    milvus: str
+    api: str
+
+
+class LocalStack:
+    def __init__(self, home: Path, cache: Path) -> None:
+        self._layout = Layout(home.expanduser().resolve())
+        self._cache = cache.expanduser().resolve()
+
+    def addresses(self) -> Addresses | None:
+        """None when this home has no ports yet."""
+        known = ports.remembered(self._layout)
+        if not known.keys() >= set(_ADDRESSED):
+            return None
+        broker, lexical, vectors, api = (f"{LOOPBACK}:{known[name]}" for name in _ADDRESSED)
+        return Addresses(broker, f"http://{lexical}", f"http://{vectors}", f"http://{api}")
+
+    def port(self, name: str) -> int:
+        """Allocates on first use, together with those of `addresses`, and remembers."""
+        return ports.allocate(self._layout, self._cache, (*_ADDRESSED, name))[name]
+
+    def install(self, servers: Collection[str], progress: Callable[[str], None]) -> None:
+        if unknown := set(servers) - set(SERVERS):
+            raise PrivityError(f"There is no server {min(unknown)}. Choose from {', '.join(SERVERS)}.")
+        for name in servers:
+            _INSTALL[name](Downloads(self._cache, progress))
+
+    def up(
+        self, servers: Collection[str], programs: Sequence[Program], progress: Callable[[str], None]
+    ) -> None:
+        """Return when all are ready. A running stack gains the parts that it lacks, and keeps the rest."""
+        self.port("api")
+        self.install(servers, progress)
+        layout, downloads = self._layout, Downloads(self._cache, progress)
+        recipes = {name: partial(_PREPARE[name], layout, downloads, self.port) for name in servers}
+        recipes |= {program.name: partial(_part, program) for program in programs}
+        with self._alone():
+            starting.bring_up(layout, recipes, progress)
+
+    def down(self) -> bool:
+        """False when nothing ran."""
+        if not self._layout.run.exists():
+            return False
+        with self._alone():
+            return control.stop_everything(self._layout)
+
+    def running(self) -> bool:
+        return read_state(self._layout).supervised()
+
+    def processes(self) -> dict[str, int | None]:
+        """The pid of each part of the latest `up`, or None where it is dead."""
+        found = {name: find(part.process) for name, part in read_state(self._layout).parts.items()}
+        return {name: process.pid if process else None for name, process in found.items()}
+
+    def log(self, name: str) -> Path:
+        return self._layout.log(name)
+
+    @contextmanager
+    def stopped(self, names: Collection[str]) -> Iterator[None]:
+        """Keep those parts stopped until the block ends, or the caller dies."""
+        layout, state = self._layout, read_state(self._layout)
+        if not state.supervised():
+            raise PrivityError("The local stack is not running. Start it with `privity up`.")
+        if unknown := set(names) - state.parts.keys():
+            raise PrivityError(f"The local stack does not run {min(unknown)}.")
+        hold = holds.place(layout, names)
+        try:
+            control.wait_for(layout, lambda state: hold in state.holds)
+            yield
+        finally:
+            before = read_state(layout)
+            holds.lift(layout, hold)
+            parts = control.wait_for(layout, lambda state: hold not in state.holds).parts
+            freed = [name for name in names if name in parts and not parts[name].held]
+            control.wait_until_ready(layout, freed, before, lambda _: None)
+
+    def _alone(self) -> AbstractContextManager[object]:
+        from filelock import FileLock
+
+        self._layout.create()
+        return FileLock(self._layout.run / "control.lock")
+
+
+def _part(program: Program) -> Part:
+    port = urlsplit(program.ready_url).port
+    return Part(
+        program.name,
+        list(program.argv),
+        program.env,
+        probe="http",
+        url=program.ready_url,
+        ports=[port] if port else [],
+        nice=program.nice,
+    )

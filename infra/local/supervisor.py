@@ -1,0 +1,81 @@
+"""The detached process that keeps a home's parts running: `python -m infra.local.supervisor HOME`."""
+
+import copy
+import os
+import signal
+import sys
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+from infra.local import holds, logs
+from infra.local.child import Child
+from infra.local.identity import identify
+from infra.local.layout import Layout
+from infra.local.plan import read_plan
+from infra.local.state import State, write_state
+from infra.local.stopping import stop_parts
+
+
+class Supervisor:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._children: dict[str, Child] = {}
+        self._state = State(supervisor=identify(os.getpid()))
+        self._published = State()
+        self._stopping = False
+
+    def run(self) -> None:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, self._ask_to_stop)
+        try:
+            # Once its home is deleted, no command could find this stack to stop it.
+            while not self._stopping and self._layout.run.exists():
+                try:
+                    self._tick()
+                except OSError:
+                    # A full disk must not take the servers down.
+                    with suppress(OSError):
+                        traceback.print_exc()
+                settled = all(part.ready for part in self._state.parts.values())
+                time.sleep(0.2 if settled else 0.1)
+        finally:
+            stop_parts(self._layout, self._state.parts)
+            for child in self._children.values():
+                child.hold(True)
+                child.watch()
+
+    def _ask_to_stop(self, *_: object) -> None:
+        self._stopping = True
+
+    def _tick(self) -> None:
+        for part in read_plan(self._layout):
+            if part.name not in self._children:
+                self._children[part.name] = Child(self._layout, part)
+                self._state.parts[part.name] = self._children[part.name].state
+        self._follow_holds()
+        for child in self._children.values():
+            child.watch()
+        servers_ready = all(part.ready for part in self._state.parts.values() if part.server)
+        for child in self._children.values():
+            # Only the first start waits: the API has to come back even while Milvus is down.
+            if child.part.server or child.ever_started or servers_ready:
+                child.start_if_due()
+        for name in ("supervisor", *self._children):
+            logs.trim(self._layout.log(name))
+        if self._state != self._published:
+            write_state(self._layout, self._state)
+            self._published = copy.deepcopy(self._state)
+
+    def _follow_holds(self) -> None:
+        in_force = holds.in_force(self._layout)
+        for name, child in self._children.items():
+            child.hold(any(name in names for names in in_force.values()))
+        parts = self._state.parts
+        stop_parts(self._layout, {name: part for name, part in parts.items() if part.held and part.process})
+        self._state.holds = sorted(in_force)
+
+
+if __name__ == "__main__":
+    Supervisor(Layout(Path(sys.argv[1]))).run()
