@@ -1,12 +1,9 @@
 """Where a model comes from, and where its prepared form is kept."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
-
-from schemas.errors import PrivityError
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -28,13 +25,7 @@ class ModelSource:
     def folder(self) -> Path | None:
         """The user's own folder, or None when the name is a hub id."""
         path = Path(self.name).expanduser()
-        if self.name and path.is_dir():
-            return path.resolve()
-        if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", self.name):
-            raise PrivityError(
-                f"The model '{self.name}' is neither a folder nor a hub id such as {DEFAULT_EMBEDDER}."
-            )
-        return None
+        return path.resolve() if self.name and path.is_dir() else None
 
     def prepared(self) -> Path:
         """The folder of the prepared model. It exists only when it is complete."""
