@@ -1,6 +1,6 @@
 """Installs a conda-forge package into ./prefix: `python -m infra.local.conda SPEC [DEPENDENCY...]`.
 
-It is a process of its own so that rattler's output lands in a log, and the caller's event loop is no obstacle.
+As a process of its own, its output lands in a log, and the caller's event loop is no obstacle.
 """
 
 import asyncio

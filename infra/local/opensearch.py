@@ -22,6 +22,12 @@ _FLAGS = (
     "-Xmx1g",
     "-Xmn128m",
     "-XX:MaxDirectMemorySize=512m",
+    # Eight times the default, which keeps the optimising compiler off code that only runs at start-up.
+    "-XX:Tier4InvocationThreshold=40000",
+    "-XX:Tier4MinInvocationThreshold=4800",
+    "-XX:Tier4CompileThreshold=120000",
+    "-XX:Tier4BackEdgeThreshold=320000",
+    # OpenSearch's own sandbox, which confines its modules to its folders.
     "-javaagent:agent/opensearch-agent.jar",
     "--add-modules=jdk.incubator.vector",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
@@ -87,10 +93,11 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
     # -javaagent would cut the cache's path at an equals sign.
     (folder / "agent").unlink(missing_ok=True)
     (folder / "agent").symlink_to(distribution / "agent")
+    jvm = java.java_home(downloads) / "bin" / "java"
     if root := os.geteuid() == 0:
-        hand_over(folder)
+        hand_over(folder, jvm)
     argv = [
-        str(java.java_home(downloads) / "bin" / "java"),
+        str(jvm),
         *java.FLAGS,
         *_FLAGS,
         f"-Dopensearch.path.home={distribution}",

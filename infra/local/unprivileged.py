@@ -6,6 +6,7 @@ So the process keeps one capability, which lets it through them.
 
 import ctypes
 import os
+import stat
 from pathlib import Path
 
 NOBODY = 65534
@@ -17,7 +18,10 @@ _PR_SET_NO_NEW_PRIVS = 38
 _PR_CAP_AMBIENT, _PR_CAP_AMBIENT_RAISE = 47, 2
 
 
-def hand_over(folder: Path) -> None:
+def hand_over(folder: Path, program: Path) -> None:
+    """Give `nobody` the folder to write in, and the right to run the program, which a umask may withhold."""
+    if not program.stat().st_mode & stat.S_IXOTH:
+        program.chmod(0o755)
     for path in (folder, *folder.rglob("*")):
         if path.lstat().st_uid != NOBODY:
             os.lchown(path, NOBODY, NOBODY)
