@@ -1,41 +1,99 @@
 """Everything that is read from a document's text: its chunks, definitions, outline and card."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import Protocol
 
-from processors.text.sentences import sentences, trimmed
-from schemas.text import Analysis, Card, Chunk, ParsedText
+from processors.text.card import card
+from processors.text.clauses import clause_tree
+from processors.text.glossary import Entry, Glossary, entries, one_for_each_term
+from processors.text.layout import Span, blanked, plain
+from processors.text.marks import Kind
+from processors.text.outline import heading_of, outline, page_at
+from processors.text.planning import Draft, Planner
+from processors.text.references import references
+from processors.text.splitting import LIMIT, Splitter
+from processors.text.terms import terms
+from processors.text.tree import ClauseTree
+from processors.text.window import Fitter, Window
+from schemas.text import Analysis, Chunk, Definition, ParsedText
 
+__all__ = ["Window", "analyse"]
 
-class Window(Protocol):
-    @property
-    def size(self) -> int: ...
-
-    def count(self, texts: Sequence[str]) -> list[int]: ...
+_FIGURES = re.compile(r"\d[\d.]*+|\b[IVXivx]{1,6}\b\.?")
 
 
 def analyse(parsed: ParsedText, window: Window, name: str) -> Analysis:
-    text = parsed.text
-    packed: list[tuple[int, int]] = []
-    for start, end in sentences(text):
-        if packed and end - packed[-1][0] <= 900:
-            packed[-1] = (packed[-1][0], end)
-        else:
-            packed.append((start, end))
-    chunks = tuple(
-        Chunk(a, b, None, bisect_right(parsed.page_starts, a) or None, (), " ".join(text[a:b].split()))
-        for span in packed
-        for a, b in _fitted(text, *span, window)
+    """`name` is the file's name, which gives the card a title only when nothing else does."""
+    text = plain(parsed.text)
+    defined = terms(text)
+    tree = clause_tree(parsed, text, defined)
+    found = entries(text, defined, tree)
+    definitions = one_for_each_term(found)
+    bare = blanked(text, [*references(text), *_own_numbers(text, tree)])
+    splitter = Splitter(text, bare, parsed.tables)
+    fitted = Fitter(parsed.text, bare, tree, splitter, window).fit(_drafts(text, tree, splitter, found))
+    uses = Glossary(definitions).uses(text, [(draft.start, draft.end) for draft, _ in fitted])
+    return Analysis(
+        card=card(parsed, text, tree, name),
+        chunks=tuple(_chunks(parsed, text, tree, found, fitted, uses)),
+        outline=tuple(outline(parsed, text, tree)),
+        definitions=tuple(
+            Definition(e.term.name, e.start, e.end, tree.at(e.term.start).number, page_at(parsed, e.start))
+            for e in definitions
+        ),
     )
-    return Analysis(Card(parsed.title or name, (), None, None, ""), chunks, (), ())
 
 
-def _fitted(text: str, start: int, end: int, window: Window) -> Iterator[tuple[int, int]]:
-    start, end = trimmed(text, start, end)
-    if end - start > 1 and window.count([text[start:end]])[0] > window.size:
-        middle = (start + end) // 2
-        yield from _fitted(text, start, middle, window)
-        yield from _fitted(text, middle, end, window)
-    elif start < end:
-        yield start, end
+def _own_numbers(text: str, tree: ClauseTree) -> Iterator[Span]:
+    for clause in tree.clauses:
+        if clause.kind is Kind.CONTENTS:
+            yield from (match.span() for match in _FIGURES.finditer(text, clause.start, clause.end))
+        elif clause.mark.label:
+            yield clause.mark.start, clause.mark.end
+
+
+def _drafts(text: str, tree: ClauseTree, splitter: Splitter, found: Sequence[Entry]) -> list[Draft]:
+    if len(text) <= LIMIT and not any(clause.number or clause.kind is Kind.ENTRY for clause in tree.clauses):
+        guessed = all(clause.kind is not Kind.HEADING or clause.mark.level > 6 for clause in tree.clauses)
+        if guessed:
+            return [Draft(0, len(text), 0)]
+    defining = {entry.clause for entry in found if entry.clause and not entry.term.points}
+    pointing = {entry.clause for entry in found if entry.clause and entry.clause.kind is Kind.ENTRY}
+    return Planner(text, splitter, defining, pointing - defining).plan(tree.root)
+
+
+def _chunks(
+    parsed: ParsedText,
+    text: str,
+    tree: ClauseTree,
+    found: Sequence[Entry],
+    fitted: Sequence[tuple[Draft, str]],
+    uses: Sequence[tuple[int, ...]],
+) -> Iterator[Chunk]:
+    defining = [entry.term for entry in found if not entry.term.points]
+    offsets = [term.start for term in defining]
+    for (draft, embedded_text), used in zip(fitted, uses, strict=True):
+        start, end = draft.start, draft.end
+        clause = tree.around(draft.anchor, end)
+        defines = defining[bisect_left(offsets, start) : bisect_left(offsets, end)]
+        yield Chunk(
+            start=start,
+            end=end,
+            clause=clause.number,
+            page=page_at(parsed, start),
+            headings=tuple(heading_of(text, above) for above in clause.lineage() if above.heading)[::-1],
+            embedded_text=embedded_text,
+            lead_in=draft.lead_in,
+            clauses=tuple(_numbers_in(tree, start, end)),
+            uses=used,
+            defines=tuple(dict.fromkeys(term.name for term in defines)),
+        )
+
+
+def _numbers_in(tree: ClauseTree, start: int, end: int) -> Iterator[tuple[int, str]]:
+    last = None
+    for clause in (tree.at(start), *tree.starting_in(start + 1, end)):
+        if clause.number and clause.number != last:
+            yield max(start, clause.start), clause.number
+        last = clause.number

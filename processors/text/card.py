@@ -1,0 +1,54 @@
+"""The card: what people name a document by."""
+
+import re
+
+from processors.text.dates import own_date
+from processors.text.layout import squeezed
+from processors.text.marks import Kind
+from processors.text.outline import opening_sentence
+from processors.text.parties import issuers, parties
+from processors.text.titles import kind, title
+from processors.text.tree import ClauseTree
+from schemas.text import Card, ParsedText
+
+_FRONT = 60_000
+_PREAMBLE = re.compile(
+    r"""(?:\b(?:This|THIS)\s[^.]{0,160}?\b(?i:is|made|dated|entered|effective)\b
+      | \(\s*+(?:this|the)\s++["“]\s*+(?:\w++\s)?Agreement)(?=[\s\S]{0,500}?\b(?i:between|among|amongst|by)\b)""",
+    re.VERBOSE,
+)
+_BODY = (Kind.RECITALS, Kind.ARTICLE, Kind.SECTION)
+_SUMMARY = 500
+
+
+def card(parsed: ParsedText, text: str, tree: ClauseTree, name: str) -> Card:
+    contents = [c for c in tree.starting_in(0, _FRONT) if c.kind is Kind.CONTENTS and c.start < len(text) / 2]
+    body = next((c.start for c in tree.clauses if c.kind in _BODY and c.start > 100), len(text))
+    contents = [clause for clause in contents if clause.start < body]
+    start = _preamble_start(text, contents[-1].end if contents else 0)
+    end = next(
+        (c.start for c in tree.starting_in(start + 150, start + 3000) if c.kind in _BODY), start + 3000
+    )
+    preamble = squeezed(text[start:end])
+    cover = squeezed(text[: min(contents[0].start if contents else start, 2000)])
+    opening = squeezed(text[start : start + 8000])
+    called = title(parsed, text, opening, name)
+    sort = kind(called, opening)
+    signed = next((clause.start for clause in tree.clauses if clause.kind is Kind.SIGNATURES), None)
+    signatures = squeezed(text[-1500:] if signed is None else text[signed : signed + 2000])
+    names = () if sort == "privacy policy" else parties(preamble, cover, signatures)
+    if not names and sort not in ("regulation", "rulebook", "statute", "directive"):
+        names = issuers(text[:_FRONT])
+    summary = opening_sentence(parsed.text, text, start, len(text), _SUMMARY)
+    return Card(called, names, own_date(preamble, cover), sort, summary)
+
+
+def _preamble_start(text: str, after: int) -> int:
+    """Where the sentence that names the parties begins. An index of terms may come between."""
+    match = _PREAMBLE.search(text, after, after + (20_000 if after else 5000))
+    if match is None:
+        return after
+    if match[0][0] != "(":
+        return match.start()
+    reach = max(after, match.start() - 600)
+    return max(text.rfind("\n", reach, match.start()) + 1, reach)
