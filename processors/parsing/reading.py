@@ -1,19 +1,115 @@
-"""Hands a file to the reader of its format."""
+"""Hands a file, or an attachment inside one, to the reader of its format.
 
+Each reader is imported when its first file arrives: a worker that sees only text never loads the others.
+"""
+
+import errno
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from processors.parsing.formats import Format, format_by_name
-from processors.parsing.markdown import read_markdown
+from charset_normalizer.utils import any_specified_encoding
+
+from processors.parsing import refusals
+from processors.parsing.formats import MAX_CHARACTERS, Format, format_by_name
 from processors.parsing.plain import decode
+from processors.parsing.refusals import RefusalError
+from processors.parsing.signatures import TEXTUAL, identify
+from schemas.errors import UnavailableError
 from schemas.text import ParsedText
+
+_FAULTS_OF_THE_MACHINE = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EROFS, errno.EAGAIN}
+_MOST_ATTACHMENTS = 500
+_DEEPEST_ATTACHMENT = 10
 
 
 @dataclass
 class Reading:
+    """The reading of one published file."""
+
     encodings: tuple[str, ...]
     on_scanned_page: Callable[[], None]
+    _attachments: int = 0
+    _depth: int = 0
 
     def read(self, content: bytes | str, filename: str) -> ParsedText:
-        text = content if isinstance(content, str) else decode(content, self.encodings)
-        return read_markdown(text) if format_by_name(filename) is Format.MARKDOWN else ParsedText(text)
+        found = format_by_name(filename)
+        try:
+            if isinstance(content, str):
+                return _read_text(content, found)
+            found = identify(content, filename)
+            return self._read_bytes(content, found)
+        except (RefusalError, UnavailableError):
+            raise
+        except ImportError as error:
+            raise UnavailableError(f"A parser cannot load {error.name}. Reinstall Privity.") from None
+        except MemoryError:
+            raise RefusalError("needs more memory than the machine has. Split it.") from None
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in _FAULTS_OF_THE_MACHINE:
+                raise UnavailableError(f"The parser cannot work: {error.strerror}.") from None
+            # The libraries raise errors of every type for a malformed file, and their messages quote it.
+            raise RefusalError(refusals.damaged(found) if found else refusals.UNSUPPORTED) from None
+
+    def attachment(self, read: Callable[[], ParsedText]) -> ParsedText:
+        self._attachments += 1
+        if self._attachments > _MOST_ATTACHMENTS or self._depth >= _DEEPEST_ATTACHMENT:
+            raise RefusalError(
+                f"is beyond the limit of {_MOST_ATTACHMENTS} attachments, {_DEEPEST_ATTACHMENT} deep. "
+                "Publish it separately."
+            )
+        self._depth += 1
+        try:
+            return read()
+        finally:
+            self._depth -= 1
+
+    def _read_bytes(self, content: bytes, found: Format | None) -> ParsedText:
+        match found:
+            case Format.PDF:
+                from processors.parsing.pdf.document import read_pdf
+
+                return read_pdf(content, self.on_scanned_page)
+            case Format.WORD:
+                from processors.parsing.word.document import read_word
+
+                return read_word(content, self.read)
+            case Format.DOC | Format.RTF | Format.ODT:
+                from processors.parsing.word.libreoffice import convert_to_docx
+
+                return self._read_bytes(convert_to_docx(content, found), Format.WORD)
+            case Format.XLSX | Format.XLS | Format.ODS:
+                from processors.parsing.sheets.workbook import read_workbook
+
+                return read_workbook(content, found)
+            case Format.EMAIL:
+                from processors.parsing.mail.mime import read_mime
+
+                return read_mime(content, self)
+            case Format.OUTLOOK:
+                from processors.parsing.mail.outlook import read_outlook
+
+                return read_outlook(content, self)
+        declared = any_specified_encoding(content) if found is Format.HTML else None
+        try:
+            text = decode(content, (*self.encodings, declared) if declared else self.encodings)
+        except RefusalError:
+            raise RefusalError(refusals.NOT_TEXT if found in TEXTUAL else refusals.UNSUPPORTED) from None
+        return _read_text(text, found)
+
+
+def _read_text(text: str, found: Format | None) -> ParsedText:
+    if found is Format.HTML:
+        from processors.parsing.html import read_html
+
+        return read_html(text)
+    if len(text) > MAX_CHARACTERS:
+        raise RefusalError(refusals.TOO_MUCH_TEXT)
+    if found is Format.MARKDOWN:
+        from processors.parsing.markdown import read_markdown
+
+        return read_markdown(text)
+    if found is Format.CSV:
+        from processors.parsing.sheets.delimited import read_delimited
+
+        return read_delimited(text)
+    return ParsedText(text)

@@ -38,6 +38,8 @@ def _end_with_parent(folder: str) -> None:
 
 
 if __name__ == "__main__":
+    # Old filings open a <font> for each paragraph and never close it.
+    sys.setrecursionlimit(50_000)
     watch = threading.Thread(target=_end_with_parent, args=[sys.argv[2]], daemon=True)
     watch.start()
     with suppress(EOFError, ConnectionError):

@@ -1,0 +1,151 @@
+"""Paragraphs and grids as a file nests them, and which grids are tables rather than layout.
+
+Contracts are often typeset in a grid, with the number in one cell and the clause in the next. Read as a
+table, such a contract would have no clauses.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, zip_longest
+
+from processors.parsing.labels import LABEL, NUMBER
+from processors.parsing.writer import Writer, one_line
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    heading_level: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Rows of cells of blocks. A cell that spans columns is followed by empty ones."""
+
+    rows: "list[list[Cell]]"
+
+
+Block = Paragraph | Grid
+Cell = list[Block]
+
+_LONGEST_HEADING = 160
+_SENTENCE = 80
+_LONGEST_CELL = 2000
+_BARE_NUMBER = re.compile(r"\d{1,3}")
+
+
+def write_blocks(writer: Writer, blocks: Iterable[Block]) -> None:
+    label = ""
+    for block in _without_layout(blocks):
+        if isinstance(block, Grid):
+            writer.paragraph(label)
+            writer.table(_table_rows(block))
+            label = ""
+            continue
+        text, label = f"{label} {block.text.strip()}", ""
+        line = one_line(text)
+        if LABEL.fullmatch(line) and not line[:2].isalpha():
+            label = line
+        # Legal templates number whole clauses with the heading styles.
+        elif block.heading_level and len(line) <= _LONGEST_HEADING and not _is_sentence(line):
+            writer.heading(line, block.heading_level)
+        else:
+            writer.paragraph(text)
+    writer.paragraph(label)
+
+
+def _is_sentence(line: str) -> bool:
+    words = line.split()
+    if line.endswith((";", ",", "; and", "; or")):
+        return True
+    return line.endswith((".", ":")) and sum(word.islower() and len(word) > 3 for word in words) >= 3
+
+
+def _without_layout(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            if one_line(block.text):
+                yield block
+            continue
+        rows = [[list(_without_layout(cell)) for cell in row] for row in block.rows]
+        rows = [row for row in rows if any(row)]
+        layout = all(len(_split_labels(row)[1]) <= 1 for row in rows) and not _is_figures(rows)
+        for prose, run in groupby(rows, (lambda _: True) if layout else _is_prose):
+            if prose:
+                for row in run:
+                    yield from _unwrapped(row)
+            else:
+                yield Grid(list(run))
+
+
+def _split_labels(row: list[Cell]) -> tuple[list[str], list[Cell]]:
+    cells, labels = [cell for cell in row if cell], []
+    while len(cells) > 1 and (LABEL.fullmatch(text := _text(cells[0])) or _BARE_NUMBER.fullmatch(text)):
+        labels.append(text)
+        cells = cells[1:]
+    return labels, cells
+
+
+def _is_figures(rows: list[list[Cell]]) -> bool:
+    return len(rows) > 1 and not any(letter.isalpha() for row in rows for c in row for letter in _text(c))
+
+
+def _is_prose(row: list[Cell]) -> bool:
+    labels, cells = _split_labels(row)
+    last = _text(cells[-1])
+    if len(cells) == 1 and labels and NUMBER.fullmatch(labels[-1]):
+        return len(last) > _SENTENCE or (not labels[-1].rstrip(".").isdigit() and len(last.split()) > 1)
+    if len(cells) <= 2 and NUMBER.match(last) and (len(cells) == 1 or len(last) > _SENTENCE):
+        return True
+    if len(cells) == 1 and len(last) > 3 * _SENTENCE:
+        return True
+    return any(
+        any(isinstance(block, Grid) for block in cell)
+        or (len(cell) > 1 and len(_text(cell)) > _LONGEST_CELL)
+        or sum(_is_clause(block) for block in cell) > 1
+        for cell in cells
+    )
+
+
+def _is_clause(block: Block) -> bool:
+    return isinstance(block, Paragraph) and len(block.text) > _SENTENCE and bool(NUMBER.match(block.text))
+
+
+def _unwrapped(row: list[Cell]) -> list[Block]:
+    labels, cells = _split_labels(row)
+    first, *rest = (block for cell in cells for block in cell)
+    if isinstance(first, Paragraph):
+        return [Paragraph(" ".join([*labels, first.text.strip()]), first.heading_level), *rest]
+    return [Paragraph(" ".join(labels)), first, *rest] if labels else [first, *rest]
+
+
+def _text(cell: Cell) -> str:
+    return one_line(
+        " ".join(
+            block.text if isinstance(block, Paragraph) else " ".join(_text(c) for r in block.rows for c in r)
+            for block in cell
+        )
+    )
+
+
+def _table_rows(grid: Grid) -> Iterable[tuple[str, ...]]:
+    columns: list[list[str]] = []
+    for column in zip_longest(*(_whole_amounts([_text(c) for c in row]) for row in grid.rows), fillvalue=""):
+        # Neighbours that are never both filled are one column and its spacer.
+        if columns and not any(left and right for left, right in zip(columns[-1], column, strict=True)):
+            columns[-1] = [left or right for left, right in zip(columns[-1], column, strict=True)]
+        else:
+            columns.append(list(column))
+    return zip(*columns, strict=True)
+
+
+def _whole_amounts(cells: list[str]) -> list[str]:
+    """Filings align figures by giving the currency sign and the closing bracket cells of their own."""
+    for index in range(1, len(cells)):
+        left, right = cells[index - 1], cells[index]
+        if left in ("$", "€", "£") and right.lstrip("(-")[:1].isdigit():
+            cells[index - 1 : index + 1] = "", left + right
+        elif right in (")", "%", ")%") and left[-1:].isdigit():
+            cells[index - 1 : index + 1] = left + right, ""
+    return cells

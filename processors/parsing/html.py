@@ -1,0 +1,157 @@
+"""HTML as a browser shows it."""
+
+import re
+from contextlib import suppress
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from processors.parsing.blocks import Block, Cell, Grid, Paragraph, write_blocks
+from processors.parsing.labels import BULLET, PAGE_NUMBER, spell
+from processors.parsing.writer import Writer, one_line
+from schemas.text import ParsedText
+
+_UNSHOWN = {"script", "style", "template", "noscript", "title", "svg", "iframe", "select", "nav", "ix:header"}
+_UNSHOWN |= {"del", "rt", "rp", "noframes"}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {*_HEADINGS, "p", "div", "li", "ol", "ul", "dl", "dt", "dd", "pre", "blockquote", "hr", "center"}
+_BLOCKS |= {"section", "article", "aside", "header", "footer", "main", "address", "figure", "figcaption"}
+_BLOCKS |= {"caption", "details", "summary", "form", "fieldset", "legend", "table", "page"}
+_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all", re.IGNORECASE)
+_SET_APART = re.compile(r"inline-block|table-cell|float|(?:padding|margin)-(?:left|right)\s*:\s*[0.]*[1-9]")
+_PAGE_BREAK = re.compile(r"break-(?:before|after)\s*:\s*(?:always|page)")
+_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([a-z-]+)")
+_COUNTERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman", "none": "none"}
+_COUNTERS |= {"lower-alpha": "lowerLetter", "lower-latin": "lowerLetter", "lower-roman": "lowerRoman"}
+_COUNTERS |= {"upper-alpha": "upperLetter", "upper-latin": "upperLetter", "upper-roman": "upperRoman"}
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_WIDEST_SPAN = 100
+
+
+def read_html(markup: str) -> ParsedText:
+    tree = LexborHTMLParser(markup)
+    _apply_hiding_rules(tree)
+    writer = Writer()
+    write_blocks(writer, _Flow().read(tree.body) if tree.body else [])
+    title = node.text() if (node := tree.css_first("head > title")) else ""
+    # A title of one word is a file name or a form type, such as "EX-10.1".
+    return writer.finish(title if len(title.split()) > 1 else None)
+
+
+def _apply_hiding_rules(tree: LexborHTMLParser) -> None:
+    for sheet in tree.css("style:not([media=print])"):
+        depth, selector = 0, ""
+        css = re.sub(r"(?s)/\*.*?(?:\*/|$)|<!--|-->", "", sheet.text())
+        for text, brace in re.findall(r"([^{}]*)([{}]|$)", css):
+            # Rules nested in @media hide text on some devices only.
+            if brace == "{" and depth == 0:
+                selector = text.strip()
+            elif brace == "}" and depth == 1 and _HIDING.search(text):
+                with suppress(SelectolaxError):
+                    for node in tree.css(selector):
+                        node.attrs["hidden"] = "hidden"
+            depth += 1 if brace == "{" else -1
+
+
+def _is_shown(node: LexborNode) -> bool:
+    attributes = node.attributes
+    return not (
+        node.tag in _UNSHOWN or "hidden" in attributes or _HIDING.search(attributes.get("style") or "")
+    )
+
+
+def _number(node: LexborNode, attribute: str, default: int) -> int:
+    value = (node.attributes.get(attribute) or "").strip()
+    return int(value) if value.isdecimal() and len(value) < 7 else default
+
+
+class _Flow:
+    """The blocks of the body or of one cell."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._inline: list[str] = []
+        self._label = ""
+
+    def read(self, parent: LexborNode) -> list[Block]:
+        self._children(parent, None, False)
+        self._end_paragraph(None)
+        return self._blocks
+
+    def _children(self, parent: LexborNode, level: int | None, verbatim: bool) -> None:
+        count = _number(parent, "start", 1) - 1
+        for node in parent.iter(include_text=True):
+            if node.is_text_node:
+                text = node.text_content or ""
+                self._inline.append(text if verbatim else text.replace("\n", " "))
+            elif node.is_element_node and _is_shown(node):
+                if node.tag == "li":
+                    self._end_paragraph(level)
+                    count = _number(node, "value", count + 1)
+                    self._label = _list_label(parent, node, count)
+                self._element(node, level, verbatim)
+
+    def _element(self, node: LexborNode, level: int | None, verbatim: bool) -> None:
+        tag, style = node.tag or "", (node.attributes.get("style") or "").lower()
+        verbatim = verbatim or tag == "pre" or "white-space:pre" in style.replace(" ", "")
+        if tag == "br":
+            self._inline.append("\n")
+        elif tag in _BLOCKS:
+            self._end_paragraph(level)
+            if "before" in style and _PAGE_BREAK.search(style):
+                self._drop_page_number()
+            level = _HEADINGS.get(tag, level)
+            if tag == "table":
+                self._table(node)
+            else:
+                self._children(node, level, verbatim)
+            self._end_paragraph(level)
+            if tag in ("hr", "page") or ("after" in style and _PAGE_BREAK.search(style)):
+                self._drop_page_number()
+            if tag == "li":
+                self._label = ""
+        else:
+            gap = " " if _SET_APART.search(style) else ""
+            self._inline.append(gap)
+            self._children(node, level, verbatim)
+            self._inline.append(gap)
+
+    def _table(self, table: LexborNode) -> None:
+        rows: list[list[Cell]] = []
+        covered_until: dict[int, int] = {}
+        for part in filter(_is_shown, table.iter()):
+            if part.tag == "caption":
+                self._blocks += _Flow().read(part)
+            for line in (node for node in part.iter() if node.tag == "tr" and _is_shown(node)):
+                row: list[Cell] = []
+                for cell in (node for node in line.iter() if node.tag in ("td", "th") and _is_shown(node)):
+                    while covered_until.get(len(row), 0) > len(rows):
+                        row.append([])
+                    for offset in range(min(max(_number(cell, "colspan", 1), 1), _WIDEST_SPAN)):
+                        covered_until[len(row)] = len(rows) + _number(cell, "rowspan", 1)
+                        row.append([] if offset else _Flow().read(cell))
+                rows.append(row)
+        self._blocks.append(Grid(rows))
+
+    def _end_paragraph(self, level: int | None) -> None:
+        for text in _BLANK_LINE.split("".join(self._inline)):
+            if one_line(text):
+                self._blocks.append(Paragraph(self._label + text.strip(), level))
+                self._label = ""
+        self._inline.clear()
+
+    def _drop_page_number(self) -> None:
+        """A filing keeps the numbers of its printed pages, each just above a rule or a page break."""
+        last = self._blocks[-1] if self._blocks else None
+        if isinstance(last, Grid) and len(filled := [c for row in last.rows for c in row if c]) == 1:
+            last = filled[0][0] if len(filled[0]) == 1 else None
+        text = one_line(last.text) if isinstance(last, Paragraph) else ""
+        if PAGE_NUMBER.fullmatch(text) and not re.fullmatch(r"\d{4}", text):
+            self._blocks.pop()
+
+
+def _list_label(parent: LexborNode, item: LexborNode, count: int) -> str:
+    style = "decimal" if parent.tag == "ol" else "bullet"
+    for node in (parent, item):
+        declared = _LIST_STYLE.search(node.attributes.get("style") or "")
+        style = _COUNTERS.get(declared[1] if declared else node.attributes.get("type") or "", style)
+    return {"none": "", "bullet": f"{BULLET} "}.get(style, f"{spell(count, style)}. ")

@@ -1,0 +1,1 @@
+"""Email, with its headers and attachments, as one document."""

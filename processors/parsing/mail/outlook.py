@@ -1,0 +1,123 @@
+"""Outlook's .msg: a compound file with one stream for each property, as MS-OXMSG lays it out."""
+
+import struct
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from functools import partial
+from io import BytesIO
+
+import compressed_rtf
+from olefile import OleFileIO
+
+from processors.parsing.formats import Format
+from processors.parsing.mail.letter import ENCRYPTED, Letter
+from processors.parsing.plain import decode, normalise
+from processors.parsing.reading import Reading
+from processors.parsing.refusals import RefusalError, damaged
+from schemas.text import ParsedText
+
+_CLASS, _SUBJECT, _SENT, _TO, _CC = 0x001A, 0x0037, 0x0039, 0x0E04, 0x0E03
+_SENDER_NAME, _SENDER_ADDRESS, _SENDER_SMTP = 0x0C1A, 0x0C1F, 0x5D01
+_BODY, _RTF, _HTML = 0x1000, 0x1009, 0x1013
+_NAME, _ADDRESS, _SMTP, _RECIPIENT_KIND = 0x3001, 0x3003, 0x39FE, 0x0C15
+_DATA, _SHORT_FILENAME, _FILENAME, _MIME_TYPE, _CONTENT_ID = 0x3701, 0x3704, 0x3707, 0x370E, 0x3712
+_CODE_PAGE = 0x3FFD
+_EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
+
+
+def read_outlook(content: bytes, reading: Reading) -> ParsedText:
+    file = OleFileIO(BytesIO(content))
+    return _read_message(_Storage(file, file.root, reading.encodings, header=32), reading)
+
+
+class _Storage:
+    """A message, a recipient or an attachment. `header` is the bytes before its fixed-size properties."""
+
+    def __init__(self, file: OleFileIO, entry: object, encodings: tuple[str, ...], header: int) -> None:
+        self._file, self._encodings = file, encodings
+        self._entries = {kid.name.lower(): kid for kid in getattr(entry, "kids")}  # noqa: B009 - untyped
+        table = self._stream("__properties_version1.0")[header:]
+        rows = struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
+        self.numbers: dict[int, int] = {key: number for _, key, number in rows}
+        if (page := self.numbers.get(_CODE_PAGE, 0) & 0xFFFF) in (
+            874,
+            932,
+            936,
+            949,
+            950,
+            *range(1250, 1259),
+        ):
+            self._encodings = (f"cp{page}",)
+
+    def _stream(self, name: str) -> bytes:
+        entry = self._entries.get(name)
+        if entry is None or not entry.size:
+            return b""
+        # Opening by path searches each folder from its start, which is quadratic in a large message.
+        content: bytes = self._file._open(entry.isectStart, entry.size).read()
+        if len(content) < entry.size:
+            raise RefusalError(damaged(Format.OUTLOOK))
+        return content
+
+    def binary(self, key: int) -> bytes:
+        return self._stream(f"__substg1.0_{key:04x}0102")
+
+    def text(self, *keys: int) -> str:
+        for key in keys:
+            if wide := self._stream(f"__substg1.0_{key:04x}001f"):
+                return normalise(wide.decode("utf-16-le", "replace").rstrip("\0"))
+            if narrow := self._stream(f"__substg1.0_{key:04x}001e").rstrip(b"\0"):
+                return decode(narrow, self._encodings)
+        return ""
+
+    def inner(self, prefix: str, header: int = 8) -> "list[_Storage]":
+        names = sorted(name for name in self._entries if name.startswith(prefix))
+        return [_Storage(self._file, self._entries[name], self._encodings, header) for name in names]
+
+
+def _read_message(message: _Storage, reading: Reading) -> ParsedText:
+    if message.text(_CLASS).lower() == "ipm.note.smime":
+        raise RefusalError(ENCRYPTED)
+    recipients = message.inner("__recip_")
+
+    def addressed(kind: int, summary: int) -> str:
+        chosen = (each for each in recipients if each.numbers.get(_RECIPIENT_KIND, 0) & 0xF == kind)
+        people = (_person(each.text(_NAME), each.text(_SMTP, _ADDRESS)) for each in chosen)
+        return ", ".join(people) or message.text(summary)
+
+    sent = message.numbers.get(_SENT)
+    headers = {
+        "Subject": message.text(_SUBJECT),
+        "From": _person(message.text(_SENDER_NAME), message.text(_SENDER_SMTP, _SENDER_ADDRESS)),
+        "To": addressed(1, _TO),
+        "Cc": addressed(2, _CC),
+        "Date": format_datetime(_EPOCH + timedelta(microseconds=sent // 10)) if sent else "",
+    }
+    letter = Letter(headers)
+    if body := message.text(_BODY).strip():
+        letter.bodies.append(ParsedText(body))
+    elif html := message.binary(_HTML) or message.text(_HTML):
+        letter.bodies.append(reading.read(html, "body.html"))
+    elif rtf := message.binary(_RTF):
+        letter.attachments.append(
+            ("body.rtf", partial(reading.read, compressed_rtf.decompress(rtf), "body.rtf"))
+        )
+    for attachment in message.inner("__attach_"):
+        name, kind = (
+            attachment.text(_FILENAME, _SHORT_FILENAME, _NAME) or "unnamed",
+            attachment.text(_MIME_TYPE),
+        )
+        if forwarded := attachment.inner(f"__substg1.0_{_DATA:04x}000d", header=24):
+            letter.attachments.append((name, partial(_read_message, forwarded[0], reading)))
+        elif kind == "multipart/signed":
+            letter.attachments.append((name, partial(reading.read, attachment.binary(_DATA), "signed.eml")))
+        elif not (kind.startswith("image/") and attachment.text(_CONTENT_ID)):
+            letter.attachments.append((name, partial(reading.read, attachment.binary(_DATA), name)))
+    return letter.written(reading)
+
+
+def _person(name: str, address: str) -> str:
+    # Inside Exchange an address is a directory path, which means nothing to a reader.
+    if "@" not in address or name.strip("'") == address:
+        return name
+    return f"{name} <{address}>".strip()

@@ -1,0 +1,47 @@
+"""The zip archives of XML that Word, Excel and OpenDocument files are."""
+
+import posixpath
+from io import BytesIO
+from zipfile import ZipFile
+
+from lxml import etree
+
+from processors.parsing.formats import MAX_UNPACKED_BYTES
+from processors.parsing.refusals import TOO_LARGE_UNPACKED, RefusalError
+
+Element = etree._Element
+
+_STRICT_WORD = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+_USUAL_WORD = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+
+
+class Package:
+    def __init__(self, content: bytes) -> None:
+        self._archive = ZipFile(BytesIO(content))
+        # zipfile never unpacks more than a member declares, so the declared sizes can be trusted.
+        if sum(member.file_size for member in self._archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise RefusalError(TOO_LARGE_UNPACKED)
+        self._names = {name.lower().replace("\\", "/"): name for name in self._archive.namelist()}
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._names
+
+    def read(self, name: str) -> bytes:
+        return self._archive.read(self._names[name.lower()])
+
+    def xml(self, name: str) -> Element:
+        parser = etree.XMLParser(
+            resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
+        )
+        return etree.fromstring(self.read(name).replace(_STRICT_WORD, _USUAL_WORD), parser)
+
+    def related(self, name: str) -> dict[str, str]:
+        """The parts that the part `name` refers to, by kind and by id. The empty name is the package."""
+        folder, file = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{file}.rels")
+        parts: dict[str, str] = {}
+        for link in self.xml(listing) if listing in self else ():
+            target = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+            if target in self:
+                parts[link.get("Id", "")] = parts[link.get("Type", "").rpartition("/")[2]] = target
+        return parts

@@ -1,0 +1,108 @@
+"""Puts a page's text in reading order: down each column, with what spans the columns in its place."""
+
+from bisect import bisect
+from collections import Counter
+from itertools import pairwise
+from statistics import median
+
+from processors.parsing.labels import LABEL
+from processors.parsing.pdf.geometry import Line, Span, lines_of
+
+_NARROWEST_COLUMN = 90
+_FEWEST_LINES = 3
+_MOST_GUTTERS = 12
+_SLACK = 4
+
+
+def columns_of(spans: list[Span]) -> list[list[Line]]:
+    if not spans:
+        return []
+    margin = min(span.left for span in spans)
+    starts = Counter(
+        _SLACK * (span.left // _SLACK) for span in spans if span.left > margin + _NARROWEST_COLUMN
+    )
+    gutters = sorted(x - 1 for x, count in starts.most_common(_MOST_GUTTERS) if count > 1)
+    for gutter in gutters:
+        if parts := _split(spans, gutter):
+            return [column for part in parts for column in columns_of(part)]
+    return [lines_of(spans)]
+
+
+def _split(spans: list[Span], gutter: float) -> list[list[Span]] | None:
+    """Lines that cross the gutter cut the page into bands, and each band may or may not be two columns."""
+    crossing = sorted(span.baseline for span in spans if span.left < gutter < span.right)
+    limits = [edge for baseline in crossing for edge in (baseline - 3, baseline + 3)]
+    limits.sort()
+    bands: dict[int, list[Span]] = {}
+    for span in spans:
+        bands.setdefault(bisect(limits, span.baseline), []).append(span)
+    parts: list[list[Span]] = [[]]
+    for _, band in sorted(bands.items()):
+        left = [span for span in band if span.right <= gutter]
+        right = [span for span in band if span.left >= gutter]
+        if len(left) + len(right) == len(band) and _are_columns(left, right):
+            parts += [left, right, []]
+        else:
+            parts[-1] += band
+    return parts if len(parts) > 1 else None
+
+
+def _are_columns(left: list[Span], right: list[Span]) -> bool:
+    """Tells columns from a table, and from clauses beside their numbers or side headings."""
+    if len(left) < _FEWEST_LINES or len(right) < 2:
+        return False
+    ours, theirs = (
+        [_first_cell(line) for line in lines_of(left)],
+        [_first_cell(line) for line in lines_of(right)],
+    )
+    if len(ours) < _FEWEST_LINES or len(theirs) < 2 or min(map(_usual_length, (ours, theirs))) < 12:
+        return False
+    # Text that is merely indented or aligned to the right has nothing beside it.
+    beside = sum(ours[0].baseline - line.size <= line.baseline <= ours[-1].baseline + 1 for line in theirs)
+    if beside < 2:
+        return False
+    sides = [side for _, side in sorted([(s.order, 0) for s in left] + [(s.order, 1) for s in right])]
+    crossings = sum(one != other for one, other in pairwise(sides))
+    # Programs draw a table row by row, and columns one after the other.
+    if crossings <= 1:
+        return True
+    return _is_running_text(ours) and _is_running_text(theirs) and not _rows_align(ours, theirs)
+
+
+def _first_cell(line: Line) -> Line:
+    spans = line.spans[:1]
+    for span in line.spans[1:]:
+        if span.left - spans[-1].right > 1.5 * span.size and not LABEL.fullmatch(spans[-1].text):
+            break
+        spans.append(span)
+    return Line(spans)
+
+
+def _usual_length(lines: list[Line]) -> float:
+    # A Chinese or Japanese character is as wide as two letters.
+    return median(len(line.text.encode("gb18030", "replace")) for line in lines)
+
+
+def _is_running_text(lines: list[Line]) -> bool:
+    margin = min(line.left for line in lines)
+    width = sorted(line.right for line in lines)[len(lines) * 2 // 3] - margin
+    full = sum(line.right - margin > 0.75 * width for line in lines)
+    wrapped = sum(line.text[0].islower() or not line.text[0].isascii() for line in lines)
+    prose = wrapped >= 0.2 * len(lines) or _usual_length(lines) >= 35
+    return _usual_length(lines) >= 22 and full >= 0.6 * len(lines) and prose
+
+
+def _rows_align(ours: list[Line], theirs: list[Line]) -> bool:
+    """In a table both sides start a paragraph at the same height, again and again."""
+
+    def starts(lines: list[Line]) -> list[float]:
+        pitch = min(below.baseline - above.baseline for above, below in pairwise(lines))
+        return [
+            below.baseline
+            for above, below in pairwise(lines)
+            if below.baseline - above.baseline > 1.3 * pitch
+        ]
+
+    left, right = starts(ours), starts(theirs)
+    shared = sum(any(abs(one - other) < 2 for other in right) for one in left)
+    return shared >= 2 and shared > 0.7 * len(left)

@@ -1,0 +1,148 @@
+"""Reads a PDF page by page, then writes its paragraphs, which may run across columns and pages."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from processors.parsing import refusals
+from processors.parsing.blocks import Block, Grid, Paragraph, write_blocks
+from processors.parsing.formats import MAX_CHARACTERS, MAX_PAGES, Format
+from processors.parsing.pdf.columns import columns_of
+from processors.parsing.pdf.geometry import Line, Page
+from processors.parsing.pdf.glyphs import read_glyphs
+from processors.parsing.pdf.margins import strip_margins
+from processors.parsing.pdf.paragraphs import Joiner, Measure, continues
+from processors.parsing.pdf.scans import needs_ocr, read_scan
+from processors.parsing.pdf.tables import with_tables
+from processors.parsing.refusals import RefusalError
+from processors.parsing.writer import Writer
+from schemas.text import ParsedText
+
+_FILLED_IN = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
+_HEADING_SCALE = 1.15
+_LONGEST_HEADING = 160
+
+
+@dataclass(slots=True)
+class _Run:
+    """The lines of one paragraph, each with the index of its page."""
+
+    lines: list[tuple[int, Line]]
+
+
+def read_pdf(content: bytes, on_scanned_page: Callable[[], None]) -> ParsedText:
+    pages = list(_pages(content, on_scanned_page))
+    strip_margins(pages)
+    columns = [columns_of(page.spans) for page in pages]
+    lines = [line for page in columns for column in page for line in column]
+    joiner, levels, writer = Joiner(lines), _heading_levels(lines), Writer()
+    pages_begun = 0
+
+    def turn_to(page: int) -> None:
+        nonlocal pages_begun
+        for _ in range(pages_begun, page + 1):
+            writer.page()
+        pages_begun = max(pages_begun, page + 1)
+
+    for page, block in _blocks(pages, columns):
+        turn_to(page)
+        if not isinstance(block, _Run):
+            write_blocks(writer, [block])
+            continue
+        texts = [line.text for _, line in block.lines]
+        level = levels.get(round(block.lines[0][1].size))
+        if level and block.lines[-1][0] == page and sum(map(len, texts)) <= _LONGEST_HEADING:
+            write_blocks(writer, [Paragraph(" ".join(texts), level)])
+            continue
+        separator = "\n\n"
+        for (line_page, line), below in zip(block.lines, [*texts[1:], None], strict=True):
+            turn_to(line_page)
+            text, following = joiner.join(line.text, below) if below else (line.text, "")
+            writer.paragraph(text, separator)
+            separator = following
+    turn_to(len(pages) - 1)
+    return writer.finish()
+
+
+def _pages(content: bytes, on_scanned_page: Callable[[], None]) -> Iterator[Page]:
+    with _open(content) as document:
+        if len(document) > MAX_PAGES:
+            raise RefusalError(refusals.TOO_MANY_PAGES)
+        characters = 0
+        for index in range(len(document)):
+            page = _load(document, index)
+            found = read_glyphs(page)
+            if needs_ocr(page, found):
+                on_scanned_page()
+                found = read_scan(page, found)
+            page.close()
+            characters += sum(len(span.text) for span in found.spans)
+            if characters > MAX_CHARACTERS:
+                raise RefusalError(refusals.TOO_MUCH_TEXT)
+            yield found
+
+
+def _open(content: bytes) -> pypdfium2.PdfDocument:
+    # PDFium would repair a file that was cut short, and give its first pages as if they were all.
+    _, end, rest = content.rpartition(b"%%EOF")
+    if not end or re.search(rb"\d \d+ obj\b", rest):
+        raise RefusalError(refusals.damaged(Format.PDF))
+    try:
+        return pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise RefusalError(refusals.ENCRYPTED) from None
+        raise
+
+
+def _load(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
+    """What was typed into a form lies outside the page's text until the page is flattened and loaded again."""
+    page, filled_in = document[index], False
+    for number in reversed(range(pdfium.FPDFPage_GetAnnotCount(page))):
+        annotation = pdfium.FPDFPage_GetAnnot(page, number)
+        filled_in |= pdfium.FPDFAnnot_GetSubtype(annotation) in _FILLED_IN
+        pdfium.FPDFPage_CloseAnnot(annotation)
+    if filled_in and pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY) == pdfium.FLATTEN_SUCCESS:
+        page.close()
+        return document[index]
+    return page
+
+
+def _blocks(pages: list[Page], columns: list[list[list[Line]]]) -> list[tuple[int, _Run | Block]]:
+    blocks: list[tuple[int, _Run | Block]] = []
+    above: Measure | None = None
+    for number, page in enumerate(pages):
+        for column in columns[number]:
+            measure = Measure.of(column)
+            for item in with_tables(column):
+                run = blocks[-1][1] if blocks else None
+                if isinstance(item, Grid):
+                    blocks.append((number, item))
+                elif (
+                    isinstance(run, _Run)
+                    and above
+                    and continues(
+                        run.lines[-1][1], item, above, first=len(run.lines) == 1, same_column=above is measure
+                    )
+                ):
+                    run.lines.append((number, item))
+                else:
+                    blocks.append((number, _Run([(number, item)])))
+                above = measure
+        blocks += ((number, Paragraph(text)) for text in page.slanted)
+    return blocks
+
+
+def _heading_levels(lines: list[Line]) -> dict[int, int]:
+    """The level of each type size that is clearly above the body's."""
+    weights: Counter[int] = Counter()
+    for line in lines:
+        weights[round(line.size)] += len(line.text)
+    # Schedules and footnotes may outweigh the body, so the body is the largest size in wide use.
+    body = max((size for size, weight in weights.items() if weight > 0.15 * weights.total()), default=0)
+    larger = sorted((size for size in weights if body and size >= _HEADING_SCALE * body), reverse=True)
+    return {size: min(rank, 6) for rank, size in enumerate(larger, start=1)}

@@ -1,0 +1,64 @@
+"""Text at a position. Distances are in points from the top left corner, with the text upright."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Span:
+    """Words on one baseline with no more than a space between them."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool = False
+    # Where it comes in the order that the page was drawn in.
+    order: int = 0
+
+
+@dataclass(slots=True)
+class Line:
+    """The spans on one baseline, from left to right."""
+
+    spans: list[Span]
+    text: str = field(init=False)
+    left: float = field(init=False)
+    right: float = field(init=False)
+    baseline: float = field(init=False)
+    size: float = field(init=False)
+    bold: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.spans.sort(key=lambda span: span.left)
+        longest = max(self.spans, key=lambda span: len(span.text))
+        self.text, self.left, self.right = self.spans[0].text, self.spans[0].left, self.spans[0].right
+        for span in self.spans[1:]:
+            touching = abs(span.left - self.right) < 0.08 * span.size
+            self.text += span.text if touching else f" {span.text}"
+            self.right = max(self.right, span.right)
+        self.baseline, self.size, self.bold = longest.baseline, longest.size, longest.bold
+
+
+@dataclass(slots=True)
+class Page:
+    height: float
+    spans: list[Span]
+    # Text at an angle to the rest: watermarks, stamps in the margin, turned table headers.
+    slanted: list[str] = field(default_factory=list)
+
+
+def lines_of(spans: Iterable[Span]) -> list[Line]:
+    rows: list[list[Span]] = []
+    anchor = None
+    for span in sorted(spans, key=lambda span: span.baseline):
+        if anchor and span.baseline - anchor.baseline <= 0.5 * min(
+            max(span.size, anchor.size), 1.5 * anchor.size
+        ):
+            rows[-1].append(span)
+            anchor = span if span.size > 1.1 * anchor.size else anchor
+        else:
+            rows.append([span])
+            anchor = span
+    return [Line(row) for row in rows]

@@ -1,0 +1,136 @@
+"""Reads the text that a page draws, with its positions."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from processors.parsing.labels import BULLET, footnote_mark
+from processors.parsing.pdf.geometry import Page, Span
+
+# PDFium gives a hyphen that ends a line as \x02, with no line break after it.
+_WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
+_NOTE_AFTER_WORD = re.compile(r"(?:[^\W\d]{3}|[^\w\s])(\d{1,3})$")
+_SPELLED = {0x02: "-", 0xAD: "-", 0xF0B7: BULLET, 0xF0A7: BULLET}
+_SPELLED |= dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00))
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi")
+# In ems. Narrower than any gutter between columns, and wider than a space.
+_WIDEST_SPACE = 0.75
+
+
+def read_glyphs(page: pypdfium2.PdfPage) -> Page:
+    text_page = page.get_textpage()
+    try:
+        words = list(_Glyphs(text_page).words())
+    finally:
+        text_page.close()
+    weights: Counter[int] = Counter()
+    for angle, word in words:
+        weights[angle] += len(word.text)
+    upright = max(weights, key=weights.__getitem__, default=0)
+    left, bottom, right, top = page.get_bbox()
+    corners = [_turned(x, y, upright) for x in (left, right) for y in (bottom, top)]
+    origin = min(y for _, y in corners)
+    spans = _joined([word for angle, word in words if angle == upright])
+    for span in spans:
+        span.baseline -= origin
+    slanted = [
+        " ".join(w.text for angle, w in words if angle == other) for other in weights if other != upright
+    ]
+    return Page(max(y for _, y in corners) - origin, spans, slanted)
+
+
+def _turned(x: float, y: float, degrees: int) -> tuple[float, float]:
+    if degrees == 0:
+        return x, -y
+    cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return x * cosine + y * sine, x * sine - y * cosine
+
+
+def _joined(words: list[Span]) -> list[Span]:
+    spans: list[Span] = []
+    for index, word in enumerate(words):
+        if word.text.isdigit() and any(
+            _is_raised(word, other) for other in words[max(index - 1, 0) : index + 2]
+        ):
+            word.text = footnote_mark(word.text)
+        last = spans[-1] if spans else None
+        size = max(word.size, last.size) if last else 0
+        if (
+            last
+            and abs(word.baseline - last.baseline) < 0.5 * size
+            and -0.5 * size < word.left - last.right < _WIDEST_SPACE * size
+        ):
+            if len(word.text) > len(last.text) or last.text.startswith("[fn") and last.text.endswith("]"):
+                last.baseline, last.size = word.baseline, word.size
+            last.text += f" {word.text}"
+            last.right, last.bold = word.right, last.bold and word.bold
+        else:
+            spans.append(
+                Span(word.text, word.left, word.right, word.baseline, word.size, word.bold, len(spans))
+            )
+    return spans
+
+
+def _is_raised(mark: Span, word: Span) -> bool:
+    near = max(mark.left - word.right, word.left - mark.right) < word.size
+    return near and mark.size < 0.85 * word.size and 0.15 < (word.baseline - mark.baseline) / word.size < 0.6
+
+
+class _Glyphs:
+    """Asks for the first and last glyph of each word only: every call into PDFium costs a microsecond or two."""
+
+    def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
+        self._page = text_page.raw
+        self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._font = ctypes.create_string_buffer(128)
+
+    def words(self) -> Iterator[tuple[int, Span]]:
+        codes = (
+            pdfium.FPDFText_GetUnicode(self._page, i) for i in range(pdfium.FPDFText_CountChars(self._page))
+        )
+        text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+        for word in _WORD.finditer(text):
+            yield from self._word(text, word.start(), word.end())
+
+    def _word(self, text: str, start: int, end: int) -> Iterator[tuple[int, Span]]:
+        angle, first = self._glyph(start)
+        last = first if end - start == 1 else self._glyph(end - 1)[1]
+        word = text[start:end]
+        cut = None
+        if (note := _NOTE_AFTER_WORD.search(word[-6:])) and last.size < 0.85 * first.size:
+            cut = end - len(note[1])
+        elif word[0].isdigit() and first.size < 0.85 * last.size and not word.isdigit():
+            cut = end - len(word.lstrip("0123456789")) if word[0].isascii() else None
+        elif abs(last.baseline - first.baseline) > first.size:
+            # Scripts without spaces, and cells drawn with nothing between them, run on into another line.
+            lower = (i for i in range(start + 1, end) if abs(self._glyph(i)[1].baseline - first.baseline) > 1)
+            cut = next(lower, None)
+        if cut:
+            yield from self._word(text, start, cut)
+            yield from self._word(text, cut, end)
+            return
+        pdfium.FPDFText_GetFontInfo(self._page, start, self._font, len(self._font), None)
+        first.text = word.translate(_SPELLED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        first.left, first.right = min(first.left, last.left), max(first.right, last.right)
+        first.bold = bool(_BOLD.search(self._font.value))
+        yield angle, first
+
+    def _glyph(self, index: int) -> tuple[int, Span]:
+        page, box, matrix = self._page, self._box, self._matrix
+        pdfium.FPDFText_GetLooseCharBox(page, index, box)
+        pdfium.FPDFText_GetMatrix(page, index, matrix)
+        pdfium.FPDFText_GetCharOrigin(page, index, self._x, self._y)
+        size = pdfium.FPDFText_GetFontSize(page, index)
+        # The text layer of a scan follows the scan's skew, a degree or two that differs from line to line.
+        angle = (round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 + 180 * (size < 0)) % 360
+        ends = _turned(box.left, box.top, angle)[0], _turned(box.right, box.bottom, angle)[0]
+        baseline = _turned(self._x.value, self._y.value, angle)[1]
+        return angle, Span(
+            "", min(ends), max(ends), baseline, max(abs(size) * math.hypot(matrix.c, matrix.d), 1)
+        )

@@ -1,0 +1,102 @@
+"""Decides where one printed line continues the one before it, and how the two are joined."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from processors.parsing.labels import LABEL, PAGE_NUMBER
+from processors.parsing.pdf.geometry import Line
+
+_STOP = re.compile(r"(?:[.:;!?。：；][\"'”’)\]]*|[;,] (?:and|or|and/or))(?: \[fn \d+\])?$")
+_REFERRING = re.compile(r"(?i)(?:\b(?:sections?|clauses?|articles?|paragraphs?|exhibit|schedule|no\.)|§)$")
+_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_UNSPACED_LABEL = re.compile(r"第[\d〇一二三四五六七八九十百千]+[条章節节項]\s|（[^）]{1,3}）")
+_WORDS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """A column's margins, and its usual distance between baselines in ems."""
+
+    left: float
+    right: float
+    pitch: float
+
+    @classmethod
+    def of(cls, lines: list[Line]) -> "Measure":
+        pairs = [((b.baseline - a.baseline) / b.size, b.text[0].islower()) for a, b in pairwise(lines)]
+        # A line that starts in lower case is surely inside a paragraph.
+        pitches = sorted(
+            [pitch for pitch, inside in pairs if inside] or [min(p, 2.0) for p, _ in pairs] or [1.2]
+        )
+        rights = sorted(line.right for line in lines)
+        left = min(line.left for line in lines)
+        return cls(left, rights[int(len(rights) * 0.95)], max(pitches[len(pitches) // 3], 1.0))
+
+
+def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_column: bool) -> bool:
+    """`measure` is that of the column of `above`, and `first` says that `above` opened its paragraph."""
+    if abs(above.size - line.size) > 0.12 * line.size or line.text.startswith("[fn "):
+        return False
+    stopped, lower = bool(_STOP.search(above.text[-24:])), line.text[0].islower()
+    labelled = LABEL.match(line.text) or _UNSPACED_LABEL.match(line.text)
+    if first and LABEL.fullmatch(above.text) and not above.text[:2].isalpha():
+        return True
+    gap = (line.baseline - above.baseline) / line.size / measure.pitch if same_column else 1.0
+    if gap > 1.25:
+        return lower and not stopped and not labelled and gap < 2.2
+    first_word = 1 if _UNSPACED.match(line.text) else len(line.text.split()[0])
+    room = measure.right - above.right - (line.right - line.left) * (first_word + 1) / len(line.text)
+    short, very_short = room > line.size, room > 0.25 * (measure.right - measure.left)
+    restyled = above.bold != line.bold and (first or stopped)
+    if labelled:
+        if _REFERRING.search(above.text[-12:]) and not very_short:
+            return True
+        tabbed = len(line.spans) > 1 and LABEL.fullmatch(line.spans[0].text)
+        sibling = first and LABEL.match(above.text) and _shape(above.text) == _shape(line.text)
+        return not (
+            stopped or short or restyled or tabbed or sibling or above.text.isupper() > line.text.isupper()
+        )
+    if lower:
+        return not (stopped and short)
+    if PAGE_NUMBER.fullmatch(line.text) and not same_column:
+        return False
+    if stopped:
+        shifted = abs(line.left - above.left) > 0.8 * line.size
+        return same_column and not (short or restyled or (shifted and not first))
+    return not (very_short or (restyled and above.bold and short))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"[a-z]+", "a", re.sub(r"\d+", "1", text.split()[0]))
+
+
+class Joiner:
+    """A hyphen at the end of a line may belong to the word. The document's own spelling decides."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        texts = [line.text for line in lines]
+        self._spellings = Counter(word for text in texts for word in _WORDS.findall(text.lower()))
+        votes = [self._vote(above, below) for above, below in pairwise(texts) if above.endswith("-")]
+        self._hyphenates = sum(votes) > 0
+
+    def _vote(self, above: str, below: str) -> int:
+        """1 when the word is found whole elsewhere, -1 when it is found with its hyphen."""
+        head, tail = _WORDS.findall(above[-40:].lower()), _WORDS.match(below.lower())
+        if not head or not tail:
+            return -1
+        whole, hyphenated = self._spellings[head[-1] + tail[0]], self._spellings[f"{head[-1]}-{tail[0]}"]
+        return (whole > hyphenated) - (whole < hyphenated)
+
+    def join(self, above: str, below: str) -> tuple[str, str]:
+        """What remains of the line above, and what goes between the two."""
+        if above.endswith("-") and above[-2:-1].isalnum():
+            vote = self._vote(above, below)
+            broken = above[-2].isalpha() and (
+                vote > 0 or (vote == 0 and self._hyphenates and below[0].islower())
+            )
+            suspended = not broken and below.split()[0] in ("and", "or", "to")
+            return (above[:-1], "") if broken else (above, " " if suspended else "")
+        return above, "" if _UNSPACED.match(above[-1]) and _UNSPACED.match(below) else " "

@@ -1,0 +1,1 @@
+"""Spreadsheets and delimited text, as tables of the values that a person sees."""

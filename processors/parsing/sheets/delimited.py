@@ -1,0 +1,44 @@
+"""CSV and TSV, with whichever separator the saving program's locale chose."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+
+from processors.parsing.formats import MAX_CHARACTERS
+from processors.parsing.sheets.rows import write_rows
+from processors.parsing.writer import Writer
+from schemas.text import ParsedText
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+_SAMPLE_CHARACTERS = 100_000
+_SAMPLE_ROWS = 200
+
+
+def read_delimited(text: str) -> ParsedText:
+    csv.field_size_limit(MAX_CHARACTERS)
+    if hint := _EXCEL_HINT.match(text):
+        separator, text = hint[1], text[hint.end() :]
+    else:
+        # The comma comes last and loses ties, since decimal commas split a row evenly too.
+        separator = max("\t;|,", key=lambda candidate: _evenness(text[:_SAMPLE_CHARACTERS], candidate))
+    writer = Writer()
+    write_rows(writer, _rows(text, separator))
+    return writer.finish()
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
+
+
+def _evenness(sample: str, separator: str) -> float:
+    """The share of rows that the separator splits into the same number of cells."""
+    widths = [len(row) for row in islice(_rows(sample, separator), _SAMPLE_ROWS) if row]
+    commonest = Counter(width for width in widths if width > 1).most_common(1)
+    if not commonest:
+        # In a single column, only the comma has been quoted.
+        return 0.0 if separator == "," else -1.0
+    share = commonest[0][1] / len(widths)
+    return share if separator == "," or commonest[0][1] > 1 or len(widths) == 1 else -1.0

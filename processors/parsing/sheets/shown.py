@@ -1,0 +1,91 @@
+"""Applies Excel's number formats, so that a rate reads "7.5%" and not "0.075"."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+_TOKEN = re.compile(r'(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|y+|m+|d+|h+|s+|[#0?,.]*[#0?][#0?,.]*|.')
+# These follow the locale of whoever opens the file, so no order of day and month is the right one.
+_LOCAL_DATES = {"mm-dd-yy", "m/d/yy", "m/d/yy h:mm", "general", ""}
+_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def shown(value: object, pattern: str) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case int() | float():
+            return _number(Decimal(f"{value:.15g}"), pattern)
+        case datetime():
+            return _moment(value, pattern)
+        case date():
+            return _moment(datetime.combine(value, time()), pattern)
+        case time():
+            return _moment(datetime.combine(date.min, value), "hh:mm:ss" if not pattern else pattern)
+        case timedelta():
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if "s" in pattern else "")
+    return str(value)
+
+
+def _sections(pattern: str) -> list[list[str]]:
+    sections: list[list[str]] = [[]]
+    for token in _TOKEN.findall(pattern):
+        if token == ";":
+            sections.append([])
+        else:
+            sections[-1].append(token)
+    return sections
+
+
+def _literal(token: str) -> str:
+    if token.startswith("[$"):
+        return token[2:-1].partition("-")[0]
+    if token[0] in "[_*":
+        return ""
+    return token.strip('"') if token[0] == '"' else token.removeprefix("\\")
+
+
+def _number(number: Decimal, pattern: str) -> str:
+    sections = _sections(pattern)
+    chosen = 1 if number < 0 and len(sections) > 1 else 2 if number == 0 and len(sections) > 2 else 0
+    tokens = sections[chosen]
+    digits = [token for token in tokens if not token.strip("#0?,.") and token.strip(",.")]
+    # Fractions, exponents, telephone numbers and conditions keep their plain value.
+    if len(digits) > 1 or (not digits and chosen != 2) or re.search(r"\[[<>=]", pattern):
+        return f"{number:f}"
+    size = abs(number) * 100 ** tokens.count("%")
+    text = "".join(_digits(size, token) if token in digits else _literal(token) for token in tokens)
+    return ("-" if number < 0 and chosen == 0 else "") + text.strip()
+
+
+def _digits(size: Decimal, token: str) -> str:
+    pattern = token.rstrip(",")
+    whole, _, fraction = pattern.partition(".")
+    size /= 1000 ** (len(token) - len(pattern))
+    rounded = size.quantize(Decimal(1).scaleb(-len(fraction)), context=_EXACT)
+    units, _, decimals = f"{rounded:{',' if ',' in whole else ''}f}".partition(".")
+    decimals = decimals.rstrip("0").ljust(fraction.count("0"), "0")
+    return units.lstrip("0").zfill(whole.count("0")) + (f".{decimals}" if decimals else "")
+
+
+def _moment(moment: datetime, pattern: str) -> str:
+    if pattern.lower() in _LOCAL_DATES:
+        return moment.isoformat(" ", "minutes").removesuffix(" 00:00")
+    tokens = _sections(pattern)[0]
+    hour = (moment.hour % 12 or 12) if "am/pm" in pattern.lower() else moment.hour
+    numbers = {"m": moment.month, "d": moment.day, "h": hour, "s": moment.second}
+    names = {"yy": "%y", "yyyy": "%Y", "mmm": "%b", "mmmm": "%B", "ddd": "%a", "dddd": "%A", "am/pm": "%p"}
+    text = ""
+    for index, token in enumerate(tokens):
+        code = token.lower()
+        if code in names:
+            text += moment.strftime(names[code])
+        elif code[0] in numbers:
+            minutes = code[0] == "m" and ":" in tokens[max(index - 1, 0) : index + 2]
+            text += str(moment.minute if minutes else numbers[code[0]]).zfill(min(len(code), 2))
+        else:
+            text += _literal(token)
+    return text

@@ -1,0 +1,123 @@
+"""Automatic numbers. The file stores only the rules, so they are counted here as Word counts them."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from processors.parsing.labels import BULLET, spell
+from processors.parsing.package import Element
+from processors.parsing.word.styles import Styles, W, child, is_on, value
+
+
+@dataclass(frozen=True, slots=True)
+class _Level:
+    start: int = 1
+    counter: str = "decimal"
+    pattern: str = ""
+    style: str | None = None
+    # "Legal" numbering shows every level in digits: Section 2.01 under Article II.
+    legal: bool = False
+    capitals: bool = False
+    # Only the levels above this one restart the count. None means all that are above the level itself.
+    restarted_above: int | None = None
+
+
+@dataclass(slots=True)
+class _List:
+    # Lists made from one definition continue each other's count.
+    definition: str
+    levels: dict[int, _Level]
+    # Each applies once, to the list's first paragraph on that level.
+    restarts: dict[int, int]
+
+
+class Numbering:
+    def __init__(self, root: Element | None, styles: Styles) -> None:
+        self._styles = styles
+        self._lists = {} if root is None else _lists(root)
+        self._counts: defaultdict[str, dict[int, int]] = defaultdict(dict)
+
+    def next_label(self, paragraph: Element) -> str:
+        """Call once for each paragraph, in the document's order."""
+        numbered = self._lists.get(self._styles.of_paragraph(paragraph, "pPr", "numPr", "numId") or "")
+        if numbered is None:
+            return ""
+        depth = self._depth(paragraph, numbered)
+        if (level := numbered.levels.get(depth)) is None:
+            return ""
+        counts = self._count(numbered, depth)
+        if level.counter == "bullet":
+            return BULLET if level.pattern.strip() else ""
+
+        def shown(placeholder: re.Match[str]) -> str:
+            index = int(placeholder[1]) - 1
+            other = numbered.levels.get(index, _Level())
+            counter = "decimal" if level.legal and other.counter != "decimalZero" else other.counter
+            return "" if other.counter == "none" else spell(counts.get(index, other.start), counter)
+
+        label = re.sub(r"%(\d)", shown, level.pattern).strip()
+        return label.upper() if level.capitals else label
+
+    def _depth(self, paragraph: Element, numbered: _List) -> int:
+        if (own := value(paragraph, "pPr", "numPr", "ilvl")) is not None:
+            return int(own)
+        for style in self._styles.lineage(value(paragraph, "pPr", "pStyle")):
+            for depth, level in numbered.levels.items():
+                if level.style == style:
+                    return int(self._styles.of_paragraph(paragraph, "pPr", "numPr", "ilvl") or depth)
+        return int(self._styles.of_paragraph(paragraph, "pPr", "numPr", "ilvl") or 0)
+
+    def _count(self, numbered: _List, depth: int) -> dict[int, int]:
+        counts = self._counts[numbered.definition]
+        following = counts[depth] + 1 if depth in counts else numbered.levels[depth].start
+        counts[depth] = numbered.restarts.pop(depth, following)
+        for index, level in numbered.levels.items():
+            if index < depth:
+                # A skipped level counts as used: after a first paragraph 1.1, the next heading is 2.
+                counts.setdefault(index, level.start)
+            elif index > depth and (level.restarted_above is None or depth < level.restarted_above):
+                counts.pop(index, None)
+        return counts
+
+
+def _lists(root: Element) -> dict[str, _List]:
+    definitions = {d.get(W + "abstractNumId", ""): d for d in root.iterchildren(W + "abstractNum")}
+    owners = {style: key for key, d in definitions.items() if (style := value(d, "styleLink"))}
+    lists = {}
+    for instance in root.iterchildren(W + "num"):
+        key = value(instance, "abstractNumId") or ""
+        key = owners.get(value(definitions.get(key), "numStyleLink") or "", key)
+        if key not in definitions:
+            continue
+        levels = {_index(level): _level(level) for level in definitions[key].iterchildren(W + "lvl")}
+        restarts = {}
+        for override in instance.iterchildren(W + "lvlOverride"):
+            index = _index(override)
+            if (level := child(override, "lvl")) is not None:
+                levels[index] = _level(level)
+            if (start := value(override, "startOverride")) is not None and index in levels:
+                restarts[index] = int(start)
+                levels[index] = replace(levels[index], start=int(start))
+        lists[instance.get(W + "numId", "")] = _List(key, levels, restarts)
+    lists.pop("0", None)
+    return lists
+
+
+def _index(level: Element) -> int:
+    return int(level.get(W + "ilvl", "0"))
+
+
+def _level(level: Element) -> _Level:
+    restart = value(level, "lvlRestart")
+    # Custom formats sit in a compatibility wrapper, with the nearest standard one last.
+    counters = [counter.get(W + "val", "") for counter in level.iter(W + "numFmt")]
+    counter, pattern = counters[-1] if counters else "decimal", child(level, "lvlText")
+    return _Level(
+        start=int(value(level, "start") or 0),
+        counter=counter,
+        pattern="" if pattern is None or is_on(value(level, "rPr", "vanish")) else pattern.get(W + "val", ""),
+        style=value(level, "pStyle"),
+        legal=is_on(value(level, "isLgl")),
+        capitals=is_on(value(level, "rPr", "caps")),
+        restarted_above=None if restart is None else int(restart),
+    )
