@@ -23,7 +23,7 @@ class Child:
     def __init__(self, layout: Layout, part: Part) -> None:
         self.part = part
         self.state = PartState(server=part.server)
-        self.ever_started = False
+        self.ever_started = self.failing = False
         self._layout = layout
         self._log = layout.log(part.name)
         self._process: subprocess.Popen[bytes] | None = None
@@ -55,6 +55,7 @@ class Child:
             return
         if (code := self._process.poll()) is None:
             self.state.ready = self.state.ready or is_ready(self.part)
+            self.failing = self.failing and not self.state.ready
             return
         with suppress(OSError):
             os.killpg(self._process.pid, signal.SIGKILL)
@@ -96,6 +97,7 @@ class Child:
     def _failed(self, how: str) -> None:
         if time.monotonic() - self._started_at > _HEALTHY_AFTER:
             self._pause = _FIRST_PAUSE
+        self.failing = True
         self.state.failures += 1
         self.state.last_failure = logs.explain(f"{self.part.name} {how}.", self._log)
         self._not_before = time.monotonic() + self._pause

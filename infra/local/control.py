@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterator
 
-from infra.local import logs
+from infra.local import holds, logs
 from infra.local.identity import find
 from infra.local.layout import Layout
 from infra.local.plan import read_plan
@@ -43,6 +43,15 @@ def wait_for(layout: Layout, condition: Callable[[State], bool]) -> State:
     raise PrivityError(logs.explain("The supervisor does not respond.", layout.log("supervisor")))
 
 
+def roll_call(layout: Layout) -> None:
+    """Wait for the supervisor to answer. One that was just killed still looks alive for a moment."""
+    hold = holds.place(layout, ())
+    try:
+        wait_for(layout, lambda state: hold in state.holds)
+    finally:
+        holds.lift(layout, hold)
+
+
 def wait_until_ready(
     layout: Layout, names: Collection[str], before: State, progress: Callable[[str], None]
 ) -> None:
@@ -50,7 +59,7 @@ def wait_until_ready(
     began = time.monotonic()
     waiting = [part for part in read_plan(layout) if part.name in names]
     for state in _states(layout):
-        for name in state.parts.keys() & set(names):
+        for name in (name for name in state.parts if name in names):
             if state.parts[name].failures > (before.parts[name].failures if name in before.parts else 0):
                 raise PrivityError(state.parts[name].last_failure)
         for part in list(waiting):

@@ -12,6 +12,7 @@ from infra.local.downloads import Downloads
 from infra.local.layout import Layout, move_into_place
 from infra.local.plan import Part
 from infra.local.ports import LOOPBACK
+from infra.local.stopping import marks
 from schemas.errors import PrivityError
 
 VERSION = "4.0.1"
@@ -84,17 +85,20 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
     if not (folder / "data").exists():
         shutil.rmtree(folder / "data.partial", ignore_errors=True)
         configure("data.partial")
-        _format(jvm, folder, layout.log("kafka"))
+        _format(jvm, layout)
         move_into_place(folder / "data.partial", folder / "data")
     configure("data")
     argv = [*jvm, "kafka.Kafka", "server.properties"]
     return Part("kafka", argv, java.ENV, "kafka", f"tcp://{broker}", ports, server=True, folder=str(folder))
 
 
-def _format(jvm: list[str], folder: Path, log: Path) -> None:
+def _format(jvm: list[str], layout: Layout) -> None:
+    folder, log = layout.server("kafka"), layout.log("kafka")
+    # Marked, so that the next `up` ends it if this one is killed.
+    env = java.ENV | marks(layout, "kafka")
     cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
     argv = [*jvm, "kafka.tools.StorageTool", "format", f"--cluster-id={cluster}", "-c", "server.properties"]
     logs.note_start(log)
     with log.open("ab") as output:
-        if subprocess.run(argv, env=java.ENV, cwd=folder, stdout=output, stderr=output).returncode != 0:
+        if subprocess.run(argv, env=env, cwd=folder, stdout=output, stderr=output).returncode != 0:
             raise PrivityError(logs.explain("kafka could not format its storage.", log))

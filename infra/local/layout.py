@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,9 @@ class Layout:
 
     def create(self) -> None:
         try:
+            if self.home.exists() and self.home.stat().st_mode & stat.S_ISVTX:
+                # Making a folder such as /tmp private would lock out everyone else.
+                raise PermissionError(0, "It is a shared folder")
             for folder in (self.home, self.run, self.holds, self.home / "logs", self.home / "servers"):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.home.chmod(0o700)

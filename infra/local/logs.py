@@ -7,7 +7,9 @@ from pathlib import Path
 
 LIMIT = 10_000_000
 _TELLING = re.compile(r"error|exception|fatal|caused by|cannot|failed|denied|in use", re.IGNORECASE)
-_STACK_FRAME = re.compile(r"\s+(at \S+\(|\.\.\. \d+ more)")
+# Java's stack frames, and the advice that Maven adds to every error.
+_NOISE = re.compile(r"\s+(at \S+\(|\.\.\. \d+ more)|\[ERROR]\s*($|To see|Re-run|For more|\[Help)")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _STARTING = "--- starting"
 
 
@@ -36,15 +38,21 @@ def trim(log: Path) -> None:
 def explain(what_happened: str, log: Path) -> str:
     """The sentence, then the telling lines since the latest start, then where to read the rest."""
     text = _tail(log, 200_000).decode(errors="replace") if log.exists() else ""
+    text = _COLOUR.sub("", text)
     lines = [
-        line.strip()[:400]
+        _shorten(line.strip())
         for line in text.rpartition(_STARTING)[2].splitlines()[1 if _STARTING in text else 0 :]
-        if line.strip() and not _STACK_FRAME.match(line)
+        if line.strip() and not _NOISE.match(line)
     ]
     errors = list(dict.fromkeys(filter(_TELLING.search, lines)))
     # The first error tends to be the cause, and the last lines the verdict.
     shown = dict.fromkeys(errors[:2] + errors[2:][-2:] + lines[-2:])
     return "\n".join([what_happened, *(f"  {line}" for line in shown), f"The log is {log}"])
+
+
+def _shorten(line: str) -> str:
+    # A chain of causes on one line ends with the root cause.
+    return line if len(line) <= 500 else f"{line[:250]} ... {line[-250:]}"
 
 
 def _tail(log: Path, size: int) -> bytes:

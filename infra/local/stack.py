@@ -73,8 +73,11 @@ class LocalStack:
         layout, downloads = self._layout, Downloads(self._cache, progress)
         recipes = {name: partial(_PREPARE[name], layout, downloads, self.port) for name in servers}
         recipes |= {program.name: partial(_part, program) for program in programs}
-        with self._alone():
-            starting.bring_up(layout, recipes, progress)
+        try:
+            with self._alone():
+                starting.bring_up(layout, recipes, progress)
+        except OSError as error:
+            raise PrivityError(f"Cannot start the local stack in {layout.home}: {error}.") from error
 
     def down(self) -> bool:
         """False when nothing ran."""

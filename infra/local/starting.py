@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Mapping
 
 from infra.local import logs
-from infra.local.control import stop_everything, wait_until_ready
+from infra.local.control import roll_call, stop_everything, wait_until_ready
 from infra.local.identity import identify
 from infra.local.layout import Layout
 from infra.local.plan import Part, read_plan, write_plan
@@ -33,6 +33,7 @@ def bring_up(
         write_plan(layout, plan + added)
         if fresh:
             _start_supervisor(layout)
+        roll_call(layout)
         wait_until_ready(layout, recipes, before, progress)
     except BaseException as error:
         if isinstance(error, PrivityError) and not fresh and not before.supervised():

@@ -1,6 +1,5 @@
 """The detached process that keeps a home's parts running: `python -m infra.local.supervisor HOME`."""
 
-import copy
 import os
 import signal
 import sys
@@ -14,7 +13,7 @@ from infra.local.child import Child
 from infra.local.identity import identify
 from infra.local.layout import Layout
 from infra.local.plan import read_plan
-from infra.local.state import State, write_state
+from infra.local.state import State, read_state, write_state
 from infra.local.stopping import stop_parts
 
 
@@ -23,7 +22,6 @@ class Supervisor:
         self._layout = layout
         self._children: dict[str, Child] = {}
         self._state = State(supervisor=identify(os.getpid()))
-        self._published = State()
         self._stopping = False
 
     def run(self) -> None:
@@ -57,16 +55,18 @@ class Supervisor:
         self._follow_holds()
         for child in self._children.values():
             child.watch()
-        servers_ready = all(part.ready for part in self._state.parts.values() if part.server)
         for child in self._children.values():
-            # Only the first start waits: the API has to come back even while Milvus is down.
-            if child.part.server or child.ever_started or servers_ready:
+            if child.part.server or self._servers_allow(child):
                 child.start_if_due()
         for name in ("supervisor", *self._children):
             logs.trim(self._layout.log(name))
-        if self._state != self._published:
+        if self._state != read_state(self._layout):
             write_state(self._layout, self._state)
-            self._published = copy.deepcopy(self._state)
+
+    def _servers_allow(self, program: Child) -> bool:
+        absent = [child for child in self._children.values() if child.part.server and not child.state.ready]
+        # A restart does not wait for a server that may stay away: the API has to come back without Milvus.
+        return all(program.ever_started and (server.failing or server.state.held) for server in absent)
 
     def _follow_holds(self) -> None:
         in_force = holds.in_force(self._layout)
