@@ -85,6 +85,8 @@ class Card:
     date: str | None
     kind: str | None
     summary: str
+    # The short names that the document gives its parties: "IBM", but not "Supplier".
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,20 +1,23 @@
 """The card: what people name a document by."""
 
 import re
+from pathlib import PurePosixPath
 
 from processors.text.dates import own_date
+from processors.text.kinds import LEGISLATION, PRIVACY_POLICY, kind
 from processors.text.layout import squeezed
 from processors.text.marks import Kind
 from processors.text.outline import opening_sentence
-from processors.text.parties import issuers, parties
-from processors.text.titles import kind, title
+from processors.text.parties import aliases, issuers, parties
+from processors.text.titles import title
 from processors.text.tree import ClauseTree
 from schemas.text import Card, ParsedText
 
 _FRONT = 60_000
 _PREAMBLE = re.compile(
     r"""(?:\b(?:This|THIS)\s[^.]{0,160}?\b(?i:is|made|dated|entered|effective)\b
-      | \(\s*+(?:this|the)\s++["“]\s*+(?:\w++\s)?Agreement)(?=[\s\S]{0,500}?\b(?i:between|among|amongst|by)\b)""",
+      | \(\s*+(?:this|the)\s++["“]\s*+(?:\w++\s)?Agreement)
+    (?=[\s\S]{0,500}?\b(?i:between|among|amongst|by)\b)""",
     re.VERBOSE,
 )
 _BODY = (Kind.RECITALS, Kind.ARTICLE, Kind.SECTION)
@@ -32,15 +35,21 @@ def card(parsed: ParsedText, text: str, tree: ClauseTree, name: str) -> Card:
     preamble = squeezed(text[start:end])
     cover = squeezed(text[: min(contents[0].start if contents else start, 2000)])
     opening = squeezed(text[start : start + 8000])
-    called = title(parsed, text, opening, name)
+    called = title(parsed, text, opening)
     sort = kind(called, opening)
+    found = () if sort in LEGISLATION else _parties(text, tree, preamble, cover, sort == PRIVACY_POLICY)
+    if not called:
+        described = f"{found[0]} {sort}" if found and sort else ""
+        called = described or PurePosixPath(name.replace("\\", "/")).stem
+    summary = opening_sentence(parsed.text, text, start, len(text), _SUMMARY)
+    return Card(called, found, own_date(preamble, cover), sort, summary, aliases(preamble, found))
+
+
+def _parties(text: str, tree: ClauseTree, preamble: str, cover: str, policy: bool) -> tuple[str, ...]:
     signed = next((clause.start for clause in tree.clauses if clause.kind is Kind.SIGNATURES), None)
     signatures = squeezed(text[-1500:] if signed is None else text[signed : signed + 2000])
-    names = () if sort == "privacy policy" else parties(preamble, cover, signatures)
-    if not names and sort not in ("regulation", "rulebook", "statute", "directive"):
-        names = issuers(text[:_FRONT])
-    summary = opening_sentence(parsed.text, text, start, len(text), _SUMMARY)
-    return Card(called, names, own_date(preamble, cover), sort, summary)
+    found = () if policy else parties(preamble, cover, signatures)
+    return found or issuers(squeezed(text[:_FRONT]), policy=policy)
 
 
 def _preamble_start(text: str, after: int) -> int:

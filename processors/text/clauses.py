@@ -147,7 +147,7 @@ class _Builder:
         """Starts the newest clause, with the Markdown that opens it, and ends those that it closes."""
         before = self._original[max(0, start - 12) : start]
         line = before.rstrip("*#_| ")
-        opening = line if line.endswith("\n") or len(before) == start and not line else before.rstrip("*")
+        opening = line if line.endswith("\n") or (len(before) == start and not line) else before.rstrip("*")
         previous = self.clauses[-2]
         clause.start = max(previous.start, start - len(before[len(opening) :].lstrip()))
         for closed in previous.lineage():

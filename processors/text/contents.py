@@ -17,6 +17,7 @@ _LISTED = (Kind.PART, Kind.DIVISION, Kind.ARTICLE, Kind.SECTION)
 
 def tables_of_contents(text: str, marks: Sequence[Mark]) -> Iterator[Span]:
     listed = [mark for mark in marks if mark.kind in _LISTED and mark.capital and not _is_page(mark, text)]
+    listed = [mark for mark in listed if mark.footing is not Footing.MID_SENTENCE]
     last_seen = {_name(mark): mark.start for mark in listed if mark.footing >= Footing.AFTER_STOP}
     done = 0
     for run, entries in _runs(text, listed):
@@ -42,7 +43,7 @@ def _runs(text: str, marks: Sequence[Mark]) -> Iterator[tuple[list[Mark], list[s
         if run:
             between = text[run[-1].end : min(mark.start, run[-1].end + 2000)]
             entry = squeezed(between) if len(between) < 2000 else between
-            again = len(run) > 1 and mark.number[:1] == (1,) and _restarts(run, mark)
+            again = len(run) > 1 and _name(mark) == _name(run[0])
             if again or len(entry) > _LONGEST_ENTRY or (_PROSE.search(entry) and not _PAGE.search(entry)):
                 if len(run) >= _FEWEST_ENTRIES:
                     yield run, entries
@@ -52,10 +53,6 @@ def _runs(text: str, marks: Sequence[Mark]) -> Iterator[tuple[list[Mark], list[s
         run.append(mark)
     if len(run) >= _FEWEST_ENTRIES:
         yield run, entries
-
-
-def _restarts(run: Sequence[Mark], mark: Mark) -> bool:
-    return mark.kind is not Kind.PART and _name(mark) == _name(run[0])
 
 
 def _is_page(mark: Mark, text: str) -> bool:

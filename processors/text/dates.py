@@ -20,7 +20,7 @@ _NEAR_THE_TOP = 600
 
 
 def own_date(*passages: str) -> str | None:
-    """From passages with single spaces, the likeliest first. A date announced as such beats an earlier one."""
+    """From passages with single spaces, the likeliest first. An announced date beats an earlier one."""
     found = [(match, iso) for text in passages for match in _DATE.finditer(text) if (iso := _iso(match))]
     for match, iso in found:
         if match.start() < 4 * _NEAR_THE_TOP and _ANNOUNCED.search(

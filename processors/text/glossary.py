@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from processors.text.clauses import in_definitions
 from processors.text.marks import Kind
+from processors.text.outline import heading_of
 from processors.text.sentences import sentences, trimmed
 from processors.text.terms import Term
 from processors.text.tree import Clause, ClauseTree
@@ -32,18 +33,9 @@ def entries(text: str, terms: Sequence[Term], tree: ClauseTree) -> list[Entry]:
         clause = tree.at(term.start)
         if clause.kind is Kind.CONTENTS:
             continue
-        opening = clause.start if clause.kind is Kind.ENTRY else clause.mark.end
-        named = clause.heading and squeezed_name(text, clause) == term.name.lower()
-        whole = (
-            term.leads
-            and clause.kind in (Kind.ENTRY, Kind.ITEM, Kind.SECTION)
-            and (
-                named
-                or term.start - opening < 40
-                and not _WORD.search(text, opening, term.start)
-                or bool(found and found[-1].clause is clause and term.start - found[-1].term.end < 12)
-            )
-        )
+        # In `"Price" or "Prices" means`, the second term shares the first one's entry.
+        shared = found and found[-1].clause is clause and term.start - found[-1].term.end < 12
+        whole = term.leads and bool(shared or _opens(text, term, clause))
         if term.doubtful and not (whole and clause.parent and in_definitions(text, clause.parent)):
             continue
         if whole:
@@ -57,16 +49,20 @@ def entries(text: str, terms: Sequence[Term], tree: ClauseTree) -> list[Entry]:
     return found
 
 
-def squeezed_name(text: str, clause: Clause) -> str:
-    return " ".join(text[slice(*clause.heading)].split()).lower() if clause.heading else ""
-
-
 def one_for_each_term(found: Sequence[Entry]) -> list[Entry]:
     """A definition beats a pointer to it, and "X means" beats a name given in passing."""
     best: dict[str, Entry] = {}
     for entry in sorted(found, key=lambda entry: (entry.term.points, not entry.term.leads)):
         best.setdefault(entry.term.name, entry)
     return sorted(best.values(), key=lambda entry: entry.term.start)
+
+
+def _opens(text: str, term: Term, clause: Clause) -> bool:
+    if clause.kind not in (Kind.ENTRY, Kind.ITEM, Kind.SECTION):
+        return False
+    opening = clause.mark.end if clause.mark.label else clause.start
+    first = term.start - opening < 40 and not _WORD.search(text, opening, term.start)
+    return first or heading_of(text, clause).lower() == term.name.lower()
 
 
 def _sentence(text: str, term: Term, clause: Clause) -> tuple[int, int]:

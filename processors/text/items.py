@@ -10,6 +10,9 @@ from processors.text.numerals import readings
 _DEEPEST = 8
 _LOOK_AHEAD = 40
 _PARAGRAPH = re.compile(r"\.[”’\"]?[ \t]*+\n\s*+(?=\S)|[;,][ \t]*+\n\s*+(?=provided\b|in each case\b|then\b)")
+_HEADED_PARAGRAPH = re.compile(
+    r"\.[ \t]*+\n\s*+(?=[A-Z][a-z]{3,}+(?: (?:and |of |& )?[A-Z][a-z]++){0,4}+\. +[A-Z])"
+)
 _GOES_ON = re.compile(r"(?:[;,]|\b(?:and|or))\s*+$")
 
 
@@ -106,13 +109,14 @@ def _second_comes_next(marks: Sequence[Mark], position: int) -> bool:
 def _with_tails(
     text: str, placed: Sequence[tuple[Mark, tuple[_List, ...]]], end: int
 ) -> Iterator[tuple[Mark, int]]:
-    """When a list is one sentence, a paragraph after its last item belongs to the parent."""
+    """After a list, a paragraph is the parent's if the list was one sentence, or if it has a heading."""
     for position, (mark, lists) in enumerate(placed):
         yield mark, len(lists)
         following, below = placed[position + 1] if position + 1 < len(placed) else (None, ())
         last = mark is lists[-1].marks[-1] and len(below) <= len(lists)
-        if last and mark.kind is Kind.ITEM and _GOES_ON.search(text[max(0, mark.start - 60) : mark.start]):
+        if last and mark.kind is Kind.ITEM:
+            one_sentence = _GOES_ON.search(text[max(0, mark.start - 60) : mark.start])
             limit = following.start if following else end
-            paragraph = _PARAGRAPH.search(text, mark.end, limit)
+            paragraph = (_PARAGRAPH if one_sentence else _HEADED_PARAGRAPH).search(text, mark.end, limit)
             if paragraph:
                 yield Mark(paragraph.end(), paragraph.end(), Kind.TAIL), len(lists)

@@ -15,6 +15,8 @@ _PART = re.compile(
       | (?P<cjk>附[ \u3000]?[則则]|別表第?[一二三四五六七八九十\d]{{0,3}}|別紙\d{{0,2}})(?=[\s（])""",
     re.VERBOSE,
 )
+# A part that has a name in place of a number counts only when its own clause 1 follows.
+_NAMED_PART = re.compile(r"\n((?:[A-Z][\w-]{1,20}+ ){1,3}(?:Addendum|Schedule|Annex)) *+\n(?=\s*+1\.?\s)")
 _PART_TITLE = re.compile(
     r"[ \t]*+(?P<dash>[-–—:.]?)[ \t]*+(?P<title>[^\n]{0,120}?)(?:\n|\s{3}|\Z|(?<=.{120}))"
 )
@@ -32,16 +34,26 @@ _FRAME = re.compile(
 )
 # Filings put their own exhibit number above the title, and that is not a part of the contract.
 _COVER = 400
+_FRONT_MATTER = 3000
 
 
 def frames(text: str) -> Iterator[Mark]:
     for match in _FRAME.finditer(text):
         stands = footing(text, match.start())
-        if match.lastgroup and (stands >= Footing.AFTER_STOP or match[0].startswith(("NOW", "IN"))):
+        if match.lastgroup and (stands >= Footing.AFTER_STOP or _stands_alone(text, match)):
             yield Mark(match.start(), match.end(), Kind[match.lastgroup], stands)
 
 
+def _stands_alone(text: str, match: re.Match[str]) -> bool:
+    """These words open a paragraph even when the one before ended in a comma, as EU preambles do."""
+    return match[0].startswith(("NOW", "IN")) or text.startswith(
+        ("\nWhereas", "\nWHEREAS"), match.start() - 1
+    )
+
+
 def parts(text: str) -> Iterator[Mark]:
+    for match in _NAMED_PART.finditer(text, _FRONT_MATTER):
+        yield Mark(*match.span(1), Kind.PART, label=match[1])
     for match in _PART.finditer(text):
         start, label = match.start(), match["label"] or ""
         if start and not text[start - 1].isspace():

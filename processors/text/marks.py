@@ -50,7 +50,9 @@ _REFERRING = re.compile(
         |to|under|with|by|at|on|for|from|than|and|or|through|per)|[,§$&(/])$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FOLLOWING = re.compile(r"[\s|]{0,200}+(?:[-–—:][\s|]{0,20}+)?(\(\s?\w{1,5}\s?\)|.)?")
+_FOLLOWING = re.compile(
+    r"[\s|]{0,200}+(?:[-–—:][\s|]{0,20}+)?(\(\s?\w{1,5}\s?\)|\d++[a-z]++ [A-Z]|[a-z][A-Z]|.)?"
+)
 _REACH = 160
 
 
@@ -68,10 +70,11 @@ def footing(text: str, start: int) -> Footing:
         if referring or (len(gap) < 2 and before.rsplit(None, 1)[-1].islower()):
             return Footing.MID_SENTENCE
         return Footing.AFTER_STOP if len(gap) > 2 else Footing.UNCLEAR
-    if referring:
+    line = before.rpartition("\n")[2].strip()
+    # A heading may well end in a word such as "rules".
+    if referring and not (gap.count("\n") > 1 and len(line) < 55 and line[0].isupper() and tail[-1] == "s"):
         # Some lists part their items with commas alone.
         return Footing.UNCLEAR if tail.endswith((",", "and", "or")) else Footing.MID_SENTENCE
-    line = before.rpartition("\n")[2].strip()
     ended = gap.count("\n") > 1 or len(line) < 55 or line.isupper()
     return Footing.NEW_PARAGRAPH if ended else Footing.AFTER_STOP
 

@@ -26,7 +26,8 @@ _STACKED = re.compile(r"\((\w{1,5})\)(?=\s)")
 _CJK_NUMBER = re.compile(
     rf"""\n[ \t\u3000]*+(?P<all>
         第(?P<numeral>{_CJK}|\d{{1,3}})(?P<unit>[条條章節节編编])(?:[の之](?P<branch>{_CJK}|\d{{1,2}}))?(?=[\s（(【])
-      | (?P<paragraph>\d{{1,2}})(?=\u3000) | (?P<item>{_CJK}|[{IROHA}])[\u3000、] | （(?P<enclosed>{_CJK}|\d{{1,2}})）)""",
+      | (?P<paragraph>\d{{1,2}})(?=\u3000) | (?P<item>{_CJK}|[{IROHA}])[\u3000、]
+      | （(?P<enclosed>{_CJK}|\d{{1,2}})）)""",
     re.VERBOSE,
 )
 _DIVISION_LEVELS = {"title": 1, "part": 1, "chapter": 2, "編": 1, "编": 1, "章": 2, "節": 3, "节": 3}

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from processors.text.headings import is_title
 from processors.text.layout import Span
 from processors.text.marks import Kind
 from processors.text.sentences import sentences, trimmed
@@ -88,7 +89,9 @@ class Planner:
         if clause.end - clause.start > 4 * LIMIT or clause in self._defining:
             return None
         if clause.kind is Kind.SECTION:
-            listed = led_in and (len(clause.mark.number) > 1 or not clause.mark.capital)
+            # Numbered like a section, but only a part of its parent's sentence.
+            words = self._text[clause.mark.end : clause.own_end].strip()
+            listed = led_in and (words[:1].islower() or words.endswith((";", "and", "or")))
         else:
             listed = clause.kind in (Kind.ITEM, Kind.TAIL) or clause in self._pointing
         recital = clause.parent is not None and clause.parent.kind is Kind.RECITALS
@@ -109,6 +112,13 @@ class Planner:
         end = clause.end if leaf else clause.own_end
         body = max(clause.body, clause.mark.end) if clause.kind is Kind.RECITALS else clause.body
         if not _WORD.search(self._text, body, max(body, end)):
+            return True
+        if (
+            clause.children
+            and end - body < 60
+            and is_title(self._text[body:end])
+            and ":" not in self._text[body:end]
+        ):
             return True
         title = clause.kind in (Kind.DOCUMENT, Kind.ENACTMENT) and end - body < _SHORT_TITLE
         return title and not _SENTENCE_END.search(self._text, body, end)

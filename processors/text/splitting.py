@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from zlib import crc32
 
+from processors.text.headings import is_title
 from processors.text.layout import Span, squeezed
 from processors.text.sentences import sentences
 from schemas.text import Table
@@ -95,7 +96,9 @@ class Splitter:
             yield from rows
         elif level < 2:
             text = self._text[start:end]
-            for (_, stop), (following, _) in pairwise(sentences(text)):
+            for (first, stop), (following, _) in pairwise(sentences(text)):
+                if stop - first < 50 and text[stop - 1] == "." and is_title(text[first:stop]):
+                    continue
                 ended = _ENDED.search(text, max(0, stop - 6), stop)
                 if ended if level else "\n" in text[stop:following] and text[stop - 1] != ":":
                     yield start + following
