@@ -104,7 +104,9 @@ class _Builder:
             clause.heading = heading_after(self._text, mark, first_item) or heading_after(
                 self._text, mark, end
             )
-        if (caption := self._captions.get(mark.start)) and not clause.heading and len(self.clauses) > 2:
+        caption = self._captions.get(mark.start)
+        # The line above the first clause is the document's title, unless it is in a caption's brackets.
+        if caption and not clause.heading and (len(self.clauses) > 2 or self._text[caption[0]] == "（"):
             clause.heading = caption
             self._move(clause, caption[0])
         return clause

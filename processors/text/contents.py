@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from processors.text.layout import Span, squeezed
 from processors.text.marks import Footing, Kind, Mark
@@ -29,6 +30,10 @@ def tables_of_contents(text: str, marks: Sequence[Mark]) -> Iterator[Span]:
         # A body made of short clauses has numbers that recur too, but it does not begin the document twice.
         early = start < len(text) // 5 and len(run) >= 2 * _FEWEST_ENTRIES
         paged_enough = paged > len(entries) * 0.6 and (repeated > len(run) / 2 or paged >= 8)
+        # An index of defined terms also pairs words with numbers, but in the order of the words.
+        steps = [a.number < b.number for a, b in pairwise(run) if a.kind is b.kind and a.number]
+        if not title and sum(steps) < len(steps) * 0.8:
+            continue
         if title or schedules or paged_enough or (early and repeated > len(run) * 0.8):
             last = _LAST_ENTRY.match(text, run[-1].end)
             done = last.end() if last else run[-1].end
@@ -57,7 +62,7 @@ def _runs(text: str, marks: Sequence[Mark]) -> Iterator[tuple[list[Mark], list[s
 
 def _is_page(mark: Mark, text: str) -> bool:
     """A bare number is an entry's page unless it opens its line."""
-    return mark.form == "bare" and "\n" not in text[max(0, mark.start - 4) : mark.start]
+    return mark.form == "bare" and not text[max(0, mark.start - 80) : mark.start].rstrip(" \t").endswith("\n")
 
 
 def _name(mark: Mark) -> tuple[Kind, tuple[int, ...] | str]:

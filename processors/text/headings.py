@@ -16,6 +16,7 @@ _SHOUTED_VERB = re.compile(r"\b(?:SHALL|WILL|HEREBY|MEANS)\b")
 _SKIP = re.compile(r"[\s|]{0,300}+(?:[-–—:.][\s|]{0,40}+)?")
 _RUN_IN_END = re.compile(r"(?<!\b[A-Z])(?<!\bNo)\.(?=\s|\Z|[A-Z(])|:|\s[-–—]\s(?=[A-Z]\w* [a-z])|\n\s*\n|\Z")
 _LINE_END = re.compile(r"\n|\Z")
+_CAPITALS = re.compile(r"[A-Z][A-Z ,;&'’-]{6,}?[A-Z](?= ++[A-Z][a-z])")
 _GAP = re.compile(r"\s{3}|\t|\Z")
 _MARKDOWN = re.compile(r"^(#{1,6}) +([^\n]++)", re.MULTILINE)
 _SHORT_LINE = re.compile(r"^[ \t]*+([A-Z（][^\n:;|\t]{1,80}+)(?=\n\s*+[^\sa-z])", re.MULTILINE)
@@ -43,6 +44,8 @@ def heading_after(text: str, mark: Mark, limit: int) -> Span | None:
     cut_short = start + len(words) < limit
     run_in, line, gap = (_first(pattern, words) for pattern in (_RUN_IN_END, _LINE_END, _GAP))
     ends = [min(run_in, line), gap] if words[:line].isupper() or line < 50 else [run_in, line, gap]
+    if mark.kind is Kind.ARTICLE and (capitals := _CAPITALS.match(words)):
+        ends.insert(0, capitals.end())
     for end in ends:
         if end <= run_in and not (cut_short and end == len(words)) and is_title(words[:end]):
             return start, start + len(words[:end].rstrip())

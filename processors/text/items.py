@@ -33,7 +33,8 @@ def nested(text: str, marks: Sequence[Mark], start: int, end: int) -> list[tuple
     for position, mark in enumerate(marks):
         adjoins = not text[start : min(mark.start, start + 200)].strip()
         if mark.kind is Kind.ENTRY:
-            if adjoins:
+            # A definition on the line of its number is that clause, not an entry under it.
+            if adjoins and mark.form != "note" and "\n" not in text[start : mark.start]:
                 continue
             depth = next((depth for depth, open_ in enumerate(stack) if not open_.series), len(stack))
             stack[0 if mark.form == "note" else depth :] = [_List("", "", 0)]

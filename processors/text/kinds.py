@@ -10,7 +10,8 @@ LEGISLATION = frozenset(("regulation", "rulebook", "statute", "directive"))
 
 _BY_TITLE = {
     "non-disclosure agreement": (
-        r"non[- ]?disclosure|confidential(?:ity)?\b.*(?:agreement|undertaking)|\bm?nda\b|secrecy|秘密保持|保密"
+        r"non[- ]?disclosure|confidential(?:ity)?\b.*(?:agreement|undertaking)|\bm?nda\b|secrecy"
+        "|秘密保持|保密"
     ),
     "merger agreement": r"\bmerger\b",
     PRIVACY_POLICY: r"privacy|data protection (?:policy|notice)",

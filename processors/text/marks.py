@@ -46,7 +46,7 @@ class Mark:
 _CLOSED = re.compile(r"(?:[.:;!?。：；—–|\]][\"'”’)\]]{0,3}|:-|[;,]\s++(?:and/or|and|or|plus|but))$")
 _REFERRING = re.compile(
     r"""(?:\b(?:(?:sub-?)?(?:sections?|clauses?|paragraphs?)|articles?|rules?|exhibits?|schedules?|annex|items?
-        |appendix|chapters?|parts?|(?:secs?|arts?|nos?|paras?|cl|vol|pp?)\.|suite|page|version|see|the|this|in|of
+        |appendix|chapters?|parts?|(?:(?-i:[Ss]ecs?)|arts?|nos?|paras?|cl|vol|pp?)\.|suite|page|version|see|the|this|in|of
         |to|under|with|by|at|on|for|from|than|and|or|through|per)|[,§$&(/])$""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -67,7 +67,7 @@ def footing(text: str, start: int) -> Footing:
     if _CLOSED.search(tail) and not (referring and tail[-1] == "."):
         return Footing.NEW_PARAGRAPH if len(gap) > 1 or gap in "\n\t" else Footing.AFTER_STOP
     if "\n" not in gap:
-        if referring or (len(gap) < 2 and before.rsplit(None, 1)[-1].islower()):
+        if referring or (len(gap) < 2 and _is_word(before.rsplit(None, 1)[-1])):
             return Footing.MID_SENTENCE
         return Footing.AFTER_STOP if len(gap) > 2 else Footing.UNCLEAR
     line = before.rpartition("\n")[2].strip()
@@ -77,6 +77,11 @@ def footing(text: str, start: int) -> Footing:
         return Footing.UNCLEAR if tail.endswith((",", "and", "or")) else Footing.MID_SENTENCE
     ended = gap.count("\n") > 1 or len(line) < 55 or line.isupper()
     return Footing.NEW_PARAGRAPH if ended else Footing.AFTER_STOP
+
+
+def _is_word(token: str) -> bool:
+    """A lower-case word of a sentence, as opposed to the address that often ends a notices clause."""
+    return token.islower() and "@" not in token and ".com" not in token
 
 
 def capital_follows(text: str, end: int) -> bool:

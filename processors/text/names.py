@@ -36,7 +36,7 @@ _COMMON = """the these company corporation party parties parent purchaser buyer 
     commission act term product products agreement reseller owner representatives statement initial target
     individual sponsor manufacturer developer franchisee franchisor shipper carrier affiliate affiliates
     adviser advisor administrator transaction confidential acquisition offer subsidiary guarantor execution
-    first second each both collectively joint venture closing material materials project contract"""
+    first second each both collectively closing exhibit full material materials project contract"""
 _COMMON_WORDS = frozenset(_COMMON.split())
 
 

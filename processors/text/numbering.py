@@ -12,14 +12,14 @@ _DOTTED = r"\d{1,3}+(?:\.\d{1,3}+){1,5}+"
 # Each pattern begins with white space, which the text is given at its start too.
 _NUMBER = re.compile(
     rf"""\s(?=[\dACDPST§(]|\w{{1,5}}[.)]\s)(?:
-        (?P<word>A(?:rticle|RTICLE)|S(?:ection|ECTION|ec\.|EC\.)|C(?:lause|LAUSE|hapter|HAPTER)|P(?:art|ART)
-            |T(?:itle|ITLE)|§)\s{{0,12}}+
+        (?P<word>A(?:rticle|RTICLE)|S(?:ection|ECTION|ec\.|EC\.(?!\s*+\d++\.\d))
+            |C(?:lause|LAUSE|hapter|HAPTER)|P(?:art|ART)|T(?:itle|ITLE)|§)\s{{0,12}}+
         (?P<worded>{_DOTTED}|\d{{1,3}}+[A-Za-z]?|[IVXLC]{{1,8}}+|(?i:{_SPELT}))
         (?:[.:]?(?=\s|\Z)|[.:–—-](?=[A-Z])|(?<=\d)(?=[A-Z][a-z]))
       | (?P<dotted>{_DOTTED})(?:\.?\((?P<sub>\w{{1,4}})\)(?=\s)|[.):]?(?=[\s“"]|[A-Z][a-z]|\Z))
       | (?P<single>\d{{1,3}}+)(?:(?P<stop>\.)(?=[\s“"]|[A-Z][A-Za-z])|(?=[ \t]++[A-Z]))
       | \(\ ?(?P<enclosed>\d{{1,3}}|[A-Za-z]{{1,6}})\ ?\)(?=[\s(“"A-Z])
-      | (?P<open>\d{{1,2}}|[A-Za-z]|[ivx]{{2,5}}|[IVX]{{2,5}})(?P<closer>[.)])(?=\s))""",
+      | (?P<open>\d{{1,3}}|[A-Za-z]|[ivx]{{2,5}}|[IVX]{{2,5}})(?P<closer>[.)])(?=\s))""",
     re.VERBOSE,
 )
 _STACKED = re.compile(r"\((\w{1,5})\)(?=\s)")

@@ -73,15 +73,23 @@ def _introduced(passage: str) -> Iterator[str]:
             yield name
         elif is_company(name):
             yield name
-        elif _PLACE.match(name) or _PLACED.search(before):
+        elif _PLACE.match(name) or (_PLACED.search(before) and "behalf of" not in before):
             continue
         elif is_organisation(name) or (" " in name and _DESCRIBED.match(passage, end)):
             yield name
         elif _AND.search(before):
             next_to_first = first_ended is not None and start - first_ended < 10
-            if next_to_first or _DESCRIBED.match(passage, end) or _NICKNAMED.match(passage, end):
+            after_a_party = " " in name and before.lower().endswith((") and ", "), and ", "); and "))
+            if (
+                next_to_first
+                or after_a_party
+                or _DESCRIBED.match(passage, end)
+                or _NICKNAMED.match(passage, end)
+            ):
                 yield name
 
 
 def _organisations(passage: str) -> Iterator[str]:
-    return (name for name, _, _ in names(passage) if is_organisation(name) and not _PLACE.match(name))
+    found = (name for name, _, _ in names(passage) if is_organisation(name) and not _PLACE.match(name))
+    # A blank signature form is full of labels such as "Signed Company".
+    return (name for name in found if not name.endswith("Company") and name.count(" ") < 7)

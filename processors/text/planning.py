@@ -71,7 +71,8 @@ class Planner:
             if piece := self._packable(child, bool(leads)):
                 run.append(piece)
                 continue
-            inner = self._drafts(child, below)
+            # A section with its own heading reads well alone, and the lead-in would only crowd it.
+            inner = self._drafts(child, None if child.kind is Kind.SECTION and child.heading else below)
             if run and run[-1].end == end and self._fits(run[-1], inner[0]):
                 # The lead-in goes with the first of its list, whatever that is.
                 inner[0].start, inner[0].lead_in = run.pop().start, lead_in
@@ -125,7 +126,7 @@ class Planner:
 
     def _lead_in(self, clause: Clause) -> Span | None:
         """The sentence that the clause's list completes."""
-        start, end = trimmed(self._text, max(clause.body, clause.own_end - LIMIT), clause.own_end)
+        start, end = trimmed(self._text, clause.body, clause.own_end)
         if start >= end or not _LEADS_IN.search(self._text, max(start, end - 200), end):
             return None
         if clause.children[0].kind not in (Kind.ITEM, Kind.SECTION, Kind.ENTRY):
@@ -133,4 +134,5 @@ class Planner:
         if clause.children[0].kind is Kind.SECTION and not clause.mark.number:
             # "The parties agree as follows:" introduces the whole contract, and tells nothing of clause 1.
             return None
-        return start + sentences(self._text[start:end])[-1][0], end
+        # Line ends move with the page breaks, so they must not decide where the sentence starts.
+        return start + sentences(self._text[start:end].replace("\n", " "))[-1][0], end

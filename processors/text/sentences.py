@@ -22,7 +22,9 @@ _NUMBER = re.compile(
 )
 _ITEM = re.compile(r"\(\w{1,5}\)\s|\w{1,3}[.)]\s|\d{1,3}\.\d[\d.]*+\s++[A-Z“\"]|[-•●▪◦*#|]|第.{1,8}[条條章]")
 _CLOSES_LINE = re.compile(r"(?:[.:;!?][\"'”’)*]*+|[;,] (?:and|or))$")
-_JOINING = re.compile(r"(?:,|\b(?:the|of|and|or|to|a|an|in|by|for|with|any|such|that|this|[Ss]ections?))$")
+_JOINING = re.compile(
+    r"(?:,|\b(?:the|of|and|or|to|a|an|in|by|for|with|any|such|that|this|(?i:section|clause|article)s?))$"
+)
 # A line shorter than this was ended by its author, and one longer than the other by no word processor.
 _WRAP_WIDTHS = range(45, 200)
 

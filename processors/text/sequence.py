@@ -59,7 +59,7 @@ def best_sequence(marks: Sequence[Mark], fresh_starts: Sequence[int]) -> list[Ma
     while best:
         chain.append(best.mark)
         best = best.previous
-    return list(_without_nested_lists(chain[::-1], fresh_starts))
+    return _without_nested_lists(chain[::-1], fresh_starts)
 
 
 def follows(earlier: Mark, later: Mark) -> bool:
@@ -89,19 +89,25 @@ def _successors(number: Number) -> Iterator[tuple[Number, float]]:
         yield (*number[:depth], value + 2), _MISSING_ONE
 
 
-def _without_nested_lists(chain: list[Mark], fresh_starts: Sequence[int]) -> Iterator[Mark]:
+def _without_nested_lists(chain: Sequence[Mark], fresh_starts: Sequence[int]) -> list[Mark]:
     """In 5, 1, 2, 3, 6 the three are a list inside clause 5, or clauses quoted from another document."""
-    position = 0
-    while position < len(chain):
-        yield (mark := chain[position])
-        position += 1
-        if position == len(chain) or follows(mark, chain[position]):
-            continue
-        stretch = bisect_right(fresh_starts, mark.start)
-        for ahead in range(position + 1, min(len(chain), position + _LONGEST_NESTED_LIST)):
-            later, before = chain[ahead], chain[ahead - 1]
-            if bisect_right(fresh_starts, later.start) != stretch:
-                break
-            if follows(mark, later) and not (follows(before, later) and before.form == later.form):
-                position = ahead
-                break
+    kept: list[Mark] = []
+    for mark in chain:
+        if kept and not _continues(kept[-1], mark):
+            stretch = bisect_right(fresh_starts, mark.start)
+            singles = True
+            for at in reversed(range(max(0, len(kept) - _LONGEST_NESTED_LIST), len(kept) - 1)):
+                if bisect_right(fresh_starts, kept[at].start) != stretch:
+                    break
+                singles = singles and len(kept[at + 1].number) == 1
+                listed = singles and len(mark.number) > 1
+                if _continues(kept[at], mark) and (listed or not _continues(kept[at], kept[at + 1])):
+                    del kept[at + 1 :]
+                    break
+        kept.append(mark)
+    return kept
+
+
+def _continues(earlier: Mark, later: Mark) -> bool:
+    same_dress = earlier.form == later.form or len(earlier.number) > 1 or len(later.number) > 1
+    return same_dress and follows(earlier, later)

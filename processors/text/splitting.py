@@ -14,7 +14,6 @@ from schemas.text import Table
 
 # Packing stops at this size, which makes the chunks of a long clause about 900 characters or a little less.
 LIMIT = 1000
-_ENDED = re.compile(r"[.!?。！？][\"'”’)\]」）]*+\s*+$")
 _INSIDE_A_SENTENCE = (
     re.compile(r"[;:；：](?:\s++(?:and|or)\b)?\s++|[；：]"),
     re.compile(r",(?:\s++(?:and|or)\b)?\s++(?=\(\w{1,5}\)\s|provided\b|except\b)"),
@@ -95,12 +94,11 @@ class Splitter:
         if level == 0 and (rows := self._rows(start, end)):
             yield from rows
         elif level < 2:
-            text = self._text[start:end]
+            text = self._text[start:end].replace("\n", " ") if level else self._text[start:end]
             for (first, stop), (following, _) in pairwise(sentences(text)):
                 if stop - first < 50 and text[stop - 1] == "." and is_title(text[first:stop]):
                     continue
-                ended = _ENDED.search(text, max(0, stop - 6), stop)
-                if ended if level else "\n" in text[stop:following] and text[stop - 1] != ":":
+                if level or ("\n" in text[stop:following] and text[stop - 1] != ":"):
                     yield start + following
         elif level - 2 < len(_INSIDE_A_SENTENCE):
             pattern = _INSIDE_A_SENTENCE[level - 2]

@@ -23,7 +23,8 @@ _SHOUTED = re.compile(r"(?:[A-Z][A-Z&/'’-]{1,30}+,? ){1,10}?(?:AGREEMENT|CONTR
 _NOT_A_TITLE = re.compile(
     r"""this\ |the\ following|source:|pursuant|confidential\ treatment|certain\ |portions|table\ of|page\ \d
       | article\ |section\ |whereas|[\d(\[]|(?:contract|agreement)\ (?:no\b|number|\#)
-      | .*\b(?:rule\ \d|regulation\ s-k|securities\ (?:exchange\ )?act|omitted|redacted|please|you|is|are)\b""",
+      | .*\b(?:rule\ \d|regulation\ s-k|securities\ (?:exchange\ )?act
+            |omitted|redacted|please|you|is|are)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TRIMMINGS = re.compile(

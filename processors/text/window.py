@@ -12,6 +12,7 @@ from processors.text.tree import ClauseTree
 
 # Characters for the path of headings, and as many again for a lead-in or a header row.
 _CONTEXT = 200
+_LONGEST_LEAD_IN = 8000
 
 
 class Window(Protocol):
@@ -82,7 +83,7 @@ class Fitter:
         lines = [" > ".join(reversed(path))]
         if draft.lead_in:
             start, end = draft.lead_in
-            lines.append(_shortened(squeezed(self.bare[start : min(end, start + 4000)]), room))
+            lines.append(_shortened(squeezed(self.bare[start : min(end, start + _LONGEST_LEAD_IN)]), room))
         return "".join(f"{line}\n" for line in lines if line)
 
     def _cut(self, draft: Draft, share: float) -> list[Draft]:
