@@ -46,6 +46,11 @@ class Revision:
         return f"{self.version:016x}{self.rank:016x}"
 
     @property
+    def trace(self) -> str:
+        """Names the event in every stage's log lines."""
+        return digest(self.key, self.order).hex()
+
+    @property
     def removes(self) -> bool:
         return self.rank >= _REMOVAL
 
@@ -79,6 +84,7 @@ class DocumentChange(Metadata):
     content: bytes | None = None
     blob: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = None
     actor: Line | None = None
+    blob_is_text: bool = False
 
     @model_validator(mode="after")
     def _has_one_body(self) -> Self:

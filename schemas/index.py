@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from schemas.documents import DocumentOp, Metadata, Revision
+from schemas.access import AccessFields
+from schemas.documents import DocumentChange, DocumentOp, Metadata, Revision
 from schemas.names import number
 from schemas.text import Analysis, Card
 from schemas.times import day_number
@@ -40,6 +41,12 @@ class ChunkKey:
     def parse(cls, text: str) -> "ChunkKey":
         key, order, ordinal = text.split("-")
         return cls(key, order, int(ordinal))
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    key: ChunkKey
+    score: float
 
 
 class ChunkedDocument(BaseModel):
@@ -96,6 +103,14 @@ class Manifest(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
+class Labelled:
+    """A revision with the access fields that its rows should carry."""
+
+    manifest: Manifest
+    access: AccessFields
+
+
+@dataclass(frozen=True, slots=True)
 class DefinedTerm:
     """Where a term is defined, within the chunk `ordinal` of the same revision."""
 
@@ -140,12 +155,17 @@ class Receipt(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     revision: Revision
-    event_id: str
-    op: DocumentOp
-    fingerprint: str
+    event_id: str | None = None
+    op: DocumentOp = "upsert"
+    fingerprint: str | None = None
     origin: str | None = None
     actor: str | None = None
     cause: str | None = None
+
+    @classmethod
+    def of(cls, event: DocumentChange) -> "Receipt":
+        about = event.model_dump(include={"event_id", "op", "origin", "actor"})
+        return cls(revision=event.revision(), fingerprint=event.fingerprint(), **about)
 
 
 class Receipts(BaseModel):

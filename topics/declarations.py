@@ -9,15 +9,12 @@ from schemas.permissions import PermissionChange
 from topics.encoding import Codec, M
 
 MAX_MESSAGE_BYTES = 8 * 2**20
-_FOREVER = -1
-_THIRTY_DAYS = 30 * 24 * 3600 * 1000
 
 
 @dataclass(frozen=True)
 class Topic(Generic[M]):
     name: str
     codec: Codec[M]
-    retention_ms: int = _FOREVER
     # One partition gives one order and one offset.
     ordered: bool = False
 
@@ -26,8 +23,9 @@ class Topic(Generic[M]):
         return {
             # Never compacted: a document's versions may arrive out of order.
             "cleanup.policy": "delete",
-            "retention.ms": str(self.retention_ms),
-            "retention.bytes": str(_FOREVER),
+            # Also between stages, where a message is a short reference: a long outage then loses nothing.
+            "retention.ms": "-1",
+            "retention.bytes": "-1",
             "max.message.bytes": str(MAX_MESSAGE_BYTES),
             # Auditors need a time that the producer did not choose.
             "message.timestamp.type": "LogAppendTime",
@@ -39,9 +37,9 @@ _PREPARED = Codec("prepared_document", PreparedDocument)
 
 DOCUMENT_CHANGES = Topic("document-changes", Codec("document_change", DocumentChange))
 PERMISSION_CHANGES = Topic("permission-changes", Codec("permission_change", PermissionChange), ordered=True)
-CHUNKED_DOCUMENTS = Topic("chunked-documents", _PREPARED, _THIRTY_DAYS)
-EMBEDDED_DOCUMENTS = Topic("embedded-documents", _PREPARED, _THIRTY_DAYS)
-ACCESS_RECHECKS = Topic("access-rechecks", Codec("access_recheck", AccessRecheck), _THIRTY_DAYS)
+CHUNKED_DOCUMENTS = Topic("chunked-documents", _PREPARED)
+EMBEDDED_DOCUMENTS = Topic("embedded-documents", _PREPARED)
+ACCESS_RECHECKS = Topic("access-rechecks", Codec("access_recheck", AccessRecheck))
 QUERY_LOG = Topic("query-log", Codec("query_record", QueryRecord))
 DEAD_LETTERS = Topic("dead-letters", Codec("dead_letter", DeadLetter), ordered=True)
 

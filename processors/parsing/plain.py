@@ -11,7 +11,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode(content: bytes, encodings: Sequence[str]) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=list(encodings)).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=list(encodings), threshold=0.5)
+    # They come best first, but the ranking marks UTF-8 down for the "™" and "®" of ordinary contracts.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         raise RefusalError(NOT_TEXT)
     return normalise(str(match))

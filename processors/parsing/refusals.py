@@ -22,7 +22,7 @@ NOT_TEXT = (
 )
 UNSUPPORTED = f"is in an unsupported format. Publish it as one of {' '.join(EXTENSIONS)}."
 TOO_LARGE = f"is too large: the limit is {MAX_FILE_BYTES // 2**20} MiB. Split it into smaller files."
-TOO_LARGE_UNPACKED = f"is too large when unpacked: the limit is {MAX_UNPACKED_BYTES // 2**20} MiB. Split it into smaller files."
+TOO_LARGE_UNPACKED = f"is too large when unpacked: the limit is {MAX_UNPACKED_BYTES // 2**20} MiB. Split it."
 TOO_MUCH_TEXT = f"is too large: the limit is {MAX_CHARACTERS:,} characters. Split it into smaller files."
 TOO_MANY_PAGES = f"is too large: the limit is {MAX_PAGES:,} pages. Split it into smaller files."
 

@@ -79,7 +79,7 @@ class Sandbox:
         child.connection.send(request)
         started, allowed = time.monotonic(), limits.seconds
         while not self._closing.is_set():
-            if child.connection.poll(_WATCH_SECONDS):
+            if child.connection.poll(min(_WATCH_SECONDS, allowed)):
                 reply = child.connection.recv()
                 if isinstance(reply, ParsedText | Exception):
                     return reply

@@ -62,7 +62,7 @@ def _packaged(package: Package) -> Format:
     raise RefusalError(refusals.UNSUPPORTED)
 
 
-def _compound(storage: OleFileIO) -> Format:
+def _compound(storage: "OleFileIO[str]") -> Format:
     if storage.exists("EncryptedPackage"):
         raise RefusalError(refusals.ENCRYPTED)
     if storage.exists("WordDocument"):

@@ -1,1 +1,4 @@
-"""What the chunker, embedder, access and indexer stages do with a batch of events."""
+"""What the chunker, embedder and indexer do with a batch of events."""
+
+# Raise this when parsing, chunking or the indexes' layout changes. `privity up` then rebuilds them.
+FORMAT = 1

@@ -36,7 +36,7 @@ def holds(clause: Clause, mark: Mark) -> bool:
             deeper = len(mark.number) > len(held.number) and mark.number[: len(held.number)] == held.number
             return mark.kind is Kind.SECTION and deeper
         case Kind.SIGNATURES:
-            return mark.kind is Kind.SIGNATURES or (mark.kind is Kind.HEADING and mark.level >= GUESSED)
+            return mark.kind is Kind.HEADING and mark.level >= GUESSED
     return False
 
 

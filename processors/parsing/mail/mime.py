@@ -53,7 +53,7 @@ def _collect(part: EmailMessage, letter: Letter, reading: Reading) -> None:
         letter.attachments.append((name or "forwarded message", partial(_read_message, inner[0], reading)))
     elif kind == "multipart/alternative":
         # The richest form comes last, and keeps the tables and numbers that the plain one loses.
-        for alternative in sorted(reversed(inner), key=lambda p: p.get_content_type() == "text/calendar"):
+        for alternative in (p for p in reversed(inner) if p.get_content_type() != "text/calendar"):
             before = len(letter.bodies)
             _collect(alternative, letter, reading)
             if any(body.text.strip() for body in letter.bodies[before:]):

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from functools import partial
 from io import BytesIO
+from typing import Any
 
 import compressed_rtf
 from olefile import OleFileIO
@@ -33,9 +34,9 @@ def read_outlook(content: bytes, reading: Reading) -> ParsedText:
 class _Storage:
     """A message, a recipient or an attachment. `header` is the bytes before its fixed-size properties."""
 
-    def __init__(self, file: OleFileIO, entry: object, encodings: tuple[str, ...], header: int) -> None:
+    def __init__(self, file: "OleFileIO[str]", entry: Any, encodings: tuple[str, ...], header: int) -> None:
         self._file, self._encodings = file, encodings
-        self._entries = {kid.name.lower(): kid for kid in getattr(entry, "kids")}  # noqa: B009 - untyped
+        self._entries = {kid.name.lower(): kid for kid in entry.kids}
         table = self._stream("__properties_version1.0")[header:]
         rows = struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
         self.numbers: dict[int, int] = {key: number for _, key, number in rows}

@@ -49,13 +49,13 @@ def _split(spans: list[Span], gutter: float) -> list[list[Span]] | None:
 
 def _are_columns(left: list[Span], right: list[Span]) -> bool:
     """Tells columns from a table, and from clauses beside their numbers or side headings."""
-    if len(left) < _FEWEST_LINES or len(right) < 2:
+    if len(left) < 2 or len(right) < 2:
         return False
     ours, theirs = (
         [_first_cell(line) for line in lines_of(left)],
         [_first_cell(line) for line in lines_of(right)],
     )
-    if len(ours) < _FEWEST_LINES or len(theirs) < 2 or min(map(_usual_length, (ours, theirs))) < 12:
+    if len(ours) < 2 or len(theirs) < 2 or min(map(_usual_length, (ours, theirs))) < 12:
         return False
     # Text that is merely indented or aligned to the right has nothing beside it.
     beside = sum(ours[0].baseline - line.size <= line.baseline <= ours[-1].baseline + 1 for line in theirs)
@@ -66,7 +66,8 @@ def _are_columns(left: list[Span], right: list[Span]) -> bool:
     # Programs draw a table row by row, and columns one after the other.
     if crossings <= 1:
         return True
-    return _is_running_text(ours) and _is_running_text(theirs) and not _rows_align(ours, theirs)
+    running = len(ours) >= _FEWEST_LINES and _is_running_text(ours) and _is_running_text(theirs)
+    return running and not _rows_align(ours, theirs)
 
 
 def _first_cell(line: Line) -> Line:

@@ -33,6 +33,11 @@ class _Run:
 
     lines: list[tuple[int, Line]]
 
+    def goes_on(self, page: int, line: Line, measure: Measure) -> bool:
+        last_page, last = self.lines[-1]
+        below = page == last_page and line.baseline > last.baseline
+        return continues(last, line, measure, first=len(self.lines) == 1, same_column=below)
+
 
 def read_pdf(content: bytes, on_scanned_page: Callable[[], None]) -> ParsedText:
     pages = list(_pages(content, on_scanned_page))
@@ -100,7 +105,7 @@ def _open(content: bytes) -> pypdfium2.PdfDocument:
 
 
 def _load(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
-    """What was typed into a form lies outside the page's text until the page is flattened and loaded again."""
+    """What was typed into a form joins the page's text once the page is flattened and reloaded."""
     page, filled_in = document[index], False
     for number in reversed(range(pdfium.FPDFPage_GetAnnotCount(page))):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
@@ -122,13 +127,7 @@ def _blocks(pages: list[Page], columns: list[list[list[Line]]]) -> list[tuple[in
                 run = blocks[-1][1] if blocks else None
                 if isinstance(item, Grid):
                     blocks.append((number, item))
-                elif (
-                    isinstance(run, _Run)
-                    and above
-                    and continues(
-                        run.lines[-1][1], item, above, first=len(run.lines) == 1, same_column=above is measure
-                    )
-                ):
+                elif isinstance(run, _Run) and above and run.goes_on(number, item, above):
                     run.lines.append((number, item))
                 else:
                     blocks.append((number, _Run([(number, item)])))

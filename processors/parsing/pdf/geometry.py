@@ -1,7 +1,14 @@
 """Text at a position. Distances are in points from the top left corner, with the text upright."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+
+# A number as wide as its indent touches its clause: "14.12.4The". A quantity such as "2.5mm" is left alone.
+_TOUCHING_NUMBER = re.compile(
+    r"\d+(?:\.\d+){2,}\.?(?=[A-Za-z]{2}|A\s|[“\"\[])"
+    r"|\d+\.\d+\.?(?=[A-Z][a-z]{2}|[“\"])|\([a-z]{1,5}\)(?=[A-Za-z]{2})"
+)
 
 
 @dataclass(slots=True)
@@ -38,6 +45,8 @@ class Line:
             touching = abs(span.left - self.right) < 0.08 * span.size
             self.text += span.text if touching else f" {span.text}"
             self.right = max(self.right, span.right)
+        if number := _TOUCHING_NUMBER.match(self.text):
+            self.text = f"{number[0]} {self.text[number.end() :]}"
         self.baseline, self.size, self.bold = longest.baseline, longest.size, longest.bold
 
 

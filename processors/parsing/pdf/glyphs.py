@@ -52,28 +52,28 @@ def _turned(x: float, y: float, degrees: int) -> tuple[float, float]:
 
 
 def _joined(words: list[Span]) -> list[Span]:
-    spans: list[Span] = []
+    groups: list[list[Span]] = []
     for index, word in enumerate(words):
-        if word.text.isdigit() and any(
-            _is_raised(word, other) for other in words[max(index - 1, 0) : index + 2]
-        ):
+        neighbours = words[max(index - 1, 0) : index + 2]
+        if word.text.isdigit() and any(_is_raised(word, other) for other in neighbours):
             word.text = footnote_mark(word.text)
-        last = spans[-1] if spans else None
-        size = max(word.size, last.size) if last else 0
-        if (
-            last
-            and abs(word.baseline - last.baseline) < 0.5 * size
-            and -0.5 * size < word.left - last.right < _WIDEST_SPACE * size
-        ):
-            if len(word.text) > len(last.text) or last.text.startswith("[fn") and last.text.endswith("]"):
-                last.baseline, last.size = word.baseline, word.size
-            last.text += f" {word.text}"
-            last.right, last.bold = word.right, last.bold and word.bold
+        if groups and _follows(groups[-1][-1], word):
+            groups[-1].append(word)
         else:
-            spans.append(
-                Span(word.text, word.left, word.right, word.baseline, word.size, word.bold, len(spans))
-            )
+            groups.append([word])
+    spans = []
+    for order, group in enumerate(groups):
+        # Small capitals and raised marks are never the largest type on their line.
+        main = max(group, key=lambda word: word.size * (len(word.text) > 1))
+        text, bold = " ".join(word.text for word in group), all(word.bold for word in group)
+        spans.append(Span(text, group[0].left, group[-1].right, main.baseline, main.size, bold, order))
     return spans
+
+
+def _follows(last: Span, word: Span) -> bool:
+    size = max(word.size, last.size)
+    gap = (word.left - last.right) / size
+    return abs(word.baseline - last.baseline) < 0.5 * size and -0.5 < gap < _WIDEST_SPACE
 
 
 def _is_raised(mark: Span, word: Span) -> bool:
@@ -82,7 +82,7 @@ def _is_raised(mark: Span, word: Span) -> bool:
 
 
 class _Glyphs:
-    """Asks for the first and last glyph of each word only: every call into PDFium costs a microsecond or two."""
+    """Measures only the first and last glyph of each word, since the calls into PDFium take the time."""
 
     def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
         self._page = text_page.raw

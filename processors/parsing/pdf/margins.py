@@ -51,7 +51,13 @@ def strip_margins(pages: list[Page]) -> None:
 def _mark_running(group: list[_Candidate], page_count: int) -> None:
     # Books alternate two headers, so each is on under half of the pages.
     widespread = len(group) >= 0.4 * page_count
+    # A web page printed to PDF has its legend wherever each page's text ends.
+    everywhere = len({one.page for one in group}) >= max(5, 0.6 * page_count)
+    floating = everywhere and len({one.line.text for one in group}) == 1
     for index, one in enumerate(group):
+        one.running = floating
+        if floating:
+            continue
         if one.depth > (_NEAR_MARGIN if widespread else _MARGIN) and not PAGE_NUMBER.fullmatch(one.line.text):
             continue
         nearby = group[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from processors.parsing.labels import LABEL, PAGE_NUMBER
-from processors.parsing.pdf.geometry import Line
+from processors.parsing.pdf.geometry import Line, Span
 
 _STOP = re.compile(r"(?:[.:;!?。：；][\"'”’)\]]*|[;,] (?:and|or|and/or))(?: \[fn \d+\])?$")
 _REFERRING = re.compile(r"(?i)(?:\b(?:sections?|clauses?|articles?|paragraphs?|exhibit|schedule|no\.)|§)$")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _UNSPACED_LABEL = re.compile(r"第[\d〇一二三四五六七八九十百千]+[条章節节項]\s|（[^）]{1,3}）")
+# In ems.
+_NARROWEST_COLUMN = 13
 _WORDS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -41,20 +43,26 @@ def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_co
     if abs(above.size - line.size) > 0.12 * line.size or line.text.startswith("[fn "):
         return False
     stopped, lower = bool(_STOP.search(above.text[-24:])), line.text[0].islower()
-    labelled = LABEL.match(line.text) or _UNSPACED_LABEL.match(line.text)
+    tabbed = len(line.spans) > 1 and _is_tabbed(*line.spans[:2])
+    labelled = tabbed or LABEL.match(line.text) or _UNSPACED_LABEL.match(line.text)
     if first and LABEL.fullmatch(above.text) and not above.text[:2].isalpha():
         return True
     gap = (line.baseline - above.baseline) / line.size / measure.pitch if same_column else 1.0
-    if gap > 1.25:
-        return lower and not stopped and not labelled and gap < 2.2
     first_word = 1 if _UNSPACED.match(line.text) else len(line.text.split()[0])
     room = measure.right - above.right - (line.right - line.left) * (first_word + 1) / len(line.text)
     short, very_short = room > line.size, room > 0.25 * (measure.right - measure.left)
+    if gap > (1.25 if stopped or short or labelled else 1.5):
+        return lower and gap < 2.2 and not (stopped or labelled or very_short)
+    # Lines set to the right, such as an exhibit's number or an address, reach the margin without wrapping.
+    if above.left > (measure.left + measure.right) / 2 and not lower:
+        return False
+    # On a page of titles the longest one reaches the margin, and is still no wrapped line.
+    if above.right - above.left < _NARROWEST_COLUMN * above.size:
+        short = very_short = True
     restyled = above.bold != line.bold and (first or stopped)
     if labelled:
         if _REFERRING.search(above.text[-12:]) and not very_short:
             return True
-        tabbed = len(line.spans) > 1 and LABEL.fullmatch(line.spans[0].text)
         sibling = first and LABEL.match(above.text) and _shape(above.text) == _shape(line.text)
         return not (
             stopped or short or restyled or tabbed or sibling or above.text.isupper() > line.text.isupper()
@@ -67,6 +75,11 @@ def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_co
         shifted = abs(line.left - above.left) > 0.8 * line.size
         return same_column and not (short or restyled or (shifted and not first))
     return not (very_short or (restyled and above.bold and short))
+
+
+def _is_tabbed(label: Span, text: Span) -> bool:
+    bare = label.text.isdigit() and len(label.text) < 4 and text.text[0].isupper()
+    return bare or bool(LABEL.fullmatch(label.text))
 
 
 def _shape(text: str) -> str:
@@ -99,4 +112,6 @@ class Joiner:
             )
             suspended = not broken and below.split()[0] in ("and", "or", "to")
             return (above[:-1], "") if broken else (above, " " if suspended else "")
+        if above.endswith(("–", "—", "/")) and above[-2:-1].strip():
+            return above, ""
         return above, "" if _UNSPACED.match(above[-1]) and _UNSPACED.match(below) else " "

@@ -1,5 +1,6 @@
 """Finds tables in a column by their aligned cells, since a PDF does not mark them."""
 
+import math
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
@@ -28,8 +29,10 @@ def with_tables(lines: list[Line]) -> Iterator[Line | Grid]:
 def _cells(line: Line) -> list[Line]:
     cells: list[list[Span]] = [line.spans[:1]]
     for before, span in pairwise(line.spans):
-        labelled = before.text == "$" or (
-            len(cells[-1]) <= 2 and LABEL.fullmatch(before.text) and len(cells) == 1
+        labelled = (
+            before.text[-1] in "$(["
+            or span.text[0] in ")]"
+            or (len(cells[-1]) <= 2 and LABEL.fullmatch(before.text) and len(cells) == 1)
         )
         if span.left - before.right > _NARROWEST_GAP * line.size and not labelled:
             cells.append([])
@@ -67,11 +70,15 @@ def _grid(lines: list[list[Line]], boundaries: list[float]) -> Grid:
     gaps = [below[0].baseline - above[0].baseline for above, below in pairwise(lines)]
     padded = max(gaps) > 1.2 * min(gaps)
     rows: list[list[str]] = []
-    for cells, gap in zip(lines, [max(gaps), *gaps], strict=True):
+    first_column_end = -math.inf
+    for cells in lines:
         placed = [(bisect(boundaries, cell.left + 0.1), cell.text) for cell in cells]
-        tight = gap < min(1.15 * min(gaps), 1.6 * cells[0].size)
-        partial = len(cells) <= len(boundaries) and not LABEL.match(cells[0].text)
-        wrapped = placed[0][0] > 0 or (tight and (partial or (padded and cells[-1].text[0].islower())))
+        wrapped = placed[0][0] > 0
+        if not wrapped:
+            gap, first_column_end = cells[0].baseline - first_column_end, cells[0].baseline
+            partial = len(cells) <= len(boundaries) and not LABEL.match(cells[0].text)
+            mid_sentence = any(cell.text[0].islower() for cell in cells)
+            wrapped = gap < 1.5 * cells[0].size and (partial or (padded and mid_sentence))
         if not (rows and wrapped):
             rows.append([""] * (len(boundaries) + 1))
         for column, text in placed:

@@ -23,7 +23,7 @@ def shown(value: object, pattern: str) -> str:
         case date():
             return _moment(datetime.combine(value, time()), pattern)
         case time():
-            return _moment(datetime.combine(date.min, value), "hh:mm:ss" if not pattern else pattern)
+            return _moment(datetime.combine(date.min, value), pattern or "hh:mm:ss")
         case timedelta():
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if "s" in pattern else "")

@@ -1,0 +1,86 @@
+"""One generation's chunks and cards in Elasticsearch."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+
+from infra.stores.elastic import Elastic, Json, compile_condition
+from infra.stores.lexical_schema import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS, card_source, chunk_source
+from schemas.documents import Revision
+from schemas.filters import Condition
+from schemas.index import ChunkKey, Hit, Labelled, StoredChunk
+from schemas.names import number
+
+# Each document takes three of the 1,024 clauses that a query may have.
+_DOCUMENTS_A_QUERY = 250
+
+
+class LexicalIndex:
+    def __init__(self, elastic: Elastic, prefix: str) -> None:
+        self._elastic, self._chunks, self._cards = elastic, f"{prefix}.chunks", f"{prefix}.cards"
+        self.indexes = [self._chunks, self._cards]
+
+    async def create(self, settings: Json) -> None:
+        await self._elastic.create(self._chunks, CHUNK_MAPPINGS, SETTINGS | settings)
+        await self._elastic.create(self._cards, CARD_MAPPINGS, SETTINGS | settings)
+
+    async def add(self, documents: Iterable[tuple[Labelled, Sequence[StoredChunk]]]) -> None:
+        """Returns when they are searchable."""
+
+        def actions() -> Iterator[tuple[Json, Json]]:
+            for document, chunks in documents:
+                manifest = document.manifest
+                shared = manifest.filter_fields() | asdict(document.access) | {"order": manifest.revision.order}
+                sources = [card_source(manifest), *map(chunk_source, chunks)]
+                for place, source in zip(self._places(document), sources, strict=True):
+                    yield {"index": place}, source | shared
+
+        await self._elastic.bulk(actions())
+        await self._elastic.refresh(self.indexes)
+
+    async def relabel(self, documents: Sequence[Labelled]) -> None:
+        def actions() -> Iterator[tuple[Json, Json]]:
+            for document in documents:
+                change = {"doc": asdict(document.access)}
+                for place in self._places(document):
+                    yield {"update": place | {"retry_on_conflict": 5}}, change
+
+        # A chunk is missing when a later revision has just replaced it.
+        await self._elastic.bulk(actions(), tolerated="document_missing_exception")
+        await self._elastic.refresh(self.indexes)
+
+    async def remove_below(self, revisions: Sequence[Revision]) -> None:
+        for at in range(0, len(revisions), _DOCUMENTS_A_QUERY):
+            below = [
+                {"bool": {"filter": [{"term": {"document": number(r.key)}}, {"range": {"order": {"lt": r.order}}}]}}
+                for r in revisions[at : at + _DOCUMENTS_A_QUERY]
+            ]
+            conflicts = True
+            while conflicts:
+                # Deleting by query sees only what has been refreshed.
+                await self._elastic.refresh(self.indexes)
+                request = self._elastic.client.delete_by_query(
+                    index=self.indexes, query={"bool": {"should": below}}, conflicts="proceed", refresh=True
+                )
+                conflicts = (await self._elastic.call(request))["version_conflicts"]
+
+    async def search(self, query: str, where: Condition, limit: int) -> list[Hit]:
+        words = [
+            {"match": {"text": query}},
+            {"match": {"text.pairs": {"query": query, "boost": 0.25}}},
+            {"match": {"headings": {"query": query, "boost": 0.3}}},
+        ]
+        matching = {"should": words, "minimum_should_match": 1, "filter": compile_condition(where)}
+        reply = await self._elastic.search(
+            self._chunks, {"query": {"bool": matching}, "size": limit, "_source": False, "track_total_hits": False}
+        )
+        return [Hit(ChunkKey.parse(hit["_id"]), hit["_score"]) for hit in reply["hits"]["hits"]]
+
+    async def read(self, keys: Iterable[ChunkKey]) -> dict[ChunkKey, StoredChunk]:
+        found = await self._elastic.get(self._chunks, map(str, keys), list(StoredChunk.model_fields))
+        return {ChunkKey.parse(id_): StoredChunk.model_validate(entry["_source"]) for id_, entry in found.items()}
+
+    def _places(self, document: Labelled) -> list[Json]:
+        """The card's, then each chunk's. The card has the key of the first chunk."""
+        keys = [str(key) for key in document.manifest.chunk_keys()]
+        cards = [{"_index": self._cards, "_id": key} for key in keys[:1]]
+        return cards + [{"_index": self._chunks, "_id": key} for key in keys]

@@ -1,0 +1,72 @@
+"""How chunks and cards are analysed and stored in Elasticsearch. A change needs a new pipeline format."""
+
+from pathlib import PurePosixPath
+from typing import get_args
+
+from infra.stores.elastic import Json
+from schemas.filters import ListField, ScalarField
+from schemas.index import Manifest, StoredChunk
+
+_FOLDING = ["cjk_width", "lowercase", "asciifolding", "cjk_bigram", "possessive"]
+_ANALYZERS = {
+    "words": [*_FOLDING, "stop", "stems"],
+    "word_pairs": [*_FOLDING, "stems", "pairs"],
+    "names": _FOLDING,
+}
+
+SETTINGS: Json = {
+    # Lets a purge rewrite every segment that still holds a deleted chunk.
+    "merge.policy.expunge_deletes_allowed": 0,
+    "analysis": {
+        "filter": {
+            "possessive": {"type": "stemmer", "language": "possessive_english"},
+            "stems": {"type": "stemmer", "language": "english"},
+            "pairs": {"type": "shingle", "output_unigrams": False},
+            # A query may have 1,024 clauses in all, and each of its words makes one for each field.
+            "first_words": {"type": "limit", "max_token_count": 200},
+        },
+        "analyzer": {
+            name + suffix: {"tokenizer": "standard", "filter": filters + limit}
+            for name, filters in _ANALYZERS.items()
+            for suffix, limit in (("", []), ("_of_query", ["first_words"]))
+        },
+    },
+}
+
+_WORDS, _PAIRS, _NAMES = (
+    {"type": "text", "analyzer": name, "search_analyzer": f"{name}_of_query"} for name in _ANALYZERS
+)
+_SHARED: Json = {
+    # The numbers are only ever matched whole, which keywords do faster than longs.
+    **{field: {"type": "keyword"} for field in (*get_args(ListField), *get_args(ScalarField))},
+    "day": {"type": "integer"},
+    "order": {"type": "keyword"},
+}
+
+CHUNK_MAPPINGS: Json = {
+    "dynamic": False,
+    "properties": _SHARED
+    | {
+        "text": _WORDS | {"fields": {"pairs": _PAIRS}},
+        "headings": _WORDS,
+        "defines": _WORDS,
+        "clause": {"type": "keyword", "ignore_above": 256},
+    },
+}
+CARD_MAPPINGS: Json = {
+    "dynamic": False,
+    "properties": _SHARED | {"title": _NAMES, "parties": _NAMES, "name": _NAMES, "kind": _WORDS, "summary": _WORDS},
+}
+
+
+def chunk_source(chunk: StoredChunk) -> Json:
+    return chunk.model_dump(mode="json", exclude_defaults=True)
+
+
+def card_source(manifest: Manifest) -> Json:
+    card, path = manifest.card, PurePosixPath(manifest.metadata.filename or manifest.revision.document)
+    return {
+        "title": manifest.title,
+        "name": f"{path.parent} {path.stem}".replace("_", " "),
+        **({"parties": card.parties, "kind": card.kind, "summary": card.summary} if card else {}),
+    }

@@ -1,0 +1,49 @@
+"""What the chunker and the embedder keep in the blob store for one revision."""
+
+import asyncio
+import io
+
+import numpy as np
+
+from infra.stores.blobs import Blobs
+from infra.stores.vectors import Vectors
+from schemas.documents import Revision
+from schemas.index import ChunkedDocument, Generation
+
+
+class Prepared:
+    def __init__(self, blobs: Blobs, generation: Generation) -> None:
+        self._blobs, self._generation = blobs, generation
+
+    async def has_chunks(self, revision: Revision) -> bool:
+        return await self._blobs.exists(*self._place(revision, "json"))
+
+    async def put_chunks(self, revision: Revision, document: ChunkedDocument) -> None:
+        await self._blobs.put(*self._place(revision, "json"), document.model_dump_json().encode())
+
+    async def chunks(self, revision: Revision) -> ChunkedDocument:
+        content = await self._blobs.get(*self._place(revision, "json"))
+        return await asyncio.to_thread(ChunkedDocument.model_validate_json, content)
+
+    async def has_vectors(self, revision: Revision) -> bool:
+        return await self._blobs.exists(*self._place(revision, "npz"))
+
+    async def put_vectors(self, revision: Revision, hashes: list[int], vectors: Vectors) -> None:
+        out = io.BytesIO()
+        np.savez(out, hashes=np.array(hashes, dtype=np.int64), vectors=vectors)
+        await self._blobs.put(*self._place(revision, "npz"), out.getvalue())
+
+    async def vectors(self, revision: Revision) -> Vectors:
+        vectors: Vectors = np.load(io.BytesIO(await self._blobs.get(*self._place(revision, "npz"))))["vectors"]
+        return vectors
+
+    async def earlier_vectors(self, revision: Revision) -> dict[int, Vectors]:
+        """By chunk hash, those of the document's latest revision that the same model embedded."""
+        for version, name in await self._blobs.names(revision.key):
+            if name.endswith(f"-{self._generation.model_tag}.npz"):
+                stored = np.load(io.BytesIO(await self._blobs.get(revision.key, version, name)))
+                return dict(zip(stored["hashes"].tolist(), stored["vectors"], strict=True))
+        return {}
+
+    def _place(self, revision: Revision, suffix: str) -> tuple[str, int, str]:
+        return revision.key, revision.version, f"{revision.rank:016x}.{self._generation.recipe}.{suffix}"

@@ -1,0 +1,38 @@
+"""Each document's latest events, so that a publisher can learn what became of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+
+from infra.stores.elastic import Elastic
+from infra.stores.records import Records
+from schemas.documents import DocumentChange, Revision
+from schemas.index import Receipt, Receipts
+
+_KEPT = 10
+
+
+class ReceiptStore(Records[Receipts]):
+    def __init__(self, elastic: Elastic, index: str) -> None:
+        super().__init__(elastic, index, Receipts)
+
+    async def accept(self, events: Iterable[DocumentChange]) -> None:
+        await self._merge(map(Receipt.of, events))
+
+    async def fail(self, revision: Revision, cause: str) -> None:
+        await self._merge([Receipt(revision=revision, cause=cause)])
+
+    async def _merge(self, receipts: Iterable[Receipt]) -> None:
+        by_document = defaultdict(list)
+        for receipt in receipts:
+            by_document[receipt.revision.key].append(receipt)
+        await self.update({key: partial(_merged, news) for key, news in by_document.items()})
+
+
+def _merged(news: list[Receipt], before: Receipts | None) -> Receipts:
+    # Acceptance and failure are recorded by different lanes, in either order.
+    known = {receipt.revision: receipt for receipt in (before.events if before else ())}
+    for receipt in news:
+        told = {name: getattr(receipt, name) for name in receipt.model_fields_set}
+        known[receipt.revision] = known.get(receipt.revision, receipt).model_copy(update=told)
+    return Receipts(events=tuple(known[revision] for revision in sorted(known, reverse=True)[:_KEPT]))

@@ -1,0 +1,102 @@
+"""All the derived state of one namespace, and the catalog that says which generation is live."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from infra.stores.blobs import Blobs
+from infra.stores.elastic import Elastic, Json
+from infra.stores.lexical import LexicalIndex
+from infra.stores.milvus import Milvus
+from infra.stores.receipts import ReceiptStore
+from infra.stores.records import Records
+from infra.stores.vectors import VectorIndex
+from schemas.errors import UnavailableError
+from schemas.index import Catalog, Generation, Manifest
+
+_CATALOG = "catalog"
+
+
+@dataclass(frozen=True)
+class Indexes:
+    generation: Generation
+    manifests: Records[Manifest]
+    lexical: LexicalIndex
+    vectors: VectorIndex
+
+
+class Stores:
+    def __init__(self, namespace: str, elastic: Elastic, milvus: Milvus, blobs: Blobs) -> None:
+        self.blobs = blobs
+        self.receipts = ReceiptStore(elastic, f"{namespace}.receipts")
+        self._namespace, self._elastic, self._milvus = namespace, elastic, milvus
+        self._catalog = Records(elastic, f"{namespace}.catalog", Catalog)
+        self._indexes: dict[Generation, Indexes] = {}
+
+    async def close(self) -> None:
+        await self._elastic.close()
+
+    async def find_catalog(self) -> Catalog | None:
+        if not await self._elastic.exist([self._catalog.index]):
+            return None
+        return (await self._catalog.get([_CATALOG])).get(_CATALOG)
+
+    async def catalog(self) -> Catalog:
+        if (found := (await self._catalog.get([_CATALOG])).get(_CATALOG)) is None:
+            raise UnavailableError("The indexes are missing. Run `privity rebuild`.")
+        return found
+
+    async def change_catalog(self, change: Callable[[Catalog | None], Catalog]) -> Catalog:
+        return (await self._catalog.update({_CATALOG: change}))[_CATALOG]
+
+    async def live(self) -> Indexes:
+        return self.of((await self.catalog()).live)
+
+    async def kept(self) -> list[Indexes]:
+        """The live indexes and the standby ones, which must follow every delete and permission change too."""
+        return [self.of(generation) for generation in (await self.catalog()).generations]
+
+    def of(self, generation: Generation) -> Indexes:
+        if generation not in self._indexes:
+            prefix = f"{self._namespace}.{generation.name}"
+            # A collection's name may hold only letters, digits and underscores.
+            collection = prefix.replace("_", "__").replace("-", "_h").replace(".", "_g")
+            self._indexes[generation] = Indexes(
+                generation,
+                Records(self._elastic, f"{prefix}.manifests", Manifest, size=lambda manifest: manifest.chunks),
+                LexicalIndex(self._elastic, prefix),
+                VectorIndex(self._milvus, collection, generation.dimensions),
+            )
+        return self._indexes[generation]
+
+    async def create(self, generation: Generation, shards: int, copies: int) -> None:
+        """Creates whatever is missing, so several processes may call it at once."""
+        indexes = self.of(generation)
+        settings: Json = {"number_of_shards": shards, "number_of_replicas": copies - 1}
+        await asyncio.gather(
+            self._catalog.create(settings | {"number_of_shards": 1}),
+            self.receipts.create(settings),
+            indexes.manifests.create(settings),
+            indexes.lexical.create(settings),
+            indexes.vectors.create(),
+        )
+
+    async def intact(self, generation: Generation) -> bool:
+        indexes = self.of(generation)
+        names = [self.receipts.index, indexes.manifests.index, *indexes.lexical.indexes]
+        return await self._elastic.exist(names) and await indexes.vectors.exists()
+
+    async def drop(self, generation: Generation) -> None:
+        indexes = self.of(generation)
+        await indexes.vectors.drop()
+        for index in (indexes.manifests.index, *indexes.lexical.indexes):
+            await self._elastic.drop(index)
+
+    async def expunge(self, generation: Generation) -> None:
+        """Starts rewriting the files that still hold deleted entries."""
+        indexes, client = self.of(generation), self._elastic.client
+        names = [indexes.manifests.index, *indexes.lexical.indexes]
+        await self._elastic.call(client.indices.flush(index=names))
+        await self._elastic.call(
+            client.indices.forcemerge(index=names, only_expunge_deletes=True, wait_for_completion=False)
+        )

@@ -1,0 +1,56 @@
+"""Makes a store's rows agree with the manifests and with current permissions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol
+
+from infra.stores.records import Records
+from processors.access.gate import Crossing
+from processors.access.prefilter import access_fields
+from schemas.documents import Revision
+from schemas.index import Labelled, Manifest
+
+
+class Rows(Protocol):
+    async def relabel(self, documents: Sequence[Labelled]) -> None: ...
+
+    async def remove_below(self, revisions: Sequence[Revision]) -> None: ...
+
+
+class Aligner:
+    def __init__(self, barrier: Crossing) -> None:
+        self._barrier = barrier
+
+    async def label(self, manifests: Iterable[Manifest]) -> list[Labelled]:
+        """Access fields always come from our own view, never from a message, so a replay cannot revive one."""
+        offset = await self._barrier.cross()
+        by_tenant = defaultdict(list)
+        for manifest in manifests:
+            by_tenant[manifest.revision.tenant].append(manifest)
+        labelled = []
+        for tenant, some in by_tenant.items():
+            standings = self._barrier.view.standings(tenant, [m.revision.document for m in some], offset)
+            for manifest in some:
+                document = manifest.revision.document
+                labelled.append(Labelled(manifest, access_fields(tenant, document, standings[document])))
+        return labelled
+
+    async def align(
+        self, manifests: Records[Manifest], rows: Rows, keys: Collection[str], written: Iterable[Labelled] = ()
+    ) -> None:
+        """Writes until a fresh reading shows nothing new, so the last of two racing writers mends the other.
+
+        `written` is what the caller has just put in `rows`, and need not be written again.
+        """
+        labelled, pruned = set(written), set[Revision]()
+        while current := await manifests.get(keys):
+            wanted = await self.label(current.values())
+            to_label = [each for each in wanted if each not in labelled and not each.manifest.revision.removes]
+            to_prune = [each.manifest.revision for each in wanted if each.manifest.revision not in pruned]
+            if not to_label and not to_prune:
+                return
+            if to_label:
+                await rows.relabel(to_label)
+            await rows.remove_below(to_prune)
+            labelled = set(wanted)
+            pruned.update(to_prune)

@@ -1,0 +1,65 @@
+"""Writes a revision to both stores, and then makes it the one that queries see."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from infra.stores.blobs import Blobs
+from infra.stores.prepared import Prepared
+from infra.stores.stores import Indexes
+from processors.pipeline.aligning import Aligner
+from processors.pipeline.stored_chunks import stored_chunks
+from processors.pipeline.supersession import contenders
+from schemas.documents import Revision
+from schemas.index import ChunkedDocument, Labelled, Manifest
+
+# Bounds memory, however large the batch's documents are.
+_CHUNKS_A_WRITE = 4000
+
+
+class Indexer:
+    def __init__(self, blobs: Blobs, aligner: Aligner) -> None:
+        self._blobs, self._aligner = blobs, aligner
+
+    async def index(self, indexes: Indexes, revisions: Sequence[Revision]) -> None:
+        prepared = Prepared(self._blobs, indexes.generation)
+        latest = {r.key: r for r in sorted(await contenders(indexes, self._blobs, revisions))}
+        written: list[Labelled] = []
+        group: dict[Revision, ChunkedDocument] = {}
+        for revision in latest.values():
+            group[revision] = await prepared.chunks(revision)
+            if sum(len(document.analysis.chunks) for document in group.values()) >= _CHUNKS_A_WRITE:
+                written += await self._write(indexes, prepared, group)
+                group = {}
+        if group:
+            written += await self._write(indexes, prepared, group)
+        # Also for superseded revisions, whose rows an attempt that crashed may have left.
+        keys = {revision.key for revision in revisions}
+        for rows in (indexes.lexical, indexes.vectors):
+            await self._aligner.align(indexes.manifests, rows, keys, written)
+
+    async def _write(
+        self, indexes: Indexes, prepared: Prepared, group: dict[Revision, ChunkedDocument]
+    ) -> list[Labelled]:
+        labelled = await self._aligner.label(
+            Manifest(revision=revision, metadata=d.metadata, card=d.analysis.card, chunks=len(d.analysis.chunks))
+            for revision, d in group.items()
+        )
+        vectors = [(each, await prepared.vectors(each.manifest.revision)) for each in labelled]
+        chunks = ((each, stored_chunks(group[each.manifest.revision])) for each in labelled)
+        outcomes = await asyncio.gather(
+            indexes.lexical.add(chunks), indexes.vectors.add(vectors), return_exceptions=True
+        )
+        # Raised only once both have ended, so that a retry never runs beside its own first attempt.
+        for failure in filter(None, outcomes):
+            raise failure
+        await indexes.manifests.update({e.manifest.revision.key: partial(_flipped, e.manifest) for e in labelled})
+        return labelled
+
+
+def _flipped(new: Manifest, current: Manifest | None) -> Manifest:
+    if current is None:
+        return new
+    if current.revision >= new.revision:
+        return current
+    return new.model_copy(update={"purged_through": current.purged_through})

@@ -1,0 +1,87 @@
+"""Authenticates, rate-limits and bounds a request before any of its body is read."""
+
+import time
+import uuid
+from dataclasses import dataclass
+
+import structlog
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from query_api.http.problems import problem
+from query_api.rate_limit import RateLimit
+from query_api.refusals import TooLargeError, UnauthenticatedError
+from query_api.tokens import Verifier
+from schemas.access import Asker
+from schemas.errors import PrivityError
+
+_QUERY_BYTES = 4 * 2**20
+_PERMISSIONS_BYTES = 64 * 2**20
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Admission:
+    app: ASGIApp
+    verifier: Verifier
+    rate_limit: RateLimit
+    max_file_bytes: int
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not scope["path"].startswith("/v1/"):
+            await self.app(scope, receive, send)
+            return
+        trace, started, status = uuid.uuid4().hex, time.perf_counter(), None
+
+        async def stamped(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                # A copy in a browser or a proxy would outlive a revocation.
+                MutableHeaders(scope=message).update(
+                    {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "X-Request-Id": trace}
+                )
+            await send(message)
+
+        with structlog.contextvars.bound_contextvars(trace=trace):
+            try:
+                await self.app(scope, await self._admitted(scope, receive), stamped)
+            except Exception as error:
+                if not isinstance(error, PrivityError):
+                    log.exception("request failed")
+                if status is None:
+                    await problem(error)(scope, receive, stamped)
+            # The route's pattern, since a path or a query string can name a document.
+            route, elapsed = getattr(scope.get("route"), "path", None), time.perf_counter() - started
+            log.info("request", method=scope["method"], route=route, status=status, ms=round(elapsed * 1000, 1))
+
+    async def _admitted(self, scope: Scope, receive: Receive) -> Receive:
+        headers = Headers(scope=scope)
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not token.strip():
+            raise UnauthenticatedError("Send a token, as the header `Authorization: Bearer TOKEN`.")
+        asker = scope["asker"] = await self.verifier.asker(token.strip())
+        self.rate_limit.spend(asker)
+        most, received = self._most_bytes(asker, scope), 0
+        too_large = TooLargeError(f"The request's body is over the limit of {most:,} bytes.")
+        if int(headers.get("content-length", 0)) > most:
+            raise too_large
+
+        async def bounded() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > most:
+                raise too_large
+            return message
+
+        return bounded
+
+    def _most_bytes(self, asker: Asker, scope: Scope) -> int:
+        if "publisher" in asker.roles and scope["path"].startswith("/v1/documents"):
+            # JSON carries a file in base64.
+            return self.max_file_bytes if scope["method"] == "PUT" else self.max_file_bytes * 3 // 2
+        if "access-admin" in asker.roles and scope["path"] == "/v1/permissions":
+            return _PERMISSIONS_BYTES
+        return _QUERY_BYTES

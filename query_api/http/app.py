@@ -1,0 +1,44 @@
+"""Puts the routes together."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from query_api.http import problems
+from query_api.http.admission import Admission
+from query_api.rate_limit import RateLimit
+from query_api.tokens import Verifier
+
+
+def create_app(
+    routers: Iterable[APIRouter],
+    check_ready: Callable[[], Awaitable[object]],
+    verifier: Verifier,
+    rate_limit: RateLimit,
+    max_file_bytes: int,
+) -> FastAPI:
+    # The built-in documentation pages load scripts from another host.
+    app = FastAPI(title="Privity", version=version("privity"), docs_url=None, redoc_url=None, redirect_slashes=False)
+    app.add_middleware(Admission, verifier=verifier, rate_limit=rate_limit, max_file_bytes=max_file_bytes)
+    for kind in problems.HANDLED:
+        app.add_exception_handler(kind, problems.handle)
+    for router in routers:
+        app.include_router(router)
+
+    @app.get("/healthz", tags=["probes"])
+    async def alive() -> dict[str, str]:
+        return {"status": "alive"}
+
+    @app.get("/readyz", tags=["probes"])
+    async def ready() -> dict[str, str]:
+        """A 503 until the view is current and Elasticsearch answers."""
+        await check_ready()
+        return {"status": "ready"}
+
+    @app.get("/metrics", tags=["probes"], response_class=Response)
+    async def metrics() -> Response:
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    return app

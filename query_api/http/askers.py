@@ -1,0 +1,29 @@
+"""The asker that `Admission` established, as a route's parameter."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+
+from query_api.refusals import MissingRoleError
+from schemas.access import Asker, Role
+
+# Only so that OpenAPI lists the scheme.
+_BEARER = Depends(HTTPBearer(bearerFormat="JWT", auto_error=False))
+
+
+def _with_any(*roles: Role) -> Callable[..., Awaitable[Asker]]:
+    async def checked(request: Request, _: Annotated[object, _BEARER]) -> Asker:
+        asker: Asker = request.scope["asker"]
+        if roles and asker.roles.isdisjoint(roles):
+            raise MissingRoleError(f"This needs the role {' or '.join(roles)}.")
+        return asker
+
+    return checked
+
+
+Anyone = Annotated[Asker, Depends(_with_any())]
+Publisher = Annotated[Asker, Depends(_with_any("publisher"))]
+AccessAdmin = Annotated[Asker, Depends(_with_any("access-admin"))]
+Auditor = Annotated[Asker, Depends(_with_any("auditor"))]

@@ -1,0 +1,71 @@
+"""The routes of the systems that publish documents and permissions."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import BaseModel, Field
+
+from query_api.http.askers import AccessAdmin, Publisher
+from query_api.http.paths import DocumentId
+from query_api.permissions import Permissions, PermissionsReply
+from query_api.publishing import Ingests, Publishing
+from query_api.submissions import DocumentSubmission, DocumentSubmissions, PermissionSubmissions
+from schemas.documents import Metadata, Version
+from schemas.names import Id
+from topics.admin import Admin
+from topics.backlog import pending
+from topics.declarations import ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS
+
+_FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
+
+
+class FileOptions(Metadata):
+    version: Version | None = None
+    event_id: Id | None = None
+
+
+class Rechecks(BaseModel):
+    indexed: bool = Field(description="Every grant so far is searchable. A revocation never waits for this.")
+
+
+def change_routes(publishing: Publishing, permissions: Permissions, admin: Admin) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["changes"])
+
+    @router.post("/documents", status_code=202)
+    async def publish(asker: Publisher, body: DocumentSubmissions) -> Ingests:
+        """Upserts, deletes and purges. One invalid event rejects them all."""
+        return await publishing.publish(asker, body.events)
+
+    @router.put("/documents/{id:path}", status_code=202, openapi_extra=_FILE)
+    async def put(
+        asker: Publisher, document: DocumentId, options: Annotated[FileOptions, Query()], request: Request
+    ) -> Ingests:
+        """Publishes a file's bytes. The id's extension tells the format, unless `filename` does."""
+        upsert = DocumentSubmission(**dict(options), document=document, op="upsert", content=await request.body())
+        return await publishing.publish(asker, [upsert])
+
+    @router.delete("/documents/{id:path}", status_code=202)
+    async def delete(asker: Publisher, document: DocumentId) -> Ingests:
+        """Removes a document from search. Its permissions stay."""
+        return await publishing.publish(asker, [DocumentSubmission(document=document, op="delete")])
+
+    @router.get("/ingest")
+    async def ingest(asker: Publisher, document: Annotated[list[Id], Query(max_length=1000)]) -> Ingests:
+        """What became of each document's last ten events, the highest version first."""
+        return await publishing.ingests(asker, document)
+
+    @router.post("/permissions")
+    async def change(
+        asker: AccessAdmin,
+        body: PermissionSubmissions,
+        skip_repeats: Annotated[bool, Query(description="Keeps known repeats out of the log.")] = False,
+    ) -> PermissionsReply:
+        """Returns once Kafka has the changes. They hold for every request that begins after that."""
+        return await permissions.change(asker, body.events, skip_repeats)
+
+    @router.get("/permissions/rechecks")
+    async def rechecks(_: AccessAdmin) -> Rechecks:
+        """Whether the indexes have caught up with the permission log."""
+        return Rechecks(indexed=not await pending(admin, (ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS)))
+
+    return router

@@ -1,0 +1,33 @@
+"""The indexes and the embedder that this replica queries."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from infra.stores.stores import Indexes, Stores
+from infra.stores.vectors import Vectors
+from schemas.index import Generation
+
+
+class QueryEmbedder(Protocol):
+    def embed_query(self, text: str) -> Vectors: ...
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A request keeps one of these throughout, so its vector always meets the index of the same model."""
+
+    indexes: Indexes
+    embedder: QueryEmbedder
+
+
+class Live:
+    corpus: Corpus
+
+    def __init__(self, stores: Stores, embedder_of: Callable[[Generation], QueryEmbedder]) -> None:
+        self._stores, self._embedder_of = stores, embedder_of
+
+    async def serve(self, generation: Generation) -> None:
+        embedder = await asyncio.to_thread(self._embedder_of, generation)
+        self.corpus = Corpus(self._stores.of(generation), embedder)

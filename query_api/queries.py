@@ -1,0 +1,81 @@
+"""What askers send, and what they get back."""
+
+import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from schemas.access import DEFAULT_SCOPES, Scope
+from schemas.names import Id
+from schemas.passages import Citation, Passage
+from schemas.text import Section
+
+MAX_QUERY_CHARACTERS = 4000
+
+Part = Literal["vectors", "reranker", "llm"]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)]
+Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Filters(_Request):
+    """All that are given must hold. Within a list any entry will do, so an empty list matches nothing."""
+
+    documents: Ids | None = None
+    exclude_documents: Ids | None = None
+    matters: Ids | None = None
+    collections: Ids | None = None
+    sources: Ids | None = None
+    tags: Ids | None = None
+    after: datetime.date | datetime.datetime | None = Field(None, description="Dated on this day or later.")
+    before: datetime.date | datetime.datetime | None = Field(None, description="Dated on this day or earlier.")
+
+
+class Query(_Request):
+    scopes: frozenset[Scope] = DEFAULT_SCOPES
+    filters: Filters = Filters()
+
+
+class SearchRequest(Query):
+    query: Words
+    k: int = Field(8, ge=1, le=100)
+    rerank: bool = True
+    alpha: float | None = Field(None, ge=0, le=1, description="From 0, keywords only, to 1, vectors only.")
+
+
+class AskRequest(Query):
+    question: Words
+
+
+class Reply(BaseModel):
+    permissions_offset: int = Field(description="Every permission change up to this offset was enforced.")
+    degraded: list[Part]
+    confidence: Literal["normal", "reduced"]
+    cached: bool = False
+
+
+class SearchReply(Reply):
+    results: list[Passage]
+
+
+class AskReply(Reply):
+    status: Literal["answered", "not_found"]
+    answer: str = Field(description="[1] in it is the first of the citations.")
+    citations: list[Citation]
+
+
+class DocumentReply(BaseModel):
+    document: str
+    version: int
+    title: str
+    matter: str | None
+    parties: tuple[str, ...]
+    date: str | None
+    kind: str | None
+    url: str | None
+    text: str
+    summary: str
+    outline: tuple[Section, ...]

@@ -1,0 +1,37 @@
+"""Records who was shown what. A reply that cannot be recorded is not sent."""
+
+import uuid
+from collections.abc import Iterable
+
+import structlog
+
+from schemas.access import Clearance
+from schemas.messages import QueryRecord, Shown
+from schemas.passages import Citation, Passage
+from topics.declarations import QUERY_LOG
+from topics.producer import Producer
+
+
+class QueryLog:
+    def __init__(self, producer: Producer) -> None:
+        self._producer = producer
+
+    async def record(self, clearance: Clearance, route: str, question: str | None, shown: Iterable[Shown]) -> None:
+        record = QueryRecord(
+            request_id=structlog.contextvars.get_contextvars().get("trace") or uuid.uuid4().hex,
+            tenant=clearance.asker.tenant,
+            user=clearance.asker.user,
+            route=route,
+            question=question,
+            permissions_offset=clearance.offset,
+            shown=tuple(dict.fromkeys(shown)),
+        )
+        await self._producer.send(QUERY_LOG, [record])
+
+
+def spans(citations: Iterable[Citation]) -> list[Shown]:
+    return [
+        Shown(tenant=each.tenant, document=each.document, version=each.version, start=each.start, end=each.end)
+        for citation in citations
+        for each in (citation, *(citation.definitions if isinstance(citation, Passage) else ()))
+    ]

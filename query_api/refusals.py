@@ -1,0 +1,35 @@
+"""The ways in which a request is refused, each with its HTTP status."""
+
+from schemas.errors import PrivityError
+
+
+class RefusalError(PrivityError):
+    status = 422
+
+
+class UnauthenticatedError(RefusalError):
+    status = 401
+
+
+class MissingRoleError(RefusalError):
+    status = 403
+
+
+class NotFoundError(RefusalError):
+    status = 404
+
+
+class OutdatedError(RefusalError):
+    status = 409
+
+
+class TooLargeError(RefusalError):
+    status = 413
+
+
+class OverloadError(RefusalError):
+    status = 429
+
+    def __init__(self, message: str, retry_seconds: float) -> None:
+        super().__init__(message)
+        self.retry_seconds = retry_seconds

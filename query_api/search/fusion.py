@@ -1,0 +1,23 @@
+"""Merges the keyword ranking and the vector ranking."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from schemas.index import ChunkKey, Hit
+
+DEFAULT_ALPHA = 0.25
+
+
+def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) -> list[Hit]:
+    """Each list's scores are stretched over 0 to 1, and `alpha` is the vectors' share of the sum."""
+    fused: dict[ChunkKey, float] = defaultdict(float)
+    for hits, share in ((by_keywords, 1 - alpha), (by_vectors, alpha)):
+        for hit, score in zip(hits, stretched([hit.score for hit in hits]), strict=True):
+            fused[hit.key] += share * score
+    # The key breaks ties, so that the order does not depend on how the indexes were filled.
+    return sorted((Hit(key, score) for key, score in fused.items()), key=lambda hit: (-hit.score, hit.key))
+
+
+def stretched(scores: Sequence[float]) -> list[float]:
+    low, high = min(scores, default=0), max(scores, default=0)
+    return [(score - low) / (high - low) if high > low else 1.0 for score in scores]

@@ -1,0 +1,34 @@
+"""Candidates as passages, each with the definitions of the terms that it uses."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from infra.stores.stores import Indexes
+from query_api.search.candidates import Candidate
+from schemas.index import ChunkKey, StoredChunk
+from schemas.passages import DefinitionCitation, Passage
+
+
+async def passages(indexes: Indexes, candidates: Sequence[Candidate]) -> list[Passage]:
+    # A definition lies in the passage's own revision, which has passed the gate.
+    defining = await indexes.lexical.read(
+        {replace(each.key, ordinal=term.ordinal) for each in candidates for term in each.chunk.uses}
+    )
+    return [
+        Passage(
+            **each.source(),
+            **each.chunk.model_dump(include={"clause", "page", "start", "end", "text", "headings"}),
+            definitions=_definitions(each, defining),
+        )
+        for each in candidates
+    ]
+
+
+def _definitions(candidate: Candidate, defining: dict[ChunkKey, StoredChunk]) -> tuple[DefinitionCitation, ...]:
+    cited = []
+    for term in candidate.chunk.uses:
+        key = replace(candidate.key, ordinal=term.ordinal)
+        if key in defining:
+            citation = replace(candidate, key=key, chunk=defining[key]).cite(term.start, term.end)
+            cited.append(DefinitionCitation(**dict(citation) | {"clause": term.clause}, term=term.term))
+    return tuple(cited)

@@ -1,0 +1,39 @@
+"""permission-changes to access-rechecks."""
+
+from dataclasses import dataclass
+
+from processors.access.follower import Follower
+from schemas.messages import AccessRecheck
+from streams.dead_letters import DeadLetters
+from topics.declarations import ACCESS, ACCESS_RECHECKS
+from topics.producer import Producer
+from topics.reader import Record
+
+_RECHECKS_A_SEND = 5000
+
+
+@dataclass(frozen=True)
+class AccessStage:
+    follower: Follower
+    producer: Producer
+    dead_letters: DeadLetters
+
+    async def handle(self, records: list[Record]) -> None:
+        by_offset, view = {record.offset: record for record in records}, self.follower.view
+        last = max(by_offset)
+        await self.follower.reach(last + 1)
+        targets = set()
+        for event in view.folded(min(by_offset), last):
+            if event.status == "unreadable" and event.offset in by_offset:
+                await self.dead_letters.bury(ACCESS, by_offset[event.offset], str(event.cause))
+            if event.status != "ignored":
+                targets.add((event.tenant, *event.target.partition(":")[::2]))
+
+        # Users and groups are expanded at query time, so a change to one rechecks nothing.
+        documents = {(tenant, name) for tenant, kind, name in targets if kind == "document"}
+        for tenant, kind, name in targets:
+            if kind == "matter":
+                documents.update((tenant, document) for document in view.documents_in(tenant, name, last))
+        rechecks = [AccessRecheck(tenant=tenant, document=name, offset=last) for tenant, name in documents]
+        for at in range(0, len(rechecks), _RECHECKS_A_SEND):
+            await self.producer.send(ACCESS_RECHECKS, rechecks[at : at + _RECHECKS_A_SEND])

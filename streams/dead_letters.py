@@ -1,0 +1,62 @@
+"""Sets aside the events that a stage cannot process, each with its cause."""
+
+import contextlib
+from collections.abc import Iterable
+from typing import Any
+
+import structlog
+from prometheus_client import Counter
+from pydantic import ValidationError
+
+from infra.stores.receipts import ReceiptStore
+from schemas.documents import DocumentChange
+from schemas.errors import PrivityError, describe
+from schemas.messages import DeadLetter, PreparedDocument
+from topics.declarations import DEAD_LETTERS, Lane
+from topics.encoding import M, UnreadableMessageError
+from topics.producer import Producer
+from topics.reader import Record
+
+_BURIED = Counter("privity_dead_letters", "Events set aside since the process started.", ["lane"])
+_LONGEST_KEY = 2048
+
+log = structlog.get_logger()
+
+
+class DeadLetters:
+    def __init__(self, producer: Producer, receipts: ReceiptStore) -> None:
+        self._producer, self._receipts = producer, receipts
+
+    async def readable(self, lane: Lane[M], records: Iterable[Record]) -> list[tuple[Record, M]]:
+        """The records that decode. The others are buried."""
+        events = []
+        for record in records:
+            try:
+                events.append((record, lane.topic.codec.decode(record.value)))
+            except UnreadableMessageError as error:
+                await self.bury(lane, record, str(error))
+        return events
+
+    async def bury(self, lane: Lane[Any], record: Record, cause: str) -> None:
+        letter = DeadLetter(
+            stage=lane.name,
+            topic=lane.topic.name,
+            partition=record.partition,
+            offset=record.offset,
+            key=record.key[:_LONGEST_KEY].decode(errors="replace") if record.key else None,
+            cause=cause,
+        )
+        await self._producer.send(DEAD_LETTERS, [letter])
+        _BURIED.labels(lane.name).inc()
+        log.warning("dead letter", partition=record.partition, offset=record.offset, cause=cause)
+        with contextlib.suppress(UnreadableMessageError):
+            event = lane.topic.codec.decode(record.value)
+            if isinstance(event, DocumentChange | PreparedDocument):
+                await self._receipts.fail(event.revision(), cause)
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, PrivityError):
+        return str(error)
+    detail = describe(error) if isinstance(error, ValidationError) else str(error)[:200]
+    return f"Unexpected {type(error).__name__}: {detail}"

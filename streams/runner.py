@@ -1,0 +1,97 @@
+"""The order that loses nothing, in one place: handle a batch, wait until its output is safe, then commit."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import structlog
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
+
+from schemas.errors import PrivityError, UnavailableError
+from streams.dead_letters import DeadLetters, cause_of
+from streams.faust_app import LaneApp
+from topics.admin import Admin
+from topics.declarations import Lane
+from topics.reader import MissingRecordsError, Record, read_range
+
+T = TypeVar("T")
+# Returns once everything that it produced or wrote is safe. Running it twice must change nothing.
+Handler = Callable[[list[Record]], Awaitable[None]]
+
+log = structlog.get_logger()
+
+
+class LaneRunner:
+    def __init__(self, lane: Lane[Any], handle: Handler, admin: Admin, dead_letters: DeadLetters) -> None:
+        self._lane, self._handle, self._admin, self._dead_letters = lane, handle, admin, dead_letters
+        self._arrived: asyncio.Queue[Record] = asyncio.Queue(lane.batch)
+        self.app = LaneApp(admin.cluster, lane, self._arrived.put)
+
+    async def run(self) -> None:
+        structlog.contextvars.bind_contextvars(lane=self._lane.name, topic=self._lane.topic.name)
+        while True:
+            delivered = [await self._arrived.get()]
+            committed = await patiently(lambda: self._admin.committed(self._lane))
+            while not self._arrived.empty():
+                delivered.append(self._arrived.get_nowait())
+            records = await self._without_gaps(delivered, committed)
+            await self._process(records)
+            await self.app.acknowledge({record.partition: record.offset + 1 for record in records})
+
+    async def _process(self, records: list[Record]) -> None:
+        try:
+            await patiently(lambda: self._handle(records))
+        except Exception as error:
+            log.warning("batch failed, so its events go one by one", cause=cause_of(error))
+            for record in records:
+                await self._process_alone(record)
+
+    async def _process_alone(self, record: Record) -> None:
+        try:
+            await patiently(lambda: self._handle([record]))
+        except Exception as error:
+            if not isinstance(error, PrivityError):
+                log.exception("unexpected failure", partition=record.partition, offset=record.offset)
+            cause = cause_of(error)
+            await patiently(lambda: self._dead_letters.bury(self._lane, record, cause))
+
+    async def _without_gaps(self, delivered: list[Record], committed: dict[int, int]) -> list[Record]:
+        """A commit covers all before it, and Faust skips offsets silently: on a rebalance, or if they are gone."""
+        by_partition: dict[int, dict[int, Record]] = defaultdict(dict)
+        for record in delivered:
+            by_partition[record.partition][record.offset] = record
+        records: list[Record] = []
+        for partition, found in by_partition.items():
+            start, end = min(committed.get(partition, 0), *found), max(found) + 1
+            if len(found) == end - start:
+                records += (found[offset] for offset in range(start, end))
+            else:
+                records += await self._read_again(partition, start, end)
+        return records
+
+    async def _read_again(self, partition: int, start: int, end: int) -> list[Record]:
+        def read() -> list[Record]:
+            return list(read_range(self._admin.cluster, self._lane.topic, partition, start, end))
+
+        try:
+            return await patiently(lambda: asyncio.to_thread(read))
+        except MissingRecordsError as error:
+            raise PrivityError(
+                f"{error} The {self._lane.name} lane stops rather than skip events. Run `privity rebuild`."
+            ) from None
+
+
+async def patiently(action: Callable[[], Awaitable[T]]) -> T:
+    """Tries for as long as a dependency is down, so that an outage never condemns a good event."""
+
+    def note(state: RetryCallState) -> None:
+        log.warning("waiting", cause=str(state.outcome and state.outcome.exception()), tries=state.attempt_number)
+
+    async def attempt() -> T:
+        return await action()
+
+    retrying = AsyncRetrying(
+        retry=retry_if_exception_type(UnavailableError), wait=wait_exponential(0.1, max=3), before_sleep=note
+    )
+    return await retrying(attempt)
