@@ -1,5 +1,6 @@
 """Settings, from `PRIVITY_*` variables and a TOML file."""
 
+import codecs
 import difflib
 import os
 import tomllib
@@ -7,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
 from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, Device
 from schemas.errors import PrivityError, describe
@@ -17,6 +18,21 @@ _PREFIX = "PRIVITY_"
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Url = Annotated[str, Field(pattern=r"^https?://[^/\s]+"), AfterValidator(lambda url: url.rstrip("/"))]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        codecs.lookup(name)
+    except LookupError:
+        raise ValueError(f"{name} is not an encoding that Python knows") from None
+    return name
+
+
+def _split(names: object) -> object:
+    return names.replace(",", " ").split() if isinstance(names, str) else names
+
+
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
 
 
 class Settings(BaseModel):
@@ -59,6 +75,17 @@ class Settings(BaseModel):
     embedder: str = Field(DEFAULT_EMBEDDER, description="A hub id or a folder. A change needs `rebuild`.")
     reranker: str = Field(DEFAULT_RERANKER, description="The cross-encoder: a hub id or a folder.")
     device: Device = Field("auto", description="Where models run: `auto`, `cpu` or `cuda`.")
+
+    rerank_depth: int | None = Field(None, ge=1, description="Candidates reranked: 16, or 50 on a GPU.")
+    rerank_timeout: Seconds = Field(5, description="Seconds before a query does without the reranker.")
+    vectors_timeout: Seconds = Field(1, description="Seconds before a query does without vectors.")
+    store_timeout: Seconds = Field(4, description="Seconds that a request waits for Elasticsearch or Kafka.")
+
+    parse_seconds: Seconds = Field(600, description="The longest parse, with a minute more a scanned page.")
+    parse_megabytes: int = Field(4096, ge=256, description="The most memory that one parse may take.")
+    encodings: Annotated[tuple[Encoding, ...], BeforeValidator(_split)] = Field(
+        ("utf_8", "utf_16", "cp1252", "cp932"), min_length=1, description="What a text file may be saved in."
+    )
 
     oidc_issuer: str | None = Field(None, description="The `iss` that tokens must carry. Turns on sign-in.")
     oidc_audience: str | None = Field(None, description="The `aud` that tokens must carry.")

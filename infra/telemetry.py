@@ -7,9 +7,7 @@ import structlog
 from structlog.typing import Processor
 
 # These log a line for each request or group event, some of them with its body.
-_TALKATIVE = ("aiokafka", "faust", "mode", "elastic_transport", "httpx", "httpcore", "uvicorn", "urllib3")
-# These log failures that they also raise, and we report those once.
-_REDUNDANT = ("pymilvus", "elastic_transport")
+_TALKATIVE = ("aiokafka", "faust", "mode", "httpx", "httpcore", "uvicorn", "urllib3")
 
 
 def configure_logs(level: str, part: str) -> None:
@@ -41,6 +39,6 @@ def configure_logs(level: str, part: str) -> None:
     )
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
     for name in _TALKATIVE:
-        logging.getLogger(name).setLevel(logging.WARNING)
-    for name in _REDUNDANT:
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+        logging.getLogger(name).setLevel(max(logging.WARNING, logging.root.level))
+    # It logs failures that it also raises, and we report those once.
+    logging.getLogger("elastic_transport").setLevel(logging.CRITICAL)

@@ -1,12 +1,15 @@
 """The indexes and the embedder that this replica queries."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 from infra.stores.stores import Indexes, Stores
 from infra.stores.vectors import Vectors
+from schemas.errors import UnavailableError
+from schemas.filters import AnyOf
 from schemas.index import Generation
 
 
@@ -31,3 +34,9 @@ class Live:
     async def serve(self, generation: Generation) -> None:
         embedder = await asyncio.to_thread(self._embedder_of, generation)
         self.corpus = Corpus(self._stores.of(generation), embedder)
+
+    async def warm(self) -> None:
+        """Connects to Milvus, which takes longer than a query would wait for it."""
+        with contextlib.suppress(UnavailableError):
+            vector = self.corpus.embedder.embed_query("")
+            await self.corpus.indexes.vectors.search(vector, AnyOf(()), 1)

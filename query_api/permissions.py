@@ -43,7 +43,9 @@ class Permissions:
         events = [as_event(PermissionChange, asker, at, dict(each)) for at, each in enumerate(submissions)]
         for event in events:
             if len(PERMISSION_CHANGES.codec.encode(event)) > MAX_MESSAGE_BYTES - 4096:
-                raise TooLargeError(f"The event {event.event_id} is too large for Kafka. Name a group instead.")
+                raise TooLargeError(
+                    f"The event {event.event_id} is too large for Kafka. Name a group instead."
+                )
         view = self.follower.view
         offsets = await self._written(events, skip_repeats)
         last = max(offsets.values(), default=view.position - 1)
@@ -55,7 +57,10 @@ class Permissions:
         for position, event in enumerate(events):
             identity, offset = event.identity(), offsets.get(position)
             seen = view.first_seen(identity)
-            if first_offsets.setdefault(identity, offset if seen is None else seen) != offset and not event.always_applies:
+            if (
+                first_offsets.setdefault(identity, offset if seen is None else seen) != offset
+                and not event.always_applies
+            ):
                 ignored.append(event)
         now, advice = view.position - 1, []
         if offsets and now >= last and len(events) <= _MOST_ADVISED:
@@ -72,7 +77,9 @@ class Permissions:
         sent = {
             position: event
             for position, event in enumerate(events)
-            if not skip_repeats or event.always_applies or self.follower.view.first_seen(event.identity()) is None
+            if not skip_repeats
+            or event.always_applies
+            or self.follower.view.first_seen(event.identity()) is None
         }
         return dict(zip(sent, await self.producer.send(PERMISSION_CHANGES, list(sent.values())), strict=True))
 

@@ -62,17 +62,27 @@ class Publishing:
             self.stores.receipts.get(keys), self.live.corpus.indexes.manifests.get(keys)
         )
         return Ingests(
-            events=[_ingest(each, manifests.get(key)) for key in keys for each in receipts.get(key, Receipts()).events]
+            events=[
+                _ingest(each, manifests.get(key))
+                for key in keys
+                for each in receipts.get(key, Receipts()).events
+            ]
         )
 
-    async def _versioned(self, asker: Asker, submissions: Sequence[DocumentSubmission]) -> list[DocumentChange]:
+    async def _versioned(
+        self, asker: Asker, submissions: Sequence[DocumentSubmission]
+    ) -> list[DocumentChange]:
         keys = [document_key(asker.tenant, submission.document) for submission in submissions]
-        known = await self.stores.receipts.get({k for k, s in zip(keys, submissions, strict=True) if s.version is None})
+        known = await self.stores.receipts.get(
+            {k for k, s in zip(keys, submissions, strict=True) if s.version is None}
+        )
         highest = {key: receipts.events[0].revision.version for key, receipts in known.items()}
         events = []
         for position, (key, submission) in enumerate(zip(keys, submissions, strict=True)):
             if len(submission.content or submission.text or "") > self.max_file_bytes:
-                raise TooLargeError(f"{submission.document} is over the limit of {self.max_file_bytes:,} bytes.")
+                raise TooLargeError(
+                    f"{submission.document} is over the limit of {self.max_file_bytes:,} bytes."
+                )
             fields = dict(submission) | {"event_id": submission.event_id or uuid.uuid4().hex}
             if submission.version is None:
                 fields["version"] = max(time.time_ns() // 1000, highest.get(key, 0) + 1)
@@ -97,7 +107,10 @@ class Publishing:
 def _as_first_sent(event: DocumentChange, receipts: Receipts) -> DocumentChange:
     """A retry keeps its first version, or it would undo whatever was published in between."""
     for receipt in receipts.events:
-        if (receipt.event_id, receipt.op) == (event.event_id, event.op) and receipt.fingerprint == event.fingerprint():
+        if (receipt.event_id, receipt.op) == (
+            event.event_id,
+            event.op,
+        ) and receipt.fingerprint == event.fingerprint():
             return event.model_copy(update={"version": receipt.revision.version})
     return event
 

@@ -13,7 +13,9 @@ from schemas.text import Section
 MAX_QUERY_CHARACTERS = 4000
 
 Part = Literal["vectors", "reranker", "llm"]
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)]
+Words = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
+]
 Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
 
 
@@ -31,7 +33,9 @@ class Filters(_Request):
     sources: Ids | None = None
     tags: Ids | None = None
     after: datetime.date | datetime.datetime | None = Field(None, description="Dated on this day or later.")
-    before: datetime.date | datetime.datetime | None = Field(None, description="Dated on this day or earlier.")
+    before: datetime.date | datetime.datetime | None = Field(
+        None, description="Dated on this day or earlier."
+    )
 
 
 class Query(_Request):

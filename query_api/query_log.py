@@ -16,7 +16,9 @@ class QueryLog:
     def __init__(self, producer: Producer) -> None:
         self._producer = producer
 
-    async def record(self, clearance: Clearance, route: str, question: str | None, shown: Iterable[Shown]) -> None:
+    async def record(
+        self, clearance: Clearance, route: str, question: str | None, shown: Iterable[Shown]
+    ) -> None:
         record = QueryRecord(
             request_id=structlog.contextvars.get_contextvars().get("trace") or uuid.uuid4().hex,
             tenant=clearance.asker.tenant,
@@ -31,7 +33,9 @@ class QueryLog:
 
 def spans(citations: Iterable[Citation]) -> list[Shown]:
     return [
-        Shown(tenant=each.tenant, document=each.document, version=each.version, start=each.start, end=each.end)
+        Shown(
+            tenant=each.tenant, document=each.document, version=each.version, start=each.start, end=each.end
+        )
         for citation in citations
         for each in (citation, *(citation.definitions if isinstance(citation, Passage) else ()))
     ]

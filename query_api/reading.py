@@ -40,7 +40,9 @@ class Reading:
             chunked = await Prepared(self.blobs, indexes.generation).chunks(revision)
         except UnusableDocumentError:  # Purged a moment ago.
             raise NotFoundError(_NOT_FOUND) from None
-        whole = Shown(tenant=tenant, document=document, version=revision.version, start=0, end=len(chunked.text))
+        whole = Shown(
+            tenant=tenant, document=document, version=revision.version, start=0, end=len(chunked.text)
+        )
         await self.query_log.record(clearance, "document", None, [whole])
         return DocumentReply(
             document=document,

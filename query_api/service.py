@@ -25,7 +25,9 @@ class QueryService:
 
     async def search(self, asker: Asker, request: SearchRequest) -> SearchReply:
         search = await self._cleared(asker, request, request.query, request.alpha)
-        candidates = await self.retriever.retrieve(search, max(request.k, self.reranking.depth * request.rerank))
+        candidates = await self.retriever.retrieve(
+            search, max(request.k, self.reranking.depth * request.rerank)
+        )
         if request.rerank:
             candidates = await self.reranking.ordered(search, candidates)
         results = await passages(search.corpus.indexes, candidates[: request.k])
@@ -43,7 +45,9 @@ class QueryService:
 
     async def _cleared(self, asker: Asker, query: Query, words: str, alpha: float | None = None) -> Search:
         clearance = await self.gate.clearance(asker, query.scopes)
-        return Search(self.live.corpus, clearance, query.filters, words, DEFAULT_ALPHA if alpha is None else alpha)
+        return Search(
+            self.live.corpus, clearance, query.filters, words, DEFAULT_ALPHA if alpha is None else alpha
+        )
 
 
 def _circumstances(search: Search) -> dict[str, Any]:

@@ -90,16 +90,22 @@ class OidcVerifier:
                 if self._jwks_url is None:
                     found = await client.get(f"{self._issuer.rstrip('/')}/.well-known/openid-configuration")
                     self._jwks_url = str(found.raise_for_status().json()["jwks_uri"])
-                keys = jwt.PyJWKSet.from_dict((await client.get(self._jwks_url)).raise_for_status().json()).keys
+                keys = jwt.PyJWKSet.from_dict(
+                    (await client.get(self._jwks_url)).raise_for_status().json()
+                ).keys
         except (httpx.HTTPError, jwt.PyJWTError, ValueError, KeyError) as error:
-            raise UnavailableError(f"The signing keys of {self._issuer} cannot be fetched: {error!r}") from error
+            raise UnavailableError(
+                f"The signing keys of {self._issuer} cannot be fetched: {error!r}"
+            ) from error
         self._keys = {key.key_id: key for key in keys if key.public_key_use in (None, "sig")}
         self._fetched = time.monotonic()
 
 
 def _decoded(token: str, key: Any, algorithms: list[str], **expected: Any) -> dict[str, Any]:
     try:
-        return jwt.decode(token, key, algorithms, {"require": ["exp"]}, leeway=_CLOCK_SKEW_SECONDS, **expected)
+        return jwt.decode(
+            token, key, algorithms, {"require": ["exp"]}, leeway=_CLOCK_SKEW_SECONDS, **expected
+        )
     except (jwt.PyJWTError, TypeError) as error:  # TypeError: the algorithm is for another kind of key.
         raise UnauthenticatedError(f"The token is invalid: {error}.") from None
 

@@ -182,6 +182,7 @@ class Generation(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     name: str
+    serial: int
     format: int
     model: str
     model_identity: str

@@ -9,7 +9,7 @@ from prometheus_client import Counter
 from pydantic import ValidationError
 
 from infra.stores.receipts import ReceiptStore
-from schemas.documents import DocumentChange
+from schemas.documents import DocumentChange, Revision
 from schemas.errors import PrivityError, describe
 from schemas.messages import DeadLetter, PreparedDocument
 from topics.declarations import DEAD_LETTERS, Lane
@@ -53,6 +53,12 @@ class DeadLetters:
             event = lane.topic.codec.decode(record.value)
             if isinstance(event, DocumentChange | PreparedDocument):
                 await self._receipts.fail(event.revision(), cause)
+
+    async def bury_once(self, lane: Lane[Any], record: Record, revision: Revision, cause: str) -> None:
+        """Leaves alone an event whose failure is on record, which an operator may have dismissed."""
+        known = (await self._receipts.get([revision.key])).get(revision.key)
+        if not (known and any(each.revision == revision and each.cause for each in known.events)):
+            await self.bury(lane, record, cause)
 
 
 def cause_of(error: Exception) -> str:

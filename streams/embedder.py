@@ -28,7 +28,11 @@ class EmbedderStage:
         indexes = await self.stores.live()
         generation = indexes.generation
         revisions = revisions_for(generation, await self.dead_letters.readable(EMBEDDING, records))
-        async for done in self.embedding.embed(await contenders(indexes, self.stores.blobs, revisions), generation):
-            await self.producer.send(EMBEDDED_DOCUMENTS, [PreparedDocument.of(r, generation.recipe) for r in done])
+        async for done in self.embedding.embed(
+            await contenders(indexes, self.stores.blobs, revisions), generation
+        ):
+            await self.producer.send(
+                EMBEDDED_DOCUMENTS, [PreparedDocument.of(r, generation.recipe) for r in done]
+            )
             for revision in done:
                 log.info("embedded", trace=revision.trace)

@@ -31,7 +31,9 @@ class _Consumer(driver.Consumer):
 class LaneApp(faust.App):
     """Faust's own acknowledgements are off: they also cover records whose handler failed."""
 
-    def __init__(self, cluster: Cluster, lane: Lane[Any], receive: Callable[[Record], Awaitable[None]]) -> None:
+    def __init__(
+        self, cluster: Cluster, lane: Lane[Any], receive: Callable[[Record], Awaitable[None]]
+    ) -> None:
         super().__init__(
             cluster.group(lane),
             broker=[f"kafka://{server.strip()}" for server in cluster.servers.split(",")],
@@ -77,9 +79,14 @@ class LaneApp(faust.App):
 
 
 def _credentials(security: Security) -> faust.auth.Credentials | None:
-    context = ssl.create_default_context(cafile=security.ca_file) if security.protocol.endswith("SSL") else None
+    context = (
+        ssl.create_default_context(cafile=security.ca_file) if security.protocol.endswith("SSL") else None
+    )
     if security.protocol.startswith("SASL"):
         return faust.SASLCredentials(
-            username=security.username, password=security.password, ssl_context=context, mechanism=security.mechanism
+            username=security.username,
+            password=security.password,
+            ssl_context=context,
+            mechanism=security.mechanism,
         )
     return faust.SSLCredentials(context) if context else None

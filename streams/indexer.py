@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import structlog
 
+from infra.patience import patiently
 from infra.stores.stores import Stores
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.indexing import Indexer
@@ -15,8 +16,14 @@ from schemas.messages import AccessRecheck
 from schemas.names import document_key
 from streams.dead_letters import DeadLetters
 from streams.prepared import revisions_for
-from streams.runner import patiently
-from topics.declarations import ACCESS_RECHECKS, DOCUMENT_CHANGES, LEXICAL_RECHECKS, VECTOR_RECHECKS, WRITING, Lane
+from topics.declarations import (
+    ACCESS_RECHECKS,
+    DOCUMENT_CHANGES,
+    LEXICAL_RECHECKS,
+    VECTOR_RECHECKS,
+    WRITING,
+    Lane,
+)
 from topics.encoding import UnreadableMessageError
 from topics.producer import Producer
 from topics.reader import Record

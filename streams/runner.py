@@ -3,19 +3,18 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import structlog
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
-from schemas.errors import PrivityError, UnavailableError
+from infra.patience import patiently
+from schemas.errors import PrivityError
 from streams.dead_letters import DeadLetters, cause_of
 from streams.faust_app import LaneApp
 from topics.admin import Admin
 from topics.declarations import Lane
 from topics.reader import MissingRecordsError, Record, read_range
 
-T = TypeVar("T")
 # Returns once everything that it produced or wrote is safe. Running it twice must change nothing.
 Handler = Callable[[list[Record]], Awaitable[None]]
 
@@ -80,18 +79,3 @@ class LaneRunner:
             raise PrivityError(
                 f"{error} The {self._lane.name} lane stops rather than skip events. Run `privity rebuild`."
             ) from None
-
-
-async def patiently(action: Callable[[], Awaitable[T]]) -> T:
-    """Tries for as long as a dependency is down, so that an outage never condemns a good event."""
-
-    def note(state: RetryCallState) -> None:
-        log.warning("waiting", cause=str(state.outcome and state.outcome.exception()), tries=state.attempt_number)
-
-    async def attempt() -> T:
-        return await action()
-
-    retrying = AsyncRetrying(
-        retry=retry_if_exception_type(UnavailableError), wait=wait_exponential(0.1, max=3), before_sleep=note
-    )
-    return await retrying(attempt)

@@ -40,6 +40,11 @@ async def pending(admin: Admin, lanes: Collection[Lane[Any]] = LANES) -> int:
     return total
 
 
+async def drained(admin: Admin) -> None:
+    while await pending(admin):  # noqa: ASYNC110 - the stages are other processes
+        await asyncio.sleep(0.25)
+
+
 async def dead_letters(admin: Admin) -> list[DeadLetter]:
     """One letter for each event that is still dead, however often it was delivered."""
     end = (await admin.ends(DEAD_LETTERS, [0]))[0]

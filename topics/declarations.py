@@ -6,6 +6,7 @@ from typing import Any, Generic
 from schemas.documents import DocumentChange
 from schemas.messages import AccessRecheck, DeadLetter, PreparedDocument, QueryRecord
 from schemas.permissions import PermissionChange
+from schemas.stages import StageName
 from topics.encoding import Codec, M
 
 MAX_MESSAGE_BYTES = 8 * 2**20
@@ -60,7 +61,7 @@ class Lane(Generic[M]):
     """A consumer group of a stage. Work in one lane never queues behind work in another."""
 
     name: str
-    stage: str
+    stage: StageName
     topic: Topic[M]
     batch: int
 

@@ -30,7 +30,9 @@ class Blobs:
 
     async def get(self, key: str, version: int, name: str) -> bytes:
         try:
-            return await self._call(lambda: bytes(self._files.cat_file(f"{self._folder(key)}/{version}/{name}")))
+            return await self._call(
+                lambda: bytes(self._files.cat_file(f"{self._folder(key)}/{version}/{name}"))
+            )
         except FileNotFoundError:
             raise UnusableDocumentError(
                 f"The blob store has no {key[:2]}/{key}/{version}/{name}. Publish the document again."

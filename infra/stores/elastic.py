@@ -89,7 +89,9 @@ class Elastic:
         return {entry["_id"]: entry for entry in reply["docs"] if entry["found"]}
 
     async def search(self, index: str, body: Mapping[str, Any]) -> Json:
-        return await self.call(self.client.search(index=index, body=dict(body), allow_partial_search_results=False))
+        return await self.call(
+            self.client.search(index=index, body=dict(body), allow_partial_search_results=False)
+        )
 
     async def bulk(self, actions: Iterable[tuple[Json, Json]], tolerated: str | None = None) -> set[str]:
         """Returns the ids of the actions that failed with the error type `tolerated`."""

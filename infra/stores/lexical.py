@@ -29,7 +29,9 @@ class LexicalIndex:
         def actions() -> Iterator[tuple[Json, Json]]:
             for document, chunks in documents:
                 manifest = document.manifest
-                shared = manifest.filter_fields() | asdict(document.access) | {"order": manifest.revision.order}
+                shared = (
+                    manifest.filter_fields() | asdict(document.access) | {"order": manifest.revision.order}
+                )
                 sources = [card_source(manifest), *map(chunk_source, chunks)]
                 for place, source in zip(self._places(document), sources, strict=True):
                     yield {"index": place}, source | shared
@@ -51,7 +53,14 @@ class LexicalIndex:
     async def remove_below(self, revisions: Sequence[Revision]) -> None:
         for at in range(0, len(revisions), _DOCUMENTS_A_QUERY):
             below = [
-                {"bool": {"filter": [{"term": {"document": number(r.key)}}, {"range": {"order": {"lt": r.order}}}]}}
+                {
+                    "bool": {
+                        "filter": [
+                            {"term": {"document": number(r.key)}},
+                            {"range": {"order": {"lt": r.order}}},
+                        ]
+                    }
+                }
                 for r in revisions[at : at + _DOCUMENTS_A_QUERY]
             ]
             conflicts = True
@@ -71,13 +80,16 @@ class LexicalIndex:
         ]
         matching = {"should": words, "minimum_should_match": 1, "filter": compile_condition(where)}
         reply = await self._elastic.search(
-            self._chunks, {"query": {"bool": matching}, "size": limit, "_source": False, "track_total_hits": False}
+            self._chunks,
+            {"query": {"bool": matching}, "size": limit, "_source": False, "track_total_hits": False},
         )
         return [Hit(ChunkKey.parse(hit["_id"]), hit["_score"]) for hit in reply["hits"]["hits"]]
 
     async def read(self, keys: Iterable[ChunkKey]) -> dict[ChunkKey, StoredChunk]:
         found = await self._elastic.get(self._chunks, map(str, keys), list(StoredChunk.model_fields))
-        return {ChunkKey.parse(id_): StoredChunk.model_validate(entry["_source"]) for id_, entry in found.items()}
+        return {
+            ChunkKey.parse(id_): StoredChunk.model_validate(entry["_source"]) for id_, entry in found.items()
+        }
 
     def _places(self, document: Labelled) -> list[Json]:
         """The card's, then each chunk's. The card has the key of the first chunk."""

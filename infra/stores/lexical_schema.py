@@ -55,7 +55,8 @@ CHUNK_MAPPINGS: Json = {
 }
 CARD_MAPPINGS: Json = {
     "dynamic": False,
-    "properties": _SHARED | {"title": _NAMES, "parties": _NAMES, "name": _NAMES, "kind": _WORDS, "summary": _WORDS},
+    "properties": _SHARED
+    | {"title": _NAMES, "parties": _NAMES, "name": _NAMES, "kind": _WORDS, "summary": _WORDS},
 }
 
 
@@ -68,5 +69,9 @@ def card_source(manifest: Manifest) -> Json:
     return {
         "title": manifest.title,
         "name": f"{path.parent} {path.stem}".replace("_", " "),
-        **({"parties": card.parties, "kind": card.kind, "summary": card.summary} if card else {}),
+        **(
+            {"parties": [*card.parties, *card.aliases], "kind": card.kind, "summary": card.summary}
+            if card
+            else {}
+        ),
     }

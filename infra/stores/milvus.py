@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import os
 import threading
 from collections.abc import Callable
@@ -46,6 +47,8 @@ class Milvus:
                 # Imported late, as it costs a second and 100 MB in stages that never use it.
                 from pymilvus import MilvusClient
 
+                # It sets up a log of its own on import, with a traceback for each error that it also raises.
+                logging.getLogger("pymilvus").setLevel(logging.CRITICAL)
                 self._client = MilvusClient(self._url, token=self._token, timeout=self.timeout)
             return self._client
 

@@ -34,7 +34,9 @@ class Prepared:
         await self._blobs.put(*self._place(revision, "npz"), out.getvalue())
 
     async def vectors(self, revision: Revision) -> Vectors:
-        vectors: Vectors = np.load(io.BytesIO(await self._blobs.get(*self._place(revision, "npz"))))["vectors"]
+        vectors: Vectors = np.load(io.BytesIO(await self._blobs.get(*self._place(revision, "npz"))))[
+            "vectors"
+        ]
         return vectors
 
     async def earlier_vectors(self, revision: Revision) -> dict[int, Vectors]:

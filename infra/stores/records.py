@@ -11,12 +11,18 @@ R = TypeVar("R", bound=BaseModel)
 
 _MAPPINGS: Json = {
     "dynamic": "strict",
-    "properties": {"id": {"type": "keyword"}, "size": {"type": "long"}, "record": {"type": "object", "enabled": False}},
+    "properties": {
+        "id": {"type": "keyword"},
+        "size": {"type": "long"},
+        "record": {"type": "object", "enabled": False},
+    },
 }
 
 
 class Records(Generic[R]):
-    def __init__(self, elastic: Elastic, index: str, model: type[R], size: Callable[[R], int] = lambda _: 0) -> None:
+    def __init__(
+        self, elastic: Elastic, index: str, model: type[R], size: Callable[[R], int] = lambda _: 0
+    ) -> None:
         self.index = index
         self._elastic, self._model, self._size = elastic, model, size
 

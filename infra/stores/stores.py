@@ -63,7 +63,9 @@ class Stores:
             collection = prefix.replace("_", "__").replace("-", "_h").replace(".", "_g")
             self._indexes[generation] = Indexes(
                 generation,
-                Records(self._elastic, f"{prefix}.manifests", Manifest, size=lambda manifest: manifest.chunks),
+                Records(
+                    self._elastic, f"{prefix}.manifests", Manifest, size=lambda manifest: manifest.chunks
+                ),
                 LexicalIndex(self._elastic, prefix),
                 VectorIndex(self._milvus, collection, generation.dimensions),
             )

@@ -25,6 +25,7 @@ Vectors = NDArray[np.float32]
 
 # Milvus Lite loads small batches far faster than large ones.
 _ROWS_A_WRITE = 200
+_ROWS_A_READ = 16_000
 _CHANGE_TIMEOUT = 120
 _LEAST_SEARCH_LIST = 100
 
@@ -38,7 +39,9 @@ class VectorIndex:
         await self._milvus.call(self._create, _CHANGE_TIMEOUT)
 
     async def exists(self) -> bool:
-        return await self._milvus.call(lambda client: bool(client.has_collection(self._name)), _CHANGE_TIMEOUT)
+        return await self._milvus.call(
+            lambda client: bool(client.has_collection(self._name)), _CHANGE_TIMEOUT
+        )
 
     async def drop(self) -> None:
         await self._milvus.call(lambda client: client.drop_collection(self._name), _CHANGE_TIMEOUT)
@@ -61,7 +64,9 @@ class VectorIndex:
 
     async def remove_below(self, revisions: Sequence[Revision]) -> None:
         floor = {revision.key: revision.order for revision in revisions}
-        outdated = [str(key) for key in await self.labels(revisions) if key.order < floor.get(key.document_key, "")]
+        outdated = [
+            str(key) for key in await self.labels(revisions) if key.order < floor.get(key.document_key, "")
+        ]
         for some in _batches(outdated, 5000):
             await self._call("delete", filter=f"id in {json.dumps(some)}")
 
@@ -82,8 +87,20 @@ class VectorIndex:
         if not revisions:
             return {}
         where = compile_condition(Among("document", {number(revision.key) for revision in revisions}))
-        rows = await self._call("query", filter=where, output_fields=["label"], consistency_level="Strong")
-        return {ChunkKey.parse(row["id"]): row["label"] for row in rows}
+        labels, last = {}, "0"
+        while True:
+            # A query returns the lowest ids first, and silently stops at 16,384.
+            rows = await self._call(
+                "query",
+                filter=f'{where} and id > "{last}"',
+                output_fields=["label"],
+                limit=_ROWS_A_READ,
+                consistency_level="Strong",
+            )
+            labels |= {ChunkKey.parse(row["id"]): row["label"] for row in rows}
+            if len(rows) < _ROWS_A_READ:
+                return labels
+            last = max(row["id"] for row in rows)
 
     async def _relabel(self, documents: Sequence[Labelled], labels: dict[ChunkKey, int]) -> None:
         changes: dict[str, Row] = {}
@@ -94,9 +111,13 @@ class VectorIndex:
                     changes[str(key)] = shared
         for ids in _batches(list(changes), 1000):
             where = f"id in {json.dumps(ids)}"
-            rows = await self._call("query", filter=where, output_fields=["vector"], consistency_level="Strong")
+            rows = await self._call(
+                "query", filter=where, output_fields=["vector"], consistency_level="Strong"
+            )
             # Whole rows, because a partial update fails on Milvus Lite and deletes the row.
-            whole = {row["id"]: {"id": row["id"], "vector": row["vector"], **changes[row["id"]]} for row in rows}
+            whole = {
+                row["id"]: {"id": row["id"], "vector": row["vector"], **changes[row["id"]]} for row in rows
+            }
             if whole:
                 await self._call("upsert", data=list(whole.values()))
 
@@ -121,23 +142,32 @@ class VectorIndex:
 
         if client.has_collection(self._name) and client.list_indexes(self._name):
             return
+        # Milvus Lite has no DiskANN and searches exactly. It accepts a partition key, and then fails every query.
+        on_cluster = not _is_lite(client)
         schema = client.create_schema(auto_id=False, enable_dynamic_field=False)
         schema.add_field("id", DataType.VARCHAR, is_primary=True, max_length=96)
         schema.add_field("vector", DataType.FLOAT_VECTOR, dim=self._dimensions)
         for field in (*get_args(ScalarField), "label"):
-            schema.add_field(field, DataType.INT64, is_partition_key=field == "shard")
+            schema.add_field(field, DataType.INT64, is_partition_key=on_cluster and field == "shard")
         for field, capacity in (("allow", 2 * MAX_LISTED), ("facets", MAX_TAGS + 3)):
             schema.add_field(field, DataType.ARRAY, element_type=DataType.INT64, max_capacity=capacity)
         index = client.prepare_index_params()
-        index.add_index("vector", index_type="FLAT" if _is_lite(client) else "DISKANN", metric_type="IP")
+        index.add_index("vector", index_type="DISKANN" if on_cluster else "FLAT", metric_type="IP")
         if not client.has_collection(self._name):
             client.create_collection(self._name, schema=schema)
         client.create_index(self._name, index)
 
 
 def _is_lite(client: "MilvusClient") -> bool:
-    """Milvus Lite has no DiskANN, and searches exactly instead."""
-    raise NotImplementedError
+    import grpc
+
+    try:
+        client.get_server_version()
+    except grpc.RpcError as error:
+        if error.code() != grpc.StatusCode.UNIMPLEMENTED:
+            raise
+        return True
+    return False
 
 
 def _access_columns(access: AccessFields) -> Row:

@@ -16,16 +16,22 @@ def in_effect(view: View, event: PermissionChange, at: int) -> bool:
     if event.op == "grant":
         return set(event.principals) <= set(view.values(event.tenant, event.target, "allow", at))
     if event.op == "move":
-        return view.values(event.tenant, event.target, "matter", at) == ([event.matter] if event.matter else [])
+        return view.values(event.tenant, event.target, "matter", at) == (
+            [event.matter] if event.matter else []
+        )
     return True
 
 
-def notes(view: View, events: Sequence[PermissionChange], before: int, at: int, published: Set[str]) -> list[str]:
+def notes(
+    view: View, events: Sequence[PermissionChange], before: int, at: int, published: Set[str]
+) -> list[str]:
     found: list[str] = []
     for event in events:
         if event.op == "dismiss":
             if not _reopened(view, event.offset or 0, before, at):
-                found.append(f"Offset {event.offset} holds no unreadable event that was still closing anything.")
+                found.append(
+                    f"Offset {event.offset} holds no unreadable event that was still closing anything."
+                )
             continue
         matter = [f"matter:{event.matter}"] if event.op == "move" and event.matter else []
         for name in (event.target, *matter, *event.principals[:_MOST_NAMES]):

@@ -33,6 +33,10 @@ class Barrier:
             raise UnavailableError(f"Current permissions are unknown: {cause}.") from None
         return self.view.position - 1
 
+    async def check(self) -> None:
+        """Raises if the log is not one that the view can ever catch up with."""
+        await self._shared_look_up()
+
     def _shared_look_up(self) -> asyncio.Task[int]:
         # One that has already started could have read the log's end before this request's revocation.
         if self._unstarted is None:

@@ -36,7 +36,11 @@ class Aligner:
         return labelled
 
     async def align(
-        self, manifests: Records[Manifest], rows: Rows, keys: Collection[str], written: Iterable[Labelled] = ()
+        self,
+        manifests: Records[Manifest],
+        rows: Rows,
+        keys: Collection[str],
+        written: Iterable[Labelled] = (),
     ) -> None:
         """Writes until a fresh reading shows nothing new, so the last of two racing writers mends the other.
 
@@ -45,7 +49,9 @@ class Aligner:
         labelled, pruned = set(written), set[Revision]()
         while current := await manifests.get(keys):
             wanted = await self.label(current.values())
-            to_label = [each for each in wanted if each not in labelled and not each.manifest.revision.removes]
+            to_label = [
+                each for each in wanted if each not in labelled and not each.manifest.revision.removes
+            ]
             to_prune = [each.manifest.revision for each in wanted if each.manifest.revision not in pruned]
             if not to_label and not to_prune:
                 return

@@ -30,7 +30,9 @@ class Chunker:
 
     def _read(self, event: DocumentChange, body: str | bytes, generation: Generation) -> ChunkedDocument:
         name = event.filename or event.document
-        parsed = self._parser.parse_text(body, name) if isinstance(body, str) else self._parser.parse(body, name)
+        parsed = (
+            self._parser.parse_text(body, name) if isinstance(body, str) else self._parser.parse(body, name)
+        )
         analysis = analyse(parsed, self._window_of(generation), name)
         if not analysis.chunks:
             raise UnusableDocumentError(f"{name} has no text. Publish a copy that has some, or delete it.")

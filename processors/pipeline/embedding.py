@@ -37,7 +37,9 @@ class Embedding:
     def __init__(self, blobs: Blobs, embedder_of: Callable[[Generation], PassageEmbedder]) -> None:
         self._blobs, self._embedder_of = blobs, embedder_of
 
-    async def embed(self, revisions: Iterable[Revision], generation: Generation) -> AsyncIterator[list[Revision]]:
+    async def embed(
+        self, revisions: Iterable[Revision], generation: Generation
+    ) -> AsyncIterator[list[Revision]]:
         """Yields the revisions, a few at a time, as their vectors reach the blob store."""
         prepared = Prepared(self._blobs, generation)
         group: list[_Document] = []
@@ -55,7 +57,9 @@ class Embedding:
         if group:
             yield await self._finish(group, prepared, generation)
 
-    async def _finish(self, group: list[_Document], prepared: Prepared, generation: Generation) -> list[Revision]:
+    async def _finish(
+        self, group: list[_Document], prepared: Prepared, generation: Generation
+    ) -> list[Revision]:
         texts = [text for document in group for text in document.missing.values()]
         fresh = iter(await asyncio.to_thread(lambda: self._embedder_of(generation).embed_passages(texts)))
         CHUNKS_EMBEDDED.inc(len(texts))
@@ -71,5 +75,7 @@ class Embedding:
 async def _plan(revision: Revision, prepared: Prepared) -> _Document:
     texts = [chunk.embedded_text for chunk in (await prepared.chunks(revision)).analysis.chunks]
     hashes, known = [number(text) for text in texts], await prepared.earlier_vectors(revision)
-    missing = {text_hash: text for text_hash, text in zip(hashes, texts, strict=True) if text_hash not in known}
+    missing = {
+        text_hash: text for text_hash, text in zip(hashes, texts, strict=True) if text_hash not in known
+    }
     return _Document(revision, hashes, known, missing)

@@ -23,7 +23,9 @@ class Indexer:
 
     async def index(self, indexes: Indexes, revisions: Sequence[Revision]) -> None:
         prepared = Prepared(self._blobs, indexes.generation)
-        latest = {r.key: r for r in sorted(await contenders(indexes, self._blobs, revisions))}
+        latest = {
+            r.key: r for r in sorted(await contenders(indexes, self._blobs, revisions)) if not r.removes
+        }
         written: list[Labelled] = []
         group: dict[Revision, ChunkedDocument] = {}
         for revision in latest.values():
@@ -42,7 +44,9 @@ class Indexer:
         self, indexes: Indexes, prepared: Prepared, group: dict[Revision, ChunkedDocument]
     ) -> list[Labelled]:
         labelled = await self._aligner.label(
-            Manifest(revision=revision, metadata=d.metadata, card=d.analysis.card, chunks=len(d.analysis.chunks))
+            Manifest(
+                revision=revision, metadata=d.metadata, card=d.analysis.card, chunks=len(d.analysis.chunks)
+            )
             for revision, d in group.items()
         )
         vectors = [(each, await prepared.vectors(each.manifest.revision)) for each in labelled]
@@ -53,7 +57,9 @@ class Indexer:
         # Raised only once both have ended, so that a retry never runs beside its own first attempt.
         for failure in filter(None, outcomes):
             raise failure
-        await indexes.manifests.update({e.manifest.revision.key: partial(_flipped, e.manifest) for e in labelled})
+        await indexes.manifests.update(
+            {e.manifest.revision.key: partial(_flipped, e.manifest) for e in labelled}
+        )
         return labelled
 
 

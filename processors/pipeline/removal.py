@@ -31,4 +31,6 @@ def _entombed(removals: list[DocumentChange], current: Manifest | None) -> Manif
     last = max(event.revision() for event in removals)
     purged = [event.version for event in removals if event.op == "purge"]
     winner = current if current and current.revision > last else Manifest(revision=last)
-    return winner.model_copy(update={"purged_through": max([current.purged_through if current else -1, *purged])})
+    return winner.model_copy(
+        update={"purged_through": max([current.purged_through if current else -1, *purged])}
+    )

@@ -21,7 +21,9 @@ _SHORTEST_SENTENCE = 25
 
 
 async def quotations(search: Search, candidates: Sequence[Candidate], reranking: Reranking) -> list[Citation]:
-    relevant = [each for each in candidates if each.relevance is not None and each.relevance > _LEAST_RELEVANCE]
+    relevant = [
+        each for each in candidates if each.relevance is not None and each.relevance > _LEAST_RELEVANCE
+    ]
     if "reranker" in search.degraded:
         return [each.cite(each.chunk.start, each.chunk.end) for each in candidates[:1]]
     quotes = [quote for each in relevant[:_PASSAGES_READ] for quote in _sentences(each)]
@@ -40,4 +42,7 @@ def worded(quotes: Sequence[Citation]) -> str:
 def _sentences(candidate: Candidate) -> list[Citation]:
     chunk = candidate.chunk
     spans = [(start, end) for start, end in sentences(chunk.text) if end - start >= _SHORTEST_SENTENCE]
-    return [candidate.cite(chunk.start + start, chunk.start + end) for start, end in spans or [(0, len(chunk.text))]]
+    return [
+        candidate.cite(chunk.start + start, chunk.start + end)
+        for start, end in spans or [(0, len(chunk.text))]
+    ]

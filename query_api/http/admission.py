@@ -54,7 +54,9 @@ class Admission:
                     await problem(error)(scope, receive, stamped)
             # The route's pattern, since a path or a query string can name a document.
             route, elapsed = getattr(scope.get("route"), "path", None), time.perf_counter() - started
-            log.info("request", method=scope["method"], route=route, status=status, ms=round(elapsed * 1000, 1))
+            log.info(
+                "request", method=scope["method"], route=route, status=status, ms=round(elapsed * 1000, 1)
+            )
 
     async def _admitted(self, scope: Scope, receive: Receive) -> Receive:
         headers = Headers(scope=scope)

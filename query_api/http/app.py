@@ -20,7 +20,9 @@ def create_app(
     max_file_bytes: int,
 ) -> FastAPI:
     # The built-in documentation pages load scripts from another host.
-    app = FastAPI(title="Privity", version=version("privity"), docs_url=None, redoc_url=None, redirect_slashes=False)
+    app = FastAPI(
+        title="Privity", version=version("privity"), docs_url=None, redoc_url=None, redirect_slashes=False
+    )
     app.add_middleware(Admission, verifier=verifier, rate_limit=rate_limit, max_file_bytes=max_file_bytes)
     for kind in problems.HANDLED:
         app.add_exception_handler(kind, problems.handle)

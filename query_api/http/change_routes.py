@@ -16,7 +16,11 @@ from topics.admin import Admin
 from topics.backlog import pending
 from topics.declarations import ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS
 
-_FILE = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
+_FILE = {
+    "requestBody": {
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    }
+}
 
 
 class FileOptions(Metadata):
@@ -41,7 +45,9 @@ def change_routes(publishing: Publishing, permissions: Permissions, admin: Admin
         asker: Publisher, document: DocumentId, options: Annotated[FileOptions, Query()], request: Request
     ) -> Ingests:
         """Publishes a file's bytes. The id's extension tells the format, unless `filename` does."""
-        upsert = DocumentSubmission(**dict(options), document=document, op="upsert", content=await request.body())
+        upsert = DocumentSubmission(
+            **dict(options), document=document, op="upsert", content=await request.body()
+        )
         return await publishing.publish(asker, [upsert])
 
     @router.delete("/documents/{id:path}", status_code=202)

@@ -53,7 +53,9 @@ def query_routes(service: QueryService, reading: Reading) -> APIRouter:
             user=asker.user,
             tenant=asker.tenant,
             roles=sorted(asker.roles),
-            groups=sorted(name.removeprefix("group:") for name in clearance.principals if name.startswith("group:")),
+            groups=sorted(
+                name.removeprefix("group:") for name in clearance.principals if name.startswith("group:")
+            ),
             suspended=not clearance.principals,
             permissions_offset=clearance.offset,
         )

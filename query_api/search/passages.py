@@ -24,7 +24,9 @@ async def passages(indexes: Indexes, candidates: Sequence[Candidate]) -> list[Pa
     ]
 
 
-def _definitions(candidate: Candidate, defining: dict[ChunkKey, StoredChunk]) -> tuple[DefinitionCitation, ...]:
+def _definitions(
+    candidate: Candidate, defining: dict[ChunkKey, StoredChunk]
+) -> tuple[DefinitionCitation, ...]:
     cited = []
     for term in candidate.chunk.uses:
         key = replace(candidate.key, ordinal=term.ordinal)

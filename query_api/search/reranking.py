@@ -33,7 +33,9 @@ class Reranking:
             return candidates
         fused_share = 1 - _RERANKER_SHARE
         blended = [
-            replace(candidate, score=fused_share * candidate.score + _RERANKER_SHARE * verdict, relevance=logit)
+            replace(
+                candidate, score=fused_share * candidate.score + _RERANKER_SHARE * verdict, relevance=logit
+            )
             for candidate, logit, verdict in zip(read, logits, stretched(logits), strict=True)
         ]
         blended.sort(key=lambda candidate: -candidate.score)

@@ -43,11 +43,15 @@ class Retriever:
         vector = asyncio.create_task(self._embed(search))
         wanted = max(count, _HITS_A_STORE)
         for number, depth in enumerate(_DEPTHS, 1):
-            rankings = await self._rankings(search, vector, screen.narrowed(where), wanted * depth, screen.met_outdated)
+            rankings = await self._rankings(
+                search, vector, screen.narrowed(where), wanted * depth, screen.met_outdated
+            )
             settled = await screen.check(hit.key for hits in rankings for hit in hits)
             if not settled and number < len(_DEPTHS):
                 continue
-            by_keywords, by_vectors = ([hit for hit in hits if screen.passes(hit.key)][:wanted] for hits in rankings)
+            by_keywords, by_vectors = (
+                [hit for hit in hits if screen.passes(hit.key)][:wanted] for hits in rankings
+            )
             best = fuse(by_keywords, by_vectors, 0 if "vectors" in search.degraded else search.alpha)[:count]
             chunks = await indexes.lexical.read(hit.key for hit in best)
             # A chunk is gone when its document was updated since the check.
@@ -66,7 +70,12 @@ class Retriever:
         return await self._vectors.attempt(lambda: asyncio.to_thread(embed, search.words), search.degraded)
 
     async def _rankings(
-        self, search: Search, embedding: asyncio.Task[Vectors | None], where: Condition, limit: int, strong: bool
+        self,
+        search: Search,
+        embedding: asyncio.Task[Vectors | None],
+        where: Condition,
+        limit: int,
+        strong: bool,
     ) -> tuple[list[Hit], list[Hit]]:
         indexes = search.corpus.indexes
 

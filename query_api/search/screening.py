@@ -13,7 +13,9 @@ from schemas.names import number
 class Screen:
     """One request's screening. It remembers what it turned away, so that the next search can leave it out."""
 
-    def __init__(self, gate: Gate, indexes: Indexes, clearance: Clearance, matters: Collection[str] | None) -> None:
+    def __init__(
+        self, gate: Gate, indexes: Indexes, clearance: Clearance, matters: Collection[str] | None
+    ) -> None:
         self._gate, self._indexes, self._clearance, self._matters = gate, indexes, clearance, matters
         self._barred: set[str] = set()
         self._outdated: set[tuple[str, str]] = set()

@@ -28,8 +28,13 @@ def _conditions(tenants: set[str], filters: Filters) -> Iterator[Condition]:
         yield Among("matter", {matter_number(tenant, name) for name in filters.matters for tenant in tenants})
     if filters.collections is not None:
         # The partition key, so Milvus opens only these partitions.
-        yield Among("shard", {shard_number(tenant, name) for name in filters.collections for tenant in tenants})
-    facets: tuple[tuple[Facet, Iterable[str] | None], ...] = (("source", filters.sources), ("tag", filters.tags))
+        yield Among(
+            "shard", {shard_number(tenant, name) for name in filters.collections for tenant in tenants}
+        )
+    facets: tuple[tuple[Facet, Iterable[str] | None], ...] = (
+        ("source", filters.sources),
+        ("tag", filters.tags),
+    )
     for facet, names in facets:
         if names is not None:
             yield Meets("facets", {facet_number(tenant, facet, name) for name in names for tenant in tenants})

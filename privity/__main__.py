@@ -1,0 +1,6 @@
+"""`python -m privity`."""
+
+from privity.cli.main import main
+
+if __name__ == "__main__":
+    main()

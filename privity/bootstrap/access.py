@@ -1,0 +1,36 @@
+"""A process's own view of the permission log."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from privity.bootstrap.connections import Connections
+from processors.access.barrier import Barrier
+from processors.access.follower import Follower
+from processors.access.view import View
+from schemas.index import Catalog
+
+
+@dataclass(frozen=True)
+class Access:
+    follower: Follower
+    barrier: Barrier
+
+
+@asynccontextmanager
+async def following(
+    connections: Connections, name: str, log: str, adoption: str = ""
+) -> AsyncIterator[Access]:
+    """`log` is the topic id that the view may fold. A new `adoption` starts the view afresh."""
+    settings = connections.settings
+    view = View(settings.home / "views" / settings.namespace, name, f"{log} {adoption}")
+    follower = Follower(connections.cluster, view)
+    try:
+        yield Access(follower, Barrier(connections.admin, follower, log, settings.barrier_timeout))
+    finally:
+        follower.stop()
+        view.close()
+
+
+def same_log(one: Catalog, other: Catalog) -> bool:
+    return (one.permission_log, one.adoption) == (other.permission_log, other.adoption)

@@ -1,0 +1,73 @@
+"""The query API as a process."""
+
+import asyncio
+import ipaddress
+import socket
+
+import structlog
+import uvicorn
+
+from infra.patience import patiently
+from infra.settings import Settings, variable
+from privity.bootstrap.api import api
+from privity.bootstrap.catalog import current_catalog, watch
+from privity.bootstrap.connections import connected
+from privity.bootstrap.signing import local_key
+from privity.operations.preparing import prepare
+from query_api.tokens import ClaimNames, LocalVerifier, OidcVerifier, Verifier
+from schemas.errors import PrivityError
+
+log = structlog.get_logger()
+
+
+async def serve(settings: Settings, host: str, port: int) -> None:
+    with _bound(host, port) as listener:
+        verifier = _verifier(settings, ipaddress.ip_address(listener.getsockname()[0]).is_loopback)
+        async with connected(settings) as connections:
+            await patiently(lambda: prepare(connections, log.info, may_rebuild=False))
+            catalog = await patiently(lambda: current_catalog(connections.stores))
+        async with (
+            connected(settings, settings.store_timeout) as connections,
+            api(connections, catalog, verifier) as built,
+        ):
+            config = uvicorn.Config(
+                built.app,
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                lifespan="off",
+                timeout_keep_alive=75,
+                timeout_graceful_shutdown=3,
+            )
+            serving = asyncio.create_task(uvicorn.Server(config).serve([listener]))
+            watching = asyncio.create_task(watch(connections.stores, catalog, built.live.serve))
+            ended, running = await asyncio.wait([serving, watching], return_when=asyncio.FIRST_COMPLETED)
+            for task in running:
+                task.cancel()
+            for task in ended:
+                task.result()
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    """Bound but not yet listening, so that a taken port fails at once and no client waits on a slow start."""
+    try:
+        family, kind, protocol, _, place = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(place)
+    except OSError as error:
+        raise PrivityError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
+    return listener
+
+
+def _verifier(settings: Settings, on_loopback: bool) -> Verifier:
+    issuer, audience = settings.oidc_issuer, settings.oidc_audience
+    if issuer and audience:
+        names = ClaimNames(settings.oidc_user_claim, settings.oidc_tenant_claim, settings.oidc_roles_claim)
+        return OidcVerifier(issuer, audience, settings.oidc_jwks_url, names)
+    both = f"{variable('oidc_issuer')} and {variable('oidc_audience')}"
+    if issuer or audience or settings.oidc_jwks_url:
+        raise PrivityError(f"Sign-in needs both {both}.")
+    if not on_loopback:
+        raise PrivityError(f"A server that is not on loopback needs real sign-in. Set {both}.")
+    return LocalVerifier(local_key(settings.home))

@@ -1,0 +1,78 @@
+"""Each stage's lanes, with the handler of each."""
+
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from privity.bootstrap.access import following
+from privity.bootstrap.connections import Connections
+from privity.bootstrap.models import Models
+from processors.parsing.parser import Limits, Parser
+from processors.pipeline.aligning import Aligner
+from processors.pipeline.chunking import Chunker
+from processors.pipeline.embedding import Embedding
+from schemas.index import Catalog
+from schemas.stages import StageName
+from streams.access import AccessStage
+from streams.chunker import ChunkerStage
+from streams.dead_letters import DeadLetters
+from streams.embedder import EmbedderStage
+from streams.indexer import IndexerStage
+from streams.runner import Handler
+from topics import declarations as lanes
+from topics.declarations import Lane
+
+
+@dataclass(frozen=True)
+class Stage:
+    handlers: dict[Lane[Any], Handler]
+    dead_letters: DeadLetters
+    chores: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
+
+
+@asynccontextmanager
+async def stage(name: StageName, connections: Connections, catalog: Catalog) -> AsyncIterator[Stage]:
+    stores, producer, models = connections.stores, connections.producer, Models(connections.settings)
+    dead_letters = DeadLetters(producer, stores.receipts)
+    async with AsyncExitStack() as cleanup:
+        if name == "chunker":
+            chunker = await cleanup.enter_async_context(chunking(connections, models))
+            yield Stage(
+                {lanes.CHUNKING: ChunkerStage(stores, chunker, producer, dead_letters).handle}, dead_letters
+            )
+            return
+        if name == "embedder":
+            # Loaded now, so that a missing GPU or model fails the start and not the first document.
+            models.embedder_of(catalog.live)
+            embedder = EmbedderStage(
+                stores, Embedding(stores.blobs, models.embedder_of), producer, dead_letters
+            )
+            yield Stage({lanes.EMBEDDING: embedder.handle}, dead_letters)
+            return
+        access = await cleanup.enter_async_context(
+            following(connections, name, catalog.permission_log, catalog.adoption)
+        )
+        if name == "access":
+            yield Stage(
+                {lanes.ACCESS: AccessStage(access.follower, producer, dead_letters).handle}, dead_letters
+            )
+            return
+        indexer = IndexerStage(stores, Aligner(access.barrier), producer, dead_letters)
+        handlers: dict[Lane[Any], Handler] = {
+            lanes.WRITING: indexer.write,
+            lanes.DELETING: indexer.delete,
+            lanes.LEXICAL_RECHECKS: indexer.recheck_lexical,
+            lanes.VECTOR_RECHECKS: indexer.recheck_vectors,
+        }
+        yield Stage(handlers, dead_letters, [indexer.sweep_regularly])
+
+
+@asynccontextmanager
+async def chunking(connections: Connections, models: Models) -> AsyncIterator[Chunker]:
+    settings = connections.settings
+    parser = Parser(Limits(settings.parse_seconds, settings.parse_megabytes * 2**20, settings.encodings))
+    try:
+        yield Chunker(connections.stores.blobs, parser, models.window_of)
+    finally:
+        parser.close()

@@ -1,0 +1,28 @@
+"""One stage as a process."""
+
+import structlog
+
+from infra.patience import patiently
+from infra.settings import Settings
+from privity.bootstrap.catalog import current_catalog, watch
+from privity.bootstrap.connections import connected
+from privity.bootstrap.stages import stage
+from privity.operations.preparing import prepare
+from schemas.stages import StageName
+from streams.runner import LaneRunner
+from streams.worker import run_worker
+
+log = structlog.get_logger()
+
+
+async def work(settings: Settings, name: StageName, host: str, port: int | None) -> None:
+    async with connected(settings) as connections:
+        await patiently(lambda: prepare(connections, log.info, may_rebuild=name == "indexer"))
+        catalog = await patiently(lambda: current_catalog(connections.stores))
+        async with stage(name, connections, catalog) as built:
+            runners = [
+                LaneRunner(lane, handler, connections.admin, built.dead_letters)
+                for lane, handler in built.handlers.items()
+            ]
+            chores = [watch(connections.stores, catalog, None), *(chore() for chore in built.chores)]
+            await run_worker(runners, chores, host, port)

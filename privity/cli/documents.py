@@ -1,0 +1,133 @@
+"""Publishing and removing documents."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from infra.settings import load_settings
+from privity.cli.options import JsonOption, TenantOption, checked
+from privity.cli.output import counted, progress, show, warn
+from privity.client import Client, connect
+from schemas.documents import Metadata
+from schemas.errors import PrivityError
+from schemas.names import canonical_id, canonical_principal
+
+if TYPE_CHECKING:
+    from privity.publishing.publication import Options, Report
+
+commands = typer.Typer(rich_help_panel="Documents")
+
+_REMOVAL_SECONDS = 30
+
+Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Document ids, as `publish` gave them.")]
+
+
+@commands.command()
+def publish(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", exists=True, readable=False)],
+    allow: Annotated[list[str] | None, typer.Option(help="`user:ID`, `group:ID` or `everyone`.")] = None,
+    matter: Annotated[str | None, typer.Option(help="Puts the documents in this matter.")] = None,
+    collection: Annotated[str | None, typer.Option(help="For the filter `collections`.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="For the filter `tags`.")] = None,
+    source: Annotated[str | None, typer.Option(help="For the filter `sources`.")] = None,
+    owner: Annotated[str | None, typer.Option(help="For the scope `mine`. It grants nothing.")] = None,
+    prefix: Annotated[str | None, typer.Option(help="Replaces the folder's name in the ids.")] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrite ids published from elsewhere.")
+    ] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Return when all are searchable.")] = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Publish files and folders. Unchanged files are skipped."""
+    from privity.publishing.publication import Options
+
+    options = Options(
+        [checked(canonical_principal, principal) for principal in allow or ()],
+        None if matter is None else checked(canonical_id, matter.removeprefix("matter:")),
+        checked(Metadata, collection=collection, tags=tuple(tag or ()), source=source, owner=owner),
+        replace,
+    )
+    with connect(load_settings(), tenant, ("publisher", "access-admin")) as client:
+        report = published(client, paths, prefix, options, wait)
+    if not allow and matter is None and report.having("pending", "indexed"):
+        report.notes.append(
+            "Nobody can read the new documents yet. Use --allow, --matter or `privity grant`."
+        )
+    for line in report_problems(report):
+        warn(line)
+    show(as_json, report.model_dump(), [summary(report)])
+    raise typer.Exit(
+        1 if report.having("failed") or len(report.having("skipped")) == len(report.files) else 0
+    )
+
+
+def published(
+    client: Client, paths: list[Path], prefix: str | None, options: "Options", wait: bool
+) -> "Report":
+    from privity.publishing.files import find
+    from privity.publishing.publication import Publication
+
+    found, publication = find(paths, prefix), Publication(client, options)
+    with progress("Sending", len(found.files)) as advance:
+        publication.send(found, advance)
+    if wait:
+        with progress("Indexing", len(publication.report.having("pending"))) as advance:
+            publication.wait(advance)
+    return publication.report
+
+
+def report_problems(report: "Report") -> Iterator[str]:
+    for outcome in (*report.having("skipped"), *report.having("failed")):
+        yield f"{outcome.state.capitalize()} {outcome.path}: {outcome.cause}"
+    yield from report.notes
+
+
+def summary(report: "Report") -> str:
+    words = {"indexed": "searchable", "pending": "sent"}
+    states = dict.fromkeys(sorted(outcome.state for outcome in report.files))
+    parts = [f"{len(report.having(state)):,} {words.get(state, state)}" for state in states]
+    return (
+        f"{counted(len(report.files), 'file')}: {', '.join(parts)}."
+        if parts
+        else "There are no files to publish."
+    )
+
+
+@commands.command()
+def delete(ids: Ids, tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """Remove documents from search. Their permissions stay."""
+    _remove("delete", ids, tenant, as_json)
+
+
+@commands.command()
+def purge(ids: Ids, tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """Remove documents, and erase the content of every version."""
+    _remove("purge", ids, tenant, as_json)
+
+
+def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
+    documents = [checked(canonical_id, id_.removeprefix("document:")) for id_ in dict.fromkeys(ids)]
+    with connect(load_settings(), tenant, ("publisher",)) as client:
+        unknown = [name for name in documents if not client.get("/v1/ingest", document=name)["events"]]
+        # Sent for unknown ids too, whose upsert may still be on its way.
+        reply = client.post("/v1/documents", {"events": [{"document": name, "op": op} for name in documents]})
+        deadline = time.monotonic() + _REMOVAL_SECONDS
+        for event in reply["events"]:
+            while event["state"] == "pending":
+                if time.monotonic() > deadline:
+                    raise PrivityError(f"The {op} is accepted, but not yet in effect. See `privity status`.")
+                known = client.get("/v1/ingest", document=event["document"])["events"]
+                event.update(next((each for each in known if each["event_id"] == event["event_id"]), {}))
+                time.sleep(0.05 if event["state"] == "pending" else 0)
+    for name in unknown:
+        warn(f"{name} has never been published. Check its spelling.")
+    lines = [
+        f"{event['document']}: {event['state']}"
+        for event in reply["events"]
+        if event["document"] not in unknown
+    ]
+    show(as_json, reply, lines)

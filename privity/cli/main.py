@@ -1,0 +1,28 @@
+"""The `privity` command. Each command imports what it needs when it runs, so that all of them start quickly."""
+
+import sys
+
+import typer
+
+from privity.cli import documents, permissions, processes, questions, stack
+from privity.cli.output import warn
+from schemas.errors import PrivityError
+
+app = typer.Typer(
+    name="privity",
+    help="Cited answers over a firm's documents, where a revoked permission holds from the next request.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+for group in (stack, documents, permissions, questions, processes):
+    app.add_typer(group.commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except PrivityError as error:
+        warn(str(error))
+        sys.exit(1)

@@ -1,0 +1,33 @@
+"""What every command takes."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import typer
+from pydantic import ValidationError
+
+from schemas.errors import describe
+from schemas.names import canonical_tenant
+
+T = TypeVar("T")
+
+
+def checked(check: Callable[..., T], *arguments: Any, **fields: Any) -> T:
+    """A value that fails its check is wrong usage."""
+    try:
+        return check(*arguments, **fields)
+    except ValueError as error:
+        raise typer.BadParameter(
+            describe(error) if isinstance(error, ValidationError) else str(error)
+        ) from None
+
+
+def _tenant(name: str | None) -> str | None:
+    return None if name is None else checked(canonical_tenant, name)
+
+
+TenantOption = Annotated[
+    str | None,
+    typer.Option("--tenant", help="The tenant; `default` unless the token says.", callback=_tenant),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]

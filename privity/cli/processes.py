@@ -1,0 +1,53 @@
+"""Running one part in the foreground."""
+
+from typing import Annotated
+
+import typer
+
+from infra.local.ports import LOOPBACK
+from infra.settings import load_settings
+from privity.cli.options import JsonOption, TenantOption
+from schemas.stages import StageName
+
+commands = typer.Typer(rich_help_panel="Processes")
+
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+
+
+@commands.command()
+def worker(
+    stage: StageName,
+    host: Host = LOOPBACK,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Serves /healthz and /metrics here.")
+    ] = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run one stage of the pipeline, for all tenants."""
+    import asyncio
+
+    from infra.telemetry import configure_logs
+    from privity.bootstrap.worker import work
+
+    settings = load_settings()
+    configure_logs(settings.log_level, stage)
+    asyncio.run(work(settings, stage, host, port))
+
+
+@commands.command()
+def serve(
+    host: Host = LOOPBACK,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8420,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run one replica of the query API, for all tenants."""
+    import uvloop
+
+    from infra.telemetry import configure_logs
+    from privity.bootstrap import server
+
+    settings = load_settings()
+    configure_logs(settings.log_level, "api")
+    uvloop.run(server.serve(settings, host, port))

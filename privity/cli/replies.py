@@ -1,0 +1,46 @@
+"""Search results and answers, laid out for a terminal."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+
+from privity.client import Json
+
+_WITHOUT = {"vectors": "search by meaning", "reranker": "the reranker", "llm": "the language model"}
+
+
+def answer_lines(reply: Json) -> Iterator[str]:
+    for paragraph in reply["answer"].splitlines():
+        yield wrapped(paragraph)
+    if reply["citations"]:
+        yield ""
+    for number, citation in enumerate(reply["citations"], 1):
+        yield f"[{number}] {cited(citation)}"
+
+
+def result_lines(reply: Json) -> Iterator[str]:
+    for number, passage in enumerate(reply["results"], 1):
+        yield f"{number}. {cited(passage)}"
+        yield wrapped(passage["text"], "   ") + "\n"
+    if not reply["results"]:
+        yield "Nothing found in the documents that you can read."
+
+
+def cautions(reply: Json) -> Iterator[str]:
+    if reply["degraded"]:
+        yield f"Reduced confidence: this went without {' and '.join(_WITHOUT[part] for part in reply['degraded'])}."
+
+
+def cited(citation: Json) -> str:
+    clause = citation["clause"]
+    parts = (
+        citation["title"],
+        f"clause {clause}" if clause and not clause[0].isalpha() else clause,
+        citation["page"] and f"page {citation['page']}",
+    )
+    return " ".join(f"{', '.join(filter(None, parts))} ({citation['document']})".split())
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    width = min(shutil.get_terminal_size().columns, 110)
+    return textwrap.fill(" ".join(text.split()), width, initial_indent=indent, subsequent_indent=indent)

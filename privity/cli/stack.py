@@ -1,0 +1,108 @@
+"""Starting, stopping and looking at the stack."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from infra.local.stack import LocalStack
+from infra.settings import load_settings
+from privity.cli.options import JsonOption, TenantOption
+from privity.cli.output import show, warn
+from privity.cli.running import operate
+
+commands = typer.Typer(rich_help_panel="The stack")
+
+
+@commands.command()
+def demo(
+    folder: Annotated[
+        Path | None, typer.Argument(exists=True, help="Your own files, in place of ours.")
+    ] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Leave the demo's stack running.")] = False,
+    question: Annotated[str | None, typer.Option(help="What to ask of your files.")] = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Start a stack of its own, publish, ask, put up a wall, and ask again."""
+    from privity.demo.run import run_demo
+
+    run_demo(folder, question, tenant, keep, as_json)
+
+
+@commands.command()
+def up(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """Start the local stack in the background, and return when it is ready."""
+    from infra.telemetry import configure_logs
+    from privity.bootstrap import local
+
+    settings = load_settings()
+    configure_logs("error", "command")
+    local.up(settings, warn)
+    stack = LocalStack(settings.home, settings.cache)
+    api = getattr(stack.addresses(), "api", None)
+    show(as_json, {"api": api, "processes": stack.processes()}, [f"Privity is ready at {api}"])
+
+
+@commands.command()
+def down(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """Stop the local stack, keeping its data."""
+    settings = load_settings()
+    stopped = LocalStack(settings.home, settings.cache).down()
+    show(as_json, {"stopped": stopped}, ["Stopped. The data is kept." if stopped else "Nothing was running."])
+
+
+@commands.command()
+def status(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """What runs and what waits, over all tenants. Exits 1 when a part is down."""
+    from privity.operations.status import status as look
+
+    found = operate(look, timeout=4, logs="critical").model_dump()
+    show(as_json, found, _status_lines(found))
+    for problem in found["problems"]:
+        warn(problem)
+    raise typer.Exit(1 if found["problems"] else 0)
+
+
+def _status_lines(found: dict[str, Any]) -> Iterator[str]:
+    for name in ("api", "kafka", "documents", "chunks", "chunks_embedded", "pending", "dead_letters"):
+        yield f"{name.replace('_', ' '):16}{'unknown' if found[name] is None else found[name]}"
+    yield f"{'processes':16}" + ", ".join(
+        f"{name} {pid or 'down'}" for name, pid in found["processes"].items()
+    )
+
+
+@commands.command()
+def rebuild(
+    wait: Annotated[bool, typer.Option("--wait", help="Also wait until nothing is pending.")] = False,
+    rollback: Annotated[
+        bool, typer.Option("--rollback", help="Catch the previous indexes up, and switch back.")
+    ] = False,
+    drop_previous: Annotated[
+        bool, typer.Option("--drop-previous", help="Only drop the previous indexes.")
+    ] = False,
+    adopt: Annotated[
+        bool, typer.Option("--adopt-permission-log", help="Accept a permission topic that was made again.")
+    ] = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make the indexes again from the logs, for all tenants, while queries go on."""
+    from privity.bootstrap.connections import Connections
+    from privity.operations import rebuilding
+    from topics.backlog import drained
+
+    async def run(connections: Connections) -> str:
+        if drop_previous:
+            await rebuilding.drop_standby(connections.stores)
+            return (await connections.stores.catalog()).live.name
+        if adopt:
+            await rebuilding.adopt_permission_log(connections)
+        live = await rebuilding.rebuild(connections, warn, rollback)
+        if wait:
+            await drained(connections.admin)
+        return live.name
+
+    name = operate(run)
+    show(as_json, {"generation": name}, [f"The live indexes are {name}."])

@@ -1,0 +1,86 @@
+"""The HTTP API, as the commands call it."""
+
+import getpass
+from collections.abc import Collection
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import httpx
+
+from infra.local.ports import LOOPBACK
+from infra.local.stack import LocalStack
+from infra.settings import Settings, variable
+from privity.bootstrap.signing import local_token
+from schemas.access import Role
+from schemas.errors import PrivityError, UnavailableError
+from schemas.names import DEFAULT_TENANT
+
+Json = dict[str, Any]
+
+
+class Client:
+    def __init__(self, url: str, token: str, hint: str = "") -> None:
+        self.url, self._hint = url, hint
+        self.http = httpx.Client(
+            base_url=url,
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=httpx.Timeout(120, connect=5),
+            # A proxy from the environment must not see the local stack's tokens and documents.
+            trust_env=urlsplit(url).hostname not in (LOOPBACK, "localhost"),
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.http.close()
+
+    def get(self, path: str, **parameters: Any) -> Json:
+        return self.call("GET", path, params=given(parameters))
+
+    def post(self, path: str, body: Json, **parameters: Any) -> Json:
+        return self.call("POST", path, json=body, params=given(parameters))
+
+    def call(self, method: str, path: str, **options: Any) -> Json:
+        try:
+            reply = self.http.request(method, path, **options)
+        except httpx.TransportError as error:
+            raise UnavailableError(f"The API at {self.url} does not answer ({error}).{self._hint}") from None
+        if not reply.is_success:
+            raise refusal(reply)
+        body: Json = reply.json()
+        return body
+
+
+def refusal(reply: httpx.Response) -> PrivityError:
+    is_problem = reply.headers.get("content-type") == "application/problem+json"
+    detail = reply.json()["detail"] if is_problem else f"{reply.url} answered {reply.status_code}."
+    return UnavailableError(detail) if reply.status_code in (429, 502, 503, 504) else PrivityError(detail)
+
+
+def given(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def connect(
+    settings: Settings, tenant: str | None, roles: Collection[Role] = (), user: str | None = None
+) -> Client:
+    """As `user`, or as the token's user, or on the local stack as whoever runs the command, with `roles`."""
+    local = LocalStack(settings.home, settings.cache).addresses()
+    url = settings.url or (local.api if local else None)
+    if url is None:
+        raise PrivityError(
+            f"There is no local stack in {settings.home}. Run `privity up`, or set {variable('url')}."
+        )
+    is_local = local is not None and url.replace("//localhost:", f"//{LOOPBACK}:") == local.api
+    hint = " Start it with `privity up`." if is_local else ""
+    if settings.token is not None and user is None:
+        client = Client(url, settings.token.get_secret_value(), hint)
+        if tenant is not None and (actual := client.get("/v1/me")["tenant"]) != tenant:
+            raise PrivityError(f"{variable('token')} is for the tenant {actual}, not {tenant}.")
+        return client
+    if not is_local:
+        cause = "--as works on the local stack only" if user else f"{url} is not the local stack"
+        raise PrivityError(f"{cause}. Set {variable('token')} to a token from your identity provider.")
+    name = user.removeprefix("user:") if user else getpass.getuser()
+    return Client(url, local_token(settings.home, name, tenant or DEFAULT_TENANT, roles), hint)

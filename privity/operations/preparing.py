@@ -1,0 +1,47 @@
+"""Makes a namespace ready to run: its topics, its indexes, and a rebuild when those are lost or outdated."""
+
+import asyncio
+from collections.abc import Callable
+
+from privity.bootstrap.connections import Connections
+from privity.operations.generations import wanted_generation
+from processors.pipeline import FORMAT
+from schemas.errors import PrivityError
+from schemas.index import Catalog
+from topics.declarations import LANES, PERMISSION_CHANGES
+
+
+async def prepare(connections: Connections, progress: Callable[[str], None], may_rebuild: bool) -> None:
+    """Any number of processes may do this at once."""
+    settings, admin, stores = connections.settings, connections.admin, connections.stores
+    catalog = await stores.find_catalog()
+    if catalog is None:
+        # Only on a first start: a permission log that was deleted must not come back empty by itself.
+        await admin.create_topics(settings.partitions, settings.replication)
+        if not any(await asyncio.gather(*map(admin.committed, LANES))):
+            await _begin(connections)
+            return
+    elif catalog.live.format > FORMAT:
+        raise PrivityError("These indexes were built by a later release of Privity. Upgrade this one.")
+    if may_rebuild and (reason := await _reason_to_rebuild(connections, catalog)):
+        # Imported late, as it brings the whole pipeline.
+        from privity.operations.rebuilding import rebuild
+
+        progress(f"Rebuilding the indexes from the logs, as {reason}")
+        await rebuild(connections, progress)
+
+
+async def _begin(connections: Connections) -> None:
+    settings, stores = connections.settings, connections.stores
+    first = await wanted_generation(settings, None)
+    await stores.create(first, settings.shards, settings.replication)
+    log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
+    await stores.change_catalog(lambda made: made or Catalog(live=first, permission_log=log))
+
+
+async def _reason_to_rebuild(connections: Connections, catalog: Catalog | None) -> str | None:
+    if catalog is None or not await connections.stores.intact(catalog.live):
+        return "they are missing"
+    if catalog.live.format < FORMAT:
+        return "this release stores them differently"
+    return "a rebuild stopped just after its switch" if catalog.rebuilding == "switched" else None

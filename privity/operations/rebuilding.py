@@ -1,0 +1,118 @@
+"""Makes new indexes beside the live ones, catches them up, and switches to them while queries go on."""
+
+import asyncio
+import uuid
+from collections.abc import Callable
+
+from infra.stores.stores import Stores
+from privity.bootstrap.access import following
+from privity.bootstrap.connections import Connections
+from privity.bootstrap.models import Models
+from privity.bootstrap.stages import chunking
+from privity.operations.backfill import Backfill
+from privity.operations.generations import wanted_generation
+from processors.pipeline import FORMAT
+from processors.pipeline.aligning import Aligner
+from processors.pipeline.embedding import Embedding
+from processors.pipeline.indexing import Indexer
+from schemas.errors import PrivityError
+from schemas.index import Catalog, Generation
+from topics.declarations import PERMISSION_CHANGES
+
+# The switch waits until a round of catching up is this short, or for this many rounds.
+_FEW_DOCUMENTS, _MOST_ROUNDS = 20, 10
+# Long enough for every replica to notice the switch.
+_LINGER_SECONDS = 3
+
+
+async def rebuild(
+    connections: Connections, progress: Callable[[str], None], rollback: bool = False
+) -> Generation:
+    """Run again after an interruption, it keeps what was already parsed, embedded and indexed."""
+    settings, stores = connections.settings, connections.stores
+    await connections.admin.create_topics(settings.partitions, settings.replication)
+    catalog, target = await _begin(connections, rollback)
+    models = Models(settings)
+    async with (
+        following(connections, "rebuild", catalog.permission_log, catalog.adoption) as access,
+        chunking(connections, models) as chunker,
+    ):
+        await access.barrier.check()
+        embedding, indexer = (
+            Embedding(stores.blobs, models.embedder_of),
+            Indexer(stores.blobs, Aligner(access.barrier)),
+        )
+        backfill = Backfill(connections, stores.of(target), chunker, embedding, indexer, progress)
+        for _ in range(_MOST_ROUNDS):
+            if await backfill.catch_up() <= _FEW_DOCUMENTS:
+                break
+        await _switch(stores, target)
+        progress(f"Switched to {target.name}")
+        # The stages write to the new indexes from here on. This covers what they still wrote to the old.
+        await backfill.catch_up()
+    await _change(stores, rebuilding=None)
+    return target
+
+
+async def drop_standby(stores: Stores) -> Generation | None:
+    if standby := (await stores.catalog()).standby:
+        await _change(stores, standby=None, rebuilding=None)
+        await asyncio.sleep(_LINGER_SECONDS)
+        await stores.drop(standby)
+    return standby
+
+
+async def _begin(connections: Connections, rollback: bool) -> tuple[Catalog, Generation]:
+    settings, stores = connections.settings, connections.stores
+    catalog = await stores.find_catalog()
+    target = await wanted_generation(settings, catalog)
+    if rollback:
+        if not catalog or not catalog.standby or catalog.standby.format != FORMAT:
+            raise PrivityError("There are no earlier indexes that this release can switch back to.")
+        target = catalog.standby
+    elif catalog and catalog.rebuilding == "switched" and catalog.live.recipe == target.recipe:
+        target = catalog.live
+    elif catalog and catalog.standby not in (None, target):
+        await drop_standby(stores)
+    await stores.create(target, settings.shards, settings.replication)
+    if catalog is None:
+        # Indexes that do not exist stand in as the live ones, so queries get a 503 and not half an answer.
+        missing = target.model_copy(update={"name": "missing", "serial": 0})
+        log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
+        catalog = await stores.change_catalog(lambda made: made or Catalog(live=missing, permission_log=log))
+    if target != catalog.live:
+        catalog = await _change(stores, standby=target, rebuilding="filling")
+    return catalog, target
+
+
+async def _switch(stores: Stores, target: Generation) -> None:
+    old = (await stores.catalog()).live
+    if old == target:
+        return
+    # Damaged or outdated indexes are no way back, and would hold up the deletes that go to both.
+    keep = old.format == FORMAT and await stores.intact(old)
+
+    def switched(catalog: Catalog | None) -> Catalog:
+        if catalog is None or target not in catalog.generations:
+            raise PrivityError("Another rebuild has taken over from this one.")
+        return catalog.model_copy(
+            update={"live": target, "standby": old if keep else None, "rebuilding": "switched"}
+        )
+
+    await stores.change_catalog(switched)
+    if not keep:
+        await stores.drop(old)
+
+
+async def adopt_permission_log(connections: Connections) -> None:
+    """Accepts the permission topic as it now is. Every process then folds it again from its start."""
+    settings = connections.settings
+    await connections.admin.create_topics(settings.partitions, settings.replication)
+    if await connections.stores.find_catalog():
+        log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
+        await _change(connections.stores, permission_log=log, adoption=uuid.uuid4().hex[:8])
+
+
+async def _change(stores: Stores, **fields: object) -> Catalog:
+    known = await stores.catalog()
+    return await stores.change_catalog(lambda catalog: (catalog or known).model_copy(update=fields))

@@ -1,0 +1,1 @@
+"""Publishes files and folders through the HTTP API."""

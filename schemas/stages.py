@@ -1,0 +1,5 @@
+"""The pipeline's stages."""
+
+from typing import Literal
+
+StageName = Literal["chunker", "embedder", "access", "indexer"]
