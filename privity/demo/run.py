@@ -1,0 +1,56 @@
+"""Gives the demo a stack of its own, and leaves nothing behind."""
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from infra.local.stack import LocalStack
+from infra.settings import load_settings, variable
+from infra.telemetry import configure_logs
+from privity.bootstrap import local
+from privity.cli.output import say, show, warn
+from privity.demo.story import Story
+from privity.publishing.files import find
+from schemas.errors import PrivityError
+
+_KEPT_SETTINGS = ("cache", "device", "embedder", "reranker")
+
+
+def run_demo(
+    folder: Path | None, question: str | None, tenant: str | None, keep: bool, as_json: bool
+) -> None:
+    if folder and not find([folder], None).files:
+        raise PrivityError(f"{folder} holds no file that Privity reads, such as .pdf, .docx, .md or .txt.")
+    yours = load_settings()
+    home = Path(tempfile.mkdtemp(prefix="privity-demo-"))
+    # The stack's processes inherit the environment, and must never reach your clusters or your blob store.
+    for name in [name for name in os.environ if name.startswith(variable(""))]:
+        del os.environ[name]
+    os.environ.update({variable(name): str(getattr(yours, name)) for name in _KEPT_SETTINGS})
+    os.environ[variable("home")] = str(home)
+    settings, kept = load_settings(), False
+    configure_logs("error", "demo")
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: sys.exit(1))
+    stack, spared = LocalStack(home, settings.cache), set[str]()
+    try:
+        local.up(settings, warn)
+        told = Story(settings, tenant, warn if as_json else say).tell(folder, question)
+        kept = keep
+    except PrivityError:
+        # The message may name a log.
+        spared = {"logs"}
+        raise
+    finally:
+        if not kept:
+            stack.down()
+            for path in [path for path in home.iterdir() if path.name not in spared] if spared else [home]:
+                shutil.rmtree(path, ignore_errors=True)
+    api = getattr(stack.addresses(), "api", None)
+    closing = [f"\nThe stack runs on at {api}. To use it, and to stop it with `privity down`:"]
+    closing += [f"  export {variable('home')}={shlex.quote(str(home))}"]
+    show(as_json, told | {"home": str(home) if kept else None, "api": api}, closing if kept else [])

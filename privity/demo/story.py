@@ -1,0 +1,109 @@
+"""An employee gets a cited answer, a wall goes up, and the same question at once finds nothing."""
+
+import itertools
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from infra.settings import Settings
+from privity.cli.documents import published, report_problems, summary
+from privity.cli.replies import answer_lines
+from privity.client import Client, Json, connect
+from privity.publishing.publication import Options, Report
+from schemas.errors import PrivityError
+
+_OURS = Path(__file__).with_name("documents")
+_OUR_QUESTION = "How much is the break fee that Marchbank must pay?"
+_QUESTIONS_TRIED = 12
+
+
+class Story:
+    def __init__(self, settings: Settings, tenant: str | None, narrate: Callable[[str], None]) -> None:
+        self._narrate, self._steps = narrate, itertools.count(1)
+        self._compliance = connect(settings, tenant, ("publisher", "access-admin", "auditor"), "compliance")
+        self._ana, self._ben = connect(settings, tenant, user="ana"), connect(settings, tenant, user="ben")
+
+    def tell(self, folder: Path | None, question: str | None) -> Json:
+        matter = "your-files" if folder else "project-heron"
+        self._step(
+            f"Compliance opens the matter {matter} to Ana and Ben's team, and publishes the documents."
+        )
+        self._change("add_member", "group:corporate", ["user:ana", "user:ben"], "Staffing")
+        self._change("grant", f"matter:{matter}", ["group:corporate"], "New instruction")
+        report = self._publish([folder or _OURS / matter], Options(matter=matter))
+        if folder is None:
+            self._publish([_OURS / "commercial", _OURS / "policies"], Options(allow=["everyone"]))
+        question = question or (self._answerable(report) if folder else _OUR_QUESTION)
+
+        self._step(f"Ana asks: {question}")
+        before = self._shown(self._ask(self._ana, question))
+        if before["status"] != "answered":
+            raise PrivityError("The documents do not answer that question. Ask another with --question.")
+
+        self._step("A conflict comes to light, and compliance walls Ana off from the matter.")
+        offset = self._change("deny", f"matter:{matter}", ["user:ana"], "Conflict of interest")
+        walled = time.perf_counter()
+        self._narrate(f"   Kafka has the wall at offset {offset}. Nothing waits for the indexes.")
+        self._step(f"Ana asks the same again, {(time.perf_counter() - walled) * 1000:.1f} ms later.")
+        after = self._shown(self._ask(self._ana, question))
+        if any(citation["matter"] == matter for citation in after["citations"]):
+            raise PrivityError("Ana was answered from behind the wall. Please report this.")
+
+        self._step("Ben, who is not walled off, asks the same.")
+        colleague = self._shown(self._ask(self._ben, question))
+        return {"question": question, "before": before, "after": after, "colleague": colleague}
+
+    def _step(self, text: str) -> None:
+        self._narrate(f"\n{next(self._steps)}. {text}")
+
+    def _change(self, op: str, target: str, principals: list[str], reason: str) -> int:
+        event = {
+            "event_id": uuid.uuid4().hex,
+            "op": op,
+            "target": target,
+            "principals": principals,
+            "reason": reason,
+        }
+        return int(self._compliance.post("/v1/permissions", {"events": [event]})["offset"])
+
+    def _publish(self, paths: list[Path], options: Options) -> Report:
+        report = published(self._compliance, paths, None, options, wait=True)
+        for line in (
+            *report_problems(report),
+            f"{', '.join(path.name for path in paths)}: {summary(report)}",
+        ):
+            self._narrate(f"   {line}")
+        if not report.having("indexed"):
+            raise PrivityError("None of the files could be read.")
+        return report
+
+    def _ask(self, asker: Client, question: str) -> Json:
+        return asker.post("/v1/ask", {"question": question})
+
+    def _shown(self, reply: Json) -> Json:
+        for line in "\n".join(answer_lines(reply)).splitlines():
+            self._narrate(f"   {line}")
+        return reply
+
+    def _answerable(self, report: Report) -> str:
+        for question in itertools.islice(self._questions(report), _QUESTIONS_TRIED):
+            if self._ask(self._ana, question)["status"] == "answered":
+                return question
+        raise PrivityError(
+            "The demo found nothing to ask of these files. Give it a question with --question."
+        )
+
+    def _questions(self, report: Report) -> Iterator[str]:
+        for outcome in report.having("indexed"):
+            document = self._ana.get(f"/v1/documents/{quote(str(outcome.document), safe='')}")
+            topics = [
+                section["heading"]
+                for section in document["outline"]
+                if section["clause"] and section["heading"]
+            ]
+            # The first sections of a contract are mostly its definitions.
+            for topic in topics[len(topics) // 2 :][:3]:
+                yield f"What does “{document['title']}” say about {topic.lower()}?"
+            yield " ".join(document["text"].split()[:20])[:300]

@@ -1,0 +1,82 @@
+"""One set of real servers for the whole run: yours where the variables name them, and otherwise local ones."""
+
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from infra.local.stack import SERVERS, LocalStack
+from infra.settings import load_settings
+from tests.support.deployment import Deployment
+
+_CLUSTERS = ("PRIVITY_KAFKA", "PRIVITY_ELASTICSEARCH", "PRIVITY_MILVUS")
+_SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def local_servers(tmp_path_factory):
+    """The servers as a `Deployment` that can pause and kill them, or None when they are your own."""
+    if all(os.environ.get(name) for name in _CLUSTERS):
+        yield None
+        return
+    servers = Deployment(tmp_path_factory.mktemp("servers"), {})
+    stack = LocalStack(servers.settings.home, load_settings().cache)
+    stack.up(SERVERS, [], print)
+    yield servers
+    stack.down()
+
+
+@pytest.fixture(scope="session")
+def servers(local_servers):
+    """The variables that point Privity at the servers."""
+    if local_servers is None:
+        return {name: value for name, value in os.environ.items() if name.startswith(_CLUSTERS)}
+    found = local_servers.local.addresses()
+    return dict(zip(_CLUSTERS, (found.kafka, found.elasticsearch, found.milvus), strict=True))
+
+
+@pytest.fixture
+def breakable_servers(local_servers):
+    return local_servers or pytest.skip("These servers are not ours to pause or kill.")
+
+
+@pytest.fixture
+def namespace(servers, tmp_path):
+    """A deployment that nothing has started."""
+    deployment = Deployment(tmp_path / "home", servers)
+    yield deployment
+    deployment.local.down()
+
+
+@pytest.fixture(scope="session")
+def stack(servers, tmp_path_factory):
+    """A running deployment that tests share. Each uses a tenant of its own, and leaves it healthy."""
+    deployment = Deployment(tmp_path_factory.mktemp("home"), servers)
+    deployment.run("up")
+    yield deployment
+    deployment.local.down()
+
+
+@pytest.fixture
+def firm(stack):
+    firm = stack.firm()
+    yield firm
+    firm.http.close()
+
+
+@pytest.fixture(scope="session")
+def public_data(tmp_path_factory):
+    """Unpacks the members of a public archive whose paths hold one of the given parts."""
+
+    def unpack(name, *parts):
+        if not (archive := _SHARED / f"{name}.tar.xz").exists():
+            pytest.skip(f"../shared/data has no {archive.name}.")
+        folder = tmp_path_factory.mktemp(name)
+        with tarfile.open(archive) as tar:
+            for member in tar:
+                if not parts or any(part in member.name for part in parts):
+                    tar.extract(member, folder, filter="data")
+        return folder / name
+
+    return unpack

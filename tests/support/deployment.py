@@ -1,0 +1,181 @@
+"""A running Privity, driven as its users drive it."""
+
+import asyncio
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from urllib.parse import quote
+
+import httpx
+
+from infra.local.stack import LocalStack
+from infra.settings import load_settings
+from privity.bootstrap.connections import connected
+from privity.bootstrap.signing import local_token
+from topics import backlog
+
+ALL_ROLES = ("publisher", "access-admin", "auditor", "question-auditor")
+
+
+def until(condition, seconds=120):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.05)
+    return value
+
+
+class Deployment:
+    """The stages and the API in a home and a namespace of their own, on the servers that `variables` name."""
+
+    def __init__(self, home, variables):
+        clean = {name: value for name, value in os.environ.items() if not name.startswith("PRIVITY_")}
+        mine = {"PRIVITY_HOME": str(home), "PRIVITY_NAMESPACE": f"t{uuid.uuid4().hex[:8]}"}
+        self.environment = clean | {"PRIVITY_CACHE": os.environ.get("PRIVITY_CACHE", "")} | mine | variables
+        self.settings = load_settings(self.environment)
+        self.local = LocalStack(self.settings.home, self.settings.cache)
+
+    @property
+    def url(self):
+        return self.local.addresses().api
+
+    def run(self, *arguments, code=0, variables=None):
+        command = [sys.executable, "-P", "-m", "privity", *map(str, arguments)]
+        done = subprocess.run(
+            command, env=self.environment | (variables or {}), capture_output=True, text=True
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments, code=0):
+        return json.loads(self.run(*arguments, "--json", code=code).stdout)
+
+    def operate(self, operation):
+        """Runs `await operation(connections)` against Kafka and the stores themselves."""
+
+        async def run():
+            async with connected(self.settings) as connections:
+                return await operation(connections)
+
+        return asyncio.run(run())
+
+    def settle(self):
+        self.operate(lambda connections: asyncio.wait_for(backlog.drained(connections.admin), 300))
+
+    def dead_letters(self):
+        return self.operate(lambda connections: backlog.dead_letters(connections.admin))
+
+    @contextmanager
+    def paused(self, *names):
+        pids = [self.local.processes()[name] for name in names]
+        for pid in pids:
+            os.kill(pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for pid in pids:
+                os.kill(pid, signal.SIGCONT)
+
+    def kill(self, name):
+        """Returns once the supervisor has started it again."""
+        pid = self.local.processes()[name]
+        os.kill(pid, signal.SIGKILL)
+        until(lambda: self.local.processes()[name] not in (None, pid))
+
+    def wait_until_ready(self, url=None):
+        def ready():
+            try:
+                return httpx.get(f"{url or self.url}/readyz", timeout=10).is_success
+            except httpx.TransportError:
+                return False
+
+        until(ready)
+
+    @contextmanager
+    def process(self, name, *arguments, variables=None, entry=("-m", "privity")):
+        """Another `serve` or `worker`, on a port of its own. Yields its URL and the process."""
+        port = self.local.port(name)
+        command = [sys.executable, "-P", *entry, *arguments, "--port", str(port)]
+        with self.local.log(name).open("a") as log:
+            process = subprocess.Popen(
+                command, env=self.environment | (variables or {}), stdout=log, stderr=log
+            )
+        try:
+            self.wait_until_ready(f"http://127.0.0.1:{port}")
+            yield f"http://127.0.0.1:{port}", process
+        finally:
+            process.kill()
+            process.wait()
+
+    def firm(self, tenant=None, url=None):
+        return Firm(self, tenant or f"firm-{uuid.uuid4().hex[:8]}", url or self.url)
+
+
+class Firm:
+    """One tenant, over HTTP."""
+
+    def __init__(self, deployment, tenant, url):
+        self.deployment, self.tenant = deployment, tenant
+        self.http = httpx.Client(base_url=url, timeout=120, verify=False)
+
+    def headers(self, user, roles=()):
+        return {
+            "Authorization": f"Bearer {local_token(self.deployment.settings.home, user, self.tenant, roles)}"
+        }
+
+    def request(self, method, path, user="compliance", roles=None, **options):
+        roles = (ALL_ROLES if user == "compliance" else ()) if roles is None else roles
+        return self.http.request(method, path, headers=self.headers(user, roles), **options)
+
+    def call(self, method, path, user="compliance", **options):
+        reply = self.request(method, path, user, **options)
+        assert reply.is_success, reply.text
+        return reply.json()
+
+    def change(self, op, target, *principals, **fields):
+        event = {"event_id": uuid.uuid4().hex, "op": op, "target": target, "principals": principals} | fields
+        return self.call("POST", "/v1/permissions", json={"events": [event]})
+
+    def changes(self, events):
+        events = [{"event_id": uuid.uuid4().hex} | event for event in events]
+        return self.call("POST", "/v1/permissions", json={"events": events})
+
+    def send(self, document, text=None, op="upsert", **fields):
+        event = {"document": document, "op": op, "text": text} | fields
+        return self.call("POST", "/v1/documents", json={"events": [event]})["events"][0]
+
+    def publish(self, texts, allow=("user:ana",), **fields):
+        """Returns once the texts, by document id, are searchable."""
+        if allow:
+            self.changes({"op": "grant", "target": f"document:{name}", "principals": allow} for name in texts)
+        events = [{"document": name, "op": "upsert", "text": text} | fields for name, text in texts.items()]
+        self.call("POST", "/v1/documents", json={"events": events})
+        self.deployment.settle()
+
+    def ingest(self, document):
+        return self.call("GET", "/v1/ingest", params={"document": document})["events"]
+
+    def search(self, user, query, **fields):
+        return self.call("POST", "/v1/search", user, json={"query": query} | fields)
+
+    def found(self, user, query, **fields):
+        results = self.search(user, query, **{"k": 100, "rerank": False} | fields)["results"]
+        return {result["document"] for result in results}
+
+    def ask(self, user, question, **fields):
+        return self.call("POST", "/v1/ask", user, json={"question": question} | fields)
+
+    def open(self, user, document, **parameters):
+        return self.request("GET", f"/v1/documents/{quote(document, safe='')}", user, params=parameters)
+
+    def run(self, *arguments, code=0):
+        return self.deployment.run(*arguments, "--tenant", self.tenant, code=code)
+
+    def json(self, *arguments, code=0):
+        return self.deployment.json(*arguments, "--tenant", self.tenant, code=code)
