@@ -3,6 +3,7 @@
 import re
 
 BULLET = "•"
+FOOTNOTE = "[fn "
 
 _ORDINAL = r"(?:\d{1,3}[A-Za-z]?|[A-Za-z]|(?:aa|bb|cc|dd|ee|ff|gg|hh)|[ivxl]{2,7}|[IVXL]{2,7})"
 _DOTTED = r"(?:\d{1,3}[A-Z]?|[A-Z])(?:\.\d{1,3}[A-Z]?)+\.?"
@@ -33,7 +34,7 @@ _KANJI = "〇一二三四五六七八九"
 
 def footnote_mark(number: int | str) -> str:
     # A bare number would read as a clause or an amount, and "[1]" as one of an answer's citations.
-    return f"[fn {number}]"
+    return f"{FOOTNOTE}{number}]"
 
 
 def spell(count: int, style: str) -> str:

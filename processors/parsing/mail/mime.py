@@ -10,7 +10,7 @@ import webencodings
 
 from processors.parsing.formats import Format
 from processors.parsing.mail.letter import ENCRYPTED, Letter
-from processors.parsing.plain import decode, normalise
+from processors.parsing.plain import normalise
 from processors.parsing.reading import Reading
 from processors.parsing.refusals import RefusalError, damaged
 from schemas.text import ParsedText
@@ -21,8 +21,6 @@ _SIGNATURES = ("pkcs7-signature", "pgp-signature")
 
 
 def read_mime(content: bytes, reading: Reading) -> ParsedText:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        content = decode(content, reading.encodings).encode()
     message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
     unclosed = any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects)
     # Some mailers omit the closing boundary, but none stops in the middle of a line.

@@ -23,6 +23,7 @@ _BODY, _RTF, _HTML = 0x1000, 0x1009, 0x1013
 _NAME, _ADDRESS, _SMTP, _RECIPIENT_KIND = 0x3001, 0x3003, 0x39FE, 0x0C15
 _DATA, _SHORT_FILENAME, _FILENAME, _MIME_TYPE, _CONTENT_ID = 0x3701, 0x3704, 0x3707, 0x370E, 0x3712
 _CODE_PAGE = 0x3FFD
+_WINDOWS_PAGES = {874, 932, 936, 949, 950, *range(1250, 1259)}
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 
 
@@ -40,14 +41,7 @@ class _Storage:
         table = self._stream("__properties_version1.0")[header:]
         rows = struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
         self.numbers: dict[int, int] = {key: number for _, key, number in rows}
-        if (page := self.numbers.get(_CODE_PAGE, 0) & 0xFFFF) in (
-            874,
-            932,
-            936,
-            949,
-            950,
-            *range(1250, 1259),
-        ):
+        if (page := self.numbers.get(_CODE_PAGE, 0) & 0xFFFF) in _WINDOWS_PAGES:
             self._encodings = (f"cp{page}",)
 
     def _stream(self, name: str) -> bytes:

@@ -1,8 +1,9 @@
 """Puts a page's text in reading order: down each column, with what spans the columns in its place."""
 
+import math
 from bisect import bisect
 from collections import Counter
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from processors.parsing.labels import LABEL
@@ -12,9 +13,41 @@ _NARROWEST_COLUMN = 90
 _FEWEST_LINES = 3
 _MOST_GUTTERS = 12
 _SLACK = 4
+# In ems. No cell of a table is this tall.
+_TALL_COLUMN = 20
 
 
 def columns_of(spans: list[Span]) -> list[list[Line]]:
+    return [column for tier in _tiers(spans) for column in _columns(tier)]
+
+
+def _tiers(spans: list[Span]) -> list[list[Span]]:
+    """Sets columns apart from a masthead or a table, which is drawn wholly before or after them."""
+    drawn = sorted(spans, key=lambda span: span.order)
+    highest_to_come = list(accumulate((span.baseline for span in reversed(drawn)), min))[::-1]
+    slabs: list[list[Span]] = []
+    lowest = -math.inf
+    for span, highest in zip(drawn, highest_to_come, strict=True):
+        if highest - lowest > 1.5 * span.size:
+            slabs.append([])
+        slabs[-1].append(span)
+        lowest = max(lowest, span.baseline)
+    tiers: list[list[Span]] = [[]]
+    for slab in slabs:
+        if any(_starts_next_column(*pair) for pair in pairwise(slab)):
+            tiers += [slab, []]
+        else:
+            tiers[-1] += slab
+    return [tier for tier in tiers if tier]
+
+
+def _starts_next_column(last: Span, span: Span) -> bool:
+    rise = (last.baseline - span.baseline) / span.size
+    mid_sentence = span.text[0].islower() and len(last.text) > 30
+    return span.left > last.right and rise > (0.9 if mid_sentence else _TALL_COLUMN)
+
+
+def _columns(spans: list[Span]) -> list[list[Line]]:
     if not spans:
         return []
     margin = min(span.left for span in spans)
@@ -22,9 +55,10 @@ def columns_of(spans: list[Span]) -> list[list[Line]]:
         _SLACK * (span.left // _SLACK) for span in spans if span.left > margin + _NARROWEST_COLUMN
     )
     gutters = sorted(x - 1 for x, count in starts.most_common(_MOST_GUTTERS) if count > 1)
-    for gutter in gutters:
+    # A false gutter, such as an indent, runs through many lines and would shred their column.
+    for gutter in sorted(gutters, key=lambda x: sum(span.left < x < span.right for span in spans)):
         if parts := _split(spans, gutter):
-            return [column for part in parts for column in columns_of(part)]
+            return [column for part in parts for column in _columns(part)]
     return [lines_of(spans)]
 
 

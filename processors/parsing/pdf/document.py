@@ -11,6 +11,7 @@ import pypdfium2.raw as pdfium
 from processors.parsing import refusals
 from processors.parsing.blocks import Block, Grid, Paragraph, write_blocks
 from processors.parsing.formats import MAX_CHARACTERS, MAX_PAGES, Format
+from processors.parsing.labels import FOOTNOTE
 from processors.parsing.pdf.columns import columns_of
 from processors.parsing.pdf.geometry import Line, Page
 from processors.parsing.pdf.glyphs import read_glyphs
@@ -118,22 +119,51 @@ def _load(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
 
 
 def _blocks(pages: list[Page], columns: list[list[list[Line]]]) -> list[tuple[int, _Run | Block]]:
+    """Footnotes wait for the end of their paragraph, or go before one that runs on to the next page."""
     blocks: list[tuple[int, _Run | Block]] = []
+    run: _Run | None = None
     above: Measure | None = None
     for number, page in enumerate(pages):
+        note: _Run | None = None
         for column in columns[number]:
-            measure = Measure.of(column)
-            for item in with_tables(column):
-                run = blocks[-1][1] if blocks else None
+            start = _start_of_notes(column)
+            measure = Measure.of(column[:start])
+            for item in with_tables(column[:start]):
                 if isinstance(item, Grid):
+                    run = None
                     blocks.append((number, item))
-                elif isinstance(run, _Run) and above and run.goes_on(number, item, above):
+                elif run and above and run.goes_on(number, item, above) and _carried(run, blocks, number):
                     run.lines.append((number, item))
                 else:
-                    blocks.append((number, _Run([(number, item)])))
+                    blocks.append((number, run := _Run([(number, item)])))
                 above = measure
+            for line in column[start:]:
+                if note and not line.text.startswith(FOOTNOTE):
+                    note.lines.append((number, line))
+                else:
+                    blocks.append((number, note := _Run([(number, line)])))
         blocks += ((number, Paragraph(text)) for text in page.slanted)
     return blocks
+
+
+def _start_of_notes(column: list[Line]) -> int:
+    """Footnotes are the smaller type at the foot of a column, which may begin with the rest of one."""
+    start, size = len(column), column[-1].size
+    while start and column[start - 1].size < 1.05 * size:
+        start -= 1
+    return start if start and any(line.text.startswith(FOOTNOTE) for line in column[start:]) else len(column)
+
+
+def _carried(run: _Run, blocks: list[tuple[int, _Run | Block]], page: int) -> bool:
+    """Moves `run` behind the notes of its page when it goes on overleaf, so that they keep their page."""
+    began, reached = run.lines[0][0], run.lines[-1][0]
+    if reached == page or blocks[-1][1] is run:
+        return True
+    if began != blocks[-1][0]:
+        return False
+    index = next(index for index in reversed(range(len(blocks))) if blocks[index][1] is run)
+    blocks.append(blocks.pop(index))
+    return True
 
 
 def _heading_levels(lines: list[Line]) -> dict[int, int]:

@@ -14,6 +14,8 @@ from processors.parsing.pdf.geometry import Page, Span
 
 # PDFium gives a hyphen that ends a line as \x02, with no line break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
+# The dots that lead the eye to a figure would close the gap between two cells.
+_LEADER = re.compile(r"\.\.|\.{4,}")
 _NOTE_AFTER_WORD = re.compile(r"(?:[^\W\d]{3}|[^\w\s])(\d{1,3})$")
 _SPELLED = {0x02: "-", 0xAD: "-", 0xF0B7: BULLET, 0xF0A7: BULLET}
 _SPELLED |= dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00))
@@ -38,9 +40,8 @@ def read_glyphs(page: pypdfium2.PdfPage) -> Page:
     spans = _joined([word for angle, word in words if angle == upright])
     for span in spans:
         span.baseline -= origin
-    slanted = [
-        " ".join(w.text for angle, w in words if angle == other) for other in weights if other != upright
-    ]
+    turned = ([word for angle, word in words if angle == other] for other in weights if other != upright)
+    slanted = [span.text for group in turned for span in _joined(group)]
     return Page(max(y for _, y in corners) - origin, spans, slanted)
 
 
@@ -96,7 +97,8 @@ class _Glyphs:
         )
         text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
         for word in _WORD.finditer(text):
-            yield from self._word(text, word.start(), word.end())
+            if not _LEADER.fullmatch(word[0]):
+                yield from self._word(text, word.start(), word.end())
 
     def _word(self, text: str, start: int, end: int) -> Iterator[tuple[int, Span]]:
         angle, first = self._glyph(start)

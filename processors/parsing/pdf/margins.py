@@ -40,12 +40,16 @@ def strip_margins(pages: list[Page]) -> None:
     doomed = {
         id(span) for _, edge, inwards in edges for line in _peeled(edge, inwards) for span in line.spans
     }
-    stamps = Counter(text for page in pages for text in set(page.slanted))
+    stamps = Counter(text for page in pages for text in {_DIGITS.sub("#", text) for text in page.slanted})
     for page, rows in zip(pages, lines, strict=True):
-        page.slanted = [text for text in page.slanted if stamps[text] < max(2, len(pages) / 3)]
+        page.slanted = [text for text in page.slanted if not _is_stamp(text, stamps, len(pages))]
         kept = [span for span in page.spans if id(span) not in doomed]
         # Pages that hold nothing else are copies of a form, or slip sheets, and not a header.
         page.spans = kept or [s for line in rows if not PAGE_NUMBER.fullmatch(line.text) for s in line.spans]
+
+
+def _is_stamp(text: str, stamps: Counter[str], page_count: int) -> bool:
+    return any(map(str.isalpha, text)) and stamps[_DIGITS.sub("#", text)] >= max(2, page_count / 3)
 
 
 def _mark_running(group: list[_Candidate], page_count: int) -> None:

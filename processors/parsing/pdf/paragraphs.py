@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from processors.parsing.labels import LABEL, PAGE_NUMBER
+from processors.parsing.labels import FOOTNOTE, LABEL, PAGE_NUMBER
 from processors.parsing.pdf.geometry import Line, Span
 
 _STOP = re.compile(r"(?:[.:;!?。：；][\"'”’)\]]*|[;,] (?:and|or|and/or))(?: \[fn \d+\])?$")
-_REFERRING = re.compile(r"(?i)(?:\b(?:sections?|clauses?|articles?|paragraphs?|exhibit|schedule|no\.)|§)$")
+_REFERRING = re.compile(
+    r"(?i)(?:\b(?:sections?|clauses?|articles?|paragraphs?|exhibit|schedule|no\.)|§)"
+    r"(?: \d[\w.()]*(?:, \d[\w.()]*)*(?: (?:and|or|to|through)))?$"
+)
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _UNSPACED_LABEL = re.compile(r"第[\d〇一二三四五六七八九十百千]+[条章節节項]\s|（[^）]{1,3}）")
 # In ems.
@@ -40,7 +43,7 @@ class Measure:
 
 def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_column: bool) -> bool:
     """`measure` is that of the column of `above`, and `first` says that `above` opened its paragraph."""
-    if abs(above.size - line.size) > 0.12 * line.size or line.text.startswith("[fn "):
+    if abs(above.size - line.size) > 0.12 * line.size or line.text.startswith(FOOTNOTE):
         return False
     stopped, lower = bool(_STOP.search(above.text[-24:])), line.text[0].islower()
     tabbed = len(line.spans) > 1 and _is_tabbed(*line.spans[:2])
@@ -61,7 +64,7 @@ def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_co
         short = very_short = True
     restyled = above.bold != line.bold and (first or stopped)
     if labelled:
-        if _REFERRING.search(above.text[-12:]) and not very_short:
+        if _REFERRING.search(above.text[-60:]) and not very_short:
             return True
         sibling = first and LABEL.match(above.text) and _shape(above.text) == _shape(line.text)
         return not (
@@ -71,10 +74,10 @@ def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_co
         return not (stopped and short)
     if PAGE_NUMBER.fullmatch(line.text) and not same_column:
         return False
+    shifted = abs(line.left - above.left) > 0.8 * line.size
     if stopped:
-        shifted = abs(line.left - above.left) > 0.8 * line.size
         return same_column and not (short or restyled or (shifted and not first))
-    return not (very_short or (restyled and above.bold and short))
+    return not (very_short or (restyled and above.bold and (short or shifted)))
 
 
 def _is_tabbed(label: Span, text: Span) -> bool:

@@ -19,6 +19,7 @@ _LONGEST_STAMP = 600
 _UNMAPPED = re.compile(r"[\x00-\x1f\ue000-\uf8ff\ufffd]")
 _OUTLINED_GLYPHS = 200
 _LONG_SIDE_PIXELS = 2000
+_FINEST_DPI = 300
 _CONFIDENT = 0.9
 
 
@@ -35,9 +36,8 @@ def needs_ocr(page: pypdfium2.PdfPage, drawn: Page) -> bool:
             pictured += _area(shape)
         paths += shape.type == pdfium.FPDF_PAGEOBJ_PATH
     width, height = page.get_size()
-    return bool(pictured > (0.25 if text else 0.02) * width * height) or paths > _OUTLINED_GLYPHS + 5 * len(
-        text
-    )
+    outlined = paths > _OUTLINED_GLYPHS + 5 * len(text)
+    return outlined or bool(pictured > (0.25 if text else 0.02) * width * height)
 
 
 def _area(image: pypdfium2.PdfObject) -> float:
@@ -52,7 +52,7 @@ def _area(image: pypdfium2.PdfObject) -> float:
 def read_scan(page: pypdfium2.PdfPage, drawn: Page) -> Page:
     """The page as OCR reads it, unless the picture adds nothing to the exact text that is `drawn`."""
     best, best_score = drawn, 0.0
-    for rotation in (0, 180, 90, 270):
+    for rotation in (0, 270, 90, 180):
         scanned, score = _recognise(page, rotation)
         if score > best_score:
             best, best_score = scanned, score
@@ -66,7 +66,7 @@ def _letters(page: Page) -> int:
 
 
 def _recognise(page: pypdfium2.PdfPage, rotation: int) -> tuple[Page, float]:
-    scale = _LONG_SIDE_PIXELS / max(page.get_size())
+    scale = min(_LONG_SIDE_PIXELS / max(page.get_size()), _FINEST_DPI / 72)
     bitmap = page.render(scale=scale, rotation=rotation)
     result = _engine()(bitmap.to_numpy())
     height = bitmap.height / scale

@@ -13,8 +13,8 @@ SELLER = (
     "which the order was accepted, and shall bear the cost of carriage until they arrive there."
 )
 BUYER = (
-    "The Buyer shall inspect the goods on arrival and give written notice of any defect that a careful person "
-    "would find, failing which the goods are taken to be accepted for every purpose under these terms."
+    "The Buyer shall inspect the goods on arrival and give written notice of any defect that a careful "
+    "person would find, failing which the goods are taken to be accepted for every purpose under these terms."
 )
 
 

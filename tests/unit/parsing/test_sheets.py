@@ -59,7 +59,8 @@ def test_xls_gives_the_same(parser, refusal):
 
 def test_ods_gives_the_same_and_skips_its_million_empty_rows(parser):
     def row(*cells):
-        return f"<t:table-row>{''.join(f'<t:table-cell><x:p>{c}</x:p></t:table-cell>' for c in cells)}</t:table-row>"
+        filled = "".join(f"<t:table-cell><x:p>{cell}</x:p></t:table-cell>" for cell in cells)
+        return f"<t:table-row>{filled}</t:table-row>"
 
     names = "urn:oasis:names:tc:opendocument:xmlns"
     content = (

@@ -31,7 +31,8 @@ def test_utf8_with_a_few_symbols_is_never_taken_for_another_encoding(parser, tex
 
 
 def test_markdown_is_marked_and_not_changed(parser):
-    text = "---\nkind: nda\n---\n# Terms\n\nFees\n----\n\n```\n# code\n```\n\n| a | b |\n|--|--|\n| 1 | 2 |\n\nEnd\n"
+    text = "---\nkind: nda\n---\n# Terms\n\nFees\n----\n\n```\n# code\n```\n\n"
+    text += "| a | b |\n|--|--|\n| 1 | 2 |\n\nEnd\n"
     parsed = parser.parse(text.encode(), "A.MD")
     assert (parsed.text, parsed.title) == (text, "Terms")
     assert headings(parsed) == [("# Terms", 1), ("Fees", 2)]

@@ -26,8 +26,9 @@ NUMBERING = (
     '<w:lvlOverride w:ilvl="2"><w:startOverride w:val="1"/></w:lvlOverride></w:num>'
 )
 STYLES = (
-    '<w:style w:styleId="H1"><w:name w:val="heading 1"/><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>'
-    '</w:style><w:style w:styleId="H2"><w:name w:val="heading 2"/><w:basedOn w:val="H1"/></w:style>'
+    '<w:style w:styleId="H1"><w:name w:val="heading 1"/>'
+    '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
+    '<w:style w:styleId="H2"><w:name w:val="heading 2"/><w:basedOn w:val="H1"/></w:style>'
 )
 H1, H2 = '<w:pStyle w:val="H1"/>', '<w:pStyle w:val="H2"/>'
 RTF = rb"{\rtf1\ansi 1. The caf\'e9 opens.\par 2. It closes.\par}"
@@ -96,7 +97,8 @@ def test_tracked_changes_are_read_as_accepted_and_renumber_what_follows(parser):
 
 def test_footnotes_and_text_boxes_follow_their_paragraph_once(parser):
     box = f"<w:txbxContent>{p('Boxed')}</w:txbxContent>"
-    drawing = f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
+    forms = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    drawing = f"<mc:AlternateContent>{forms}</mc:AlternateContent>"
     parsed = read(
         parser,
         p(f'{run("Fees")}<w:r><w:footnoteReference w:id="7"/>{drawing}</w:r>'),
