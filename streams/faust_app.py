@@ -59,7 +59,7 @@ class LaneApp(faust.App):
         )
         self._topic = cluster.topic(lane.topic)
 
-        async def deliver(stream: faust.StreamT[Any]) -> None:
+        async def deliver(stream: Any) -> None:
             async for event in stream.noack().events():
                 m = event.message
                 await receive(Record(m.partition, m.offset, int(m.timestamp * 1000), m.key, m.value))

@@ -30,10 +30,10 @@ class Milvus:
         # Threads of its own, so that a stalled Milvus holds up nothing else.
         self._threads = ThreadPoolExecutor(8, "milvus")
 
-    async def call(self, action: Callable[["MilvusClient"], T], timeout: float | None = None) -> T:
+    async def call(self, action: Callable[["MilvusClient"], T], seconds: float | None = None) -> T:
         try:
             # The client's own retries can run past the timeout that it is given.
-            async with asyncio.timeout(timeout or self.timeout):
+            async with asyncio.timeout(seconds or self.timeout):
                 return await asyncio.wrap_future(self._threads.submit(lambda: action(self._connected())))
         except Exception as error:
             cause = "no answer in time" if isinstance(error, TimeoutError) else str(error)[:300]

@@ -87,7 +87,7 @@ class VectorIndex:
         if not revisions:
             return {}
         where = compile_condition(Among("document", {number(revision.key) for revision in revisions}))
-        labels, last = {}, "0"
+        labels, last = dict[ChunkKey, int](), "0"
         while True:
             # A query returns the lowest ids first, and silently stops at 16,384.
             rows = await self._call(

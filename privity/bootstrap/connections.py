@@ -69,8 +69,9 @@ class Connections:
 
 
 @asynccontextmanager
-async def connected(settings: Settings, timeout: float = PATIENT) -> AsyncIterator[Connections]:
-    connections = Connections(settings, timeout)
+async def connected(settings: Settings, seconds: float = PATIENT) -> AsyncIterator[Connections]:
+    """`seconds` is how long each call to a server may take."""
+    connections = Connections(settings, seconds)
     try:
         yield connections
     finally:

@@ -10,6 +10,7 @@ from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack, Program
 from infra.models.prepare import prepare as prepare_model
 from infra.models.source import ModelSource
+from infra.patience import patiently
 from infra.settings import Settings, variable
 from privity.bootstrap.connections import connected
 from privity.bootstrap.signing import local_key
@@ -17,6 +18,7 @@ from schemas.stages import StageName
 
 # Queries come first, then deletes and permission changes, then parsing and embedding.
 _NICE = {"chunker": 10, "embedder": 15}
+_TRIES = 7
 
 
 def up(settings: Settings, progress: Callable[[str], None]) -> None:
@@ -47,7 +49,8 @@ async def _prepare(settings: Settings, progress: Callable[[str], None]) -> None:
     from privity.operations.preparing import prepare
 
     async with connected(settings) as connections:
-        await prepare(connections, progress, may_rebuild=True)
+        # A topic that was just created, or a server that has just started, may not answer at once.
+        await patiently(lambda: prepare(connections, progress, may_rebuild=True), tries=_TRIES)
 
 
 def _programs(settings: Settings, stack: LocalStack) -> list[Program]:

@@ -111,7 +111,7 @@ def purge(ids: Ids, tenant: TenantOption = None, as_json: JsonOption = False) ->
 
 def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
     documents = [checked(canonical_id, id_.removeprefix("document:")) for id_ in dict.fromkeys(ids)]
-    with connect(load_settings(), tenant, ("publisher",)) as client:
+    with connect(load_settings(), tenant, ["publisher"]) as client:
         unknown = [name for name in documents if not client.get("/v1/ingest", document=name)["events"]]
         # Sent for unknown ids too, whose upsert may still be on its way.
         reply = client.post("/v1/documents", {"events": [{"document": name, "op": op} for name in documents]})

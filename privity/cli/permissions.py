@@ -124,7 +124,7 @@ def _named(kind: str, name: str) -> str:
 
 def _change(tenant: str | None, as_json: bool, **fields: Any) -> None:
     event = checked(PermissionChange, event_id=uuid.uuid4().hex, **fields)
-    with connect(load_settings(), tenant, ("access-admin",)) as client:
+    with connect(load_settings(), tenant, ["access-admin"]) as client:
         reply = client.post("/v1/permissions", {"events": [event.model_dump(exclude={"tenant"})]})
         if event.op in _WIDENING and not _indexed_soon(client):
             warn("Searches will find what this allows once the indexes catch up. See `privity status`.")

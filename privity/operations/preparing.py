@@ -8,7 +8,8 @@ from privity.operations.generations import wanted_generation
 from processors.pipeline import FORMAT
 from schemas.errors import PrivityError
 from schemas.index import Catalog
-from topics.declarations import LANES, PERMISSION_CHANGES
+from topics.admin import Admin
+from topics.declarations import DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES
 
 
 async def prepare(connections: Connections, progress: Callable[[str], None], may_rebuild: bool) -> None:
@@ -18,7 +19,7 @@ async def prepare(connections: Connections, progress: Callable[[str], None], may
     if catalog is None:
         # Only on a first start: a permission log that was deleted must not come back empty by itself.
         await admin.create_topics(settings.partitions, settings.replication)
-        if not any(await asyncio.gather(*map(admin.committed, LANES))):
+        if await _is_new(admin):
             await _begin(connections)
             return
     elif catalog.live.format > FORMAT:
@@ -29,6 +30,15 @@ async def prepare(connections: Connections, progress: Callable[[str], None], may
 
         progress(f"Rebuilding the indexes from the logs, as {reason}")
         await rebuild(connections, progress)
+
+
+async def _is_new(admin: Admin) -> bool:
+    """True until a stage has consumed anything."""
+    # Asked first, because a broker's very first question about a consumer group can go unanswered.
+    ends = await asyncio.gather(admin.ends(DOCUMENT_CHANGES), admin.ends(PERMISSION_CHANGES))
+    if not any(end for partitions in ends for end in partitions.values()):
+        return True
+    return not any(await asyncio.gather(*map(admin.committed, LANES)))
 
 
 async def _begin(connections: Connections) -> None:

@@ -54,7 +54,7 @@ def prefilter(view: View, asker: Asker, principals: Set[str], scopes: Set[Scope]
 
 def _within(view: View, tenant: str, principals: Set[str], scopes: Set[Scope], user: str) -> Condition:
     keys = [(principal, number(tenant, principal)) for principal in principals]
-    walls, restrictions = set(), {0}
+    walls, restrictions = set[int](), {0}
     for principal, kind, mark in view.marks(tenant, principals):
         if kind == "allow":
             keys.append((principal, mark))
