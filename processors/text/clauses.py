@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from processors.text.citing import citation, holds, restarts_in_articles
-from processors.text.headings import GUESSED, heading_after, unnumbered
+from processors.text.headings import GUESSED, heading_after, run_in_headings, unnumbered
 from processors.text.items import nested
 from processors.text.layout import Span
 from processors.text.marks import Footing, Kind, Mark, footing
@@ -18,6 +18,7 @@ from schemas.text import ParsedText
 _DEFINITIONS = re.compile(r"defin|interpret|glossary|定義|定义", re.IGNORECASE)
 _HEADED = (Kind.PART, Kind.DIVISION, Kind.ARTICLE, Kind.SECTION, Kind.ITEM)
 _SHORTEST_HEADED_TEXT = 80
+_SIGNATURE_BLOCK = 400
 
 
 def clause_tree(parsed: ParsedText, text: str, terms: Sequence[Term]) -> ClauseTree:
@@ -25,7 +26,10 @@ def clause_tree(parsed: ParsedText, text: str, terms: Sequence[Term]) -> ClauseT
     frame, items = skeleton(text)
     closed = sorted((mark.start, mark.end) for mark in frame if mark.kind is Kind.CONTENTS)
     rows = sorted((table.start, table.end) for table in parsed.tables)
-    headings = outside(outside(in_order(unnumbered(parsed, text)), closed), rows)
+    # Where sections have numbers, a paragraph without one belongs to the section above it.
+    run_in = run_in_headings(text)
+    run_in = run_in if len(run_in) > 3 * sum(mark.kind is Kind.SECTION for mark in frame) else []
+    headings = outside(outside(in_order(unnumbered(parsed, text), run_in), closed), rows)
     marks, captions = _with_headings(text, frame, headings, items)
     builder = _Builder(parsed.text, text, captions, restarts_in_articles(frame), any(m.number for m in frame))
     inner = in_order(items, outside(_entries(text, terms), closed))
@@ -61,6 +65,8 @@ def _with_headings(
         last = kept[-1] if kept else None
         following = marks[position + 1] if position + 1 < len(marks) else None
         if last and last.kind is mark.kind is Kind.RECITALS:
+            continue
+        if last and last.kind is mark.kind is Kind.SIGNATURES and mark.start - last.start < _SIGNATURE_BLOCK:
             continue
         if mark.kind is not Kind.HEADING:
             kept.append(mark)

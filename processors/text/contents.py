@@ -26,7 +26,9 @@ def tables_of_contents(text: str, marks: Sequence[Mark]) -> Iterator[Span]:
         title = _TITLE.search(text, max(done, start - 300), start)
         paged = sum(bool(_PAGE.search(entry)) for entry in entries)
         repeated = sum(last_seen.get(_name(mark), 0) > run[-1].start for mark in run)
-        schedules = all(mark.kind is Kind.PART for mark in run)
+        # Short schedules also follow each other closely, but each has more than a title.
+        lines = sum(bool(line.strip()) for line in text[start : run[-1].start].split("\n"))
+        schedules = all(mark.kind is Kind.PART for mark in run) and lines <= 4 * len(entries)
         # A body made of short clauses has numbers that recur too, but it does not begin the document twice.
         early = start < len(text) // 5 and len(run) >= 2 * _FEWEST_ENTRIES
         paged_enough = paged > len(entries) * 0.6 and (repeated > len(run) / 2 or paged >= 8)

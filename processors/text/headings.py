@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from processors.text.layout import Span
 from processors.text.marks import Footing, Kind, Mark, footing
+from processors.text.sentences import CLOSING, LEADING
 from schemas.text import ParsedText
 
 _MINOR = """a an and as at be by etc for from in into is its not of on or other our per than the to under upon
@@ -20,7 +21,10 @@ _CAPITALS = re.compile(r"[A-Z][A-Z ,;&'’-]{6,}?[A-Z](?= ++[A-Z][a-z])")
 _GAP = re.compile(r"\s{3}|\t|\Z")
 _MARKDOWN = re.compile(r"^(#{1,6}) +([^\n]++)", re.MULTILINE)
 _SHORT_LINE = re.compile(r"^[ \t]*+([A-Z（][^\n:;|\t]{1,80}+)(?=\n\s*+[^\sa-z])", re.MULTILINE)
+_RUN_IN = re.compile(r"\n[ \t]*+([A-Z][a-z][A-Za-z ,;&/'’-]{2,60}+)\.\s++(?=[A-Z(])")
+_SENTENCE_GOES_ON = re.compile(r"\(\w{1,5}\) [a-z]")
 _LONGEST = 170
+_FEWEST_RUN_IN = 4
 # Below every level that a file's format can mark.
 GUESSED = 20
 
@@ -49,7 +53,8 @@ def heading_after(text: str, mark: Mark, limit: int) -> Span | None:
     for end in ends:
         if end <= run_in and not (cut_short and end == len(words)) and is_title(words[:end]):
             return start, start + len(words[:end].rstrip())
-    if not (cut_short and line == len(words)) and _in_sentence_case(mark, words, line):
+    unfinished = line == len(words) and (cut_short or _SENTENCE_GOES_ON.match(text, limit))
+    if not unfinished and _in_sentence_case(mark, words, line):
         return start, start + len(words[:line].rstrip())
     return None
 
@@ -89,12 +94,31 @@ def unnumbered(parsed: ParsedText, text: str) -> Iterator[Mark]:
             yield Mark(start, end, Kind.HEADING, level=GUESSED + (not words.isupper()))
 
 
+def run_in_headings(text: str) -> list[Mark]:
+    """Paragraphs that open as in "Waiver. No delay", if the document makes a habit of it."""
+    found = [
+        match
+        for match in _RUN_IN.finditer(text)
+        if (is_title(match[1]) or (match[1].count(" ") < 7 and not _VERB.search(match[1])))
+        and not _ends_in_abbreviation(match[1])
+        and footing(text, match.start(1)) is Footing.NEW_PARAGRAPH
+    ]
+    if sum(is_title(match[1]) for match in found) < _FEWEST_RUN_IN:
+        return []
+    return [Mark(*match.span(1), Kind.HEADING, level=GUESSED + 2) for match in found]
+
+
+def _ends_in_abbreviation(words: str) -> bool:
+    last = words.split()[-1].lower()
+    return len(last) == 1 or last in LEADING or last in CLOSING
+
+
 def _looks_like_heading(words: str) -> bool:
     if words[0] == "（":
         return words[-1] == "）"
     if not (words[-1].isalpha() or words[-1] in "?)") or "   " in words or ". " in words:
         return False
-    if len(words) > 60:
+    if len(words) > 60 or words.lower() in _MINOR_WORDS:
         return False
     short = len(words) <= 40 and not _VERB.search(words) and words.split()[-1] not in _MINOR_WORDS
     return short or words[-1] == "?" or is_title(words)

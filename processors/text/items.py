@@ -13,6 +13,7 @@ _PARAGRAPH = re.compile(r"\.[”’\"]?[ \t]*+\n\s*+(?=\S)|[;,][ \t]*+\n\s*+(?=p
 _HEADED_PARAGRAPH = re.compile(
     r"\.[ \t]*+\n\s*+(?=[A-Z][a-z]{3,}+(?: (?:and |of |& )?[A-Z][a-z]++){0,4}+\. +[A-Z])"
 )
+_AFTER_COMMA = re.compile(r",[ \t]*+\n[ \t]*+\n[ \t]*+\Z")
 _GOES_ON = re.compile(r"(?:[;,]|\b(?:and|or))\s*+$")
 
 
@@ -38,7 +39,7 @@ def nested(text: str, marks: Sequence[Mark], start: int, end: int) -> list[tuple
                 continue
             depth = next((depth for depth, open_ in enumerate(stack) if not open_.series), len(stack))
             stack[0 if mark.form == "note" else depth :] = [_List("", "", 0)]
-        elif _runs_in(mark, run_in) or not _place(stack, marks, position, adjoins):
+        elif _runs_in(mark, run_in) or not _place(stack, marks, position, adjoins or _set_off(text, mark)):
             if mark.form == "()":
                 run_in |= {
                     s: v for s, v in readings(mark.label).items() if v == run_in.get(s, 0) + 1 or v == 1
@@ -50,6 +51,11 @@ def nested(text: str, marks: Sequence[Mark], start: int, end: int) -> list[tuple
     # A list of one is a sentence's first enumerator, and its number would be wrong for the text after it.
     real = [(mark, lists) for mark, lists in placed if all(map(_is_real, lists))]
     return list(_with_tails(text, real, end))
+
+
+def _set_off(text: str, mark: Mark) -> bool:
+    """A lead-in may end in a comma, and then only the blank line shows that a list begins."""
+    return mark.label in ("a", "i") and bool(_AFTER_COMMA.search(text, max(0, mark.start - 20), mark.start))
 
 
 def _is_real(items: _List) -> bool:

@@ -26,7 +26,8 @@ _FRAME = re.compile(
       | (?P<ENACTMENT>NOW,?\s{1,3}(?:THEREFORE|IT\ IS|THIS)|Now,?\s{1,3}[Tt]herefore|HA(?:VE|S)\ ADOPTED\ TH
             |HAVE\ AGREED|IT\ IS\ (?:HEREBY\ )?AGREED|It\ is\ (?:hereby\ )?agreed\ as\ follows|AGREED\ TERMS
             |Agreed\ [Tt]erms|OPERATIVE\ PROVISIONS|THE\ PARTIES\ AGREE|The\ [Pp]arties\ agree\ as\ follows)
-      | (?P<SIGNATURES>IN\s{1,3}WITNESS\s{1,3}(?:WHEREOF|THEREOF|OF)|In\ [Ww]itness\ [Ww]hereof|AS\ WITNESS
+      | (?P<SIGNATURES>IN\s{1,3}WITNESS\s{1,3}(?i:WHEREOF|THEREOF|OF)|In\ [Ww]itness\ [Ww]hereof|AS\ WITNESS
+            |[\[(](?i:signatures?\ (?:pages?\ )?(?:to\ )?follows?)
             |Done\ at\ (?=[A-Z])|Very\ truly\ yours|Yours\ (?:sincerely|faithfully|truly)|Sincerely,
             |(?:SIGNED|EXECUTED|Signed|Executed)\ (?:by|BY|for\ and|as\ a\ [Dd]eed|AS\ A\ DEED)
             |This\ [Aa]greement\ has\ been\ entered\ into\ on\ the\ date)""",

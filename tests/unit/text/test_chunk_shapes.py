@@ -60,3 +60,19 @@ def test_headings_that_the_format_marks_make_the_path():
 def test_the_embedder_reads_no_clause_numbers_but_does_read_amounts():
     [chunk] = read("7.2 Cap.  Subject to Sections 9.1(a) and 12,\nthe cap is $1.5 million or 2.5%.").chunks
     assert chunk.embedded_text == "Cap. Subject to Sections , the cap is $1.5 million or 2.5%."
+
+
+def test_paragraphs_that_open_with_a_heading_are_chunks_of_their_own_where_nothing_is_numbered():
+    topics = ["Waiver", "Governing Law", "Audit Rights", "Notices"]
+    text = "Dear Sirs,\n\n" + "".join(f"{topic}. Alder must {DUTY * 3}.\n\n" for topic in topics)
+    assert [chunk.headings for chunk in read(text).chunks] == [(topic,) for topic in topics]
+
+
+def test_the_start_of_a_sentence_is_not_a_heading():
+    text = "1. Term. One year.\n2. In the event the Parties (a) agree or (b) are ordered to, they part."
+    assert read(text).chunks[-1].headings == ()
+
+
+def test_the_signature_page_is_not_part_of_the_last_clause():
+    text = "1. Term. One year.\n2. Law. Ohio.\n\n[Signature page follows]\n\nIN WITNESS WHEREOF we sign."
+    assert [chunk.clause for chunk in read(text).chunks] == ["1", "2", None]

@@ -168,7 +168,25 @@ def test_items_of_a_definition_do_not_borrow_the_clauses_number():
 
 
 def test_japanese_and_chinese_articles_are_cited_as_written():
-    japanese = "（目的）\n第一条　この法律は、手続を定める。\n２　次の場合を除く。\n一　災害のとき。\n二　緊急のとき。\n"
+    japanese = "（目的）\n第一条　手続を定める。\n２　次の場合を除く。\n一　災害のとき。\n二　緊急のとき。\n"
     assert cited(japanese, "緊急") == "第一条第２項第二号"
     assert read(japanese).chunks[0].headings == ("目的",)
     assert cited("第一条 为了保护权益，制定本法。\n第二条 本法适用于合同。", "适用") == "第二条"
+
+
+def test_a_list_may_follow_a_lead_in_that_ends_in_a_comma():
+    letters = "".join(f"({letter}) Topic. It is so.\n\n" for letter in "abcdefg")
+    text = (
+        f"1. Warranties\n\n{letters}(h) Debarment. Under the Act,\n\n(i) nobody is debarred; and\n\n"
+        "(ii) nobody is convicted.\n\n(i) Licences. Alder holds them all.\n\n2. Law. Ohio."
+    )
+    assert (cited(text, "nobody is debarred"), cited(text, "Alder holds")) == ("1(h)(i)", "1(i)")
+
+
+def test_short_schedules_in_a_row_are_not_a_list_of_schedules():
+    rows = "".join(f"{year} | {year} pounds\n" for year in range(2020, 2025))
+    text = "1. Term. One year.\n2. Law. Ohio.\n\n" + "".join(
+        f"Schedule {number}\n\nPrices for {goods}\n\n{rows}\n"
+        for number, goods in enumerate(("Oats", "Rye", "Wheat"), 1)
+    )
+    assert cited(text, "Prices for Rye") == "Schedule 2"

@@ -1,0 +1,41 @@
+"""Writes to the topics as an outside system would, around the API."""
+
+import uuid
+
+from confluent_kafka import Producer
+
+from schemas.permissions import PermissionChange
+from topics.declarations import PERMISSION_CHANGES
+
+
+class Outsider:
+    def __init__(self, deployment, transactional=False):
+        self._namespace = deployment.settings.namespace
+        transactions = {"transactional.id": uuid.uuid4().hex} if transactional else {}
+        self.producer = Producer({"bootstrap.servers": deployment.settings.kafka} | transactions)
+        if transactional:
+            self.producer.init_transactions(60)
+
+    def write(self, topic, key, value, **options):
+        """The offset, once Kafka has the message."""
+        delivered = []
+        self.producer.produce(
+            f"{self._namespace}.{topic.name}",
+            value,
+            key,
+            on_delivery=lambda error, message: delivered.append((error, message.offset())),
+            **options,
+        )
+        self.producer.flush(60)
+        ((error, offset),) = delivered
+        assert error is None
+        return offset
+
+    def send(self, topic, event, **options):
+        return self.write(topic, event.key, topic.codec.encode(event), **options)
+
+    def change(self, tenant, op, target, *principals):
+        event = PermissionChange(
+            event_id=uuid.uuid4().hex, tenant=tenant, op=op, target=target, principals=principals
+        )
+        return self.send(PERMISSION_CHANGES, event)
