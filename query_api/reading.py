@@ -12,7 +12,7 @@ from query_api.refusals import NotFoundError, OutdatedError
 from schemas.access import DEFAULT_SCOPES, Asker
 from schemas.errors import UnusableDocumentError
 from schemas.messages import Shown
-from schemas.names import document_key
+from schemas.names import PUBLIC_TENANT, document_key
 
 # One wording for forbidden and for missing.
 _NOT_FOUND = "There is no such document among those that you can read."
@@ -25,13 +25,20 @@ class Reading:
     blobs: Blobs
     query_log: QueryLog
 
-    async def open(self, asker: Asker, tenant: str, document: str, version: int | None) -> DocumentReply:
+    async def open(
+        self, asker: Asker, tenant: str | None, document: str, version: int | None
+    ) -> DocumentReply:
+        """With no tenant, the asker's own document of that id comes before the public one."""
         clearance = await self.gate.clearance(asker, DEFAULT_SCOPES | {"public"})
-        indexes, key = self.live.corpus.indexes, document_key(tenant, document)
+        tenants, indexes = [tenant] if tenant else [asker.tenant, PUBLIC_TENANT], self.live.corpus.indexes
         # Read whatever the gate says, so that an outage too looks the same for both.
-        manifest = (await indexes.manifests.get([key])).get(key)
-        readable = self.gate.admitted(clearance, [(tenant, document)])
-        if not readable or manifest is None or manifest.card is None:
+        manifests = await indexes.manifests.get(document_key(each, document) for each in tenants)
+        readable = self.gate.admitted(clearance, [(each, document) for each in tenants])
+        for tenant in tenants:
+            manifest = manifests.get(document_key(tenant, document))
+            if (tenant, document) in readable and manifest and manifest.card:
+                break
+        else:
             raise NotFoundError(_NOT_FOUND)
         revision = manifest.revision
         if version not in (None, revision.version):

@@ -1,9 +1,9 @@
 """The ways in which a request is refused, each with its HTTP status."""
 
-from schemas.errors import PrivityError
+from schemas.errors import InvalidRequestError
 
 
-class RefusalError(PrivityError):
+class RefusalError(InvalidRequestError):
     status = 422
 
 

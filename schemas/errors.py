@@ -11,6 +11,10 @@ class UnusableDocumentError(PrivityError):
     """The document can never be processed as sent, so retrying is pointless."""
 
 
+class InvalidRequestError(PrivityError):
+    """What was asked for makes no sense, so asking again is pointless."""
+
+
 class UnavailableError(PrivityError):
     """Something that Privity depends on cannot be reached now. Retrying later may work."""
 

@@ -49,6 +49,12 @@ class Admin:
         created = self._client.create_topics(wanted, request_timeout=30)
         await self._results(created, tolerated=KafkaError.TOPIC_ALREADY_EXISTS)
 
+    async def exists(self, topic: Topic[Any]) -> bool:
+        name = self.cluster.topic(topic)
+        asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)
+        found = await self._results(asked, tolerated=KafkaError.UNKNOWN_TOPIC_OR_PART)
+        return not isinstance(found[name], KafkaException)
+
     async def shape(self, topic: Topic[Any]) -> Shape:
         name = self.cluster.topic(topic)
         asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from privity.bootstrap.connections import Connections
 from processors.access.barrier import Barrier
@@ -19,14 +20,21 @@ class Access:
 
 @asynccontextmanager
 async def following(
-    connections: Connections, name: str, log: str, adoption: str = ""
+    connections: Connections,
+    name: str,
+    log: str,
+    adoption: str = "",
+    folder: Path | None = None,
+    patience: float | None = None,
 ) -> AsyncIterator[Access]:
     """`log` is the topic id that the view may fold. A new `adoption` starts the view afresh."""
     settings = connections.settings
-    view = View(settings.home / "views" / settings.namespace, name, f"{log} {adoption}")
+    view = View(folder or settings.home / "views" / settings.namespace, name, f"{log} {adoption}")
     follower = Follower(connections.cluster, view)
     try:
-        yield Access(follower, Barrier(connections.admin, follower, log, settings.barrier_timeout))
+        yield Access(
+            follower, Barrier(connections.admin, follower, log, patience or settings.barrier_timeout)
+        )
     finally:
         follower.stop()
         view.close()

@@ -14,9 +14,11 @@ from infra.settings import Settings
 from privity.bootstrap.access import following
 from privity.bootstrap.connections import Connections
 from privity.bootstrap.models import Models
+from processors.access.audit.auditing import Auditing
 from processors.access.gate import Gate
 from processors.parsing.formats import MAX_FILE_BYTES
 from query_api.http.app import create_app
+from query_api.http.audit_routes import audit_routes
 from query_api.http.change_routes import change_routes
 from query_api.http.query_routes import query_routes
 from query_api.live import Live
@@ -61,6 +63,7 @@ async def api(connections: Connections, catalog: Catalog, verifier: Verifier) ->
                 Permissions(access.follower, producer, stores.receipts),
                 connections.admin,
             ),
+            audit_routes(Auditing(access.barrier, connections.admin)),
         ]
 
         async def check_ready() -> None:

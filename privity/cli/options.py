@@ -31,3 +31,4 @@ TenantOption = Annotated[
     typer.Option("--tenant", help="The tenant; `default` unless the token says.", callback=_tenant),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+CsvOption = Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")]

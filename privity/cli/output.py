@@ -4,12 +4,16 @@ import json
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+
+from processors.access.audit import spreadsheet
+from processors.access.audit.findings import Finding
 
 # A document could otherwise move the cursor, retitle the window or reverse a line.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _QUIET_SECONDS = 5
+_WIDEST_COLUMN = 60
 
 
 def inert(text: str) -> str:
@@ -30,6 +34,25 @@ def show(as_json: bool, value: object, lines: Iterable[str]) -> None:
     else:
         for line in lines:
             say(line)
+
+
+def show_table(finding: Finding, as_json: bool, as_csv: bool, when_empty: str) -> None:
+    if as_csv and not as_json:
+        sys.stdout.buffer.write(spreadsheet.as_csv(finding.columns, finding.rows()))
+    else:
+        show(as_json, finding.model_dump(mode="json"), table(finding.columns, finding.rows()) or [when_empty])
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Aligned lines, without the columns that are empty throughout. A cell cannot start a line of its own."""
+    cells = [[" ".join(spreadsheet.shown(cell).split()) for cell in row] for row in rows]
+    widths = {
+        at: min(max(len(name), *(len(row[at]) for row in cells)), _WIDEST_COLUMN)
+        for at, name in enumerate(columns)
+        if any(row[at] for row in cells)
+    }
+    lines = [[name.upper() for name in columns], *cells] if cells else []
+    return ["  ".join(line[at].ljust(width) for at, width in widths.items()).rstrip() for line in lines]
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,7 +1,6 @@
 """An employee gets a cited answer, a wall goes up, and the same question at once finds nothing."""
 
 import itertools
-import time
 import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,9 +8,11 @@ from urllib.parse import quote
 
 from infra.settings import Settings
 from privity.cli.documents import published, report_problems, summary
+from privity.cli.output import table
 from privity.cli.replies import answer_lines
 from privity.client import Client, Json, connect
 from privity.publishing.publication import Options, Report
+from processors.access.audit.findings import Disclosures, Finding, Who, Why
 from schemas.errors import PrivityError
 
 _OURS = Path(__file__).with_name("documents")
@@ -44,16 +45,36 @@ class Story:
 
         self._step("A conflict comes to light, and compliance walls Ana off from the matter.")
         offset = self._change("deny", f"matter:{matter}", ["user:ana"], "Conflict of interest")
-        walled = time.perf_counter()
         self._narrate(f"   Kafka has the wall at offset {offset}. Nothing waits for the indexes.")
-        self._step(f"Ana asks the same again, {(time.perf_counter() - walled) * 1000:.1f} ms later.")
+        self._step("Ana asks the same again, in the very next request.")
         after = self._shown(self._ask(self._ana, question))
         if any(citation["matter"] == matter for citation in after["citations"]):
             raise PrivityError("Ana was answered from behind the wall. Please report this.")
 
         self._step("Ben, who is not walled off, asks the same.")
         colleague = self._shown(self._ask(self._ben, question))
-        return {"question": question, "before": before, "after": after, "colleague": colleague}
+        audit = self._audit(before["citations"][0]["document"])
+        return {
+            "question": question,
+            "before": before,
+            "after": after,
+            "colleague": colleague,
+            "audit": audit,
+        }
+
+    def _audit(self, document: str) -> Json:
+        def told(tool: str, kind: type[Finding], **parameters: str) -> Json:
+            reply = self._compliance.get(f"/v1/audit/{tool}", document=document, **parameters)
+            for line in table(kind.columns, kind.model_validate(reply).rows()):
+                self._narrate(f"   {line}")
+            return reply
+
+        self._step(f"An auditor asks who could ever read {document},")
+        who = told("who", Who, **{"from": "0"})
+        self._narrate("\n   why Ana cannot now,")
+        why = told("explain", Why, user="ana")
+        self._narrate("\n   and who was shown it.")
+        return {"who": who, "explain": why, "disclosures": told("disclosures", Disclosures)}
 
     def _step(self, text: str) -> None:
         self._narrate(f"\n{next(self._steps)}. {text}")

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Collection, Iterable
 
-from processors.access import chain
 from processors.access.prefilter import list_number, wall_number
 from processors.access.view import EVERYTHING, FOREVER, View
 from schemas.access import MAX_LISTED
@@ -29,13 +28,10 @@ class Fold:
     def apply(self, records: Iterable[Record], position: int) -> None:
         """Folds the records and moves the view to `position`, in one transaction."""
         with self._db:
-            last = self._db.execute("SELECT chain FROM events ORDER BY offset DESC LIMIT 1").fetchone()
-            hashed = last[0] if last else chain.START
             for record in records:
-                hashed = chain.extend(hashed, record)
                 self._db.execute(
-                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    (record.offset, record.time, *self._outcome(record), record.value, hashed),
+                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (record.offset, record.time, *self._outcome(record), record.value),
                 )
             self._db.execute("UPDATE progress SET position = ?", (position,))
         self._view.position = position

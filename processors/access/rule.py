@@ -17,6 +17,19 @@ class Lists:
     # An unreadable event named it, and might have been a revocation.
     closed: bool = False
 
+    def put(self, kind: str, value: str) -> None:
+        """Takes one of the view's facts."""
+        if kind == "allow":
+            self.allow.add(value)
+        elif kind == "deny":
+            self.deny.add(value)
+        elif kind == "closed":
+            self.closed = True
+        else:
+            self.restriction = self.restriction or set()
+            if kind == "restriction":
+                self.restriction.add(value)
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:

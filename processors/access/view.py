@@ -147,19 +147,10 @@ class View:
         lists = {target: Lists() for target in targets}
         matter_of = {}
         for target, kind, value in self._among(f"{query} AND target IN", parameters, targets):
-            found = lists[target]
-            if kind == "allow":
-                found.allow.add(value)
-            elif kind == "deny":
-                found.deny.add(value)
-            elif kind == "matter":
+            if kind == "matter":
                 matter_of[target] = value
-            elif kind == "closed":
-                found.closed = True
             else:
-                found.restriction = found.restriction or set()
-                if kind == "restriction":
-                    found.restriction.add(value)
+                lists[target].put(kind, value)
         return lists, matter_of
 
     def _among(self, query: str, parameters: list[Any], names: Iterable[str]) -> Iterator[Any]:

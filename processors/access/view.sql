@@ -2,7 +2,7 @@
 CREATE TABLE progress (identity TEXT NOT NULL, position INTEGER NOT NULL);
 
 -- Every record of the log. `target` is what it affected: for an unreadable event, what it closed, and
--- for a dismissal, what it reopened. `chain` is the hash of this record and of all before it.
+-- for a dismissal, what it reopened.
 CREATE TABLE events (
     offset INTEGER PRIMARY KEY,
     time INTEGER NOT NULL,
@@ -10,8 +10,7 @@ CREATE TABLE events (
     target TEXT NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('applied', 'ignored', 'unreadable')),
     cause TEXT,
-    value BLOB,
-    chain BLOB NOT NULL
+    value BLOB
 );
 
 -- The first offset at which each tenant, event id and content was seen.

@@ -9,15 +9,15 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from query_api.refusals import OverloadError, RefusalError, UnauthenticatedError
-from schemas.errors import UnavailableError
+from schemas.errors import InvalidRequestError, UnavailableError
 
-HANDLED = (RefusalError, UnavailableError, RequestValidationError, HTTPException)
+HANDLED = (InvalidRequestError, UnavailableError, RequestValidationError, HTTPException)
 
 
 def problem(error: Exception) -> Response:
     status, detail, headers = 500, "Something unexpected failed. The server's log has the cause.", {}
-    if isinstance(error, RefusalError):
-        status, detail = error.status, str(error)
+    if isinstance(error, InvalidRequestError):
+        status, detail = error.status if isinstance(error, RefusalError) else 422, str(error)
     elif isinstance(error, UnavailableError):
         status, detail, headers = 503, str(error), {"Retry-After": "1"}
     elif isinstance(error, RequestValidationError):

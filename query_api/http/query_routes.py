@@ -40,10 +40,10 @@ def query_routes(service: QueryService, reading: Reading) -> APIRouter:
         asker: Anyone,
         document: DocumentId,
         version: Annotated[int | None, Query(description="A 409 unless this is the current one.")] = None,
-        tenant: Annotated[Tenant | None, Query(description="`public`, for one of its documents.")] = None,
+        tenant: Annotated[Tenant | None, Query(description="The citation's, where two have that id.")] = None,
     ) -> DocumentReply:
         """The text that citations point into."""
-        return await reading.open(asker, tenant or asker.tenant, document, version)
+        return await reading.open(asker, tenant, document, version)
 
     @router.get("/me")
     async def me(asker: Anyone) -> Me:

@@ -83,7 +83,11 @@ def test_a_forbidden_document_looks_like_a_missing_one(firm):
         ]
         varying = ("permissions_offset", "conversation")
         return [
-            (each.status_code, sorted(each.headers), {k: v for k, v in each.json().items() if k not in varying})
+            (
+                each.status_code,
+                sorted(each.headers),
+                {k: v for k, v in each.json().items() if k not in varying},
+            )
             for each in requests
         ]
 

@@ -53,7 +53,9 @@ def test_any_text_is_an_id(firm, name):
 
 
 def test_japanese_is_found_by_keyword(firm):
-    firm.publish({"ja": "第一条 この法律は、個人情報の適正な取扱いを定める。", "other": "第一条 賃料は毎月支払う。"})
+    firm.publish(
+        {"ja": "第一条 この法律は、個人情報の適正な取扱いを定める。", "other": "第一条 賃料は毎月支払う。"}
+    )
     assert firm.found("ana", "個人情報", alpha=0) == {"ja"}
 
 
@@ -71,7 +73,9 @@ def test_the_highest_version_wins_in_any_order_and_then_a_delete(firm):
         firm.deployment.settle()
         expected = [
             f"clause of version {version}"
-            for version, op in (max(order[: step + 1], key=lambda e: (e[0], e[1] == "delete")) for order in orders)
+            for version, op in (
+                max(order[: step + 1], key=lambda e: (e[0], e[1] == "delete")) for order in orders
+            )
             if op == "upsert"
         ]
         assert sorted(texts(firm)) == sorted(expected)
@@ -81,12 +85,17 @@ def test_an_outdated_version_is_a_conflict(firm):
     firm.publish({"memo": "first clause"}, version=1)
     firm.publish({"memo": "second clause"}, version=2)
     assert firm.open("ana", "memo", version=1).status_code == 409
-    assert [(each["version"], each["state"]) for each in firm.ingest("memo")] == [(2, "indexed"), (1, "superseded")]
+    assert [(each["version"], each["state"]) for each in firm.ingest("memo")] == [
+        (2, "indexed"),
+        (1, "superseded"),
+    ]
 
 
 def test_queries_during_updates_see_exactly_one_version(firm):
     def version(number):
-        return "\n\n".join(f"{n}. Term\nThe clause on ferries, edition {number}, part {n}." for n in range(1, 9))
+        return "\n\n".join(
+            f"{n}. Term\nThe clause on ferries, edition {number}, part {n}." for n in range(1, 9)
+        )
 
     firm.publish({"charter": version(0)}, version=0)
 
@@ -149,7 +158,9 @@ def test_text_gives_the_same_passages_however_it_was_saved(firm):
         "utf16": clean.encode("utf-16"),
         "windows": clean.replace("\n", "\r\n").encode("cp1252"),
     }
-    firm.changes({"op": "grant", "target": f"document:{name}.txt", "principals": ["everyone"]} for name in forms)
+    firm.changes(
+        {"op": "grant", "target": f"document:{name}.txt", "principals": ["everyone"]} for name in forms
+    )
     for name, content in forms.items():
         firm.send(f"{name}.txt", content=base64.b64encode(content).decode())
     firm.deployment.settle()
@@ -165,7 +176,10 @@ def test_text_gives_the_same_passages_however_it_was_saved(firm):
 
 
 def test_one_invalid_event_rejects_them_all_by_name(firm):
-    events = [{"document": "good", "op": "upsert", "text": "clause"}, {"document": "bodiless", "op": "upsert"}]
+    events = [
+        {"document": "good", "op": "upsert", "text": "clause"},
+        {"document": "bodiless", "op": "upsert"},
+    ]
     reply = firm.request("POST", "/v1/documents", json={"events": events})
     assert reply.status_code == 422 and "bodiless" in reply.json()["detail"]
     assert firm.ingest("good") == []
@@ -177,7 +191,9 @@ def test_inserting_a_clause_embeds_only_what_is_new(firm):
     def contract(subjects):
         return "\n\n".join(
             f"{n}. Duties of {subject}\n{n}.1 The {subject} shall keep a record of each voyage, and shall show "
-            f"it to the Owner on request, as clause {max(n - 1, 1)}.1 provides. " + "Time is of the essence. " * 15
+            f"it to the Owner on request, as clause {max(n - 1, 1)}.1 provides. "
+            + "Time is of the essence. "
+            * 15
             for n, subject in enumerate(subjects, 1)
         )
 

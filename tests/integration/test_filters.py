@@ -60,6 +60,8 @@ def test_a_public_citation_opens_by_its_id(library):
     assert library.open("ana", f"{PUBLIC}-draft").status_code == 404
 
 
-@pytest.mark.parametrize("fields", [{"filters": {"tag": ["uk"]}}, {"scopes": ["all"]}, {"k": 101}, {"top": 3}])
+@pytest.mark.parametrize(
+    "fields", [{"filters": {"tag": ["uk"]}}, {"scopes": ["all"]}, {"k": 101}, {"top": 3}]
+)
 def test_an_unknown_field_or_value_is_refused(library, fields):
     assert library.request("POST", "/v1/search", "ana", json={"query": "levy"} | fields).status_code == 422

@@ -30,7 +30,9 @@ def send_all(firm, events):
 
 
 def test_a_user_in_5000_groups(firm):
-    send_all(firm, ({"op": "add_member", "target": f"group:{n}", "principals": ["user:ana"]} for n in range(5000)))
+    send_all(
+        firm, ({"op": "add_member", "target": f"group:{n}", "principals": ["user:ana"]} for n in range(5000))
+    )
     firm.change("deny", "document:walled", "group:17")
     firm.publish({"last": TEXT, "walled": TEXT}, ["group:4999"])
     firm.publish({"beyond": TEXT}, ["group:5000"])
@@ -45,7 +47,9 @@ def test_a_document_with_20000_allowed_users(firm):
 
 
 def test_a_user_denied_100000_documents_one_by_one(firm):
-    send_all(firm, ({"op": "deny", "target": f"document:{n}", "principals": ["user:ana"]} for n in range(100_000)))
+    send_all(
+        firm, ({"op": "deny", "target": f"document:{n}", "principals": ["user:ana"]} for n in range(100_000))
+    )
     published = {str(n): TEXT for n in range(0, 100_000, 1250)}
     firm.publish(published | {"spared": TEXT}, ["everyone"])
     assert in_both_stores(firm, "ana") == {"spared"}

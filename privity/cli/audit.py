@@ -1,0 +1,153 @@
+"""The auditor's commands."""
+
+import asyncio
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from pydantic import BaseModel, ValidationError
+
+from infra.settings import load_settings
+from privity.cli.options import CsvOption, JsonOption, TenantOption, checked
+from privity.cli.output import say, show_table, warn
+from processors.access.audit import questions as asked
+from schemas.errors import PrivityError, describe
+
+commands = typer.Typer()
+audit = typer.Typer(help="Who could read what, when and why, and who was shown it.", no_args_is_help=True)
+commands.add_typer(audit, name="audit", rich_help_panel="Permissions")
+
+At = Annotated[str | None, typer.Option(help="A time or a log offset. The default is now.")]
+From = Annotated[str | None, typer.Option("--from", help="The start of a period: a time or a log offset.")]
+To = Annotated[str | None, typer.Option("--to", help="Its end, included. A date includes the whole day.")]
+
+
+@audit.command()
+def log(
+    target: Annotated[str | None, typer.Option(help="Such as `document:ID` or `group:ID`.")] = None,
+    actor: Annotated[str | None, typer.Option(help="Who made the change.")] = None,
+    principal: Annotated[str | None, typer.Option(help="`user:ID`, `group:ID` or `everyone`.")] = None,
+    op: Annotated[str | None, typer.Option(help="Such as `deny`.")] = None,
+    start: From = None,
+    end: To = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+) -> None:
+    """The permission log, oldest first."""
+    question = _question(
+        asked.LogQuestion, start, end, target=target, actor=actor, principal=principal, op=op
+    )
+    show_table(_found("log", question, tenant), as_json, as_csv, "No event matches.")
+
+
+@audit.command()
+def who(
+    document: str,
+    at: At = None,
+    start: From = None,
+    end: To = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+) -> None:
+    """Who could read a document at a moment, or at any moment of a period."""
+    question = _question(asked.WhoQuestion, start, end, at=at, document=document)
+    show_table(_found("who", question, tenant), as_json, as_csv, "Nobody could read it.")
+
+
+@audit.command()
+def explain(
+    document: str,
+    user: str,
+    at: At = None,
+    start: From = None,
+    end: To = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+) -> None:
+    """The events by which a user could, or could not, read a document."""
+    found = _found(
+        "explain", _question(asked.WhyQuestion, start, end, at=at, document=document, user=user), tenant
+    )
+    if not as_json:
+        (warn if as_csv else say)(f"{found.verdict.capitalize()}, as of offset {found.offset}.")
+    show_table(found, as_json, as_csv, "No event has ever allowed it.")
+
+
+@audit.command()
+def access(
+    user: str,
+    at: At = None,
+    start: From = None,
+    end: To = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+) -> None:
+    """What a user could read."""
+    question = _question(asked.AccessQuestion, start, end, at=at, user=user)
+    show_table(_found("access", question, tenant), as_json, as_csv, "They could read nothing.")
+
+
+@audit.command()
+def disclosures(
+    document: Annotated[str | None, typer.Argument(help="Only what was shown of this document.")] = None,
+    user: Annotated[str | None, typer.Option(help="Only what this user was shown.")] = None,
+    questions: Annotated[bool, typer.Option("--questions", help="Add what was asked.")] = False,
+    start: From = None,
+    end: To = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+) -> None:
+    """Who was actually shown what, oldest first."""
+    question = _question(
+        asked.DisclosuresQuestion, start, end, document=document, user=user, questions=questions
+    )
+    show_table(_found("disclosures", question, tenant), as_json, as_csv, "Nothing was shown.")
+
+
+@audit.command()
+def checkpoint(tenant: TenantOption = None, as_json: JsonOption = False, as_csv: CsvOption = False) -> None:
+    """Print hashes of both logs as JSON. Keep them outside the system, for `verify`."""
+    show_table(_found("checkpoint", None, tenant), not as_csv, as_csv, "")
+
+
+@audit.command()
+def verify(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, allow_dash=True, help="A checkpoint.")],
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+) -> None:
+    """Check that the logs still begin with what a checkpoint covered. Exits 1 if not."""
+    from processors.access.audit.checkpoints import Checkpoint
+
+    try:
+        kept = Checkpoint.model_validate(
+            json.loads(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes())
+        )
+    except ValueError as error:
+        cause = describe(error) if isinstance(error, ValidationError) else error
+        raise PrivityError(f"{file} is not what `privity audit checkpoint` prints: {cause}") from None
+    found = _found("verify", kept, tenant)
+    show_table(found, as_json, as_csv, f"Both logs are unchanged since {kept.taken:%Y-%m-%d %H:%M:%S} UTC.")
+    raise typer.Exit(0 if found.intact else 1)
+
+
+def _question(kind: type[BaseModel], start: str | None, end: str | None, **fields: Any) -> BaseModel:
+    if fields.get("document"):
+        fields["document"] = fields["document"].removeprefix("document:")
+    return checked(kind, **fields, **{"from": start, "to": end})
+
+
+def _found(tool: str, question: BaseModel | None, tenant: str | None) -> Any:
+    from infra.telemetry import configure_logs
+    from privity.operations import auditing
+
+    configure_logs("critical", "command")
+    return asyncio.run(auditing.audit(load_settings(), tenant, tool, question))

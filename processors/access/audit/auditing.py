@@ -1,0 +1,62 @@
+"""The auditor's tools, for the API and the command line alike."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from processors.access.audit import disclosures
+from processors.access.audit.findings import Access, Disclosures, Log, Page, Who, Why
+from processors.access.audit.inquiry import Inquiry
+from processors.access.audit.questions import (
+    MAX_PAGE,
+    AccessQuestion,
+    DisclosuresQuestion,
+    LogQuestion,
+    Paged,
+    WhoQuestion,
+    WhyQuestion,
+)
+from processors.access.gate import Crossing
+from topics.admin import Admin
+
+T = TypeVar("T")
+P = TypeVar("P", bound=Page)
+Q = TypeVar("Q", bound=Paged)
+
+
+@dataclass(frozen=True)
+class Auditing:
+    barrier: Crossing
+    admin: Admin
+
+    async def log(self, tenant: str, question: LogQuestion) -> Log:
+        return await self._inquire(tenant, lambda inquiry: inquiry.journal.page(question))
+
+    async def who(self, tenant: str, question: WhoQuestion) -> Who:
+        return await self._inquire(tenant, lambda inquiry: inquiry.who(question))
+
+    async def explain(self, tenant: str, question: WhyQuestion) -> Why:
+        return await self._inquire(tenant, lambda inquiry: inquiry.why(question))
+
+    async def access(self, tenant: str, question: AccessQuestion) -> Access:
+        return await self._inquire(tenant, lambda inquiry: inquiry.access(question))
+
+    async def disclosures(self, tenant: str, question: DisclosuresQuestion) -> Disclosures:
+        unread = await disclosures.bounds(self.admin, question)
+        return await asyncio.to_thread(disclosures.page, self.admin.cluster, unread, tenant, question)
+
+    async def _inquire(self, tenant: str, ask: Callable[[Inquiry], T]) -> T:
+        now = await self.barrier.cross()
+        # On a thread, since an inquiry may read all of a tenant's history.
+        return await asyncio.to_thread(lambda: ask(Inquiry(self.barrier.view, tenant, now)))
+
+
+async def whole(ask: Callable[[Q], Awaitable[P]], question: Q) -> P:
+    """Every page from the question's cursor on, as one."""
+    found = await ask(question.model_copy(update={"limit": MAX_PAGE}))
+    while found.next is not None:
+        found = found.followed_by(
+            await ask(question.model_copy(update={"limit": MAX_PAGE, "cursor": found.next}))
+        )
+    return found

@@ -1,0 +1,86 @@
+"""The auditor's routes. Each answers in CSV when asked with `Accept: text/csv`."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Query, Request, Response
+
+from processors.access.audit import checkpoints
+from processors.access.audit.auditing import Auditing, whole
+from processors.access.audit.checkpoints import Checkpoint, Verification
+from processors.access.audit.findings import Access, Disclosures, Finding, Log, Who, Why
+from processors.access.audit.questions import (
+    AccessQuestion,
+    DisclosuresQuestion,
+    LogQuestion,
+    Paged,
+    WhoQuestion,
+    WhyQuestion,
+)
+from processors.access.audit.spreadsheet import as_csv
+from query_api.http.askers import Auditor
+from query_api.refusals import MissingRoleError
+
+Q = TypeVar("Q", bound=Paged)
+
+
+def audit_routes(auditing: Auditing) -> APIRouter:
+    router = APIRouter(prefix="/v1/audit", tags=["audit"], responses={200: {"content": {"text/csv": {}}}})
+
+    @router.get("/log", response_model=Log)
+    async def log(asker: Auditor, question: Annotated[LogQuestion, Query()], request: Request) -> Any:
+        """The permission log, oldest first."""
+        return await _paged(request, lambda each: auditing.log(asker.tenant, each), question)
+
+    @router.get("/who", response_model=Who)
+    async def who(asker: Auditor, question: Annotated[WhoQuestion, Query()], request: Request) -> Any:
+        """Who could read a document at a moment, or at any moment of a period."""
+        return _as_asked(request, await auditing.who(asker.tenant, question))
+
+    @router.get("/explain", response_model=Why)
+    async def explain(asker: Auditor, question: Annotated[WhyQuestion, Query()], request: Request) -> Any:
+        """The events by which a user could, or could not, read a document."""
+        return _as_asked(request, await auditing.explain(asker.tenant, question))
+
+    @router.get("/access", response_model=Access)
+    async def access(asker: Auditor, question: Annotated[AccessQuestion, Query()], request: Request) -> Any:
+        """What a user could read."""
+        return await _paged(request, lambda each: auditing.access(asker.tenant, each), question)
+
+    @router.get("/disclosures", response_model=Disclosures)
+    async def disclosures(
+        asker: Auditor, question: Annotated[DisclosuresQuestion, Query()], request: Request
+    ) -> Any:
+        """Who was shown what, by any route, oldest first."""
+        if question.questions and "question-auditor" not in asker.roles:
+            raise MissingRoleError("Seeing what was asked needs the role question-auditor.")
+        return await _paged(request, lambda each: auditing.disclosures(asker.tenant, each), question)
+
+    @router.get("/checkpoint", response_model=Checkpoint)
+    async def checkpoint(_: Auditor, request: Request) -> Any:
+        """Hashes of both logs as they are now. Keep them outside the system."""
+        return _as_asked(request, await checkpoints.checkpoint(auditing.admin))
+
+    @router.post("/verify", response_model=Verification)
+    async def verify(_: Auditor, kept: Checkpoint, request: Request) -> Any:
+        """Whether the logs still begin with what a checkpoint covered."""
+        return _as_asked(request, await checkpoints.verify(auditing.admin, kept))
+
+    return router
+
+
+async def _paged(request: Request, ask: Callable[[Q], Awaitable[Any]], question: Q) -> Finding | Response:
+    # A spreadsheet has no place for a cursor, and must not look complete when it is not.
+    return _as_asked(request, await (whole(ask, question) if _wants_csv(request) else ask(question)))
+
+
+def _as_asked(request: Request, finding: Finding) -> Finding | Response:
+    return (
+        Response(as_csv(finding.columns, finding.rows()), media_type="text/csv")
+        if _wants_csv(request)
+        else finding
+    )
+
+
+def _wants_csv(request: Request) -> bool:
+    return request.headers.get("accept", "").startswith("text/csv")
