@@ -1,6 +1,7 @@
 """Creates the topics, and asks Kafka about them and about the stages' progress."""
 
 import asyncio
+import contextlib
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from topics.cluster import Cluster
 from topics.declarations import TOPICS, Lane, Topic
 
 K = TypeVar("K")
+
+_LEADER_TRIES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,12 @@ class Admin:
         ]
         created = self._client.create_topics(wanted, request_timeout=30)
         await self._results(created, tolerated=KafkaError.TOPIC_ALREADY_EXISTS)
+        # A new topic has a leader a moment later.
+        for _ in range(_LEADER_TRIES):
+            with contextlib.suppress(UnavailableError):
+                await asyncio.gather(*map(self.ends, TOPICS))
+                return
+            await asyncio.sleep(0.1)
 
     async def exists(self, topic: Topic[Any]) -> bool:
         name = self.cluster.topic(topic)

@@ -47,7 +47,7 @@ async def audit(settings: Settings, tenant: str | None, tool: str, question: Bas
 @asynccontextmanager
 async def _through_the_api(settings: Settings, tenant: str | None, tool: str) -> AsyncIterator[Ask]:
     with connect(settings, tenant, ("auditor", "question-auditor")) as client:
-        yield partial(asyncio.to_thread, _fetch, client, tool)
+        yield lambda question: asyncio.to_thread(_fetch, client, tool, question)
 
 
 def _fetch(client: Client, tool: str, question: BaseModel | None) -> Finding:

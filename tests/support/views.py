@@ -1,0 +1,55 @@
+"""A view that is folded from events directly, without Kafka."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from processors.access.audit.inquiry import Inquiry
+from processors.access.fold import Fold
+from processors.access.gate import Gate
+from processors.access.view import View
+from schemas.access import DEFAULT_SCOPES, Asker
+from schemas.permissions import PermissionChange
+from schemas.times import parse_time
+from topics.declarations import PERMISSION_CHANGES
+from topics.reader import Record
+
+
+class Folding:
+    def __init__(self, view):
+        self.view, self._fold = view, Fold(view)
+        self.gate = Gate(self)
+
+    @property
+    def now(self):
+        return self.view.position - 1
+
+    def write(self, key, value, time="2026-01-01"):
+        offset = self.view.position
+        self._fold.apply(
+            [Record(0, offset, int(parse_time(time).timestamp() * 1000), key, value)], offset + 1
+        )
+        return offset
+
+    def send(self, fields, time="2026-01-01"):
+        event = PermissionChange(**{"event_id": f"e{self.view.position}"} | fields)
+        return self.write(event.key.encode(), PERMISSION_CHANGES.codec.encode(event), time)
+
+    def change(self, op, target, *principals, time="2026-01-01", **fields):
+        return self.send({"op": op, "target": target, "principals": principals} | fields, time)
+
+    def clearance(self, user, tenant="default"):
+        return self.gate.clearance_at(Asker(tenant, user), DEFAULT_SCOPES, self.now)
+
+    def inquiry(self, tenant="default"):
+        return Inquiry(self.view, tenant, self.now)
+
+
+@contextmanager
+def folding():
+    with tempfile.TemporaryDirectory() as folder:
+        view = View(Path(folder), "test", "log")
+        try:
+            yield Folding(view)
+        finally:
+            view.close()
