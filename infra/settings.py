@@ -76,6 +76,19 @@ class Settings(BaseModel):
     reranker: str = Field(DEFAULT_RERANKER, description="The cross-encoder: a hub id or a folder.")
     device: Device = Field("auto", description="Where models run: `auto`, `cpu` or `cuda`.")
 
+    llm_url: Url | None = Field(
+        None, description="An OpenAI-compatible server, ending in `/v1`. Turns on written answers."
+    )
+    llm_model: str = Field("default", description="The model to ask it for.")
+    llm_key: SecretStr | None = Field(None, description="Its API key.")
+    llm_timeout: Seconds = Field(10, description="Seconds of silence before an answer falls back to quotes.")
+    conversation_seconds: Seconds = Field(
+        86_400, description="How long a conversation outlives its last turn."
+    )
+    quality_sample: float = Field(
+        0.05, ge=0, le=1, description="The share of answers that are scored for metrics."
+    )
+
     rerank_depth: int | None = Field(None, ge=1, description="Candidates reranked: 16, or 50 on a GPU.")
     rerank_timeout: Seconds = Field(5, description="Seconds before a query does without the reranker.")
     vectors_timeout: Seconds = Field(1, description="Seconds before a query does without vectors.")

@@ -16,6 +16,8 @@ from schemas.index import Generation
 class QueryEmbedder(Protocol):
     def embed_query(self, text: str) -> Vectors: ...
 
+    def knows(self, word: str) -> bool: ...
+
 
 @dataclass(frozen=True)
 class Corpus:

@@ -41,6 +41,9 @@ class Filters(_Request):
 class Query(_Request):
     scopes: frozenset[Scope] = DEFAULT_SCOPES
     filters: Filters = Filters()
+    interpret: bool = Field(
+        True, description="Find named documents, mend typos, and use look-ups and synonyms."
+    )
 
 
 class SearchRequest(Query):
@@ -52,9 +55,21 @@ class SearchRequest(Query):
 
 class AskRequest(Query):
     question: Words
+    conversation: Annotated[str, Field(max_length=64)] | None = Field(
+        None, description="That of an earlier reply."
+    )
+    stream: bool = Field(False, description="Reply with server-sent events: each `sentence`, then `done`.")
+
+
+class Sentence(BaseModel):
+    text: str
+    citations: list[Citation]
+    numbers: list[int] = Field(description="The number that each of these citations has in the text.")
 
 
 class Reply(BaseModel):
+    named: list[str] = Field(description="The documents that the question was taken to name.")
+    notes: list[str] = Field(description="What the reply leaves out, in words to show the asker.")
     permissions_offset: int = Field(description="Every permission change up to this offset was enforced.")
     degraded: list[Part]
     confidence: Literal["normal", "reduced"]
@@ -69,6 +84,7 @@ class AskReply(Reply):
     status: Literal["answered", "not_found"]
     answer: str = Field(description="[1] in it is the first of the citations.")
     citations: list[Citation]
+    conversation: str = Field(description="Send it with the next question, to follow up.")
 
 
 class DocumentReply(BaseModel):

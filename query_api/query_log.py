@@ -7,7 +7,7 @@ import structlog
 
 from schemas.access import Clearance
 from schemas.messages import QueryRecord, Shown
-from schemas.passages import Citation, Passage
+from schemas.passages import Citation, Copy, Passage
 from topics.declarations import QUERY_LOG
 from topics.producer import Producer
 
@@ -37,5 +37,11 @@ def spans(citations: Iterable[Citation]) -> list[Shown]:
             tenant=each.tenant, document=each.document, version=each.version, start=each.start, end=each.end
         )
         for citation in citations
-        for each in (citation, *(citation.definitions if isinstance(citation, Passage) else ()))
+        for each in _with_attendants(citation)
     ]
+
+
+def _with_attendants(citation: Citation) -> list[Citation | Copy]:
+    return (
+        [citation, *citation.definitions, *citation.copies] if isinstance(citation, Passage) else [citation]
+    )

@@ -47,6 +47,35 @@ class ChunkKey:
 class Hit:
     key: ChunkKey
     score: float
+    # It is the clause, the definition or the very phrase that was asked for.
+    exact: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """What a keyword search looks for."""
+
+    words: str
+    # Other words that contracts use for the same thing.
+    synonyms: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
+    defined_terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class CardWords:
+    """The words by which a question can name a document."""
+
+    parties: list[str]
+    file: list[str]
+    title: list[str]
+    # Those that it writes with a capital, and either often or where the parties are named.
+    proper: list[str]
+    vocabulary: list[str]
+    kinds: list[str]
+    # False for a fragment, such as one rule of a rulebook, which may mention a document but is not one.
+    whole: bool
 
 
 class ChunkedDocument(BaseModel):
@@ -128,6 +157,7 @@ class LeadIn:
 
     start: int
     text: str
+    ordinal: int
 
 
 class StoredChunk(BaseModel):
@@ -146,7 +176,10 @@ class StoredChunk(BaseModel):
     clauses: tuple[tuple[int, str], ...] = ()
     page_breaks: tuple[int, ...] = ()
     uses: tuple[DefinedTerm, ...] = ()
+    # The terms whose definitions it holds or continues.
     defines: tuple[str, ...] = ()
+    # Each clause that it lies in or holds, spelt as `clause_key` does.
+    numbers: tuple[str, ...] = ()
 
 
 class Receipt(BaseModel):

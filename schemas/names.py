@@ -69,3 +69,5 @@ def document_key(tenant: str, document: str) -> str:
 Id = Annotated[str, AfterValidator(canonical_id)]
 Tenant = Annotated[str, AfterValidator(canonical_tenant)]
 Principal = Annotated[str, AfterValidator(canonical_principal)]
+# A document's tenant and id.
+Address = tuple[str, str]

@@ -28,6 +28,21 @@ class DefinitionCitation(Citation):
     term: str
 
 
+class Copy(BaseModel):
+    """Where another document has the same words."""
+
+    tenant: str
+    document: str
+    version: int
+    title: str
+    matter: str | None
+    clause: str | None
+    page: int | None
+    start: int
+    end: int
+
+
 class Passage(Citation):
+    copies: tuple[Copy, ...] = ()
     headings: tuple[str, ...] = ()
     definitions: tuple[DefinitionCitation, ...] = Field((), description="The defined terms that it uses.")

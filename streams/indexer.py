@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from dataclasses import dataclass
 
 import structlog
@@ -76,6 +77,7 @@ class IndexerStage:
         async def sweep_all() -> None:
             for indexes in await self.stores.kept():
                 await sweep(indexes)
+            await self.stores.turns.remove_smaller(int(time.time()))
 
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)

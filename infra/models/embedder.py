@@ -32,6 +32,10 @@ class Embedder:
     def embed_query(self, text: str) -> NDArray[np.float32]:
         return self._embed([self._spec.query_prefix + text]).reshape(-1)
 
+    def knows(self, word: str) -> bool:
+        """Whether the model reads it as one token, as it does every common word."""
+        return self._tokenizer.count([word]) == [1]
+
     def _embed(self, texts: Sequence[str]) -> Floats:
         return self._runner.run(self._tokenizer.encode(texts, self._spec.max_tokens))
 

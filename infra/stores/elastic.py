@@ -93,6 +93,15 @@ class Elastic:
             self.client.search(index=index, body=dict(body), allow_partial_search_results=False)
         )
 
+    async def searches(self, index: str, bodies: Iterable[Json]) -> list[Json]:
+        """Several searches in one round trip."""
+        if not (lines := [line for body in bodies for line in ({}, body)]):
+            return []
+        replies: list[Json] = (await self.call(self.client.msearch(index=index, searches=lines)))["responses"]
+        if any("error" in reply or reply["_shards"]["failed"] for reply in replies):
+            raise UnavailableError(f"Elasticsearch could not search all of {index}.")
+        return replies
+
     async def bulk(self, actions: Iterable[tuple[Json, Json]], tolerated: str | None = None) -> set[str]:
         """Returns the ids of the actions that failed with the error type `tolerated`."""
         refused, remaining = set(), iter(actions)

@@ -3,36 +3,45 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
+from infra.stores.cards import Cards
 from infra.stores.elastic import Elastic, Json, compile_condition
-from infra.stores.lexical_schema import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS, card_source, chunk_source
+from infra.stores.lexical_schema import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS
 from schemas.documents import Revision
 from schemas.filters import Condition
-from schemas.index import ChunkKey, Hit, Labelled, StoredChunk
+from schemas.index import CardWords, ChunkKey, Hit, Labelled, StoredChunk, Wording
 from schemas.names import number
 
 # Each document takes three of the 1,024 clauses that a query may have.
 _DOCUMENTS_A_QUERY = 250
+# Added to the score of an exact match, which no BM25 score reaches, and taken off again.
+_EXACT = 4096
+_WEIGHTS = {"text": 1, "text.pairs": 0.25, "headings": 0.3}
+_SYNONYM_WEIGHTS = {"text": 0.5, "headings": 0.5}
 
 
 class LexicalIndex:
     def __init__(self, elastic: Elastic, prefix: str) -> None:
         self._elastic, self._chunks, self._cards = elastic, f"{prefix}.chunks", f"{prefix}.cards"
+        self.cards = Cards(elastic, self._cards)
         self.indexes = [self._chunks, self._cards]
 
     async def create(self, settings: Json) -> None:
         await self._elastic.create(self._chunks, CHUNK_MAPPINGS, SETTINGS | settings)
         await self._elastic.create(self._cards, CARD_MAPPINGS, SETTINGS | settings)
 
-    async def add(self, documents: Iterable[tuple[Labelled, Sequence[StoredChunk]]]) -> None:
+    async def add(self, documents: Iterable[tuple[Labelled, CardWords, Sequence[StoredChunk]]]) -> None:
         """Returns when they are searchable."""
 
         def actions() -> Iterator[tuple[Json, Json]]:
-            for document, chunks in documents:
+            for document, card, chunks in documents:
                 manifest = document.manifest
                 shared = (
                     manifest.filter_fields() | asdict(document.access) | {"order": manifest.revision.order}
                 )
-                sources = [card_source(manifest), *map(chunk_source, chunks)]
+                sources = [
+                    asdict(card),
+                    *(each.model_dump(mode="json", exclude_defaults=True) for each in chunks),
+                ]
                 for place, source in zip(self._places(document), sources, strict=True):
                     yield {"index": place}, source | shared
 
@@ -72,18 +81,43 @@ class LexicalIndex:
                 )
                 conflicts = (await self._elastic.call(request))["version_conflicts"]
 
-    async def search(self, query: str, where: Condition, limit: int) -> list[Hit]:
-        words = [
-            {"match": {"text": query}},
-            {"match": {"text.pairs": {"query": query, "boost": 0.25}}},
-            {"match": {"headings": {"query": query, "boost": 0.3}}},
+    async def search(self, wording: Wording, where: Condition, limit: int) -> list[Hit]:
+        exact = [
+            *(_phrase("text.pairs" if " " in phrase else "text", phrase) for phrase in wording.phrases),
+            *(_phrase("defines", term) for term in wording.defined_terms),
+            *({"term": {"numbers": clause}} for clause in wording.clauses),
         ]
-        matching = {"should": words, "minimum_should_match": 1, "filter": compile_condition(where)}
+        should = [
+            *(
+                {"match": {field: {"query": wording.words, "boost": boost}}}
+                for field, boost in _WEIGHTS.items()
+            ),
+            *(
+                {
+                    "dis_max": {
+                        "queries": [_phrase(field, each) for each in wording.synonyms],
+                        "tie_breaker": 0.3,
+                        "boost": boost,
+                    }
+                }
+                for field, boost in _SYNONYM_WEIGHTS.items()
+                if wording.synonyms
+            ),
+            *(
+                [{"constant_score": {"filter": {"bool": {"should": exact}}, "boost": _EXACT}}]
+                if exact
+                else []
+            ),
+        ]
+        matching = {"should": should, "minimum_should_match": 1, "filter": compile_condition(where)}
         reply = await self._elastic.search(
             self._chunks,
             {"query": {"bool": matching}, "size": limit, "_source": False, "track_total_hits": False},
         )
-        return [Hit(ChunkKey.parse(hit["_id"]), hit["_score"]) for hit in reply["hits"]["hits"]]
+        return [
+            Hit(ChunkKey.parse(hit["_id"]), hit["_score"] % _EXACT, hit["_score"] >= _EXACT)
+            for hit in reply["hits"]["hits"]
+        ]
 
     async def read(self, keys: Iterable[ChunkKey]) -> dict[ChunkKey, StoredChunk]:
         found = await self._elastic.get(self._chunks, map(str, keys), list(StoredChunk.model_fields))
@@ -96,3 +130,7 @@ class LexicalIndex:
         keys = [str(key) for key in document.manifest.chunk_keys()]
         cards = [{"_index": self._cards, "_id": key} for key in keys[:1]]
         return cards + [{"_index": self._chunks, "_id": key} for key in keys]
+
+
+def _phrase(field: str, words: str) -> Json:
+    return {"match_phrase": {field: words}}

@@ -1,17 +1,16 @@
 """How chunks and cards are analysed and stored in Elasticsearch. A change needs a new pipeline format."""
 
-from pathlib import PurePosixPath
+from dataclasses import fields
 from typing import get_args
 
 from infra.stores.elastic import Json
 from schemas.filters import ListField, ScalarField
-from schemas.index import Manifest, StoredChunk
+from schemas.index import CardWords
 
 _FOLDING = ["cjk_width", "lowercase", "asciifolding", "cjk_bigram", "possessive"]
 _ANALYZERS = {
     "words": [*_FOLDING, "stop", "stems"],
     "word_pairs": [*_FOLDING, "stems", "pairs"],
-    "names": _FOLDING,
 }
 
 SETTINGS: Json = {
@@ -33,7 +32,8 @@ SETTINGS: Json = {
     },
 }
 
-_WORDS, _PAIRS, _NAMES = (
+_WHOLE_WORDS = {"type": "keyword", "doc_values": False, "ignore_above": 256}
+_WORDS, _PAIRS = (
     {"type": "text", "analyzer": name, "search_analyzer": f"{name}_of_query"} for name in _ANALYZERS
 )
 _SHARED: Json = {
@@ -50,28 +50,10 @@ CHUNK_MAPPINGS: Json = {
         "text": _WORDS | {"fields": {"pairs": _PAIRS}},
         "headings": _WORDS,
         "defines": _WORDS,
-        "clause": {"type": "keyword", "ignore_above": 256},
+        "numbers": _WHOLE_WORDS,
     },
 }
 CARD_MAPPINGS: Json = {
     "dynamic": False,
-    "properties": _SHARED
-    | {"title": _NAMES, "parties": _NAMES, "name": _NAMES, "kind": _WORDS, "summary": _WORDS},
+    "properties": _SHARED | {field.name: _WHOLE_WORDS for field in fields(CardWords)},
 }
-
-
-def chunk_source(chunk: StoredChunk) -> Json:
-    return chunk.model_dump(mode="json", exclude_defaults=True)
-
-
-def card_source(manifest: Manifest) -> Json:
-    card, path = manifest.card, PurePosixPath(manifest.metadata.filename or manifest.revision.document)
-    return {
-        "title": manifest.title,
-        "name": f"{path.parent} {path.stem}".replace("_", " "),
-        **(
-            {"parties": [*card.parties, *card.aliases], "kind": card.kind, "summary": card.summary}
-            if card
-            else {}
-        ),
-    }

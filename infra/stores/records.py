@@ -43,10 +43,19 @@ class Records(Generic[R]):
                 before = self._read(entry) if entry else None
                 after = results[id_] = changes[id_](before)
                 if after != before:
-                    source = {"id": id_, "size": self._size(after), "record": after.model_dump(mode="json")}
-                    actions.append((self._unless_changed(id_, entry), source))
+                    actions.append((self._unless_changed(id_, entry), self._source(id_, after)))
             waiting = await self._elastic.bulk(actions, tolerated="version_conflict_engine_exception")
         return results
+
+    async def put(self, id_: str, value: R) -> None:
+        """Whatever was there."""
+        await self._elastic.bulk([({"index": {"_index": self.index, "_id": id_}}, self._source(id_, value))])
+
+    async def remove_smaller(self, size: int) -> None:
+        smaller = {"range": {"size": {"lt": size}}}
+        await self._elastic.call(
+            self._elastic.client.delete_by_query(index=self.index, query=smaller, conflicts="proceed")
+        )
 
     async def totals(self) -> tuple[int, int]:
         """How many records have a size, and the sum of the sizes."""
@@ -68,6 +77,9 @@ class Records(Generic[R]):
         while hits := (await self._elastic.search(self.index, body))["hits"]["hits"]:
             yield [self._read(hit) for hit in hits]
             body["search_after"] = hits[-1]["sort"]
+
+    def _source(self, id_: str, value: R) -> Json:
+        return {"id": id_, "size": self._size(value), "record": value.model_dump(mode="json")}
 
     def _read(self, entry: Json) -> R:
         return self._model.model_validate(entry["_source"]["record"])

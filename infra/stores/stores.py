@@ -11,6 +11,7 @@ from infra.stores.milvus import Milvus
 from infra.stores.receipts import ReceiptStore
 from infra.stores.records import Records
 from infra.stores.vectors import VectorIndex
+from schemas.conversations import Turn
 from schemas.errors import UnavailableError
 from schemas.index import Catalog, Generation, Manifest
 
@@ -29,6 +30,7 @@ class Stores:
     def __init__(self, namespace: str, elastic: Elastic, milvus: Milvus, blobs: Blobs) -> None:
         self.blobs = blobs
         self.receipts = ReceiptStore(elastic, f"{namespace}.receipts")
+        self.turns = Records(elastic, f"{namespace}.conversations", Turn, size=lambda turn: turn.expires)
         self._namespace, self._elastic, self._milvus = namespace, elastic, milvus
         self._catalog = Records(elastic, f"{namespace}.catalog", Catalog)
         self._indexes: dict[Generation, Indexes] = {}
@@ -78,6 +80,8 @@ class Stores:
         await asyncio.gather(
             self._catalog.create(settings | {"number_of_shards": 1}),
             self.receipts.create(settings),
+            # Not worth a flush to disk on every question.
+            self.turns.create(settings | {"translog.durability": "async"}),
             indexes.manifests.create(settings),
             indexes.lexical.create(settings),
             indexes.vectors.create(),
@@ -85,7 +89,7 @@ class Stores:
 
     async def intact(self, generation: Generation) -> bool:
         indexes = self.of(generation)
-        names = [self.receipts.index, indexes.manifests.index, *indexes.lexical.indexes]
+        names = [self.receipts.index, self.turns.index, indexes.manifests.index, *indexes.lexical.indexes]
         return await self._elastic.exist(names) and await indexes.vectors.exists()
 
     async def drop(self, generation: Generation) -> None:

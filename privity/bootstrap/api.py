@@ -2,21 +2,26 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from fastapi import FastAPI
 
+from infra.models.chat import ChatModel
 from infra.models.reranker import Reranker
 from infra.models.sessions import has_gpu
 from infra.models.source import ModelSource
-from infra.settings import Settings
 from privity.bootstrap.access import following
-from privity.bootstrap.connections import Connections
+from privity.bootstrap.connections import Connections, revealed
 from privity.bootstrap.models import Models
 from processors.access.audit.auditing import Auditing
 from processors.access.gate import Gate
 from processors.parsing.formats import MAX_FILE_BYTES
+from query_api.answers.answering import Answerer
+from query_api.answers.monitoring import QualityMonitor
+from query_api.answers.quoting import Quoter
+from query_api.answers.writing import Writer
+from query_api.conversations import Conversations
 from query_api.http.app import create_app
 from query_api.http.audit_routes import audit_routes
 from query_api.http.change_routes import change_routes
@@ -27,6 +32,7 @@ from query_api.publishing import Publishing
 from query_api.query_log import QueryLog
 from query_api.rate_limit import RateLimit
 from query_api.reading import Reading
+from query_api.search.finding import Finder
 from query_api.search.reranking import Reranking
 from query_api.search.retrieval import Retriever
 from query_api.service import QueryService
@@ -40,22 +46,21 @@ _GPU_DEPTH, _CPU_DEPTH = 50, 16
 class Api:
     app: FastAPI
     live: Live
+    service: QueryService
 
 
 @asynccontextmanager
 async def api(connections: Connections, catalog: Catalog, verifier: Verifier) -> AsyncIterator[Api]:
     settings, stores, producer = connections.settings, connections.stores, connections.producer
-    async with following(connections, "api", catalog.permission_log, catalog.adoption) as access:
-        live, gate, query_log = (
-            Live(stores, Models(settings).embedder_of),
-            Gate(access.barrier),
-            QueryLog(producer),
+    async with AsyncExitStack() as cleanup:
+        access = await cleanup.enter_async_context(
+            following(connections, "api", catalog.permission_log, catalog.adoption)
         )
+        live, gate = Live(stores, Models(settings).embedder_of), Gate(access.barrier)
         await live.serve(catalog.live)
         await live.warm()
-        service = QueryService(
-            gate, live, Retriever(gate, settings.vectors_timeout), _reranking(settings), query_log
-        )
+        query_log = QueryLog(producer)
+        service = _service(connections, gate, live, query_log, cleanup)
         routers = [
             query_routes(service, Reading(gate, live, stores.blobs, query_log)),
             change_routes(
@@ -70,13 +75,33 @@ async def api(connections: Connections, catalog: Catalog, verifier: Verifier) ->
             await asyncio.gather(access.barrier.cross(), live.corpus.indexes.manifests.get(["probe"]))
 
         yield Api(
-            create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES), live
+            create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES),
+            live,
+            service,
         )
 
 
-def _reranking(settings: Settings) -> Reranking:
+def _service(
+    connections: Connections, gate: Gate, live: Live, query_log: QueryLog, cleanup: AsyncExitStack
+) -> QueryService:
+    settings, stores = connections.settings, connections.stores
     model = Reranker(ModelSource(settings.reranker, settings.cache), settings.device)
-    on_gpu = settings.device != "cpu" and has_gpu()
-    return Reranking(
-        model, settings.rerank_depth or (_GPU_DEPTH if on_gpu else _CPU_DEPTH), settings.rerank_timeout
+    depth = settings.rerank_depth or (_GPU_DEPTH if settings.device != "cpu" and has_gpu() else _CPU_DEPTH)
+    reranking, writer = Reranking(model, depth, settings.rerank_timeout), None
+    if settings.llm_url:
+        chat = ChatModel(
+            settings.llm_url, settings.llm_model, revealed(settings.llm_key), settings.llm_timeout
+        )
+        cleanup.push_async_callback(chat.close)
+        writer = Writer(chat)
+    monitor = QualityMonitor(stores.blobs, model, settings.quality_sample)
+    cleanup.callback(asyncio.create_task(monitor.run()).cancel)
+    return QueryService(
+        gate,
+        live,
+        Finder(Retriever(settings.vectors_timeout), reranking),
+        Answerer(Quoter(reranking), writer),
+        Conversations(stores.turns, settings.conversation_seconds),
+        query_log,
+        monitor,
     )

@@ -53,6 +53,9 @@ def search(
 def ask(
     question: str,
     user: As = None,
+    conversation: Annotated[
+        str | None, typer.Option(help="Follows up on the reply that gave this id.")
+    ] = None,
     documents: Documents = None,
     matters: Matters = None,
     collections: Collections = None,
@@ -63,8 +66,11 @@ def ask(
 ) -> None:
     """A cited answer from the documents that you may read."""
     filters = given({"documents": documents, "matters": matters, "collections": collections, "tags": tags})
-    reply = _sent("/v1/ask", {"question": question, "filters": filters, "scopes": scopes}, tenant, user)
+    body = {"question": question, "conversation": conversation, "filters": filters, "scopes": scopes}
+    reply = _sent("/v1/ask", body, tenant, user)
     show(as_json, reply, answer_lines(reply))
+    if not as_json and not conversation and reply["citations"]:
+        warn(f"\nTo follow up, add --conversation {reply['conversation']}")
 
 
 def _sent(path: str, body: Json, tenant: str | None, user: str | None) -> Json:

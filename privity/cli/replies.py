@@ -21,12 +21,14 @@ def answer_lines(reply: Json) -> Iterator[str]:
 def result_lines(reply: Json) -> Iterator[str]:
     for number, passage in enumerate(reply["results"], 1):
         yield f"{number}. {cited(passage)}"
+        yield from (f"   also {cited(copy)}" for copy in passage["copies"])
         yield wrapped(passage["text"], "   ") + "\n"
     if not reply["results"]:
         yield "Nothing found in the documents that you can read."
 
 
 def cautions(reply: Json) -> Iterator[str]:
+    yield from reply["notes"]
     if reply["degraded"]:
         yield f"Reduced confidence: this went without {' and '.join(_WITHOUT[part] for part in reply['degraded'])}."
 

@@ -9,10 +9,7 @@ from processors.access.prefilter import prefilter
 from processors.access.view import EVERYTHING, View
 from schemas.access import DEFAULT_SCOPES, Asker, Clearance, Scope
 from schemas.errors import UnavailableError
-from schemas.names import EVERYONE, PUBLIC_TENANT
-
-# A document's tenant and id.
-Address = tuple[str, str]
+from schemas.names import EVERYONE, PUBLIC_TENANT, Address
 
 
 class Crossing(Protocol):

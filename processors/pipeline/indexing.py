@@ -10,8 +10,9 @@ from infra.stores.stores import Indexes
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.stored_chunks import stored_chunks
 from processors.pipeline.supersession import contenders
+from processors.text.lexicon import card_words
 from schemas.documents import Revision
-from schemas.index import ChunkedDocument, Labelled, Manifest
+from schemas.index import CardWords, ChunkedDocument, Labelled, Manifest, StoredChunk
 
 # Bounds memory, however large the batch's documents are.
 _CHUNKS_A_WRITE = 4000
@@ -50,7 +51,7 @@ class Indexer:
             for revision, d in group.items()
         )
         vectors = [(each, await prepared.vectors(each.manifest.revision)) for each in labelled]
-        chunks = ((each, stored_chunks(group[each.manifest.revision])) for each in labelled)
+        chunks = ((each, *_searchable(each.manifest, group[each.manifest.revision])) for each in labelled)
         outcomes = await asyncio.gather(
             indexes.lexical.add(chunks), indexes.vectors.add(vectors), return_exceptions=True
         )
@@ -61,6 +62,11 @@ class Indexer:
             {e.manifest.revision.key: partial(_flipped, e.manifest) for e in labelled}
         )
         return labelled
+
+
+def _searchable(manifest: Manifest, document: ChunkedDocument) -> tuple[CardWords, list[StoredChunk]]:
+    name = manifest.metadata.filename or manifest.revision.document
+    return card_words(document.text, document.analysis.card, manifest.title, name), stored_chunks(document)
 
 
 def _flipped(new: Manifest, current: Manifest | None) -> Manifest:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
+from processors.text.clause_keys import clause_keys
 from schemas.index import ChunkedDocument, DefinedTerm, LeadIn, StoredChunk
 
 _MOST_TERMS = 8
@@ -16,6 +17,10 @@ def stored_chunks(document: ChunkedDocument) -> list[StoredChunk]:
         ordinal = max(bisect_right(starts, definition.start) - 1, 0)
         start, end = max(definition.start, starts[ordinal]), min(definition.end, chunks[ordinal].end)
         terms.append(DefinedTerm(definition.term, ordinal, start, end, definition.clause, definition.page))
+    defined = [list(chunk.defines) for chunk in chunks]
+    for definition in document.analysis.definitions:
+        for ordinal in range(bisect_right(starts, definition.start), bisect_left(starts, definition.end)):
+            defined[ordinal].append(definition.term)
     return [
         StoredChunk(
             text=text[chunk.start : chunk.end],
@@ -24,11 +29,16 @@ def stored_chunks(document: ChunkedDocument) -> list[StoredChunk]:
             clause=chunk.clause,
             page=chunk.page,
             headings=chunk.headings,
-            lead_in=LeadIn(chunk.lead_in[0], text[slice(*chunk.lead_in)]) if chunk.lead_in else None,
+            lead_in=LeadIn(
+                chunk.lead_in[0], text[slice(*chunk.lead_in)], bisect_right(starts, chunk.lead_in[0]) - 1
+            )
+            if chunk.lead_in
+            else None,
             clauses=chunk.clauses,
             page_breaks=pages[bisect_right(pages, chunk.start) : bisect_left(pages, chunk.end)],
             uses=tuple(terms[index] for index in chunk.uses[:_MOST_TERMS]),
-            defines=chunk.defines,
+            defines=tuple(dict.fromkeys(defines)),
+            numbers=clause_keys([chunk.clause, *(number for _, number in chunk.clauses)]),
         )
-        for chunk in chunks
+        for chunk, defines in zip(chunks, defined, strict=True)
     ]

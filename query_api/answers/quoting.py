@@ -1,48 +1,66 @@
-"""An answer made of the sentences that decide the question, quoted whole."""
+"""An answer made of the statements that decide the question, quoted whole."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from processors.text.sentences import sentences
+from query_api.answers.completing import Quotation, completed
+from query_api.answers.statements import Span, statements
 from query_api.search.candidates import Candidate
+from query_api.search.context import Search
 from query_api.search.reranking import Reranking
-from query_api.search.retrieval import Search
 from schemas.passages import Citation
-
-NOT_FOUND = "Nothing in the documents that you can read answers this."
 
 _PASSAGES_READ = 3
 _MOST_QUOTES = 3
-# Cross-encoder logits: below the first a passage is off the topic, and the second is a quote's allowed
-# distance from the best one.
-_LEAST_RELEVANCE = -7.0
-_MARGIN = 3.0
-# Anything shorter is a heading or a number.
-_SHORTEST_SENTENCE = 25
+# A further quote is given only if the cross-encoder's logit for it is this close to the best.
+_MARGIN = 2.5
 
 
-async def quotations(search: Search, candidates: Sequence[Candidate], reranking: Reranking) -> list[Citation]:
-    relevant = [
-        each for each in candidates if each.relevance is not None and each.relevance > _LEAST_RELEVANCE
-    ]
-    if "reranker" in search.degraded:
-        return [each.cite(each.chunk.start, each.chunk.end) for each in candidates[:1]]
-    quotes = [quote for each in relevant[:_PASSAGES_READ] for quote in _sentences(each)]
-    logits = await reranking.relevance(search, [quote.text for quote in quotes])
-    if logits is None:
-        return [each.cite(each.chunk.start, each.chunk.end) for each in relevant[:1]]
-    ranked = sorted(zip(logits, quotes, strict=True), key=lambda scored: -scored[0])[:_MOST_QUOTES]
-    return [quote for logit, quote in ranked if logit >= ranked[0][0] - _MARGIN]
+@dataclass(frozen=True)
+class Quoter:
+    reranking: Reranking
+
+    async def quotations(
+        self, search: Search, question: str, passages: Sequence[Candidate], most: int = _MOST_QUOTES
+    ) -> list[Quotation]:
+        """Those of the best passage come first, and each passage's in the order in which they stand."""
+        passages = [each for each in passages[:_PASSAGES_READ] if each.exact == passages[0].exact]
+        options = [(each, span) for each in passages for span in statements(each.chunk)]
+        texts = [
+            " ".join([*each.chunk.headings[-1:], each.chunk.text[slice(*span)]]) for each, span in options
+        ]
+        logits = None if passages[0].exact else await self.reranking.relevance(search, question, texts)
+        chosen = (
+            _best(options, logits, most) if logits else [each for each in options if each[0] is passages[0]]
+        )
+        quotations: list[Quotation] = []
+        for passage, span in chosen:
+            quotation = await completed(search.corpus.indexes.lexical, passage, span)
+            if not any(_overlap(quotation, earlier) for earlier in quotations):
+                quotations.append(quotation)
+        return quotations
+
+    async def in_full(self, search: Search, passage: Candidate) -> list[Citation]:
+        """The whole passage, with what it needs from its neighbours."""
+        spans = statements(passage.chunk)
+        return (await completed(search.corpus.indexes.lexical, passage, (spans[0][0], spans[-1][1]))).pieces
 
 
-def worded(quotes: Sequence[Citation]) -> str:
-    lines = [f"“{' '.join(quote.text.split())}” [{number}]" for number, quote in enumerate(quotes, 1)]
-    return "\n".join(lines) or NOT_FOUND
+def _best(
+    options: list[tuple[Candidate, Span]], logits: list[float], most: int
+) -> list[tuple[Candidate, Span]]:
+    # The first passage was chosen on more evidence than the cross-encoder's, so it is always quoted.
+    ranked = sorted(range(len(options)), key=lambda at: -logits[at])
+    first = next(at for at in ranked if options[at][0] is options[0][0])
+    close = [at for at in ranked if at != first and logits[at] >= logits[ranked[0]] - _MARGIN]
+    return [options[at] for at in sorted([first, *close][:most])]
 
 
-def _sentences(candidate: Candidate) -> list[Citation]:
-    chunk = candidate.chunk
-    spans = [(start, end) for start, end in sentences(chunk.text) if end - start >= _SHORTEST_SENTENCE]
-    return [
-        candidate.cite(chunk.start + start, chunk.start + end)
-        for start, end in spans or [(0, len(chunk.text))]
-    ]
+def _overlap(one: Quotation, other: Quotation) -> bool:
+    last = one.pieces[-1]
+    return any(
+        (each.tenant, each.document) == (last.tenant, last.document)
+        and each.start < last.end
+        and last.start < each.end
+        for each in other.pieces
+    )

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
 from query_api.http.askers import Anyone
 from query_api.http.paths import DocumentId
+from query_api.http.streaming import event_stream
 from query_api.queries import AskReply, AskRequest, DocumentReply, SearchReply, SearchRequest
 from query_api.reading import Reading
 from query_api.service import QueryService
@@ -30,10 +31,12 @@ def query_routes(service: QueryService, reading: Reading) -> APIRouter:
         """The best passages of the documents that you may read."""
         return await service.search(asker, request)
 
-    @router.post("/ask")
-    async def ask(asker: Anyone, request: AskRequest) -> AskReply:
+    @router.post("/ask", response_model=AskReply, responses={200: {"content": {"text/event-stream": {}}}})
+    async def ask(asker: Anyone, request: AskRequest) -> AskReply | Response:
         """A cited answer, or `not_found`."""
-        return await service.ask(asker, request)
+        return await (
+            event_stream(service.answer(asker, request)) if request.stream else service.ask(asker, request)
+        )
 
     @router.get("/documents/{id:path}")
     async def document(

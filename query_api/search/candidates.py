@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemas.index import ChunkKey, Manifest, StoredChunk
+from schemas.names import Address
 from schemas.passages import Citation
 
 
@@ -16,8 +17,20 @@ class Candidate:
     chunk: StoredChunk
     # From 0 to 1, and comparable only within one request.
     score: float
+    exact: bool = False
     # The cross-encoder's logit, when it read the chunk.
     relevance: float | None = None
+    # Chunks of other documents that have the same words.
+    copies: tuple["Candidate", ...] = ()
+
+    @property
+    def address(self) -> Address:
+        return self.manifest.revision.tenant, self.manifest.revision.document
+
+    @property
+    def in_context(self) -> str:
+        chunk = self.chunk
+        return " ".join([*chunk.headings[-1:], chunk.lead_in.text if chunk.lead_in else "", chunk.text])
 
     def source(self) -> dict[str, Any]:
         """The fields that every citation of this chunk shares."""
@@ -33,6 +46,9 @@ class Candidate:
             "url": self.manifest.metadata.url,
             "score": self.score,
         }
+
+    def whole(self) -> Citation:
+        return self.cite(self.chunk.start, self.chunk.end)
 
     def cite(self, start: int, end: int) -> Citation:
         """A span of the chunk, by offsets in the document, under the narrowest clause that holds all of it."""

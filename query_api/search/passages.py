@@ -6,7 +6,7 @@ from dataclasses import replace
 from infra.stores.stores import Indexes
 from query_api.search.candidates import Candidate
 from schemas.index import ChunkKey, StoredChunk
-from schemas.passages import DefinitionCitation, Passage
+from schemas.passages import Copy, DefinitionCitation, Passage
 
 
 async def passages(indexes: Indexes, candidates: Sequence[Candidate]) -> list[Passage]:
@@ -18,6 +18,7 @@ async def passages(indexes: Indexes, candidates: Sequence[Candidate]) -> list[Pa
         Passage(
             **each.source(),
             **each.chunk.model_dump(include={"clause", "page", "start", "end", "text", "headings"}),
+            copies=tuple(Copy.model_validate(copy.whole(), from_attributes=True) for copy in each.copies),
             definitions=_definitions(each, defining),
         )
         for each in candidates

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Protocol
 
 from query_api.search.candidates import Candidate
+from query_api.search.context import Search
 from query_api.search.degrading import Optional
 from query_api.search.fusion import stretched
-from query_api.search.retrieval import Search
 
 _RERANKER_SHARE = 0.5
 
@@ -22,14 +22,19 @@ class Reranking:
         self.depth = depth
         self._model, self._optional = model, Optional("reranker", timeout)
 
-    async def relevance(self, search: Search, texts: Sequence[str]) -> list[float] | None:
+    async def relevance(self, search: Search, question: str, texts: Sequence[str]) -> list[float] | None:
         return await self._optional.attempt(
-            lambda: asyncio.to_thread(self._model.score, search.words, texts), search.degraded
+            lambda: asyncio.to_thread(self._model.score, question, texts), search.degraded
         )
 
-    async def ordered(self, search: Search, candidates: list[Candidate]) -> list[Candidate]:
-        read, unread = candidates[: self.depth], candidates[self.depth :]
-        if not read or (logits := await self.relevance(search, [_in_context(each) for each in read])) is None:
+    async def ordered(
+        self, search: Search, question: str, candidates: list[Candidate], depth: int
+    ) -> list[Candidate]:
+        read, unread = candidates[:depth], candidates[depth:]
+        if (
+            not read
+            or (logits := await self.relevance(search, question, [each.in_context for each in read])) is None
+        ):
             return candidates
         fused_share = 1 - _RERANKER_SHARE
         blended = [
@@ -38,10 +43,5 @@ class Reranking:
             )
             for candidate, logit, verdict in zip(read, logits, stretched(logits), strict=True)
         ]
-        blended.sort(key=lambda candidate: -candidate.score)
+        blended.sort(key=lambda candidate: (not candidate.exact, -candidate.score))
         return blended + [replace(candidate, score=fused_share * candidate.score) for candidate in unread]
-
-
-def _in_context(candidate: Candidate) -> str:
-    chunk = candidate.chunk
-    return " ".join([*chunk.headings[-1:], chunk.lead_in.text if chunk.lead_in else "", chunk.text])

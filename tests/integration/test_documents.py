@@ -26,7 +26,11 @@ LEASE = """LEASE
 
 
 def texts(firm, query="clause"):
-    return [result["text"] for result in firm.search("ana", query, rerank=False, k=100)["results"]]
+    return [
+        result["text"]
+        for result in firm.search("ana", query, rerank=False, k=100)["results"]
+        for _ in (result, *result["copies"])
+    ]
 
 
 def test_an_answer_quotes_its_clause(firm):
@@ -136,7 +140,7 @@ def test_bad_events_reach_the_dead_letters_and_those_behind_them_go_on(firm):
         outsider.send(DOCUMENT_CHANGES, event, partition=0)
     firm.deployment.settle()
     not_avro, empty = (letter.cause for letter in firm.deployment.dead_letters() if letter.key == key)
-    assert "not Avro" in not_avro and "has no text" in empty
+    assert "not Avro" in not_avro and "holds no text" in empty
     assert texts(firm) == ["the good clause"]
 
 

@@ -166,7 +166,7 @@ class Firm:
 
     def found(self, user, query, **fields):
         results = self.search(user, query, **{"k": 100, "rerank": False} | fields)["results"]
-        return {result["document"] for result in results}
+        return {each["document"] for result in results for each in (result, *result["copies"])}
 
     def ask(self, user, question, **fields):
         return self.call("POST", "/v1/ask", user, json={"question": question} | fields)

@@ -1,0 +1,91 @@
+"""A language model behind any OpenAI-compatible server."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncGenerator
+
+import httpx
+
+from schemas.errors import UnavailableError
+
+_MOST_TOKENS = 1024
+_MOST_CHARACTERS = 16_000
+# A model that writes on and on gets this many times its patience for one reply.
+_WHOLE_REPLY = 6
+
+
+class ChatModel:
+    def __init__(self, url: str, model: str, key: str | None, patience: float) -> None:
+        """`patience` is the longest wait for the first piece of text, and for each one after it."""
+        self._url, self._model, self._patience = f"{url}/chat/completions", model, patience
+        self._http = httpx.AsyncClient(
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=patience,
+            # A proxy from the environment must not see documents that were meant for this machine.
+            trust_env=httpx.URL(url).host not in ("127.0.0.1", "localhost", "::1"),
+        )
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def reply(self, system: str, user: str) -> str:
+        try:
+            async with asyncio.timeout(self._patience):
+                reply = await self._http.post(self._url, json=self._body(system, user, stream=False))
+            return str(reply.raise_for_status().json()["choices"][0]["message"]["content"])
+        except (httpx.HTTPError, TimeoutError, ValueError, LookupError, TypeError) as error:
+            raise _failure(error) from None
+
+    async def stream(self, system: str, user: str) -> AsyncGenerator[str]:
+        """Raises if the reply ends before the model says that it is done."""
+        started = heard = time.monotonic()
+        length = 0
+        try:
+            async with self._http.stream(
+                "POST", self._url, json=self._body(system, user, stream=True)
+            ) as reply:
+                async for line in reply.raise_for_status().aiter_lines():
+                    data = line.removeprefix("data:").strip() if line.startswith("data:") else ""
+                    if data == "[DONE]":
+                        return
+                    choice = (json.loads(data)["choices"] or [{}])[0] if data else {}
+                    if piece := (choice.get("delta") or {}).get("content"):
+                        length += len(piece)
+                        yield str(piece)
+                        heard = time.monotonic()
+                    if choice.get("finish_reason") == "stop":
+                        return
+                    # Keep-alive lines would otherwise hold a stalled reply open for good.
+                    late = time.monotonic() > min(
+                        heard + self._patience, started + _WHOLE_REPLY * self._patience
+                    )
+                    if late or length > _MOST_CHARACTERS or choice.get("finish_reason"):
+                        raise TimeoutError
+                raise EOFError
+        except (
+            httpx.HTTPError,
+            TimeoutError,
+            EOFError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+        ) as error:
+            raise _failure(error) from None
+
+    def _body(self, system: str, user: str, stream: bool) -> dict[str, object]:
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+        return {
+            "model": self._model,
+            "messages": messages,
+            "stream": stream,
+            "temperature": 0,
+            "max_tokens": _MOST_TOKENS,
+        }
+
+
+def _failure(error: Exception) -> UnavailableError:
+    # Never the reply's body, which may echo a document.
+    cause = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else type(error).__name__
+    return UnavailableError(f"The language model failed: {cause}")

@@ -1,0 +1,115 @@
+"""Questions about whole documents: which words they use, and which of them a name fits."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from infra.stores.elastic import Elastic, Json, compile_condition
+from schemas.filters import Condition
+from schemas.index import ChunkKey
+
+# Counting stops here, since a word that common names nothing.
+MOST_COUNTED = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    documents: int
+    # Those of them that have the word in a party's name, and write it with a capital.
+    as_party: int
+    examples: list[ChunkKey]
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    key: ChunkKey
+    score: float
+    # The (field, word) that the card has, among those asked for.
+    found: frozenset[tuple[str, str]]
+    kinds: frozenset[str]
+
+
+class Cards:
+    def __init__(self, elastic: Elastic, index: str) -> None:
+        self._elastic, self._index = elastic, index
+
+    async def usage(self, examples: Mapping[str, int], where: Condition) -> dict[str, Usage]:
+        """`examples` gives the words, each with how many of its documents to return."""
+        allowed = compile_condition(where)
+        replies = await self._elastic.searches(
+            self._index,
+            (
+                {
+                    "query": {"bool": {"filter": [_has("vocabulary", word), allowed]}},
+                    "aggs": {
+                        "party": {
+                            "filter": {"bool": {"filter": [_has("parties", word), _has("proper", word)]}}
+                        }
+                    },
+                    "size": size,
+                    "_source": False,
+                    "terminate_after": MOST_COUNTED,
+                }
+                for word, size in examples.items()
+            ),
+        )
+        return {
+            word: Usage(
+                reply["hits"]["total"]["value"],
+                reply["aggregations"]["party"]["doc_count"],
+                [ChunkKey.parse(hit["_id"]) for hit in reply["hits"]["hits"]],
+            )
+            for word, reply in zip(examples, replies, strict=True)
+        }
+
+    async def spellings(self, words: Collection[str]) -> dict[str, list[str]]:
+        """Near misses from all documents, readable or not, so each must be checked with `usage`."""
+        if not words:
+            return {}
+        near = {"field": "vocabulary", "suggest_mode": "always", "max_term_freq": 10**9, "size": 5}
+        asked = {
+            str(at): {"text": word, "term": near | {"max_edits": 1 if len(word) < 9 else 2}}
+            for at, word in enumerate(words)
+        }
+        found = (await self._elastic.search(self._index, {"size": 0, "suggest": asked})).get("suggest", {})
+        return {
+            word: [option["text"] for entry in found.get(str(at), ()) for option in entry["options"]]
+            for at, word in enumerate(words)
+        }
+
+    async def fits(self, worth: Mapping[str, Mapping[str, float]], where: Condition, limit: int) -> list[Fit]:
+        """A card scores, for each word, what the best field that holds it is `worth`."""
+        words = [
+            {
+                "dis_max": {
+                    "queries": [
+                        {
+                            "constant_score": {
+                                "filter": _has(field, word),
+                                "boost": boost,
+                                "_name": f"{field} {word}",
+                            }
+                        }
+                        for field, boost in fields.items()
+                    ]
+                }
+            }
+            for word, fields in worth.items()
+        ]
+        allowed = [_has("whole", "true"), compile_condition(where)]
+        query = {"bool": {"should": words, "minimum_should_match": 1, "filter": allowed}}
+        reply = await self._elastic.search(
+            self._index, {"query": query, "size": limit, "_source": ["kinds"], "track_total_hits": False}
+        )
+        return [
+            Fit(
+                ChunkKey.parse(hit["_id"]),
+                hit["_score"],
+                frozenset(tuple(name.split(" ", 1)) for name in hit.get("matched_queries", ())),
+                frozenset(hit["_source"].get("kinds", ())),
+            )
+            for hit in reply["hits"]["hits"]
+        ]
+
+
+def _has(field: str, word: str) -> Json:
+    return {"term": {field: word}}

@@ -1,0 +1,84 @@
+"""A document's words, in the one spelling in which questions and cards are compared."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from schemas.index import CardWords
+from schemas.text import Card
+
+WORD = re.compile(r"[^\W_]{1,40}+")
+_HUMP = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|\d++")
+_OPENING, _CLOSING = 3000, 1000
+_MOST_WORDS = 20_000
+
+# Words for one kind of document. A question that names one kind is never answered from another.
+_KINDS = {
+    "nda": "nda ndas mnda nondisclosure confidentiality secrecy",
+    "merger": "merger acquisition takeover purchase spa reorganization",
+    "policy": "policy policies privacy",
+    "lease": "lease sublease tenancy",
+    "licence": "licence license licensing",
+    "supply": "supply manufacturing",
+    "distribution": "distribution distributor distributorship reseller",
+    "employment": "employment",
+    "consulting": "consulting consultancy consultant",
+    "franchise": "franchise",
+    "loan": "loan credit facility",
+    "sponsorship": "sponsorship endorsement",
+}
+KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
+
+
+def folded(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if each.isalnum())
+
+
+def words_of(text: str) -> list[str]:
+    return [folded(word) for word in WORD.findall(unicodedata.normalize("NFC", text))]
+
+
+def kinds_of(words: list[str]) -> set[str]:
+    return {KIND_OF[word] for word in _with_compounds(words) if word in KIND_OF}
+
+
+def card_words(text: str, card: Card, title: str, name: str) -> CardWords:
+    """`name` is the file's name or the document's id."""
+    path = PurePosixPath(unquote(name).replace("\\", "/"))
+    label = " ".join([*path.parent.parts, path.stem if path.suffix[1:].isalpha() else path.name])
+    filed = {*words_of(label), *map(folded, _HUMP.findall(label))}
+    titled = set(_with_compounds(words_of(title)))
+    parties = {word for party in (*card.parties, *card.aliases) for word in _with_compounds(words_of(party))}
+    written, capitalised = Counter[str](), Counter[str]()
+    for word, count in Counter(WORD.findall(text)).items():
+        written[folded(word)] += count
+        capitalised[folded(word)] += 0 if word.islower() else count
+    framing = set(words_of(f"{text[:_OPENING]} {text[-_CLOSING:]}"))
+    proper = {
+        word
+        for word, count in capitalised.items()
+        if count > written[word] * 0.6 and (word in framing or count >= 5 + len(text) / 20_000)
+    }
+    common = {word for word, _ in written.most_common(_MOST_WORDS)}
+    return CardWords(
+        parties=sorted(parties),
+        file=sorted(filed),
+        title=sorted(titled),
+        proper=sorted(proper | (parties - written.keys())),
+        vocabulary=sorted(common | parties | filed | titled),
+        kinds=sorted(kinds_of(words_of(f"{title} {card.kind or ''} {' '.join(_HUMP.findall(path.name))}"))),
+        whole=bool(card.kind or card.parties) or len(text) > _OPENING,
+    )
+
+
+def _with_compounds(words: Iterable[str]) -> Iterator[str]:
+    """People write Petro-Lube as Petrolube, and non-disclosure as nondisclosure."""
+    words = list(words)
+    yield from words
+    yield from map("".join, pairwise(words))

@@ -1,0 +1,1 @@
+"""What a question asks about, and of which documents."""

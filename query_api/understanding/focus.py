@@ -1,0 +1,62 @@
+"""Where a request looks and what for, from its plan and from the conversation so far."""
+
+from dataclasses import dataclass, field, replace
+
+from query_api.understanding.follow_ups import completed, leans_on_the_last
+from query_api.understanding.plan import Plan
+from query_api.understanding.words import words
+from schemas.conversations import Turn
+from schemas.names import Address, document_key
+
+
+@dataclass(frozen=True)
+class Place:
+    said: str
+    # None of them, when the name is of a document that is missing or forbidden.
+    documents: tuple[Address, ...]
+
+    @property
+    def keys(self) -> list[str]:
+        return [document_key(*address) for address in self.documents]
+
+
+@dataclass(frozen=True)
+class Focus:
+    topic: str
+    places: list[Place] = field(default_factory=list)
+    inherited: tuple[Address, ...] = ()
+
+    @property
+    def found(self) -> list[Place]:
+        return [place for place in self.places if place.documents]
+
+    @property
+    def missing(self) -> list[Place]:
+        return [place for place in self.places if not place.documents]
+
+
+_EARLIER = "the document of the earlier question"
+
+
+def focus(plan: Plan, last: Turn | None = None, still_readable: bool = True) -> Focus:
+    places = [
+        Place(each.said, tuple((m.revision.tenant, m.revision.document) for m in each.documents))
+        for each in plan.named
+    ]
+    if plan.strangers and not places:
+        places = [Place(" ".join(plan.strangers), ())]
+    has_topic = any(word.has_content for word in words(plan.topic))
+    alone = Focus(plan.topic if has_topic else plan.question, places)
+    if last is None:
+        return alone
+    leans = leans_on_the_last(plan.topic)
+    topic = completed(plan.topic, last.topic) if leans else plan.topic
+    stays = not places and not plan.across and bool(last.named or (leans and last.cited))
+    if not stays and topic == plan.topic:
+        return alone
+    if not still_readable:
+        # Searching everything instead would answer from a look-alike.
+        return replace(alone, places=[Place(_EARLIER, ())]) if stays or not has_topic else alone
+    if stays:
+        places = [Place(_EARLIER, each) for each in last.named or (last.cited,)]
+    return Focus(topic, places, last.sources)

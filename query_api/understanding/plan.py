@@ -1,0 +1,67 @@
+"""Reads a question once, and decides where to look and for what."""
+
+import re
+from dataclasses import dataclass, field
+
+from query_api.search.context import Search
+from query_api.understanding.references import references
+from query_api.understanding.routing import Named, Router
+from query_api.understanding.vocabulary import corrections, usage
+from query_api.understanding.words import rewritten, tidied, without, words
+
+_PLURAL = r"(?:agreements|contracts|ndas|deals|leases|licen[cs]es|policies|documents)"
+_ACROSS = re.compile(
+    rf"\b(?:(?:which|what|all|any of|across|how many|list)\b(?: [\w-]+){{0,3}} {_PLURAL}"
+    r"|(?:every|each|any) (?:contract|agreement|nda))\b",
+    re.IGNORECASE,
+)
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Plan:
+    # The question with its typos mended, and the same without the words that name documents.
+    question: str
+    topic: str
+    named: list[Named] = field(default_factory=list)
+    # Names that no readable document has anywhere.
+    strangers: list[str] = field(default_factory=list)
+    across: bool = False
+
+
+async def plan(search: Search, question: str) -> Plan:
+    question = tidied(question)
+    said = words(question)
+    pointing = {word.key for each in references(question, said) for name in each.names for word in name}
+    names = pointing | {word.key for word in said if word.capital and word.has_content}
+    used = await usage(search, pointing | {word.key for word in said if word.has_content}, names)
+    if mended := await corrections(search, said, used):
+        question = rewritten(
+            question,
+            ((w, mended[w.key].title() if w.capital else mended[w.key]) for w in said if w.key in mended),
+        )
+        said = words(question)
+
+    router = Router(search, question, used)
+    named = [
+        each
+        for reference in list(references(question, said))[:_MOST_NAMED]
+        for each in await router.referred_to(reference)
+    ]
+    if not named:
+        named = await router.by_party(said)
+        if not any(
+            word.has_content for word in words(without(question, [w for n in named for w in n.words]))
+        ):
+            # A name alone is a search for that name.
+            named = []
+    naming = {word for each in named for word in each.words}
+    strangers = [
+        word.text
+        for word in said
+        if word.capital and word.text[1:].islower() and word not in naming and word.key in used
+        if not used[word.key].documents and not search.corpus.embedder.knows(word.key)
+    ]
+    return Plan(
+        question, without(question, naming), named, strangers, not named and bool(_ACROSS.search(question))
+    )

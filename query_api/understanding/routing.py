@@ -1,0 +1,158 @@
+"""Finds the documents that a question names, among those that the asker may read."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from infra.stores.cards import MOST_COUNTED, Fit, Usage
+from query_api.search.context import Search
+from query_api.understanding.references import GENERIC, PLURAL, Reference
+from query_api.understanding.vocabulary import UNUSED
+from query_api.understanding.words import Word
+from schemas.index import Manifest
+
+# What a word is worth in each field of a card, as a share of its rarity.
+_FIELDS = {"parties": 1.0, "file": 0.9, "title": 0.85, "proper": 0.6, "vocabulary": 0.15}
+_KIND_WORTH, _TITLE_WORTH = 1.5, 0.7
+# A card that scores this share of the best is as likely to be the one meant.
+_TIE = 0.97
+_MOST_DOCUMENTS = 24
+_ROUNDS = 4
+# With no noun beside it, a word is a name when this share of the documents that use it have it as a party.
+_PARTY_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Named:
+    """What one reference resolved to. With no documents, it names one that is missing or forbidden."""
+
+    said: str
+    documents: list[Manifest] = field(default_factory=list)
+    # The words that did the naming, and so say nothing of the clause that is wanted.
+    words: list[Word] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Router:
+    search: Search
+    question: str
+    used: Mapping[str, Usage]
+
+    async def referred_to(self, reference: Reference) -> list[Named]:
+        """Empty when the reference turns out to be an ordinary phrase, such as "the client agreement"."""
+        named = await self._resolve(reference, reference.names)
+        if len(reference.names) > 1 and reference.noun.key in PLURAL and not (named and named.documents):
+            return [each for name in reference.names if (each := await self._resolve(reference, [name]))]
+        return [named] if named else []
+
+    async def by_party(self, words: Sequence[Word]) -> list[Named]:
+        """For a question that only mentions a party, as in "What must Bosch return?"."""
+        left = [word for word in words if word.key not in GENERIC and self._is_party(word)]
+        found = []
+        while left and (best := _tied(await self._fits(left, [], set()))):
+            matched = [word for word in left if ("parties", word.key) in best[0].found]
+            if not matched or len(best) > _MOST_DOCUMENTS:
+                break
+            found.append(Named(" ".join(word.text for word in matched), self._manifests(best), matched))
+            left = [word for word in left if word not in matched]
+        return found
+
+    async def _resolve(self, reference: Reference, names: list[list[Word]]) -> Named | None:
+        words, kinds = [word for name in names for word in name], reference.kinds
+        if not words:
+            return None
+        sorts = [word for word in reference.words if word.key in GENERIC]
+        said = self.question[
+            reference.words[0].start - reference.words[0].quoted : reference.words[-1].end
+            + reference.words[-1].quoted
+        ]
+        if names != reference.names:
+            said = " ".join(word.text for word in (*words, reference.noun))
+        needed = [certain for name in names if (certain := self._certain(name))]
+        fitting = [
+            fit
+            for fit in await self._fits(words, sorts, kinds)
+            if _is_of_kind(fit, kinds, sorts) and self._bears(fit, words, needed)
+        ]
+        if not fitting:
+            missing = needed and not reference.is_legislation
+            return Named(said, [], reference.words) if missing else None
+        best = _tied(fitting, 0.75 if reference.noun.key in PLURAL else _TIE)
+        if len(best) > _MOST_DOCUMENTS:
+            return None
+        topical = [
+            word for word in words if not (word.capital or word.quoted or _is_prominent(best[0], word))
+        ]
+        return Named(said, self._manifests(best), [word for word in reference.words if word not in topical])
+
+    def _certain(self, name: list[Word]) -> list[Word]:
+        """The words that are surely part of a name, if there are any."""
+        if capitals := [word for word in name if word.capital or word.quoted]:
+            return capitals
+        knows = self.search.corpus.embedder.knows
+        return [
+            word
+            for word in name
+            if self._is_party(word) or not (self._usage(word).documents or knows(word.key))
+        ]
+
+    def _bears(self, fit: Fit, words: list[Word], needed: list[list[Word]]) -> bool:
+        """Whether the document has every name, and is about them rather than mentioning them."""
+        for name in needed:
+            has = sum(self._rarity(word) for word in name if ("vocabulary", word.key) in fit.found)
+            if has < 0.5 * sum(map(self._rarity, name)):
+                return False
+        if not needed:
+            return all(
+                _is_prominent(fit, word, ("parties", "file", "title")) for word in words[-1:] or words
+            ) or any(
+                _is_prominent(fit, word, ("parties",)) and ("proper", word.key) in fit.found for word in words
+            )
+        rarest = max(
+            self._rarity(word) for name in needed for word in name if ("vocabulary", word.key) in fit.found
+        )
+        return any(
+            _is_prominent(fit, word) and self._rarity(word) > 0.7 * rarest for name in needed for word in name
+        )
+
+    async def _fits(self, words: Sequence[Word], sorts: Sequence[Word], kinds: set[str]) -> list[Fit]:
+        worth = {word.key: {"title": _TITLE_WORTH, "proper": 0.0} for word in sorts}
+        for word in words[:60]:
+            worth[word.key] = {name: share * self._rarity(word) for name, share in _FIELDS.items()}
+        for kind in kinds:
+            worth[kind] = worth.get(kind, {}) | {"kinds": _KIND_WORTH}
+        screen, cards = self.search.screen, self.search.corpus.indexes.lexical.cards
+        for number in range(_ROUNDS):
+            fits = await cards.fits(
+                worth, screen.narrowed(self.search.where), (_MOST_DOCUMENTS + 1) * 3**number
+            )
+            if await screen.check(fit.key for fit in fits):
+                break
+        return [fit for fit in fits if screen.passes(fit.key)]
+
+    def _manifests(self, fits: Sequence[Fit]) -> list[Manifest]:
+        return [self.search.screen.admitted[fit.key.document_key][0] for fit in fits]
+
+    def _is_party(self, word: Word) -> bool:
+        usage = self._usage(word)
+        return len(word.key) > 2 and usage.as_party >= max(_PARTY_SHARE * usage.documents, 1)
+
+    def _rarity(self, word: Word) -> float:
+        return math.log(1 + MOST_COUNTED / max(self._usage(word).documents, 1))
+
+    def _usage(self, word: Word) -> Usage:
+        return self.used.get(word.key, UNUSED)
+
+
+def _tied(fits: Sequence[Fit], share: float = _TIE) -> list[Fit]:
+    return [fit for fit in fits if fit.score >= share * fits[0].score]
+
+
+def _is_prominent(
+    fit: Fit, word: Word, fields: Sequence[str] = ("parties", "file", "title", "proper")
+) -> bool:
+    return any((name, word.key) in fit.found for name in fields)
+
+
+def _is_of_kind(fit: Fit, kinds: set[str], sorts: Sequence[Word]) -> bool:
+    return not kinds or not fit.kinds or not kinds.isdisjoint(fit.kinds)

@@ -1,0 +1,57 @@
+"""How the documents that the asker may read use a question's words, and which words are typos."""
+
+from collections.abc import Collection, Sequence
+
+from infra.stores.cards import Usage
+from query_api.search.context import Search
+from query_api.understanding.words import Word
+
+UNUSED = Usage(0, 0, [])
+
+_MOST_WORDS = 48
+_SHORTEST_TYPO = 4
+# Each round looks at more documents, to get past those whose wall the indexes do not have yet.
+_EXAMPLES = (2, 16, 128, 512)
+
+
+async def usage(search: Search, words: Collection[str], names: Collection[str]) -> dict[str, Usage]:
+    """Only the use of `names` is checked at the gate. The other counts merely weigh words."""
+    found: dict[str, Usage] = {}
+    asked = sorted(words, key=lambda word: word not in names)[:_MOST_WORDS]
+    for examples in _EXAMPLES:
+        sizes = {word: examples * (word in names) for word in asked}
+        found |= await search.corpus.indexes.lexical.cards.usage(sizes, search.screen.narrowed(search.where))
+        if await search.screen.check(key for word in asked for key in found[word].examples):
+            return found
+        asked = [word for word in asked if not all(map(search.screen.passes, found[word].examples))]
+    return found | {
+        word: UNUSED for word in asked if not any(map(search.screen.passes, found[word].examples))
+    }
+
+
+async def corrections(search: Search, words: Sequence[Word], used: dict[str, Usage]) -> dict[str, str]:
+    """For each word that is neither in the documents nor in the language, a near one that is in the documents.
+
+    Adds the corrected words to `used`.
+    """
+    odd = [
+        key
+        for key in dict.fromkeys(word.key for word in words)
+        if key in used
+        and not used[key].documents
+        and len(key) >= _SHORTEST_TYPO
+        and key.isascii()
+        and key.isalpha()
+        if not search.corpus.embedder.knows(key)
+    ]
+    near = await search.corpus.indexes.lexical.cards.spellings(odd[:8])
+    options = {option for each in near.values() for option in each}
+    known = await usage(search, options, options) if options else {}
+    capitals = {word.key for word in words if word.capital}
+    chosen = {}
+    for typo, each in near.items():
+        if readable := [option for option in each if known.get(option, UNUSED).documents]:
+            parties = [option for option in readable if known[option].as_party and typo in capitals]
+            chosen[typo] = (parties or readable)[0]
+    used |= {word: known[word] for word in chosen.values()}
+    return chosen

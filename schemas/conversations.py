@@ -1,0 +1,20 @@
+"""What is remembered between a user's questions. It holds their own words and ids, and no document's text."""
+
+from pydantic import BaseModel, ConfigDict
+
+from schemas.names import Address
+
+
+class Turn(BaseModel):
+    """A conversation's last turn, which carries whatever it took from those before it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    topic: str
+    # The documents of each name that the user gave. An empty entry is a name that was not found.
+    named: tuple[tuple[Address, ...], ...]
+    cited: tuple[Address, ...]
+    # Every document that this turn, or a turn that it used, drew on.
+    sources: tuple[Address, ...]
+    # Seconds since 1970.
+    expires: int
