@@ -32,3 +32,4 @@ TenantOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 CsvOption = Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")]
+As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Who asks. On the local stack only.")]

@@ -6,7 +6,7 @@ import typer
 
 from infra.settings import load_settings
 from privity.bootstrap.signing import local_token
-from privity.cli.options import JsonOption, TenantOption, checked
+from privity.cli.options import As, JsonOption, TenantOption, checked
 from privity.cli.output import show, warn
 from privity.cli.replies import answer_lines, cautions, result_lines
 from privity.client import Json, connect, given
@@ -15,7 +15,6 @@ from schemas.names import DEFAULT_TENANT, canonical_user
 
 commands = typer.Typer(rich_help_panel="Questions")
 
-As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Who asks. On the local stack only.")]
 Documents = Annotated[list[str] | None, typer.Option("--document", help="Only in this document.")]
 Matters = Annotated[list[str] | None, typer.Option("--matter", help="Only in this matter.")]
 Collections = Annotated[list[str] | None, typer.Option("--collection", help="Only in this collection.")]

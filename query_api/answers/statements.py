@@ -12,7 +12,8 @@ _ITEM = re.compile(r"\(\w{1,5}\)|\w{1,3}[.)]\s|[-•●▪◦*]\s")
 _QUALIFIES = re.compile(
     r"""(?:\(\w{1,5}\)\s*|[\d.]+\s+)?(?:however|but|unless|except|provided|nevertheless|nonetheless|save|otherwise
       | notwithstanding\ (?:the|this|that|anything)\ (?:foregoing|above|preceding)
-      | (?:the\ (?:foregoing|preceding|above)|this|that|these|those|such|it|they)\b[^.]{0,60}?\b(?:not|no|only|unless|except)
+      | (?:the\ (?:foregoing|preceding|above)|this|that|these|those|such|it|they)\b
+        [^.]{0,60}?\b(?:not|no|only|unless|except)
       | ただし|但し)""",
     re.IGNORECASE | re.VERBOSE,
 )

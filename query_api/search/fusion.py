@@ -15,9 +15,9 @@ def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) ->
         for hit, score in zip(hits, stretched([hit.score for hit in hits]), strict=True):
             fused[hit.key] += share * score
     exact = {hit.key for hit in by_keywords if hit.exact}
-    hits = (Hit(key, score, key in exact) for key, score in fused.items())
+    merged = (Hit(key, score, key in exact) for key, score in fused.items())
     # The key breaks ties, so that the order does not depend on how the indexes were filled.
-    return sorted(hits, key=lambda hit: (not hit.exact, -hit.score, hit.key))
+    return sorted(merged, key=lambda hit: (not hit.exact, -hit.score, hit.key))
 
 
 def stretched(scores: Sequence[float]) -> list[float]:

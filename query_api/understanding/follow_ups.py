@@ -5,7 +5,8 @@ import re
 from query_api.understanding.words import words
 
 _LEANS = re.compile(
-    r"^\W*(?:and|but|so|also|then|what about|how about|same)\b|\b(?:it|its|that|those|they|them|these)\b(?!\s+(?:agreement|contract|nda))",
+    r"^\W*(?:and|but|so|also|then|what about|how about|same)\b"
+    r"|\b(?:it|its|that|those|they|them|these)\b(?!\s+(?:agreement|contract|nda))",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(

@@ -17,7 +17,8 @@ _CLAUSE = re.compile(
 _QUOTED = re.compile(r'["“]([^"“”]{2,200})["”]')
 _TERM = r"""(?:the\ term\ |an?\ |the\ )?["“']?(?P<{}>\w[\w\ -]{{1,60}}?)["”']?"""
 _DEFINITION = re.compile(
-    rf"""\b(?:(?:definition|meaning)\ of|define[sd]?|meant\ by|counts\ as)\ {_TERM.format("a")}(?=\ (?:in|under)\b|[?.,;]|$)
+    rf"""\b(?:(?:definition|meaning)\ of|define[sd]?|meant\ by|counts\ as)\ {_TERM.format("a")}
+         (?=\ (?:in|under)\b|[?.,;]|$)
        | \bwhat\ does\ {_TERM.format("b")}\ mean\b
        | \bhow\ (?:is|are)\ {_TERM.format("c")}\ defined\b
        | ^{_TERM.format("d")}\ definition$""",

@@ -12,7 +12,7 @@ _MEMBERS = (*(f"user:{user}" for user in USERS), "group:g1", "group:g2", "group:
 _RESOURCES = (*(f"document:{name}" for name in DOCUMENTS), *(f"matter:{name}" for name in MATTERS))
 
 
-def _events(ops, targets, principals=st.just(()), **more):
+def _events(ops, targets, principals=None, **more):
     # Few ids and mostly one tenant, so that events repeat and bear on each other.
     return st.fixed_dictionaries(
         {
@@ -20,7 +20,7 @@ def _events(ops, targets, principals=st.just(()), **more):
             "tenant": st.sampled_from((TENANTS[0], TENANTS[0], *TENANTS)),
             "op": st.sampled_from(ops),
             "target": st.sampled_from(targets),
-            "principals": principals,
+            "principals": st.just(()) if principals is None else principals,
         }
         | more
     )

@@ -1,0 +1,80 @@
+"""Publishes a public data set to the running stack, for everyone to read.
+
+python -m benchmarks.corpus FOLDER [--numbered]
+
+FOLDER is the unpacked `contracts` or `regulations`. Ids are the labels' own, or with --numbered, bare numbers.
+"""
+
+import argparse
+import itertools
+import json
+import time
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+
+from infra.settings import load_settings
+from privity.client import Client, connect
+
+
+def texts(folder: Path) -> dict[str, str]:
+    if (folder / "passages.jsonl").exists():
+        passages = map(json.loads, (folder / "passages.jsonl").read_text().splitlines())
+        return {each["id"]: each["text"] for each in passages if each["text"].strip()}
+    docs = folder / "docs"
+    return {
+        path.relative_to(docs).as_posix(): path.read_text("utf-8-sig") for path in sorted(docs.rglob("*.txt"))
+    }
+
+
+def numbers(names: Mapping[str, str]) -> dict[str, str]:
+    return {name: f"{number}.txt" for number, name in enumerate(sorted(names))}
+
+
+def change(client: Client, events: list[dict]) -> int:
+    return client.post(
+        "/v1/permissions", {"events": [{"event_id": uuid.uuid4().hex} | each for each in events]}
+    )["offset"]
+
+
+def publish(client: Client, documents: Mapping[str, str], allow: tuple[str, ...] = ("everyone",)) -> None:
+    remaining = iter(documents.items())
+    while some := list(itertools.islice(remaining, 50)):
+        if allow:
+            change(
+                client,
+                [{"op": "grant", "target": f"document:{name}", "principals": allow} for name, _ in some],
+            )
+        client.post(
+            "/v1/documents",
+            {"events": [{"document": name, "op": "upsert", "text": text} for name, text in some]},
+        )
+
+
+def administrator(tenant: str | None = None) -> Client:
+    return connect(load_settings(), tenant, ("publisher", "access-admin"))
+
+
+def settle() -> None:
+    from privity.cli.running import operate
+    from topics.backlog import drained
+
+    operate(lambda connections: drained(connections.admin))
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("folder", type=Path)
+    options.add_argument("--numbered", action="store_true")
+    given = options.parse_args()
+    documents, began = texts(given.folder), time.monotonic()
+    if given.numbered:
+        documents = {number: documents[name] for name, number in numbers(documents).items()}
+    with administrator() as client:
+        publish(client, documents)
+    settle()
+    print(f"{len(documents):,} documents searchable after {time.monotonic() - began:.0f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""Measuring quality."""
+
+import asyncio
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from infra.settings import load_settings
+from privity.cli.options import As, JsonOption, TenantOption, checked
+from privity.cli.output import progress, show, table, warn
+from privity.client import connect, given
+
+commands = typer.Typer(rich_help_panel="Questions")
+
+
+@commands.command("eval")
+def evaluate(
+    questions: Annotated[
+        Path | None,
+        typer.Argument(
+            exists=True, dir_okay=False, help="Labelled questions. Without them, prints a sample to review."
+        ),
+    ] = None,
+    user: As = None,
+    prefix: Annotated[str, typer.Option(help="What the documents' ids have before the labels' names.")] = "",
+    sample: Annotated[
+        int | None, typer.Option(min=1, help="At most this many of each subset; 100 to review.")
+    ] = None,
+    seed: int = 0,
+    k: Annotated[int, typer.Option("-k", "--k", min=1, max=100)] = 10,
+    budget: Annotated[int, typer.Option(min=1, help="The characters that a reader will read.")] = 4000,
+    search: Annotated[bool, typer.Option(help="Measure search.")] = True,
+    ask: Annotated[bool, typer.Option(help="Measure answers.")] = True,
+    alpha: Annotated[float | None, typer.Option(min=0, max=1, help="For the searches.")] = None,
+    rerank: Annotated[bool, typer.Option(help="For the searches.")] = True,
+    interpret: Annotated[bool, typer.Option(help="For the searches.")] = True,
+    start: Annotated[
+        str | None, typer.Option("--from", help="Review only questions since this time.")
+    ] = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure quality on labelled questions, or sample the query log for people to review."""
+    from privity.evaluation import labels, scoring
+
+    settings = load_settings()
+    if questions is None:
+        _review(user, sample or 100, seed, start, tenant, as_json)
+        return
+    labelled = labels.read_labels(questions, prefix, settings.encodings)
+    labelled = labels.sampled(labelled, sample, seed) if sample else labelled
+    trial = scoring.Trial(
+        k, budget, search, ask, given({"alpha": alpha, "rerank": rerank, "interpret": interpret})
+    )
+    with connect(settings, tenant, user=user) as client, progress("Asking", len(labelled)) as advance:
+        report = scoring.evaluate(client, labelled, trial, advance)
+    if report["mean"].get(f"recall@{k}") == 0:
+        warn("No labelled document was ever found. Check --prefix, and that the asker (--as) may read them.")
+    columns = report["subsets"] | ({"mean": report["mean"]} if len(report["subsets"]) > 1 else {})
+    rows = [
+        (name, *(f"{each[name]:.3f}" if name in each else "" for each in columns.values()))
+        for name in report["mean"]
+    ]
+    show(as_json, report, table(("measure", *columns), rows))
+
+
+def _review(
+    user: str | None, size: int, seed: int, start: str | None, tenant: str | None, as_json: bool
+) -> None:
+    from infra.telemetry import configure_logs
+    from privity.evaluation import review_sample, scoring
+    from privity.operations.auditing import audit
+    from processors.access.audit.findings import Disclosures
+    from processors.access.audit.questions import DisclosuresQuestion
+    from processors.access.audit.spreadsheet import as_csv, shown
+
+    configure_logs("critical", "command")
+    settings, question = load_settings(), checked(DisclosuresQuestion, questions=True, **{"from": start})
+    found = Disclosures.model_validate(asyncio.run(audit(settings, tenant, "disclosures", question)))
+    chosen = review_sample.stratified(found.disclosures, size, seed)
+    with connect(settings, tenant, user=user) as client:
+        rows = list(review_sample.rows(chosen, scoring.Texts(client)))
+    warn(
+        ", ".join(f"{count} {name}" for name, count in Counter(row[0] for row in rows).items())
+        or "Nobody has asked yet."
+    )
+    if as_json:
+        show(True, [dict(zip(review_sample.COLUMNS, map(shown, row), strict=True)) for row in rows], [])
+    else:
+        sys.stdout.buffer.write(as_csv(review_sample.COLUMNS, rows))

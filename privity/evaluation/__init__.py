@@ -1,0 +1,1 @@
+"""Measures the quality of search and answers, through the HTTP API."""

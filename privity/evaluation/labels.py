@@ -1,0 +1,66 @@
+"""Labelled questions, one JSON object a line."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from charset_normalizer import from_path
+from pydantic import BaseModel, ValidationError, model_validator
+
+from schemas.errors import PrivityError, describe
+from schemas.names import Id
+
+
+class Labelled(BaseModel):
+    question: str
+    subset: str = "all"
+    # The one document that answers it, and where. No spans means that the document has no such clause.
+    about: Id | None = None
+    spans: list[tuple[int, int]] | None = None
+    # Or every document that does. None at all means that nothing answers it.
+    relevant: list[Id] | None = None
+
+    @model_validator(mode="after")
+    def _has_a_label(self) -> Self:
+        if (self.about is None) == (self.relevant is None):
+            raise ValueError("give either about or relevant")
+        return self
+
+    @property
+    def documents(self) -> set[str]:
+        return {self.about} if self.about else set(self.relevant or ())
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.documents) and self.spans != []
+
+    def under(self, prefix: str) -> Self:
+        start = f"{prefix.rstrip('/')}/" if prefix else ""
+        relevant = self.relevant and [start + name for name in self.relevant]
+        return self.model_copy(update={"about": self.about and start + self.about, "relevant": relevant})
+
+
+def read_labels(path: Path, prefix: str, encodings: Sequence[str]) -> list[Labelled]:
+    labelled = []
+    text = str(from_path(path, cp_isolation=list(encodings)).best() or "")
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        try:
+            labelled += [Labelled.model_validate_json(line).under(prefix)] if line.strip() else []
+        except ValidationError as error:
+            raise PrivityError(
+                f"Line {number} of {path} is not a labelled question: {describe(error)}."
+            ) from None
+    if not labelled:
+        raise PrivityError(f"{path} holds no questions. It needs one JSON object a line.")
+    return labelled
+
+
+def sampled(labelled: Sequence[Labelled], most: int, seed: int) -> list[Labelled]:
+    """At most so many of each subset, counting those with an answer and those without apart."""
+    strata: dict[tuple[str, bool], list[Labelled]] = {}
+    for each in labelled:
+        strata.setdefault((each.subset, each.answerable), []).append(each)
+    return [
+        each for some in strata.values() for each in random.Random(seed).sample(some, min(most, len(some)))
+    ]

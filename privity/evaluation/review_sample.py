@@ -1,0 +1,46 @@
+"""A sample of real questions and their answers, for people to judge."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+
+from privity.evaluation.scoring import Texts
+from processors.access.audit.findings import Disclosure, Row
+from schemas.errors import PrivityError, UnavailableError
+
+COLUMNS = ("stratum", "time", "user", "question", "documents", "quoted", "right? (yes or no)", "comment")
+
+
+def stratified(disclosures: Sequence[Disclosure], size: int, seed: int) -> list[tuple[str, Disclosure]]:
+    """As many of each kind as there are, in turn, so that rare kinds are not drowned by the common one."""
+    requests: dict[str, Disclosure] = {}
+    for each in disclosures:
+        # A streamed answer has a record for each sentence.
+        shown = requests[each.request_id].shown if each.request_id in requests else []
+        requests[each.request_id] = each.model_copy(update={"shown": [*shown, *each.shown]})
+    doubted = {(each.user, each.question) for each in requests.values() if each.route == "marked wrong"}
+    strata = defaultdict(list)
+    for each in requests.values():
+        if each.route == "ask":
+            documents = len({shown.document for shown in each.shown})
+            name = ("not found", "one document", "several documents")[min(documents, 2)]
+            name = "marked wrong" if (each.user, each.question) in doubted else name
+            strata[name].append((name, each))
+    piles = [random.Random(seed).sample(some, len(some)) for _, some in sorted(strata.items())]
+    return sorted(
+        islice(filter(None, chain.from_iterable(zip_longest(*piles))), size), key=lambda pair: pair[0]
+    )
+
+
+def rows(sample: Sequence[tuple[str, Disclosure]], texts: Texts) -> Iterator[Row]:
+    """The quoted text comes through the gate, as the reviewer."""
+    for stratum, each in sample:
+        try:
+            quoted = "\n\n".join(texts.span(shown.model_dump()) for shown in each.shown)
+        except UnavailableError:
+            raise
+        except PrivityError:
+            quoted = "(You may not read it, or it has changed since.)"
+        documents = ", ".join(dict.fromkeys(shown.document for shown in each.shown))
+        yield stratum, each.time, each.user, each.question, documents, quoted, None, None

@@ -1,0 +1,88 @@
+"""Puts labelled questions to the API, and averages the measures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from statistics import fmean
+from urllib.parse import quote
+
+from privity.client import Client, Json
+from privity.evaluation.labels import Labelled
+from privity.evaluation.metrics import ranking, recall_within, touches
+
+Scores = dict[str, float]
+
+_RESULTS = 25
+
+
+@dataclass(frozen=True)
+class Trial:
+    k: int = 10
+    budget: int = 4000
+    search: bool = True
+    ask: bool = True
+    # Further fields for each search, such as `alpha`.
+    options: Json = field(default_factory=dict)
+
+
+class Texts:
+    """The documents that citations point into."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._text = lru_cache(32)(self._fetch)
+
+    def span(self, place: Json) -> str:
+        return self._text(place["tenant"], place["document"], place["version"])[place["start"] : place["end"]]
+
+    def _fetch(self, tenant: str, document: str, version: int) -> str:
+        return str(
+            self._client.get(f"/v1/documents/{quote(document, safe='')}", tenant=tenant, version=version)[
+                "text"
+            ]
+        )
+
+
+def evaluate(
+    client: Client, labelled: Sequence[Labelled], trial: Trial, advance: Callable[[int], None]
+) -> Json:
+    measured: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    texts = Texts(client)
+    # By document, so that each text is fetched once.
+    for each in sorted(labelled, key=lambda each: each.about or ""):
+        for name, value in _measures(client, texts, each, trial):
+            measured[each.subset][name].append(value)
+        advance(1)
+    subsets = {name: _averaged(measured[name]) for name in sorted(measured)}
+    names = dict.fromkeys(name for scores in subsets.values() for name in scores)
+    mean = {name: fmean(scores[name] for scores in subsets.values() if name in scores) for name in names}
+    return {"questions": len(labelled), "subsets": subsets, "mean": mean}
+
+
+def _measures(client: Client, texts: Texts, each: Labelled, trial: Trial) -> Iterator[tuple[str, float]]:
+    if trial.search and each.answerable:
+        reply = client.post(
+            "/v1/search", {"query": each.question, "k": min(max(_RESULTS, 2 * trial.k), 100)} | trial.options
+        )
+        results = reply["results"]
+        if each.about and each.spans:
+            yield f"recall@{trial.budget}ch", recall_within(results, each.about, each.spans, trial.budget)
+        yield from ranking(results, each.documents, trial.k).items()
+        yield from (("real citations", texts.span(result) == result["text"]) for result in results[:3])
+        yield "degraded", bool(reply["degraded"])
+    if trial.ask:
+        reply = client.post("/v1/ask", {"question": each.question})
+        cited = reply["citations"]
+        yield ("answered", bool(cited)) if each.answerable else ("abstained", not cited)
+        if cited and each.answerable:
+            yield "cites the label", any(touches(citation, each.documents, each.spans) for citation in cited)
+        yield from (("real citations", texts.span(citation) == citation["text"]) for citation in cited)
+        yield "degraded", bool(reply["degraded"])
+
+
+def _averaged(measured: dict[str, list[float]]) -> Scores:
+    scores = {name: fmean(values) for name, values in measured.items()}
+    if "answered" in scores and "abstained" in scores:
+        scores["balanced accuracy"] = (scores["answered"] + scores["abstained"]) / 2
+    return scores
