@@ -70,12 +70,17 @@ class Settings(BaseModel):
     shards: int = Field(1, ge=1, description="Shards of a new Elasticsearch index.")
     milvus: Url | None = Field(None, description="Your own Milvus.")
     milvus_token: SecretStr | None = Field(None, description="Its API key, or `user:password`.")
+    milvus_ca_file: Folder | None = Field(None, description="Certificates to trust for it.")
     blobs: str | None = Field(None, description="A folder or `s3://bucket/prefix`; `blobs` in the home.")
 
     embedder: str = Field(DEFAULT_EMBEDDER, description="A hub id or a folder. A change needs `rebuild`.")
     reranker: str = Field(DEFAULT_RERANKER, description="The cross-encoder: a hub id or a folder.")
     device: Device = Field("auto", description="Where models run: `auto`, `cpu` or `cuda`.")
 
+    models_url: Url | None = Field(
+        None, description="A `privity models` service, to embed and rerank queries."
+    )
+    models_key: SecretStr | None = Field(None, description="The secret that it and its callers share.")
     llm_url: Url | None = Field(
         None, description="An OpenAI-compatible server, ending in `/v1`. Turns on written answers."
     )

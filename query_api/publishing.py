@@ -34,6 +34,7 @@ class Ingest(BaseModel):
     cause: str | None = None
     actor: str | None = None
     origin: str | None = None
+    trace: str = Field(description="Names the event in every stage's log lines.")
     fingerprint: str | None = Field(None, description="Equal for two events with the same body and metadata.")
 
 
@@ -128,5 +129,6 @@ def _ingest(receipt: Receipt, manifest: Manifest | None) -> Ingest:
         document=revision.document,
         version=revision.version,
         state=state,
+        trace=revision.trace,
         cause=receipt.cause if state == "dead" else None,
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import structlog
 
+from query_api.metrics import STEPS
 from schemas.access import Clearance
 from schemas.messages import QueryRecord, Shown
 from schemas.passages import Citation, Copy, Passage
@@ -28,7 +29,8 @@ class QueryLog:
             permissions_offset=clearance.offset,
             shown=tuple(dict.fromkeys(shown)),
         )
-        await self._producer.send(QUERY_LOG, [record])
+        with STEPS.labels("query log").time():
+            await self._producer.send(QUERY_LOG, [record])
 
 
 def spans(citations: Iterable[Citation]) -> list[Shown]:

@@ -12,6 +12,7 @@ from query_api.answers.drafting import Draft
 from query_api.answers.monitoring import QualityMonitor
 from query_api.conversations import Conversations
 from query_api.live import Live
+from query_api.metrics import DEGRADED, STEPS
 from query_api.queries import AskReply, AskRequest, Query, SearchReply, SearchRequest, Sentence
 from query_api.query_log import QueryLog, spans
 from query_api.search.candidates import Candidate
@@ -111,13 +112,15 @@ class QueryService:
         )
 
     async def _cleared(self, asker: Asker, query: Query, alpha: float | None = None) -> Search:
-        clearance, corpus = await self.gate.clearance(asker, query.scopes), self.live.corpus
+        with STEPS.labels("barrier").time():
+            clearance, corpus = await self.gate.clearance(asker, query.scopes), self.live.corpus
         screen = Screen(self.gate, corpus.indexes, clearance, query.filters.matters)
         where = selection(clearance, query.filters)
         return Search(corpus, clearance, where, screen, DEFAULT_ALPHA if alpha is None else alpha)
 
     async def _planned(self, search: Search, query: Query, question: str) -> Plan:
-        return await plan(search, question) if query.interpret else Plan(question, question)
+        with STEPS.labels("interpret").time():
+            return await plan(search, question) if query.interpret else Plan(question, question)
 
     async def _found(
         self, search: Search, query: Query, looking: Focus, count: int, rerank: bool
@@ -133,6 +136,8 @@ class QueryService:
 
 
 def _circumstances(search: Search, looking: Focus) -> dict[str, Any]:
+    for part in search.degraded:
+        DEGRADED.labels(part).inc()
     return {
         "named": [document for place in looking.found for _, document in place.documents],
         "permissions_offset": search.clearance.offset,

@@ -1,9 +1,10 @@
 """Who is asking, and what they were cleared for."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
 from schemas.filters import Condition
+from schemas.names import number
 
 Role = Literal["publisher", "access-admin", "auditor", "question-auditor"]
 Scope = Literal["mine", "direct", "groups", "everyone", "public"]
@@ -47,3 +48,11 @@ class AccessFields:
     matter_wall: int = 0
     document_restriction: int = 0
     matter_restriction: int = 0
+
+    @property
+    def label(self) -> int:
+        """One number by which rows that differ from these are told."""
+        return number(repr(self))
+
+    def columns(self) -> dict[str, int | list[int]]:
+        return asdict(self) | {"allow": list(self.allow), "label": self.label}

@@ -1,5 +1,6 @@
 """What the indexes hold about a document."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -137,6 +138,10 @@ class Labelled:
 
     manifest: Manifest
     access: AccessFields
+
+
+# How many rows a store has for each (document key, revision order, access label).
+Census = Counter[tuple[str, str, int]]
 
 
 @dataclass(frozen=True, slots=True)

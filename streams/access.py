@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from processors.access.follower import Follower
 from schemas.messages import AccessRecheck
 from streams.dead_letters import DeadLetters
-from topics.declarations import ACCESS, ACCESS_RECHECKS
+from topics.declarations import ACCESS, ACCESS_RECHECKS, PERMISSION_CHANGES
 from topics.producer import Producer
 from topics.reader import Record
 
@@ -26,6 +26,10 @@ class AccessStage:
         for event in view.folded(min(by_offset), last):
             if event.status == "unreadable" and event.offset in by_offset:
                 await self.dead_letters.bury(ACCESS, by_offset[event.offset], str(event.cause))
+            elif event.status == "applied" and event.offset in by_offset:
+                change = PERMISSION_CHANGES.codec.decode(by_offset[event.offset].value)
+                if change.op == "dismiss" and view.reopens(event.offset, change.offset or 0):
+                    await self.dead_letters.close(ACCESS, 0, change.offset or 0)
             if event.status != "ignored":
                 targets.add((event.tenant, *event.target.partition(":")[::2]))
 

@@ -1,7 +1,7 @@
 """Sets aside the events that a stage cannot process, each with its cause."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Any
 
 import structlog
@@ -24,7 +24,9 @@ log = structlog.get_logger()
 
 
 class DeadLetters:
-    def __init__(self, producer: Producer, receipts: ReceiptStore) -> None:
+    def __init__(self, producer: Producer, receipts: ReceiptStore, known: Set[str] = frozenset()) -> None:
+        """The letters with the `known` ids are left as they are, so that a replay undoes no dismissal."""
+        self._known = known
         self._producer, self._receipts = producer, receipts
 
     async def readable(self, lane: Lane[M], records: Iterable[Record]) -> list[tuple[Record, M]]:
@@ -46,6 +48,8 @@ class DeadLetters:
             key=record.key[:_LONGEST_KEY].decode(errors="replace") if record.key else None,
             cause=cause,
         )
+        if letter.id in self._known:
+            return
         await self._producer.send(DEAD_LETTERS, [letter])
         _BURIED.labels(lane.name).inc()
         log.warning("dead letter", partition=record.partition, offset=record.offset, cause=cause)
@@ -53,6 +57,12 @@ class DeadLetters:
             event = lane.topic.codec.decode(record.value)
             if isinstance(event, DocumentChange | PreparedDocument):
                 await self._receipts.fail(event.revision(), cause)
+
+    async def close(self, lane: Lane[Any], partition: int, offset: int) -> None:
+        place = {"stage": lane.name, "topic": lane.topic.name, "partition": partition, "offset": offset}
+        await self._producer.send(
+            DEAD_LETTERS, [DeadLetter.model_validate(place | {"cause": "", "state": "dismissed"})]
+        )
 
     async def bury_once(self, lane: Lane[Any], record: Record, revision: Revision, cause: str) -> None:
         """Leaves alone an event whose failure is on record, which an operator may have dismissed."""

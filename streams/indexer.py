@@ -16,6 +16,7 @@ from processors.pipeline.sweep import sweep
 from schemas.messages import AccessRecheck
 from schemas.names import document_key
 from streams.dead_letters import DeadLetters
+from streams.metrics import note_source
 from streams.prepared import revisions_for
 from topics.declarations import (
     ACCESS_RECHECKS,
@@ -54,6 +55,7 @@ class IndexerStage:
         for record in records:
             with contextlib.suppress(UnreadableMessageError):  # The chunker buries it.
                 events.append(DOCUMENT_CHANGES.codec.decode(record.value))
+                note_source(events[-1].source, record.time)
         await self.stores.receipts.accept(events)
         if removals := [event for event in events if event.op != "upsert"]:
             await remove(self.stores, await self.stores.kept(), removals)
@@ -77,6 +79,7 @@ class IndexerStage:
         async def sweep_all() -> None:
             for indexes in await self.stores.kept():
                 await sweep(indexes)
+                await self.stores.expunge(indexes.generation)
             await self.stores.turns.remove_smaller(int(time.time()))
 
         while True:

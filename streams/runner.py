@@ -9,6 +9,7 @@ import structlog
 
 from infra.patience import patiently
 from schemas.errors import PrivityError
+from streams.attempts import Attempts
 from streams.dead_letters import DeadLetters, cause_of
 from streams.faust_app import LaneApp
 from topics.admin import Admin
@@ -18,12 +19,35 @@ from topics.reader import MissingRecordsError, Record, read_range
 # Returns once everything that it produced or wrote is safe. Running it twice must change nothing.
 Handler = Callable[[list[Record]], Awaitable[None]]
 
+_POISON = "The worker died each time that it took this event, perhaps for lack of memory."
+
 log = structlog.get_logger()
 
 
+async def handle_or_bury(
+    lane: Lane[Any], handle: Handler, dead_letters: DeadLetters, records: list[Record]
+) -> None:
+    """An outage is waited out. Any other failure is narrowed down to its event, which is set aside."""
+    try:
+        await patiently(lambda: handle(records))
+    except Exception as error:
+        cause = cause_of(error)
+        if len(records) > 1:
+            log.warning("batch failed, so its events go one by one", cause=cause)
+            for record in records:
+                await handle_or_bury(lane, handle, dead_letters, [record])
+            return
+        if not isinstance(error, PrivityError):
+            log.exception("unexpected failure", partition=records[0].partition, offset=records[0].offset)
+        await patiently(lambda: dead_letters.bury(lane, records[0], cause))
+
+
 class LaneRunner:
-    def __init__(self, lane: Lane[Any], handle: Handler, admin: Admin, dead_letters: DeadLetters) -> None:
+    def __init__(
+        self, lane: Lane[Any], handle: Handler, admin: Admin, dead_letters: DeadLetters, attempts: Attempts
+    ) -> None:
         self._lane, self._handle, self._admin, self._dead_letters = lane, handle, admin, dead_letters
+        self._attempts = attempts
         self._arrived: asyncio.Queue[Record] = asyncio.Queue(lane.batch)
         self.app = LaneApp(admin.cluster, lane, self._arrived.put)
 
@@ -35,25 +59,22 @@ class LaneRunner:
             while not self._arrived.empty():
                 delivered.append(self._arrived.get_nowait())
             records = await self._without_gaps(delivered, committed)
-            await self._process(records)
-            await self.app.acknowledge({record.partition: record.offset + 1 for record in records})
+            # After repeated crashes each event goes alone, so that the one which causes them can be told.
+            batches = [[record] for record in records] if self._attempts.suspect(records) else [records]
+            for batch in batches:
+                await self._process(batch)
+                await self.app.acknowledge({record.partition: record.offset + 1 for record in batch})
 
     async def _process(self, records: list[Record]) -> None:
-        try:
-            await patiently(lambda: self._handle(records))
-        except Exception as error:
-            log.warning("batch failed, so its events go one by one", cause=cause_of(error))
-            for record in records:
-                await self._process_alone(record)
+        if self._attempts.hopeless(records):
+            await patiently(lambda: self._dead_letters.bury(self._lane, records[0], _POISON))
+            self._attempts.forget(records)
+        else:
+            await handle_or_bury(self._lane, self._attempt, self._dead_letters, records)
 
-    async def _process_alone(self, record: Record) -> None:
-        try:
-            await patiently(lambda: self._handle([record]))
-        except Exception as error:
-            if not isinstance(error, PrivityError):
-                log.exception("unexpected failure", partition=record.partition, offset=record.offset)
-            cause = cause_of(error)
-            await patiently(lambda: self._dead_letters.bury(self._lane, record, cause))
+    async def _attempt(self, records: list[Record]) -> None:
+        with self._attempts.making(records):
+            await self._handle(records)
 
     async def _without_gaps(self, delivered: list[Record], committed: dict[int, int]) -> list[Record]:
         """A commit covers all before it, and Faust skips offsets silently: on a rebalance, or if they are gone."""

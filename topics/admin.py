@@ -15,7 +15,15 @@ from confluent_kafka import (
     TopicCollection,
     TopicPartition,
 )
-from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec  # type: ignore[attr-defined]
+from confluent_kafka.admin import (  # type: ignore[attr-defined]
+    AdminClient,
+    AlterConfigOpType,
+    ConfigEntry,
+    ConfigResource,
+    NewTopic,
+    OffsetSpec,
+    ResourceType,
+)
 
 from schemas.errors import UnavailableError
 from topics.cluster import Cluster
@@ -30,6 +38,7 @@ _LEADER_TRIES = 10
 class Shape:
     topic_id: str
     partitions: int
+    copies: int
 
 
 class Admin:
@@ -68,7 +77,25 @@ class Admin:
         name = self.cluster.topic(topic)
         asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)
         found = (await self._results(asked))[name]
-        return Shape(str(found.topic_id), len(found.partitions))
+        return Shape(
+            str(found.topic_id), len(found.partitions), min(len(each.replicas) for each in found.partitions)
+        )
+
+    async def config(self, topic: Topic[Any]) -> dict[str, str]:
+        resource = ConfigResource(ResourceType.TOPIC, self.cluster.topic(topic))
+        (found,) = (
+            await self._results(self._client.describe_configs([resource], request_timeout=self._timeout))
+        ).values()
+        return {name: entry.value for name, entry in found.items()}
+
+    async def configure(self, topic: Topic[Any]) -> None:
+        """Sets what the topic's declaration says."""
+        entries = [
+            ConfigEntry(name, value, incremental_operation=AlterConfigOpType.SET)
+            for name, value in topic.config.items()
+        ]
+        resource = ConfigResource(ResourceType.TOPIC, self.cluster.topic(topic), incremental_configs=entries)
+        await self._results(self._client.incremental_alter_configs([resource], request_timeout=self._timeout))
 
     async def starts(self, topic: Topic[Any], partitions: Iterable[int] | None = None) -> dict[int, int]:
         return await self._offsets(topic, partitions, OffsetSpec.earliest())  # type: ignore[no-untyped-call]

@@ -1,7 +1,9 @@
 """How many events wait for a stage, and which ones a stage gave up on."""
 
 import asyncio
+import time
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from schemas.messages import DeadLetter
@@ -11,32 +13,45 @@ from topics.declarations import DEAD_LETTERS, LANES, TOPICS, Lane, Topic
 from topics.reader import Reader, read_range
 
 
-async def lag(admin: Admin, lane: Lane[Any]) -> int:
-    committed = await admin.committed(lane)
-    waiting = 0
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    events: int
+    # When Kafka took the oldest of them, in milliseconds since 1970.
+    since: int | None
+
+
+async def waiting(admin: Admin, lane: Lane[Any], oldest: bool = True) -> Waiting:
+    """Without `oldest`, the first partition with a real event spares the look into the others."""
+    committed, events, stamps = await admin.committed(lane), 0, list[int]()
     for partition, end in (await admin.ends(lane.topic)).items():
         start = committed.get(partition, 0)
-        # One real event is enough to make the total an upper bound that is not 0.
-        if start < end and (
-            waiting
-            or await asyncio.to_thread(_holds_events, admin.cluster, lane.topic, partition, start, end)
-        ):
-            waiting += end - start
-    return waiting
+        if start >= end:
+            continue
+        if oldest or not stamps:
+            stamp = await asyncio.to_thread(_first_stamp, admin.cluster, lane.topic, partition, start, end)
+            if stamp is None:
+                continue
+            stamps.append(stamp)
+        events += end - start
+    return Waiting(events, min(stamps, default=None))
 
 
-def _holds_events(cluster: Cluster, topic: Topic[Any], partition: int, start: int, end: int) -> bool:
-    """False when only transaction markers and aborted records remain, which no stage ever commits."""
+def _first_stamp(cluster: Cluster, topic: Topic[Any], partition: int, start: int, end: int) -> int | None:
+    """None when only transaction markers and aborted records remain, which no stage ever commits."""
     with Reader(cluster, topic, partition, start) as reader:
-        return any(True for _ in reader.until(end, patience=5)) or reader.position < end
+        for record in reader.until(end, patience=5):
+            return record.time
+        return int(time.time() * 1000) if reader.position < end else None
 
 
 async def pending(admin: Admin, lanes: Collection[Lane[Any]] = LANES) -> int:
     # A stage produces before it commits, so an event that moves on during this count is met further down.
     total = 0
     for topic in TOPICS:
-        lags = await asyncio.gather(*(lag(admin, lane) for lane in lanes if lane.topic is topic))
-        total += max(lags, default=0)
+        lags = await asyncio.gather(
+            *(waiting(admin, lane, oldest=False) for lane in lanes if lane.topic is topic)
+        )
+        total += max((lag.events for lag in lags), default=0)
     return total
 
 
@@ -47,7 +62,10 @@ async def drained(admin: Admin) -> None:
 
 async def dead_letters(admin: Admin) -> list[DeadLetter]:
     """One letter for each event that is still dead, however often it was delivered."""
+    return [letter for letter in (await all_letters(admin)).values() if letter.state == "dead"]
+
+
+async def all_letters(admin: Admin) -> dict[str, DeadLetter]:
     end = (await admin.ends(DEAD_LETTERS, [0]))[0]
     records = await asyncio.to_thread(list, read_range(admin.cluster, DEAD_LETTERS, 0, 0, end))
-    latest = {letter.id: letter for letter in (DEAD_LETTERS.codec.decode(r.value) for r in records)}
-    return [letter for letter in latest.values() if letter.state == "dead"]
+    return {letter.id: letter for letter in (DEAD_LETTERS.codec.decode(r.value) for r in records)}

@@ -54,12 +54,19 @@ class Producer:
 
     async def send(self, topic: Topic[M], events: Sequence[M]) -> list[int]:
         """The events' offsets. After a failure, some of the events may still have been written."""
+        return await self.write(
+            topic, [(cast(_Keyed, event).key, topic.codec.encode(event)) for event in events]
+        )
+
+    async def write(
+        self, topic: Topic[M], messages: Sequence[tuple[str | bytes | None, bytes | None]]
+    ) -> list[int]:
+        """Sends (key, value) as they are."""
         name, client = self._cluster.topic(topic), self._client
-        results: list[Future[int]] = [Future() for _ in events]
+        results: list[Future[int]] = [Future() for _ in messages]
         try:
-            for event, result in zip(events, results, strict=True):
-                key = cast(_Keyed, event).key
-                client.produce(name, topic.codec.encode(event), key, on_delivery=partial(_delivered, result))
+            for (key, value), result in zip(messages, results, strict=True):
+                client.produce(name, value, key, on_delivery=partial(_delivered, result))
             # librdkafka looks for expired messages only once a second.
             async with asyncio.timeout(self._timeout):
                 return await asyncio.gather(*map(asyncio.wrap_future, results))

@@ -21,7 +21,9 @@ class Blobs:
 
     def __init__(self, location: str, namespace: str) -> None:
         self._location = location
-        self._files, root = fsspec.url_to_fs(location, use_listings_cache=False)
+        self._files, root = fsspec.url_to_fs(
+            location, **({"use_listings_cache": False} if "://" in location else {"auto_mkdir": True})
+        )
         self._root = f"{root.rstrip('/')}/{namespace}"
 
     async def put(self, key: str, version: int, name: str, content: bytes) -> None:
@@ -37,6 +39,15 @@ class Blobs:
             raise UnusableDocumentError(
                 f"The blob store has no {key[:2]}/{key}/{version}/{name}. Publish the document again."
             ) from None
+
+    async def upload(self, key: str, version: int, name: str, source: Path) -> None:
+        """For a file too large for memory."""
+        path = f"{self._folder(key)}/{version}/{name}"
+        await self._call(self._files.put_file, str(source), f"{path}.partial")
+        await self._call(self._files.mv, f"{path}.partial", path)
+
+    async def download(self, key: str, version: int, name: str, target: Path) -> None:
+        await self._call(self._files.get_file, f"{self._folder(key)}/{version}/{name}", str(target))
 
     async def exists(self, key: str, version: int, name: str) -> bool:
         return await self._call(lambda: bool(self._files.exists(f"{self._folder(key)}/{version}/{name}")))

@@ -8,7 +8,7 @@ from infra.stores.elastic import Elastic, Json, compile_condition
 from infra.stores.lexical_schema import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS
 from schemas.documents import Revision
 from schemas.filters import Condition
-from schemas.index import CardWords, ChunkKey, Hit, Labelled, StoredChunk, Wording
+from schemas.index import CardWords, Census, ChunkKey, Hit, Labelled, StoredChunk, Wording
 from schemas.names import number
 
 # Each document takes three of the 1,024 clauses that a query may have.
@@ -36,7 +36,7 @@ class LexicalIndex:
             for document, card, chunks in documents:
                 manifest = document.manifest
                 shared = (
-                    manifest.filter_fields() | asdict(document.access) | {"order": manifest.revision.order}
+                    manifest.filter_fields() | document.access.columns() | {"order": manifest.revision.order}
                 )
                 sources = [
                     asdict(card),
@@ -51,7 +51,7 @@ class LexicalIndex:
     async def relabel(self, documents: Sequence[Labelled]) -> None:
         def actions() -> Iterator[tuple[Json, Json]]:
             for document in documents:
-                change = {"doc": asdict(document.access)}
+                change = {"doc": document.access.columns()}
                 for place in self._places(document):
                     yield {"update": place | {"retry_on_conflict": 5}}, change
 
@@ -124,6 +124,28 @@ class LexicalIndex:
         return {
             ChunkKey.parse(id_): StoredChunk.model_validate(entry["_source"]) for id_, entry in found.items()
         }
+
+    async def census(self, revisions: Sequence[Revision]) -> Census:
+        """Cards are counted with the chunks."""
+        keys, census = {str(number(revision.key)): revision.key for revision in revisions}, Census()
+        groups = {
+            "size": 10_000,
+            "sources": [{name: {"terms": {"field": name}}} for name in ("document", "order", "label")],
+        }
+        await self._elastic.refresh(self.indexes)
+        reply = await self._elastic.search(
+            ",".join(self.indexes),
+            {
+                "size": 0,
+                "query": {"terms": {"document": list(keys)}},
+                "aggs": {"rows": {"composite": groups}},
+            },
+        )
+        for bucket in reply["aggregations"]["rows"]["buckets"]:
+            census[keys[bucket["key"]["document"]], bucket["key"]["order"], int(bucket["key"]["label"])] = (
+                bucket["doc_count"]
+            )
+        return census
 
     def _places(self, document: Labelled) -> list[Json]:
         """The card's, then each chunk's. The card has the key of the first chunk."""

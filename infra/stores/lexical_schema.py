@@ -41,6 +41,7 @@ _SHARED: Json = {
     **{field: {"type": "keyword"} for field in (*get_args(ListField), *get_args(ScalarField))},
     "day": {"type": "integer"},
     "order": {"type": "keyword"},
+    "label": {"type": "keyword"},
 }
 
 CHUNK_MAPPINGS: Json = {

@@ -7,6 +7,7 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from schemas.errors import UnavailableError
@@ -22,7 +23,10 @@ _NEVER, _ALWAYS = "day < 0", "day >= 0"
 
 
 class Milvus:
-    def __init__(self, url: str, timeout: float, token: str | None = None) -> None:
+    def __init__(
+        self, url: str, timeout: float, token: str | None = None, ca_file: Path | None = None
+    ) -> None:
+        self._trust = {"server_pem_path": str(ca_file)} if ca_file else {}
         self.timeout = timeout
         self._url, self._token = url, token or ""
         self._client: MilvusClient | None = None
@@ -49,7 +53,7 @@ class Milvus:
 
                 # It sets up a log of its own on import, with a traceback for each error that it also raises.
                 logging.getLogger("pymilvus").setLevel(logging.CRITICAL)
-                self._client = MilvusClient(self._url, token=self._token, timeout=self.timeout)
+                self._client = MilvusClient(self._url, token=self._token, timeout=self.timeout, **self._trust)
             return self._client
 
 

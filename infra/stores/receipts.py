@@ -19,7 +19,8 @@ class ReceiptStore(Records[Receipts]):
     async def accept(self, events: Iterable[DocumentChange]) -> None:
         await self._merge(map(Receipt.of, events))
 
-    async def fail(self, revision: Revision, cause: str) -> None:
+    async def fail(self, revision: Revision, cause: str | None) -> None:
+        """With no cause, the event is being tried again."""
         await self._merge([Receipt(revision=revision, cause=cause)])
 
     async def _merge(self, receipts: Iterable[Receipt]) -> None:

@@ -1,19 +1,19 @@
 """One generation's vectors in Milvus, with the fields that they are filtered by."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from infra.stores.milvus import Milvus, compile_condition
-from schemas.access import MAX_LISTED, AccessFields
+from schemas.access import MAX_LISTED
 from schemas.documents import MAX_TAGS, Revision
 from schemas.errors import UnavailableError
 from schemas.filters import Among, Condition, ScalarField
-from schemas.index import ChunkKey, Hit, Labelled
+from schemas.index import Census, ChunkKey, Hit, Labelled
 from schemas.names import number
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class VectorIndex:
         present = await self.labels([document.manifest.revision for document, _ in documents])
         rows = []
         for document, vectors in documents:
-            shared = document.manifest.filter_fields() | _access_columns(document.access)
+            shared = document.manifest.filter_fields() | document.access.columns()
             for key, vector in zip(document.manifest.chunk_keys(), vectors, strict=True):
                 if key not in present:
                     rows.append({"id": str(key), "vector": vector, **shared})
@@ -86,13 +86,12 @@ class VectorIndex:
         """Every row of these documents, of whichever revision, with the hash of its access fields."""
         if not revisions:
             return {}
-        where = compile_condition(Among("document", {number(revision.key) for revision in revisions}))
         labels, last = dict[ChunkKey, int](), "0"
         while True:
             # A query returns the lowest ids first, and silently stops at 16,384.
             rows = await self._call(
                 "query",
-                filter=f'{where} and id > "{last}"',
+                filter=f'{_of(revisions)} and id > "{last}"',
                 output_fields=["label"],
                 limit=_ROWS_A_READ,
                 consistency_level="Strong",
@@ -102,10 +101,20 @@ class VectorIndex:
                 return labels
             last = max(row["id"] for row in rows)
 
+    async def census(self, revisions: Sequence[Revision]) -> Census:
+        return Counter(
+            (key.document_key, key.order, label) for key, label in (await self.labels(revisions)).items()
+        )
+
+    async def index_state(self) -> Row:
+        """A server whose DiskANN build has failed still answers, by scanning."""
+        state: Row = await self._call("describe_index", index_name="vector")
+        return state | {"lite": await self._milvus.call(_is_lite)}
+
     async def _relabel(self, documents: Sequence[Labelled], labels: dict[ChunkKey, int]) -> None:
         changes: dict[str, Row] = {}
         for document in documents:
-            shared = document.manifest.filter_fields() | _access_columns(document.access)
+            shared = document.manifest.filter_fields() | document.access.columns()
             for key in document.manifest.chunk_keys():
                 if labels.get(key, shared["label"]) != shared["label"]:
                     changes[str(key)] = shared
@@ -170,8 +179,8 @@ def _is_lite(client: "MilvusClient") -> bool:
     return False
 
 
-def _access_columns(access: AccessFields) -> Row:
-    return asdict(access) | {"allow": list(access.allow), "label": number(repr(access))}
+def _of(revisions: Sequence[Revision]) -> str:
+    return compile_condition(Among("document", {number(revision.key) for revision in revisions}))
 
 
 def _batches(items: list[T], size: int = _ROWS_A_WRITE) -> Iterator[list[T]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from privity.bootstrap.connections import Connections
 from processors.access.barrier import Barrier
 from processors.access.follower import Follower
+from processors.access.snapshots import Snapshots
 from processors.access.view import View
 from schemas.index import Catalog
 
@@ -30,6 +31,8 @@ async def following(
     """`log` is the topic id that the view may fold. A new `adoption` starts the view afresh."""
     settings = connections.settings
     view = View(folder or settings.home / "views" / settings.namespace, name, f"{log} {adoption}")
+    if folder is None:
+        await Snapshots(connections.stores.blobs, view).restore()
     follower = Follower(connections.cluster, view)
     try:
         yield Access(

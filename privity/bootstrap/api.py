@@ -56,11 +56,12 @@ async def api(connections: Connections, catalog: Catalog, verifier: Verifier) ->
         access = await cleanup.enter_async_context(
             following(connections, "api", catalog.permission_log, catalog.adoption)
         )
-        live, gate = Live(stores, Models(settings).embedder_of), Gate(access.barrier)
+        models = Models(settings)
+        live, gate = Live(stores, models.for_queries), Gate(access.barrier)
         await live.serve(catalog.live)
         await live.warm()
         query_log = QueryLog(producer)
-        service = _service(connections, gate, live, query_log, cleanup)
+        service = _service(connections, models, gate, live, query_log, cleanup)
         routers = [
             query_routes(service, Reading(gate, live, stores.blobs, query_log)),
             change_routes(
@@ -82,10 +83,15 @@ async def api(connections: Connections, catalog: Catalog, verifier: Verifier) ->
 
 
 def _service(
-    connections: Connections, gate: Gate, live: Live, query_log: QueryLog, cleanup: AsyncExitStack
+    connections: Connections,
+    models: Models,
+    gate: Gate,
+    live: Live,
+    query_log: QueryLog,
+    cleanup: AsyncExitStack,
 ) -> QueryService:
     settings, stores = connections.settings, connections.stores
-    model = Reranker(ModelSource(settings.reranker, settings.cache), settings.device)
+    model = models.service or Reranker(ModelSource(settings.reranker, settings.cache), settings.device)
     depth = settings.rerank_depth or (_GPU_DEPTH if settings.device != "cpu" and has_gpu() else _CPU_DEPTH)
     reranking, writer = Reranking(model, depth, settings.rerank_timeout), None
     if settings.llm_url:

@@ -57,7 +57,12 @@ class Connections:
             revealed(settings.elasticsearch_key),
             settings.elasticsearch_ca_file,
         )
-        milvus = Milvus(address(settings, "milvus"), self._timeout, revealed(settings.milvus_token))
+        milvus = Milvus(
+            address(settings, "milvus"),
+            self._timeout,
+            revealed(settings.milvus_token),
+            settings.milvus_ca_file,
+        )
         blobs = Blobs(settings.blobs or str(settings.home / "blobs"), settings.namespace)
         return Stores(settings.namespace, elastic, milvus, blobs)
 

@@ -1,12 +1,14 @@
 """Each generation's embedder, loaded once, and never another model in its place."""
 
 import threading
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from infra.models.remote import ModelService, RemoteEmbedder
 from infra.models.source import ModelSource, describe
 from infra.models.window import ModelWindow, load_window
 from infra.settings import Settings
+from privity.bootstrap.connections import revealed
 from schemas.errors import UnavailableError
 from schemas.index import Generation
 
@@ -23,6 +25,19 @@ class Models:
     def embedder_of(self, generation: Generation) -> "Embedder":
         with self._loading:
             return self._embedders(generation)
+
+    def for_queries(self, generation: Generation) -> "Embedder | RemoteEmbedder":
+        if service := self.service:
+            return RemoteEmbedder(service, generation.model_identity, self.window_of(generation))
+        return self.embedder_of(generation)
+
+    @cached_property
+    def service(self) -> ModelService | None:
+        settings = self._settings
+        key = revealed(settings.models_key)
+        return (
+            ModelService(settings.models_url, key, settings.rerank_timeout) if settings.models_url else None
+        )
 
     def _window(self, generation: Generation) -> ModelWindow:
         return load_window(self._source(generation))

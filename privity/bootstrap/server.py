@@ -6,14 +6,19 @@ import socket
 
 import structlog
 import uvicorn
+from fastapi import FastAPI
 
+from infra.models.embedder import Embedder
+from infra.models.reranker import Reranker
+from infra.models.source import ModelSource
 from infra.patience import patiently
 from infra.settings import Settings, variable
 from privity.bootstrap.api import api
 from privity.bootstrap.catalog import current_catalog, watch
-from privity.bootstrap.connections import connected
+from privity.bootstrap.connections import connected, revealed
 from privity.bootstrap.signing import local_key
 from privity.operations.preparing import prepare
+from query_api.http.model_service import model_service
 from query_api.tokens import ClaimNames, LocalVerifier, OidcVerifier, Verifier
 from schemas.errors import PrivityError
 
@@ -30,22 +35,38 @@ async def serve(settings: Settings, host: str, port: int) -> None:
             connected(settings, settings.store_timeout) as connections,
             api(connections, catalog, verifier) as built,
         ):
-            config = uvicorn.Config(
-                built.app,
-                log_config=None,
-                access_log=False,
-                server_header=False,
-                lifespan="off",
-                timeout_keep_alive=75,
-                timeout_graceful_shutdown=3,
-            )
-            serving = asyncio.create_task(uvicorn.Server(config).serve([listener]))
+            serving = asyncio.create_task(_serving(built.app, listener))
             watching = asyncio.create_task(watch(connections.stores, catalog, built.live.serve))
             ended, running = await asyncio.wait([serving, watching], return_when=asyncio.FIRST_COMPLETED)
             for task in running:
                 task.cancel()
             for task in ended:
                 task.result()
+
+
+async def serve_models(settings: Settings, host: str, port: int) -> None:
+    with _bound(host, port) as listener:
+        if not (settings.models_key or ipaddress.ip_address(listener.getsockname()[0]).is_loopback):
+            raise PrivityError(f"A model service that is not on loopback needs {variable('models_key')}.")
+        embedder = Embedder(ModelSource(settings.embedder, settings.cache), settings.device)
+        reranker = Reranker(ModelSource(settings.reranker, settings.cache), settings.device)
+        await _serving(
+            model_service({embedder.identity: embedder}.get, reranker, revealed(settings.models_key)),
+            listener,
+        )
+
+
+async def _serving(app: FastAPI, listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        lifespan="off",
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=3,
+    )
+    await uvicorn.Server(config).serve([listener])
 
 
 def _bound(host: str, port: int) -> socket.socket:

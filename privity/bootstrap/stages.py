@@ -1,6 +1,6 @@
 """Each stage's lanes, with the handler of each."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Set
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from privity.bootstrap.access import following
 from privity.bootstrap.connections import Connections
 from privity.bootstrap.models import Models
+from processors.access.snapshots import Snapshots
 from processors.parsing.parser import Limits, Parser
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.chunking import Chunker
@@ -32,9 +33,11 @@ class Stage:
 
 
 @asynccontextmanager
-async def stage(name: StageName, connections: Connections, catalog: Catalog) -> AsyncIterator[Stage]:
+async def stage(
+    name: StageName, connections: Connections, catalog: Catalog, known_letters: Set[str] = frozenset()
+) -> AsyncIterator[Stage]:
     stores, producer, models = connections.stores, connections.producer, Models(connections.settings)
-    dead_letters = DeadLetters(producer, stores.receipts)
+    dead_letters = DeadLetters(producer, stores.receipts, known_letters)
     async with AsyncExitStack() as cleanup:
         if name == "chunker":
             chunker = await cleanup.enter_async_context(chunking(connections, models))
@@ -54,8 +57,9 @@ async def stage(name: StageName, connections: Connections, catalog: Catalog) -> 
             following(connections, name, catalog.permission_log, catalog.adoption)
         )
         if name == "access":
+            handle = AccessStage(access.follower, producer, dead_letters).handle
             yield Stage(
-                {lanes.ACCESS: AccessStage(access.follower, producer, dead_letters).handle}, dead_letters
+                {lanes.ACCESS: handle}, dead_letters, [Snapshots(stores.blobs, access.follower.view).keep]
             )
             return
         indexer = IndexerStage(stores, Aligner(access.barrier), producer, dead_letters)

@@ -9,6 +9,8 @@ from privity.bootstrap.connections import connected
 from privity.bootstrap.stages import stage
 from privity.operations.preparing import prepare
 from schemas.stages import StageName
+from streams.attempts import Attempts
+from streams.metrics import report_lag
 from streams.runner import LaneRunner
 from streams.worker import run_worker
 
@@ -20,9 +22,13 @@ async def work(settings: Settings, name: StageName, host: str, port: int | None)
         await patiently(lambda: prepare(connections, log.info, may_rebuild=name == "indexer"))
         catalog = await patiently(lambda: current_catalog(connections.stores))
         async with stage(name, connections, catalog) as built:
+            attempts = settings.home / "attempts" / settings.namespace
             runners = [
-                LaneRunner(lane, handler, connections.admin, built.dead_letters)
+                LaneRunner(
+                    lane, handler, connections.admin, built.dead_letters, Attempts(attempts, lane.name)
+                )
                 for lane, handler in built.handlers.items()
             ]
             chores = [watch(connections.stores, catalog, None), *(chore() for chore in built.chores)]
+            chores.append(report_lag(connections.admin, list(built.handlers)))
             await run_worker(runners, chores, host, port)

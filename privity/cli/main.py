@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from privity.cli import audit, documents, evaluation, permissions, processes, questions, stack
+from privity.cli import (
+    audit,
+    dlq,
+    documents,
+    evaluation,
+    operations,
+    permissions,
+    processes,
+    questions,
+    stack,
+)
 from privity.cli.output import warn
 from schemas.errors import PrivityError
 
@@ -16,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for group in (stack, documents, permissions, audit, questions, evaluation, processes):
+for group in (stack, documents, permissions, audit, questions, evaluation, operations, dlq, processes):
     app.add_typer(group.commands)
 
 

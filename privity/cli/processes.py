@@ -51,3 +51,21 @@ def serve(
     settings = load_settings()
     configure_logs(settings.log_level, "api")
     uvloop.run(server.serve(settings, host, port))
+
+
+@commands.command()
+def models(
+    host: Host = LOOPBACK,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8421,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run the query embedder and the reranker as a service, for replicas with `PRIVITY_MODELS_URL`."""
+    import uvloop
+
+    from infra.telemetry import configure_logs
+    from privity.bootstrap import server
+
+    settings = load_settings()
+    configure_logs(settings.log_level, "models")
+    uvloop.run(server.serve_models(settings, host, port))

@@ -71,38 +71,3 @@ def _status_lines(found: dict[str, Any]) -> Iterator[str]:
     yield f"{'processes':16}" + ", ".join(
         f"{name} {pid or 'down'}" for name, pid in found["processes"].items()
     )
-
-
-@commands.command()
-def rebuild(
-    wait: Annotated[bool, typer.Option("--wait", help="Also wait until nothing is pending.")] = False,
-    rollback: Annotated[
-        bool, typer.Option("--rollback", help="Catch the previous indexes up, and switch back.")
-    ] = False,
-    drop_previous: Annotated[
-        bool, typer.Option("--drop-previous", help="Only drop the previous indexes.")
-    ] = False,
-    adopt: Annotated[
-        bool, typer.Option("--adopt-permission-log", help="Accept a permission topic that was made again.")
-    ] = False,
-    tenant: TenantOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Make the indexes again from the logs, for all tenants, while queries go on."""
-    from privity.bootstrap.connections import Connections
-    from privity.operations import rebuilding
-    from topics.backlog import drained
-
-    async def run(connections: Connections) -> str:
-        if drop_previous:
-            await rebuilding.drop_standby(connections.stores)
-            return (await connections.stores.catalog()).live.name
-        if adopt:
-            await rebuilding.adopt_permission_log(connections)
-        live = await rebuilding.rebuild(connections, warn, rollback)
-        if wait:
-            await drained(connections.admin)
-        return live.name
-
-    name = operate(run)
-    show(as_json, {"generation": name}, [f"The live indexes are {name}."])

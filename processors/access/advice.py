@@ -28,7 +28,7 @@ def notes(
     found: list[str] = []
     for event in events:
         if event.op == "dismiss":
-            if not _reopened(view, event.offset or 0, before, at):
+            if not any(view.reopens(each, event.offset or 0) for each in range(before + 1, at + 1)):
                 found.append(
                     f"Offset {event.offset} holds no unreadable event that was still closing anything."
                 )
@@ -59,11 +59,3 @@ def _other_routes(view: View, event: PermissionChange, revoked: str, at: int) ->
             route = min(through_matter or principals & standing.document.allow)
             what = event.target if through_matter else place
             yield f"{revoked} can still read {what}, as {route} is allowed on {place}. `deny` closes every route."
-
-
-def _reopened(view: View, offset: int, before: int, at: int) -> bool:
-    return any(
-        str(offset) in view.values(event.tenant, event.target, "closed", before)
-        and str(offset) not in view.values(event.tenant, event.target, "closed", at)
-        for event in view.folded(offset, offset)
-    )

@@ -41,13 +41,14 @@ class View:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.path, self._lock = _claim(folder, name)
         self._threads = threading.local()
-        identity = f"{FORMAT} {log}"
-        try:
-            progress = self.connection.execute("SELECT identity, position FROM progress").fetchone()
-        except sqlite3.DatabaseError:
-            progress = None
+        self.identity = f"{FORMAT} {log}"
         # The next offset to fold. Everything below it is committed.
-        self.position: int = progress[1] if progress and progress[0] == identity else self._empty(identity)
+        self.position = self._progress()
+
+    def replace(self, snapshot: Path) -> None:
+        self._unlink()
+        snapshot.replace(self.path)
+        self.position = self._progress()
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -120,6 +121,15 @@ class View:
         )
         return list(itertools.starmap(Folded, rows))
 
+    def reopens(self, dismissal: int, unreadable: int) -> bool:
+        """Whether the event at the first offset reopened what the one at the second had closed."""
+        found = self.connection.execute(
+            """SELECT 1 FROM events JOIN facts USING (tenant, target)
+               WHERE offset = ?2 AND list = 'closed' AND since = ?2 AND until = ?1""",
+            (dismissal, unreadable),
+        )
+        return found.fetchone() is not None
+
     def first_seen(self, identity: bytes) -> int | None:
         row = self.connection.execute("SELECT offset FROM seen WHERE identity = ?", (identity,)).fetchone()
         return int(row[0]) if row else None
@@ -159,14 +169,24 @@ class View:
         while some := list(itertools.islice(remaining, _MOST_PARAMETERS)):
             yield from self.connection.execute(f"{query} ({_slots(some)})", [*parameters, *some])
 
-    def _empty(self, identity: str) -> int:
+    def _progress(self) -> int:
+        try:
+            progress = self.connection.execute("SELECT identity, position FROM progress").fetchone()
+        except sqlite3.DatabaseError:
+            progress = None
+        return progress[1] if progress and progress[0] == self.identity else self._empty()
+
+    def _unlink(self) -> None:
         self._threads = threading.local()
         for suffix in ("-wal", "-shm", ""):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _empty(self) -> int:
+        self._unlink()
         with self.connection as connection:
             connection.execute("PRAGMA journal_mode = WAL")
             connection.executescript(files(__package__).joinpath("view.sql").read_text())
-            connection.execute("INSERT INTO progress VALUES (?, 0)", (identity,))
+            connection.execute("INSERT INTO progress VALUES (?, 0)", (self.identity,))
         return 0
 
 

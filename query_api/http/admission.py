@@ -9,6 +9,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from query_api.http.problems import problem
+from query_api.metrics import REQUESTS
 from query_api.rate_limit import RateLimit
 from query_api.refusals import TooLargeError, UnauthenticatedError
 from query_api.tokens import Verifier
@@ -54,6 +55,7 @@ class Admission:
                     await problem(error)(scope, receive, stamped)
             # The route's pattern, since a path or a query string can name a document.
             route, elapsed = getattr(scope.get("route"), "path", None), time.perf_counter() - started
+            REQUESTS.labels(route or "unknown", status).observe(elapsed)
             log.info(
                 "request", method=scope["method"], route=route, status=status, ms=round(elapsed * 1000, 1)
             )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
+from query_api.metrics import STEPS
 from query_api.search.candidates import Candidate
 from query_api.search.context import Search
 from query_api.search.reranking import Reranking
@@ -26,8 +27,12 @@ class Finder:
         lists = []
         for documents in places or [()]:
             # Twice as many, so that a few copies do not shorten the list.
-            found = folded(await self.retriever.retrieve(search, wording, 2 * max(count, depth), documents))
-            lists.append(await self.reranking.ordered(search, spelt_out(wording), found, depth))
+            with STEPS.labels("retrieve").time():
+                found = folded(
+                    await self.retriever.retrieve(search, wording, 2 * max(count, depth), documents)
+                )
+            with STEPS.labels("rerank").time():
+                lists.append(await self.reranking.ordered(search, spelt_out(wording), found, depth))
         in_turn = {each.key: each for each in chain.from_iterable(zip_longest(*lists)) if each}
         return list(in_turn.values())[:count]
 

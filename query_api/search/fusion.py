@@ -12,8 +12,10 @@ def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) ->
     """Each list's scores are stretched over 0 to 1, and `alpha` is the vectors' share of the sum."""
     fused: dict[ChunkKey, float] = defaultdict(float)
     for hits, share in ((by_keywords, 1 - alpha), (by_vectors, alpha)):
-        for hit, score in zip(hits, stretched([hit.score for hit in hits]), strict=True):
-            fused[hit.key] += share * score
+        for key, score in dict(
+            zip((h.key for h in hits), stretched([h.score for h in hits]), strict=True)
+        ).items():
+            fused[key] += share * score
     exact = {hit.key for hit in by_keywords if hit.exact}
     merged = (Hit(key, score, key in exact) for key, score in fused.items())
     # The key breaks ties, so that the order does not depend on how the indexes were filled.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from infra.stores.stores import Indexes
 from processors.access.gate import Gate
+from query_api.metrics import GATE_DROPS, STEPS
 from schemas.access import Clearance
 from schemas.filters import AllOf, Condition, NotAmong
 from schemas.index import ChunkKey, Manifest, revision_number
@@ -40,7 +41,8 @@ class Screen:
         revisions = {(key.document_key, key.order) for key in keys}
         manifests = await self._indexes.manifests.get({key for key, _ in revisions | self._outdated})
         addresses = {key: (m.revision.tenant, m.revision.document) for key, m in manifests.items()}
-        readable = self._gate.admitted(self._clearance, addresses.values())
+        with STEPS.labels("gate").time():
+            readable = self._gate.admitted(self._clearance, addresses.values())
         self.admitted = {
             key: (manifests[key], readable[address])
             for key, address in addresses.items()
@@ -50,6 +52,7 @@ class Screen:
         barred = manifests.keys() - self.admitted.keys()
         # A revision that was left out for being ahead of its manifest may have become the current one.
         overtaken = self._outdated & current
+        GATE_DROPS.inc(len(barred - self._barred))
         self._barred |= barred
         self._outdated = (self._outdated | revisions) - current
         return not overtaken and revisions <= current and barred.isdisjoint(key for key, _ in revisions)

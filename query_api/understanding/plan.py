@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from query_api.search.context import Search
-from query_api.understanding.references import references
+from query_api.understanding.references import Reference, references
 from query_api.understanding.routing import Named, Router
 from query_api.understanding.vocabulary import corrections, usage
-from query_api.understanding.words import rewritten, tidied, without, words
+from query_api.understanding.words import Word, rewritten, tidied, without, words
 
 _PLURAL = r"(?:agreements|contracts|ndas|deals|leases|licen[cs]es|policies|documents)"
 _ACROSS = re.compile(
@@ -15,6 +15,7 @@ _ACROSS = re.compile(
     r"|(?:every|each|any) (?:contract|agreement|nda))\b",
     re.IGNORECASE,
 )
+_ASKING = re.compile(r"what|which|who|when|where|why|how|whether|is|are|does|do|can|may|must")
 _MOST_NAMED = 6
 
 
@@ -42,12 +43,10 @@ async def plan(search: Search, question: str) -> Plan:
         )
         said = words(question)
 
-    router = Router(search, question, used)
-    named = [
-        each
-        for reference in list(references(question, said))[:_MOST_NAMED]
-        for each in await router.referred_to(reference)
-    ]
+    pointers = list(references(question, said))[:_MOST_NAMED]
+    aside = _aside(said, pointers)
+    router = Router(search, question, used, aside if len(pointers) == 1 else [])
+    named = [each for reference in pointers for each in await router.referred_to(reference)]
     if not named:
         named = await router.by_party(said)
         if not any(
@@ -55,7 +54,7 @@ async def plan(search: Search, question: str) -> Plan:
         ):
             # A name alone is a search for that name.
             named = []
-    naming = {word for each in named for word in each.words}
+    naming = {word for each in named for word in (*each.words, *aside)}
     strangers = [
         word.text
         for word in said
@@ -65,3 +64,15 @@ async def plan(search: Search, question: str) -> Plan:
     return Plan(
         question, without(question, naming), named, strangers, not named and bool(_ACROSS.search(question))
     )
+
+
+def _aside(said: list[Word], pointers: list[Reference]) -> list[Word]:
+    """The first sentence of "Take our NDA with Bosch, signed in May. How long does it last?"."""
+    if not pointers or (part := pointers[0].noun.part) == said[-1].part:
+        return []
+    words = [word for word in said if word.part == part]
+    opening = words[: words.index(pointers[0].noun)]
+    lead = [
+        word for word in opening if word.has_content and word not in pointers[0].words and not word.capital
+    ]
+    return [] if len(lead) > 2 or any(_ASKING.fullmatch(word.key) for word in opening) else words

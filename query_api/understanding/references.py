@@ -28,6 +28,7 @@ _TO_OWNER = frozenset(("for", "of", "from", "by"))
 _BRIDGE = frozenset(
     ("that", "which", "we", "i", "have", "has", "had", "signed", "made", "entered", "into", "by", "and")
 )
+_COMPLETE = frozenset(("agreement", "nda", "contract", "deal", "policy", "one"))
 _LONGEST_LOWER_CASE = 5
 
 
@@ -62,20 +63,28 @@ def references(question: str, words: Sequence[Word]) -> Iterator[Reference]:
         if word.key == "one" and following and following.has_content and following.part == word.part:
             continue
         first -= first > taken and words[first - 1].key in _DEFINITE and words[first - 1].part == word.part
-        names = [*_names(question, words[first:at]), *_names(question, words[at + 1 : last + 1])]
+        parties = next((n for n in range(at, last) if words[n].key in _TO_PARTIES), None)
+        # Where parties follow, the words before them are a title, which people often get a little wrong.
+        names = list(_names(question, words[first if parties is None else parties : last + 1]))
         if names or kinds_of([each.key for each in words[first : at + 1]]):
             taken = last + 1
             yield Reference(list(words[first:taken]), word, names)
 
 
 def _goes_on(question: str, words: Sequence[Word], at: int) -> bool:
-    """True of "License" in "License and Development Agreement"."""
-    for word in words[at + 1 : at + 6]:
-        if word.part != words[at].part or "," in question[words[at].end : word.start]:
+    """True of "License" in "License and Development Agreement", and of "Amendment" in "Amendment 2 to the Lease"."""
+    if words[at].key in _COMPLETE:
+        return any(
+            word.key in NOUNS and word.key != "terms" and word.part == words[at].part
+            for word in words[at + 1 : at + 2]
+        )
+    for count, word in enumerate(words[at + 1 : at + 12]):
+        if word.part != words[at].part or word.key in _TO_PARTIES or word.quoted:
             return False
-        if word.key in NOUNS and word.key != "terms":
-            return words[at].key not in ("agreement", "nda", "contract", "deal") or word is words[at + 1]
-        if not (word.capital or word.key == "and" or word.text.isdigit()):
+        if word.key in NOUNS:
+            return word.key != "terms"
+        in_title = word.capital or word.text.isdigit() or word.key in ("and", "to", "the")
+        if not (in_title or (count in (1, 2) and words[at + 1].key == "and" and word.has_content)):
             return False
     return False
 
@@ -108,16 +117,14 @@ def _start(question: str, words: Sequence[Word], at: int, floor: int) -> int:
 
 def _end(words: Sequence[Word], at: int) -> int:
     rest = [word for word in words[at + 1 :] if word.part == words[at].part]
-    lead = next(
-        (n for n, word in enumerate(rest[:5]) if word.key in _TO_PARTIES or word.key not in _BRIDGE), None
-    )
+    lead = next((n for n, word in enumerate(rest) if word.key in _TO_PARTIES or not _bridges(word)), None)
     if lead is None or rest[lead].key not in _TO_PARTIES:
         if len(rest) < 2 or rest[0].key not in _TO_OWNER or not (rest[1].capital or rest[1].quoted):
             return at
         lead = 0
     last, capitals, plain = -1, False, 0
     for n, word in enumerate(rest[lead + 1 :], lead + 1):
-        if word.key in NOUNS and not word.quoted and word.key not in ("acquisition", "merger", "one"):
+        if word.key in _COMPLETE | {"lease"} and not word.quoted and word.key != "one" and last >= 0:
             # The next reference has begun, as in "the NDA with Bosch and the Zix deal".
             return at + 1 + max((m - 1 for m in range(lead + 2, n) if rest[m].key == "and"), default=last)
         if word.quoted or word.capital or word.text[0].isdigit():
@@ -133,10 +140,19 @@ def _end(words: Sequence[Word], at: int) -> int:
     return at + 1 + last
 
 
+def _bridges(word: Word) -> bool:
+    """It may stand between a title and its parties, as in "Agreement (2014 Amendment), signed with"."""
+    return word.key in _BRIDGE or word.capital or word.text[0].isdigit() or len(word.key) == 1
+
+
 def _names(question: str, words: Sequence[Word]) -> Iterator[list[Word]]:
     name: list[Word] = []
     for word in words:
-        apart = word.key == "and" or (bool(name) and "," in question[name[-1].end : word.start])
+        apart = (
+            word.key == "and"
+            or word.key in _TO_OWNER - {"of"}
+            or (bool(name) and "," in question[name[-1].end : word.start])
+        )
         if apart and name and not word.quoted:
             yield name
             name = []

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from infra.stores.cards import MOST_COUNTED, Fit, Usage
 from query_api.search.context import Search
@@ -13,7 +14,9 @@ from schemas.index import Manifest
 
 # What a word is worth in each field of a card, as a share of its rarity.
 _FIELDS = {"parties": 1.0, "file": 0.9, "title": 0.85, "proper": 0.6, "vocabulary": 0.15}
-_KIND_WORTH, _TITLE_WORTH = 1.5, 0.7
+_PAIRS = {"title": 1.5, "parties": 1.0}
+_KIND_WORTH, _TITLE_WORTH, _AMENDMENT = 1.5, 0.7, 0.9
+_MOST_WORDS = 60
 # A card that scores this share of the best is as likely to be the one meant.
 _TIE = 0.97
 _MOST_DOCUMENTS = 24
@@ -37,6 +40,8 @@ class Router:
     search: Search
     question: str
     used: Mapping[str, Usage]
+    # The words of a sentence that does nothing but describe the document.
+    aside: Sequence[Word]
 
     async def referred_to(self, reference: Reference) -> list[Named]:
         """Empty when the reference turns out to be an ordinary phrase, such as "the client agreement"."""
@@ -49,7 +54,7 @@ class Router:
         """For a question that only mentions a party, as in "What must Bosch return?"."""
         left = [word for word in words if word.key not in GENERIC and self._is_party(word)]
         found = []
-        while left and (best := _tied(await self._fits(left, [], set()))):
+        while left and (best := _tied(await self._fits(left, set()))):
             matched = [word for word in left if ("parties", word.key) in best[0].found]
             if not matched or len(best) > _MOST_DOCUMENTS:
                 break
@@ -61,7 +66,9 @@ class Router:
         words, kinds = [word for name in names for word in name], reference.kinds
         if not words:
             return None
-        sorts = [word for word in reference.words if word.key in GENERIC]
+        hints = [word for word in (*reference.words, *self.aside) if word.has_content]
+        if names != reference.names:
+            hints = [word for word in hints if word.key in GENERIC]
         said = self.question[
             reference.words[0].start - reference.words[0].quoted : reference.words[-1].end
             + reference.words[-1].quoted
@@ -71,13 +78,17 @@ class Router:
         needed = [certain for name in names if (certain := self._certain(name))]
         fitting = [
             fit
-            for fit in await self._fits(words, sorts, kinds)
-            if _is_of_kind(fit, kinds, sorts) and self._bears(fit, words, needed)
+            for fit in await self._fits([*words, *hints], kinds)
+            if _is_of_kind(fit, kinds) and self._bears(fit, words, needed)
         ]
         if not fitting:
             missing = needed and not reference.is_legislation
             return Named(said, [], reference.words) if missing else None
         best = _tied(fitting, 0.75 if reference.noun.key in PLURAL else _TIE)
+        titled = [fit for fit in fitting if all(("title", word.key) in fit.found for word in words)]
+        if titled and not any(map(self._is_party, words)):
+            # "The agency agreement" fits every one of that title equally, whatever their parties are called.
+            best = titled
         if len(best) > _MOST_DOCUMENTS:
             return None
         topical = [
@@ -115,10 +126,14 @@ class Router:
             _is_prominent(fit, word) and self._rarity(word) > 0.7 * rarest for name in needed for word in name
         )
 
-    async def _fits(self, words: Sequence[Word], sorts: Sequence[Word], kinds: set[str]) -> list[Fit]:
-        worth = {word.key: {"title": _TITLE_WORTH, "proper": 0.0} for word in sorts}
-        for word in words[:60]:
-            worth[word.key] = {name: share * self._rarity(word) for name, share in _FIELDS.items()}
+    async def _fits(self, words: Sequence[Word], kinds: set[str]) -> list[Fit]:
+        words = sorted(set(words), key=lambda word: word.start)[:_MOST_WORDS]
+        worth = {first.key + second.key: _PAIRS for first, second in pairwise(words)}
+        for word in words:
+            rare = {name: share * self._rarity(word) for name, share in _FIELDS.items()}
+            worth[word.key] = {"title": _TITLE_WORTH} if word.key in GENERIC else rare
+        # An amendment is meant only when the question says so.
+        worth["amendment"] = {"title": 3 * _TITLE_WORTH if "amendment" in worth else 0}
         for kind in kinds:
             worth[kind] = worth.get(kind, {}) | {"kinds": _KIND_WORTH}
         screen, cards = self.search.screen, self.search.corpus.indexes.lexical.cards
@@ -128,7 +143,12 @@ class Router:
             )
             if await screen.check(fit.key for fit in fits):
                 break
-        return [fit for fit in fits if screen.passes(fit.key)]
+        if not worth["amendment"]["title"]:
+            fits = [
+                replace(f, score=f.score * (_AMENDMENT if ("title", "amendment") in f.found else 1))
+                for f in fits
+            ]
+        return sorted((fit for fit in fits if screen.passes(fit.key)), key=lambda fit: -fit.score)
 
     def _manifests(self, fits: Sequence[Fit]) -> list[Manifest]:
         return [self.search.screen.admitted[fit.key.document_key][0] for fit in fits]
@@ -154,5 +174,5 @@ def _is_prominent(
     return any((name, word.key) in fit.found for name in fields)
 
 
-def _is_of_kind(fit: Fit, kinds: set[str], sorts: Sequence[Word]) -> bool:
+def _is_of_kind(fit: Fit, kinds: set[str]) -> bool:
     return not kinds or not fit.kinds or not kinds.isdisjoint(fit.kinds)

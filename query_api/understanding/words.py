@@ -18,7 +18,7 @@ GRAMMAR = frozenset(_GRAMMAR.split())
 
 _QUOTED = re.compile(r'"[^"]{1,200}"|“[^”]{1,200}”')
 # A full stop after an initial or a short abbreviation, as in "W. R. Grace & Co.", ends nothing.
-_BREAK = re.compile(r"[;?!\n]|:\s|\s[-–—]\s|(?:(?<=\w{5})|(?<=NDA|nda|eal))\.\s")
+_BREAK = re.compile(r"[;?!\n]|:\s|\s[-–—]\s(?![A-Z][a-z]+ [A-Z])|(?:(?<=\w{5})|(?<=NDA|nda|eal))\.\s")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,107 @@
+"""The dead letters."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from privity.cli.options import JsonOption, TenantOption
+from privity.cli.output import counted, show, table, warn
+from privity.cli.running import operate
+from schemas.errors import PrivityError, UnavailableError
+
+if TYPE_CHECKING:
+    from privity.bootstrap.connections import Connections
+
+commands = typer.Typer()
+dlq = typer.Typer(help="The events that a stage could not process, over all tenants.", no_args_is_help=True)
+commands.add_typer(dlq, name="dlq", rich_help_panel="Operations")
+
+Ids = Annotated[list[str] | None, typer.Argument(metavar="ID...", help="As `dlq list` gives them.")]
+All = Annotated[bool, typer.Option("--all", help="Every dead letter but those of permission events.")]
+
+
+@dlq.command("list")
+def list_letters(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """Each event that is still dead, with its cause."""
+    from privity.operations import letters
+
+    found = operate(lambda connections: letters.chosen(connections, None, tenant))
+    lines = table(("id", "key", "cause"), [(each.id, each.key, each.cause) for each in found])
+    show(
+        as_json,
+        [{"id": each.id} | each.model_dump() for each in found],
+        lines or ["There are no dead letters."],
+    )
+
+
+@dlq.command("show")
+def show_letter(
+    id_: Annotated[str, typer.Argument(metavar="ID")],
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """One dead letter and its event, without the document's body."""
+    from privity.operations import letters
+
+    async def run(connections: "Connections") -> dict[str, Any]:
+        (letter,) = await letters.chosen(connections, [id_], tenant)
+        return (
+            {"id": letter.id} | letter.model_dump() | {"event": await letters.event_of(connections, letter)}
+        )
+
+    found = operate(run)
+    show(as_json, found, table(("field", "value"), found.items()))
+
+
+@dlq.command()
+def retry(
+    ids: Ids = None, every: All = False, tenant: TenantOption = None, as_json: JsonOption = False
+) -> None:
+    """Send events through their stage again, once the cause is mended."""
+    _settle("retried", ids, every, tenant, as_json)
+
+
+@dlq.command()
+def dismiss(
+    ids: Ids = None, every: All = False, tenant: TenantOption = None, as_json: JsonOption = False
+) -> None:
+    """Give events up. For a permission event, this reopens what it closed."""
+    _settle("dismissed", ids, every, tenant, as_json)
+
+
+def _settle(
+    state: Literal["retried", "dismissed"],
+    ids: list[str] | None,
+    every: bool,
+    tenant: str | None,
+    as_json: bool,
+) -> None:
+    from privity.operations import letters
+
+    if bool(ids) == every:
+        raise typer.BadParameter("Give ids, or --all.")
+
+    async def run(connections: "Connections") -> tuple[list[str], list[str]]:
+        done, refusals = [], []
+        for letter in await letters.chosen(connections, ids or None, tenant):
+            try:
+                if every and letter.topic == "permission-changes":
+                    raise PrivityError(f"{letter.id} might have been a revocation, so it must be named.")
+                await (letters.retry if state == "retried" else letters.dismiss)(connections, letter)
+            except UnavailableError:
+                raise
+            except PrivityError as error:
+                refusals.append(str(error))
+            else:
+                done.append(letter.id)
+        return done, refusals
+
+    done, refusals = operate(run)
+    for refusal in refusals:
+        warn(refusal)
+    show(
+        as_json,
+        {state: done, "refused": refusals},
+        [f"{state.capitalize()} {counted(len(done), 'dead letter')}."],
+    )
+    raise typer.Exit(1 if refusals else 0)

@@ -1,0 +1,116 @@
+"""Replaying, rebuilding and checking."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from privity.cli.options import JsonOption, TenantOption, checked
+from privity.cli.output import counted, progress, show, table, warn
+from privity.cli.running import operate
+from processors.access.audit.questions import moment
+from schemas.stages import StageName
+
+if TYPE_CHECKING:
+    from privity.bootstrap.connections import Connections
+
+commands = typer.Typer(rich_help_panel="Operations")
+
+Wait = Annotated[bool, typer.Option("--wait", help="Also wait until nothing is pending.")]
+
+
+@commands.command()
+def replay(
+    stage: StageName,
+    start: Annotated[
+        str, typer.Option("--from", help="`beginning`, a time, or an offset for every partition.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be replayed.")] = False,
+    wait: Wait = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a stage again over past events, for all tenants, while the stack serves."""
+    from privity.operations import replaying
+    from topics.backlog import drained
+
+    since = 0 if start == "beginning" else checked(moment, start)
+
+    async def run(connections: "Connections") -> list[replaying.Stretch]:
+        todo = await replaying.stretches(connections.admin, stage, since)
+        if not dry_run:
+            with progress("Replaying", sum(len(each.offsets) for each in todo)) as advance:
+                await replaying.replay(connections, stage, todo, advance)
+            if wait:
+                await drained(connections.admin)
+        return todo
+
+    columns = ("lane", "topic", "partition", "first", "last")
+    todo = operate(run)
+    rows = [(s.lane.name, s.lane.topic.name, s.partition, s.offsets[0], s.offsets[-1]) for s in todo]
+    events = sum(len(each.offsets) for each in todo)
+    report = {
+        "events": events,
+        "dry_run": dry_run,
+        "ranges": [dict(zip(columns, row, strict=True)) for row in rows],
+    }
+    show(
+        as_json,
+        report,
+        [*table(columns, rows), f"{'Would replay' if dry_run else 'Replayed'} {counted(events, 'event')}."],
+    )
+
+
+@commands.command()
+def doctor(
+    repair: Annotated[bool, typer.Option("--repair", help="Mend topic settings and drift.")] = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the topics, the model, and both stores against the manifests. Exits 1 on a fault."""
+    from privity.operations.doctor import examine
+
+    checks = operate(lambda connections: examine(connections, repair), timeout=30, logs="critical")
+    healthy = not any(problem.state == "failed" for check in checks for problem in check.problems)
+    rows: list[tuple[str, str, str]] = []
+    for check in checks:
+        rows += [(check.name, each.state, each.detail) for each in check.problems] or [(check.name, "ok", "")]
+    show(
+        as_json,
+        {"healthy": healthy, "checks": [each.model_dump() for each in checks]},
+        table(("check", "state", "detail"), rows),
+    )
+    raise typer.Exit(0 if healthy else 1)
+
+
+@commands.command()
+def rebuild(
+    wait: Wait = False,
+    rollback: Annotated[
+        bool, typer.Option("--rollback", help="Catch the previous indexes up, and switch back.")
+    ] = False,
+    drop_previous: Annotated[
+        bool, typer.Option("--drop-previous", help="Only drop the previous indexes.")
+    ] = False,
+    adopt: Annotated[
+        bool, typer.Option("--adopt-permission-log", help="Accept a permission topic that was made again.")
+    ] = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make the indexes again from the logs, for all tenants, while queries go on."""
+    from privity.operations import rebuilding
+    from topics.backlog import drained
+
+    async def run(connections: "Connections") -> str:
+        if drop_previous:
+            await rebuilding.drop_standby(connections.stores)
+            return (await connections.stores.catalog()).live.name
+        if adopt:
+            await rebuilding.adopt_permission_log(connections)
+        live = await rebuilding.rebuild(connections, warn, rollback)
+        if wait:
+            await drained(connections.admin)
+        return live.name
+
+    name = operate(run)
+    show(as_json, {"generation": name}, [f"The live indexes are {name}."])

@@ -1,0 +1,130 @@
+"""Checks everything that can be wrong without anything failing."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from itertools import islice
+from typing import Literal
+
+from pydantic import BaseModel
+
+from infra.models.source import ModelSource, describe
+from privity.bootstrap.access import following
+from privity.bootstrap.catalog import current_catalog
+from privity.bootstrap.connections import Connections
+from processors.pipeline.aligning import Aligner
+from processors.pipeline.drift import drifted
+from processors.pipeline.indexing import Indexer
+from schemas.documents import Revision
+from schemas.errors import PrivityError
+from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES, TOPICS
+
+_FOLD_SECONDS = 600
+_DOCUMENTS_A_REPAIR = 100
+
+
+class Problem(BaseModel):
+    detail: str
+    state: Literal["warning", "failed", "repaired"] = "failed"
+
+
+class Check(BaseModel):
+    name: str
+    problems: list[Problem]
+
+
+async def examine(connections: Connections, repair: bool) -> list[Check]:
+    checks: dict[str, Callable[[Connections, bool], AsyncIterator[Problem]]] = {
+        "topics": _topics,
+        "model": _model,
+        "vector index": _vector_index,
+        "stores": _stores,
+    }
+    done = []
+    for name, check in checks.items():
+        done.append(Check(name=name, problems=[]))
+        try:
+            async for problem in check(connections, repair):
+                done[-1].problems.append(problem)
+        except PrivityError as error:
+            done[-1].problems.append(Problem(detail=str(error)))
+    return done
+
+
+async def _topics(connections: Connections, repair: bool) -> AsyncIterator[Problem]:
+    admin, settings = connections.admin, connections.settings
+    for topic in TOPICS:
+        if not await admin.exists(topic):
+            yield Problem(detail=f"{topic.name} does not exist. Restore it, or run `privity rebuild`.")
+            continue
+        shape, config = await admin.shape(topic), await admin.config(topic)
+        if wrong := [
+            f"{key} is {config.get(key)}, not {value}"
+            for key, value in topic.config.items()
+            if config.get(key) != value
+        ]:
+            if repair:
+                await admin.configure(topic)
+            yield Problem(
+                detail=f"{topic.name}: {'; '.join(wrong)}.", state="repaired" if repair else "failed"
+            )
+        if topic.ordered and shape.partitions != 1:
+            yield Problem(detail=f"{topic.name} has {shape.partitions} partitions, and so no single order.")
+        elif not topic.ordered and shape.partitions < settings.partitions:
+            yield Problem(
+                detail=f"{topic.name} has only {shape.partitions} of {settings.partitions} partitions.",
+                state="warning",
+            )
+        if shape.copies < settings.replication:
+            yield Problem(detail=f"{topic.name} has only {shape.copies} of {settings.replication} replicas.")
+        if topic in (DOCUMENT_CHANGES, PERMISSION_CHANGES) and any((await admin.starts(topic)).values()):
+            yield Problem(detail=f"{topic.name} has lost its first events. Restore it from a backup.")
+
+
+async def _model(connections: Connections, _: bool) -> AsyncIterator[Problem]:
+    settings, live = connections.settings, (await connections.stores.catalog()).live
+    built_with, wanted = [
+        await asyncio.to_thread(describe, ModelSource(name, settings.cache))
+        for name in (live.model, settings.embedder)
+    ]
+    if built_with.identity != live.model_identity:
+        yield Problem(detail=f"{live.model} has changed since the index was built. Run `privity rebuild`.")
+    elif wanted.identity != live.model_identity:
+        yield Problem(
+            detail=f"The index uses {live.model}. `privity rebuild` switches to {settings.embedder}.",
+            state="warning",
+        )
+
+
+async def _vector_index(connections: Connections, _: bool) -> AsyncIterator[Problem]:
+    state = await (await connections.stores.live()).vectors.index_state()
+    if state["lite"]:
+        return
+    if state.get("index_type") != "DISKANN" or state.get("state") == "Failed":
+        yield Problem(
+            detail=f"The index is {state.get('index_type')} in the state {state.get('state')}, so searches scan."
+        )
+    elif state.get("pending_index_rows"):
+        yield Problem(
+            detail=f"DiskANN has yet to take in {state['pending_index_rows']:,} rows.", state="warning"
+        )
+
+
+async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Problem]:
+    stores = connections.stores
+    catalog = await current_catalog(stores)
+    if not await stores.intact(catalog.live):
+        raise PrivityError("Some of the indexes are missing. Run `privity rebuild`.")
+    indexes, found = stores.of(catalog.live), dict[str, list[Revision]]()
+    async with following(
+        connections, "doctor", catalog.permission_log, catalog.adoption, patience=_FOLD_SECONDS
+    ) as access:
+        aligner = Aligner(access.barrier)
+        async for store, revision in drifted(indexes, aligner):
+            found.setdefault(store, []).append(revision)
+        remaining = iter({revision for revisions in found.values() for revision in revisions})
+        while repair and (some := list(islice(remaining, _DOCUMENTS_A_REPAIR))):
+            await Indexer(stores.blobs, aligner).index(indexes, some)
+    for name, revisions in found.items():
+        examples = ", ".join(f"{each.tenant}/{each.document}" for each in revisions[:3])
+        detail = f"{name} has drifted for {len(revisions):,} documents, such as {examples}."
+        yield Problem(detail=detail, state="repaired" if repair else "failed")

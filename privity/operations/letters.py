@@ -1,0 +1,90 @@
+"""Looks at, retries and dismisses dead letters."""
+
+import asyncio
+import getpass
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from privity.bootstrap.connections import Connections
+from schemas.documents import DocumentChange
+from schemas.errors import PrivityError
+from schemas.messages import DeadLetter, PreparedDocument
+from schemas.names import DEFAULT_TENANT, canonical_tenant
+from schemas.permissions import PermissionChange
+from topics.backlog import dead_letters
+from topics.declarations import DEAD_LETTERS, PERMISSION_CHANGES, TOPICS
+from topics.encoding import UnreadableMessageError
+from topics.reader import Record, read_range
+
+_TOPICS = {topic.name: topic for topic in TOPICS}
+
+
+async def chosen(connections: Connections, ids: Sequence[str] | None, tenant: str | None) -> list[DeadLetter]:
+    """With no ids, all of them."""
+    letters = {
+        letter.id: letter
+        for letter in await dead_letters(connections.admin)
+        if tenant is None or (letter.key or "").startswith(f"{tenant}/")
+    }
+    for unknown in set(ids or ()) - letters.keys():
+        raise PrivityError(f"There is no dead letter {unknown}. `privity dlq list` gives their ids.")
+    return [letters[each] for each in dict.fromkeys(letters if ids is None else ids)]
+
+
+async def event_of(connections: Connections, letter: DeadLetter) -> dict[str, Any] | None:
+    """Its fields without its body, or None if it cannot be read."""
+    try:
+        event = _TOPICS[letter.topic].codec.decode((await _record(connections, letter)).value)
+    except UnreadableMessageError:
+        return None
+    fields: dict[str, Any] = event.model_dump(mode="json", exclude={"text", "content"}, exclude_defaults=True)
+    return fields
+
+
+async def retry(connections: Connections, letter: DeadLetter) -> None:
+    """Sends the message again. If it fails again, it gets a new letter."""
+    topic = _TOPICS[letter.topic]
+    if topic is PERMISSION_CHANGES:
+        raise PrivityError(
+            f"{letter.id} is a permission event, which would now land after later ones and could undo them. "
+            "Send what it meant as a new event, then dismiss it."
+        )
+    record = await _record(connections, letter)
+    try:
+        event = topic.codec.decode(record.value)
+    except UnreadableMessageError as error:
+        raise PrivityError(
+            f"{letter.id} can never succeed. {error} Have it published again, then dismiss it."
+        ) from None
+    if isinstance(event, DocumentChange | PreparedDocument):
+        await connections.stores.receipts.fail(event.revision(), None)
+    await connections.producer.write(topic, [(record.key, record.value)])
+    await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "retried"})])
+
+
+async def dismiss(connections: Connections, letter: DeadLetter) -> None:
+    """For a permission event, this also reopens what it closed."""
+    if _TOPICS[letter.topic] is PERMISSION_CHANGES:
+        try:
+            tenant = canonical_tenant((letter.key or "").partition("/")[0])
+        except ValueError:
+            tenant = DEFAULT_TENANT
+        event = PermissionChange(
+            event_id=uuid.uuid4().hex,
+            tenant=tenant,
+            op="dismiss",
+            offset=letter.offset,
+            actor=getpass.getuser(),
+        )
+        await connections.producer.send(PERMISSION_CHANGES, [event])
+    await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "dismissed"})])
+
+
+async def _record(connections: Connections, letter: DeadLetter) -> Record:
+    records = read_range(
+        connections.cluster, _TOPICS[letter.topic], letter.partition, letter.offset, letter.offset + 1
+    )
+    for record in await asyncio.to_thread(list, records):
+        return record
+    raise PrivityError(f"{letter.topic} no longer holds the event of {letter.id}.")
