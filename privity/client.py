@@ -1,7 +1,8 @@
 """The HTTP API, as the commands call it."""
 
 import getpass
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Iterator
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -41,11 +42,29 @@ class Client:
     def post(self, path: str, body: Json, **parameters: Any) -> Json:
         return self.call("POST", path, json=body, params=given(parameters))
 
+    def events(self, path: str, body: Json) -> Iterator[tuple[str, str]]:
+        """(name, data) of each server-sent event."""
+        try:
+            with self.http.stream("POST", path, json=body, timeout=httpx.Timeout(None, connect=5)) as reply:
+                if not reply.is_success:
+                    reply.read()
+                    raise refusal(reply)
+                lines = filter(None, reply.iter_lines())
+                for name, data in zip(lines, lines, strict=False):
+                    if name == "event: error":
+                        raise PrivityError(json.loads(data.removeprefix("data: "))["detail"])
+                    yield name.removeprefix("event: "), data.removeprefix("data: ")
+        except httpx.TransportError as error:
+            raise self._silence(error) from None
+
+    def _silence(self, error: Exception) -> UnavailableError:
+        return UnavailableError(f"The API at {self.url} does not answer ({error}).{self._hint}")
+
     def call(self, method: str, path: str, **options: Any) -> Json:
         try:
             reply = self.http.request(method, path, **options)
         except httpx.TransportError as error:
-            raise UnavailableError(f"The API at {self.url} does not answer ({error}).{self._hint}") from None
+            raise self._silence(error) from None
         if not reply.is_success:
             raise refusal(reply)
         body: Json = reply.json()
@@ -84,3 +103,10 @@ def connect(
         raise PrivityError(f"{cause}. Set {variable('token')} to a token from your identity provider.")
     name = user.removeprefix("user:") if user else getpass.getuser()
     return Client(url, local_token(settings.home, name, tenant or DEFAULT_TENANT, roles), hint)
+
+
+def sign_in_link(settings: Settings, token: str) -> str:
+    """The token goes in the fragment, which a browser sends to no server."""
+    if (local := LocalStack(settings.home, settings.cache).addresses()) is None:
+        raise PrivityError(f"There is no local stack in {settings.home}. Run `privity up`.")
+    return f"{local.api}/#token={token}"

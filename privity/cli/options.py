@@ -33,3 +33,10 @@ TenantOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 CsvOption = Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")]
 As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Who asks. On the local stack only.")]
+Documents = Annotated[list[str] | None, typer.Option("--document", help="Only in this document.")]
+Matters = Annotated[list[str] | None, typer.Option("--matter", help="Only in this matter.")]
+Collections = Annotated[list[str] | None, typer.Option("--collection", help="Only in this collection.")]
+Tags = Annotated[list[str] | None, typer.Option("--tag", help="Only with this tag.")]
+Scopes = Annotated[
+    list[str] | None, typer.Option("--scope", help="`mine`, `direct`, `groups`, `everyone` or `public`.")
+]

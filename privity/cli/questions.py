@@ -6,22 +6,24 @@ import typer
 
 from infra.settings import load_settings
 from privity.bootstrap.signing import local_token
-from privity.cli.options import As, JsonOption, TenantOption, checked
+from privity.cli.options import (
+    As,
+    Collections,
+    Documents,
+    JsonOption,
+    Matters,
+    Scopes,
+    Tags,
+    TenantOption,
+    checked,
+)
 from privity.cli.output import show, warn
 from privity.cli.replies import answer_lines, cautions, result_lines
-from privity.client import Json, connect, given
+from privity.client import Json, connect, given, sign_in_link
 from schemas.access import Role
 from schemas.names import DEFAULT_TENANT, canonical_user
 
 commands = typer.Typer(rich_help_panel="Questions")
-
-Documents = Annotated[list[str] | None, typer.Option("--document", help="Only in this document.")]
-Matters = Annotated[list[str] | None, typer.Option("--matter", help="Only in this matter.")]
-Collections = Annotated[list[str] | None, typer.Option("--collection", help="Only in this collection.")]
-Tags = Annotated[list[str] | None, typer.Option("--tag", help="Only with this tag.")]
-Scopes = Annotated[
-    list[str] | None, typer.Option("--scope", help="`mine`, `direct`, `groups`, `everyone` or `public`.")
-]
 
 
 @commands.command()
@@ -87,6 +89,9 @@ def _sent(path: str, body: Json, tenant: str | None, user: str | None) -> Json:
 def token(
     user: str,
     roles: Annotated[list[str] | None, typer.Option("--role", help=", ".join(get_args(Role)))] = None,
+    link: Annotated[
+        bool, typer.Option("--link", help="Print it as a link that signs in to the page.")
+    ] = False,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -94,5 +99,7 @@ def token(
     for role in set(roles or ()).difference(get_args(Role)):
         raise typer.BadParameter(f"{role} is not a role. Choose from {', '.join(get_args(Role))}.")
     name = checked(canonical_user, user.removeprefix("user:"))
-    signed = local_token(load_settings().home, name, tenant or DEFAULT_TENANT, roles or ())
-    show(as_json, {"token": signed}, [signed])
+    settings = load_settings()
+    signed = local_token(settings.home, name, tenant or DEFAULT_TENANT, roles or ())
+    url = sign_in_link(settings, signed) if link else None
+    show(as_json, given({"token": signed, "link": url}), [url or signed])

@@ -42,7 +42,11 @@ def up(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
     local.up(settings, warn)
     stack = LocalStack(settings.home, settings.cache)
     api = getattr(stack.addresses(), "api", None)
-    show(as_json, {"api": api, "processes": stack.processes()}, [f"Privity is ready at {api}"])
+    show(
+        as_json,
+        {"api": api, "processes": stack.processes()},
+        [f"Privity is ready at {api}", "To sign in to the page: privity token USER --link"],
+    )
 
 
 @commands.command()

@@ -1,0 +1,113 @@
+"""Asking the same questions of many documents."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from infra.settings import load_settings
+from privity.cli.options import (
+    As,
+    Collections,
+    CsvOption,
+    Documents,
+    JsonOption,
+    Matters,
+    Scopes,
+    Tags,
+    TenantOption,
+)
+from privity.cli.output import counted, progress, show, warn
+from privity.cli.replies import wrapped
+from privity.client import Client, Json, connect, given
+from processors.access.audit.spreadsheet import as_csv
+from schemas.errors import PrivityError
+
+if TYPE_CHECKING:
+    from query_api.review import Review
+
+commands = typer.Typer(rich_help_panel="Questions")
+
+
+@commands.command()
+def review(
+    questions: Annotated[list[str] | None, typer.Argument(metavar="QUESTION...")] = None,
+    file: Annotated[
+        Path | None, typer.Option("--questions", exists=True, dir_okay=False, help="One a line.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", dir_okay=False, help="An .xlsx or .csv file.")
+    ] = None,
+    user: As = None,
+    documents: Documents = None,
+    matters: Matters = None,
+    collections: Collections = None,
+    tags: Tags = None,
+    scopes: Scopes = None,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+    in_csv: CsvOption = False,
+) -> None:
+    """Ask each question of each document that you may read, and give a table of cited answers."""
+    from charset_normalizer import from_path
+
+    from query_api.review import Review, as_workbook
+
+    settings = load_settings()
+    listed = (
+        str(from_path(file, cp_isolation=list(settings.encodings)).best() or "").splitlines() if file else []
+    )
+    if not (asked := [line.strip() for line in (*(questions or ()), *listed) if line.strip()]):
+        raise typer.BadParameter("Give at least one question.")
+    if output and (output.suffix.lower() not in (".xlsx", ".csv") or not output.parent.is_dir()):
+        raise typer.BadParameter("--output is an .xlsx or .csv file, in a folder that exists.")
+    filters = given({"documents": documents, "matters": matters, "collections": collections, "tags": tags})
+    with connect(settings, tenant, user=user) as client:
+        body = given({"questions": asked, "filters": filters, "scopes": scopes})
+        finished = Review.model_validate({"questions": asked, "rows": list(_rows(client, body))})
+    if output:
+        is_csv = output.suffix.lower() == ".csv"
+        try:
+            output.write_bytes(
+                as_csv(finished.columns(), finished.table()) if is_csv else as_workbook(finished)
+            )
+        except OSError as error:
+            # The answers took long to get, so they are printed instead.
+            warn(f"{output} cannot be written: {error.strerror}.")
+            show(as_json, finished.model_dump(mode="json"), _lines(finished))
+            raise typer.Exit(1) from None
+    if in_csv and not as_json:
+        sys.stdout.buffer.write(as_csv(finished.columns(), finished.table()))
+    else:
+        lines = [f"Wrote {counted(len(finished.rows), 'row')} to {output}."] if output else _lines(finished)
+        show(as_json, finished.model_dump(mode="json"), lines)
+    if not finished.rows:
+        warn("No document that you can read matches. Check the filters, and who is asking (--as).")
+
+
+def _rows(client: Client, body: Json) -> Iterator[Json]:
+    with ExitStack() as bar:
+        advance, state = None, {}
+        for name, data in client.events("/v1/review", body):
+            if name == "row":
+                yield json.loads(data)
+            elif advance is None:
+                state = json.loads(data)
+                advance = bar.enter_context(progress("Reviewing", state["total"]))
+            else:
+                state = json.loads(data)
+                advance(1)
+    if not state or state["done"] < state["total"]:
+        raise PrivityError("The review was cut off before its end. Run it again.")
+
+
+def _lines(finished: "Review") -> Iterator[str]:
+    for document, title, *cells in finished.table():
+        yield " ".join(f"{title} ({document})".split())
+        for question, answer, source in zip(finished.questions, cells[::2], cells[1::2], strict=True):
+            yield from (wrapped(question, "  "), wrapped(f"{answer} {source}", "    "))
+        yield ""
