@@ -1,0 +1,41 @@
+// Citations as a lawyer writes them, and what a reply says of itself.
+
+import { announce, button, notice } from "./dom.js";
+
+export const clauseName = (clause) => (clause && /^\d/.test(clause) ? `clause ${clause}` : clause);
+
+export const place = ({ clause, page }) => [clauseName(clause), page && `page ${page}`].filter(Boolean).join(", ");
+
+export function longDate(text) {
+  const options = { day: "numeric", month: "long", year: "numeric", timeZone: "UTC" };
+  const day = new Date(text.slice(0, 10));
+  return isNaN(day) ? text : day.toLocaleDateString("en-GB", options);
+}
+
+export function cited(citation, parties = []) {
+  const between = parties.length === 2 ? ` between ${parties.join(" and ")}` : "";
+  const dated = citation.date ? ` dated ${longDate(citation.date)}` : "";
+  return [`${citation.title}${between}${dated}`, place(citation)].filter(Boolean).join(", ");
+}
+
+export function copyButton(citation, parties) {
+  const copy = async ({ target }) => {
+    await navigator.clipboard.writeText(cited(citation, parties));
+    target.textContent = "Copied";
+    announce("The citation is copied.");
+    setTimeout(() => (target.textContent = "Copy citation"), 2000);
+  };
+  return button("Copy citation", copy);
+}
+
+const WITHOUT = {
+  vectors: "Search by meaning was not available, so passages in other words may be missing.",
+  reranker: "The passages were not re-read for relevance, so the best one may not come first.",
+  llm: "No written answer could be checked in full, so the clauses are quoted.",
+};
+
+export function cautions({ notes, degraded }) {
+  const reasons = degraded.map((part) => WITHOUT[part]).join(" ");
+  const advice = `Reduced confidence. ${reasons} Read the cited clauses, or try again in a minute.`;
+  return [notes.map((note) => notice(note)), degraded.length > 0 && notice(advice, "warning")];
+}

@@ -1,0 +1,98 @@
+// Shows a document beside the answer, at the cited words. It is fetched anew each time, and so meets the gate.
+
+import { request, get } from "./api.js";
+import { clauseName, copyButton, longDate, place } from "./citations.js";
+import { button, el, fill, notice, save } from "./dom.js";
+
+const pane = document.getElementById("reader");
+const PROBLEMS = {
+  404: "This document is no longer available to you. It was removed, or your access has changed.",
+  409: "This document has changed since the answer was given. Ask again to cite its current version.",
+};
+let opener, latest;
+
+export function closeReader() {
+  latest = null;
+  fill(pane).hidden = true;
+  document.body.classList.remove("reading");
+  opener?.focus();
+  opener = null;
+}
+
+addEventListener("keydown", ({ key }) => key === "Escape" && !pane.hidden && closeReader());
+
+export async function openReader(citation) {
+  if (!pane.contains(document.activeElement)) opener = document.activeElement;
+  const mine = (latest = Symbol());
+  const close = button("Close", closeReader, { class: "quiet close" });
+  fill(pane, el("header", {}, close), el("p", { class: "lead" }, "Opening…")).hidden = false;
+  document.body.classList.add("reading");
+  const wanted = { tenant: citation.tenant, version: citation.version };
+  try {
+    const found = await get(`/v1/documents/${encodeURIComponent(citation.document)}`, wanted);
+    if (mine === latest) show(found, citation, close, { ...wanted, document: citation.document });
+  } catch (error) {
+    if (mine !== latest) return;
+    fill(pane, el("header", {}, close), notice(PROBLEMS[error.status] ?? error.message, "error"));
+    close.focus();
+  }
+}
+
+function show(found, citation, close, wanted) {
+  // Offsets count code points, and a JavaScript string does not.
+  const points = Array.from(found.text);
+  const slice = (start, end) => points.slice(start, end).join("");
+  const paper = el("div", { class: "paper", tabindex: 0, role: "document", "aria-label": "The document's text" });
+  const highlight = ({ start, end }) => {
+    const mark = el("mark", { tabindex: -1 }, slice(start, end));
+    fill(paper, slice(0, start), mark, slice(end));
+    paper.scrollTop = mark.offsetTop - paper.clientHeight / 4;
+    mark.focus({ preventScroll: true });
+  };
+  const jump = (label, items, name, span) => {
+    const onchange = ({ target }) => target.value && highlight(span(items[target.value]));
+    const options = items.map((item, at) => el("option", { value: at }, name(item)));
+    return items.length > 0 && el("select", { "aria-label": label, onchange }, el("option", { value: "" }, label), options);
+  };
+  const firstLine = ({ start, end }) => ({ start, end: start + Array.from(slice(start, Math.min(end, start + 120)).split("\n")[0]).length });
+  const section = ({ level, clause, heading }) => "\u2003".repeat(Math.max(level - 1, 0)) + [clause, heading].filter(Boolean).join(" ");
+  const trouble = el("div");
+  const download = () =>
+    request("/v1/original", { query: wanted }).then(
+      async (reply) => save(await reply.blob(), decodeURIComponent(reply.headers.get("Content-Disposition").split("''")[1])),
+      (error) => fill(trouble, notice(PROBLEMS[error.status] ?? error.message, "error")),
+    );
+  const facts = [found.parties.join(" · "), found.date && longDate(found.date), found.matter && `Matter ${found.matter}`];
+  const isWebLink = /^https?:\/\//i.test(found.url ?? "");
+  const tools = el(
+    "div",
+    { class: "tools" },
+    jump("Outline", found.outline, section, firstLine),
+    jump("Definitions", found.definitions.toSorted((a, b) => a.term.localeCompare(b.term)), ({ term }) => term, (each) => each),
+    copyButton(citation, found.parties),
+    button("Original file", download),
+    isWebLink && el("a", { href: found.url, target: "_blank", rel: "noreferrer" }, "Open at its source"),
+  );
+  const about = el("p", { class: "facts" }, [found.document, place(citation), ...facts].filter(Boolean).join(" · "));
+  fill(pane, el("header", {}, close, el("h2", {}, found.title), about, tools, trouble), paper, termsUsed(found, citation, slice));
+  highlight(citation);
+}
+
+function termsUsed({ definitions }, { start, end }, slice) {
+  const words = slice(start, end);
+  const used = definitions.filter((each) => words.includes(each.term) && (each.end <= start || each.start >= end));
+  const entry = (each) => [el("dt", {}, each.term, each.clause && ` (${clauseName(each.clause)})`), el("dd", {}, slice(each.start, each.end))];
+  const summary = el("summary", {}, `Defined terms in this clause: ${used.map(({ term }) => term).join(", ")}`);
+  return used.length > 0 && el("details", { class: "terms" }, summary, el("dl", { tabindex: 0 }, used.map(entry)));
+}
+
+// An answer's text, with each [1] as a button that opens its citation.
+export function withCitations(text, citations) {
+  const linked = (piece, at) => {
+    if (at % 2 === 0) return piece;
+    const citation = citations[piece - 1];
+    const label = citation && `Citation ${piece}: ${citation.title}, ${place(citation)}`;
+    return citation ? button(piece, () => openReader(citation), { class: "cite", "aria-label": label }) : `[${piece}]`;
+  };
+  return text.split("\n").map((line) => el("p", {}, line.split(/\[(\d+)\]/).map(linked)));
+}
