@@ -111,6 +111,11 @@ class Settings(BaseModel):
     oidc_user_claim: str = Field("sub", description="The claim that names the user.")
     oidc_tenant_claim: str = Field("tenant", description="The claim that names the tenant.")
     oidc_roles_claim: str = Field("roles", description="The claim with the roles; dots reach nested ones.")
+    oidc_client_id: str | None = Field(
+        None, description="The page's client at the issuer. Turns on its sign-in."
+    )
+    oidc_client_secret: SecretStr | None = Field(None, description="That client's secret, if it has one.")
+    oidc_scopes: str = Field("openid", description="The scopes that the page asks for.")
     rate_limit: int = Field(12_000, ge=1, description="Requests a minute, for each user on each replica.")
     barrier_timeout: Seconds = Field(3, description="Seconds that a request waits for current permissions.")
 

@@ -7,7 +7,17 @@ import structlog
 from structlog.typing import Processor
 
 # These log a line for each request or group event, some of them with its body.
-_TALKATIVE = ("aiokafka", "faust", "mode", "httpx", "httpcore", "uvicorn", "urllib3", "streams.faust_app")
+_TALKATIVE = (
+    "aiokafka",
+    "faust",
+    "mode",
+    "httpx",
+    "httpcore",
+    "uvicorn",
+    "mcp",
+    "urllib3",
+    "streams.faust_app",
+)
 
 
 def configure_logs(level: str, part: str) -> None:

@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from schemas.access import DEFAULT_SCOPES, Scope
 from schemas.names import Id
 from schemas.passages import Citation, Passage
-from schemas.text import Section
 
 MAX_QUERY_CHARACTERS = 4000
 
@@ -85,17 +84,3 @@ class AskReply(Reply):
     answer: str = Field(description="[1] in it is the first of the citations.")
     citations: list[Citation]
     conversation: str = Field(description="Send it with the next question, to follow up.")
-
-
-class DocumentReply(BaseModel):
-    document: str
-    version: int
-    title: str
-    matter: str | None
-    parties: tuple[str, ...]
-    date: str | None
-    kind: str | None
-    url: str | None
-    text: str
-    summary: str
-    outline: tuple[Section, ...]

@@ -121,7 +121,11 @@ def _answer(cell: Cell) -> str:
 
 def _source(cell: Cell) -> str:
     places = (
-        ", ".join(filter(None, (each.clause and f"clause {each.clause}", each.page and f"page {each.page}")))
+        ", ".join(
+            filter(
+                None, (each.clause and f"clause {each.clause}", f"page {each.page}" if each.page else None)
+            )
+        )
         or f"characters {each.start} to {each.end}"
         for each in cell.citations
     )

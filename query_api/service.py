@@ -43,7 +43,7 @@ class QueryService:
     monitor: QualityMonitor
 
     async def search(self, asker: Asker, request: SearchRequest) -> SearchReply:
-        search = await self._cleared(asker, request, request.alpha)
+        search = await self.cleared(asker, request, request.alpha)
         looking = focus(await self._planned(search, request, request.query))
         if not looking.found:
             looking = Focus(request.query if looking.missing else looking.topic, looking.places)
@@ -62,7 +62,7 @@ class QueryService:
         self, asker: Asker, request: AskRequest, may_write: bool = True
     ) -> AsyncGenerator[Sentence | AskReply]:
         """Each sentence if the request is to be streamed, and then the whole reply."""
-        search = await self._cleared(asker, request)
+        search = await self.cleared(asker, request)
         last = (
             await self.conversations.last_turn(asker, request.conversation) if request.conversation else None
         )
@@ -111,7 +111,7 @@ class QueryService:
             **_circumstances(search, looking),
         )
 
-    async def _cleared(self, asker: Asker, query: Query, alpha: float | None = None) -> Search:
+    async def cleared(self, asker: Asker, query: Query, alpha: float | None = None) -> Search:
         with STEPS.labels("barrier").time():
             clearance, corpus = await self.gate.clearance(asker, query.scopes), self.live.corpus
         screen = Screen(self.gate, corpus.indexes, clearance, query.filters.matters)

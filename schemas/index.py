@@ -88,6 +88,8 @@ class ChunkedDocument(BaseModel):
     text: str
     page_starts: tuple[int, ...]
     analysis: Analysis
+    # The blob that it was read from, unless the body came inline.
+    original: str | None = None
 
 
 class Manifest(BaseModel):

@@ -67,6 +67,12 @@ class Shown(_Frozen):
     start: int
     end: int
 
+    @classmethod
+    def of(cls, revision: Revision, start: int, end: int) -> "Shown":
+        return cls(
+            tenant=revision.tenant, document=revision.document, version=revision.version, start=start, end=end
+        )
+
 
 class QueryRecord(_Frozen):
     request_id: str

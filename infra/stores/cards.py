@@ -61,6 +61,17 @@ class Cards:
             for word, reply in zip(examples, replies, strict=True)
         }
 
+    async def listed(self, where: Condition, limit: int, after: str | None) -> list[tuple[str, ChunkKey]]:
+        """Cards in a fixed order, each with the value of `after` that continues from it."""
+        body = {
+            "query": {"bool": {"filter": compile_condition(where)}},
+            "size": limit,
+            "sort": ["document"],
+            "_source": False,
+        }
+        reply = await self._elastic.search(self._index, body | ({"search_after": [after]} if after else {}))
+        return [(hit["sort"][0], ChunkKey.parse(hit["_id"])) for hit in reply["hits"]["hits"]]
+
     async def spellings(self, words: Collection[str]) -> dict[str, list[str]]:
         """Near misses from all documents, readable or not, so each must be checked with `usage`."""
         if not words:

@@ -11,12 +11,14 @@ from infra.models.chat import ChatModel
 from infra.models.reranker import Reranker
 from infra.models.sessions import has_gpu
 from infra.models.source import ModelSource
+from infra.settings import Settings
 from privity.bootstrap.access import following
 from privity.bootstrap.connections import Connections, revealed
 from privity.bootstrap.models import Models
 from processors.access.audit.auditing import Auditing
 from processors.access.gate import Gate
 from processors.parsing.formats import MAX_FILE_BYTES
+from query_api.agents.over_http import mcp_route
 from query_api.answers.answering import Answerer
 from query_api.answers.monitoring import QualityMonitor
 from query_api.answers.quoting import Quoter
@@ -25,6 +27,8 @@ from query_api.conversations import Conversations
 from query_api.http.app import create_app
 from query_api.http.audit_routes import audit_routes
 from query_api.http.change_routes import change_routes
+from query_api.http.document_routes import document_routes
+from query_api.http.page_routes import OidcClient, page_routes
 from query_api.http.query_routes import query_routes
 from query_api.live import Live
 from query_api.permissions import Permissions
@@ -63,7 +67,9 @@ async def api(connections: Connections, catalog: Catalog, verifier: Verifier) ->
         query_log = QueryLog(producer)
         service = _service(connections, models, gate, live, query_log, cleanup)
         routers = [
-            query_routes(service, Reading(gate, live, stores.blobs, query_log)),
+            query_routes(service),
+            document_routes(service, Reading(gate, live, stores.blobs, query_log)),
+            page_routes(_oidc_client(settings)),
             change_routes(
                 Publishing(stores, live, producer, MAX_FILE_BYTES),
                 Permissions(access.follower, producer, stores.receipts),
@@ -75,11 +81,16 @@ async def api(connections: Connections, catalog: Catalog, verifier: Verifier) ->
         async def check_ready() -> None:
             await asyncio.gather(access.barrier.cross(), live.corpus.indexes.manifests.get(["probe"]))
 
-        yield Api(
-            create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES),
-            live,
-            service,
-        )
+        app = create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES)
+        async with mcp_route(app):
+            yield Api(app, live, service)
+
+
+def _oidc_client(settings: Settings) -> OidcClient | None:
+    issuer, audience, client = settings.oidc_issuer, settings.oidc_audience, settings.oidc_client_id
+    if not (issuer and audience and client):
+        return None
+    return OidcClient(issuer, audience, client, settings.oidc_scopes, revealed(settings.oidc_client_secret))
 
 
 def _service(

@@ -13,6 +13,7 @@ from privity.cli import (
     permissions,
     processes,
     questions,
+    review,
     stack,
 )
 from privity.cli.output import warn
@@ -26,7 +27,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for group in (stack, documents, permissions, audit, questions, evaluation, operations, dlq, processes):
+for group in (
+    stack,
+    documents,
+    permissions,
+    audit,
+    questions,
+    review,
+    evaluation,
+    operations,
+    dlq,
+    processes,
+):
     app.add_typer(group.commands)
 
 

@@ -6,7 +6,7 @@ import typer
 
 from infra.local.ports import LOOPBACK
 from infra.settings import load_settings
-from privity.cli.options import JsonOption, TenantOption
+from privity.cli.options import As, JsonOption, TenantOption
 from schemas.stages import StageName
 
 commands = typer.Typer(rich_help_panel="Processes")
@@ -69,3 +69,21 @@ def models(
     settings = load_settings()
     configure_logs(settings.log_level, "models")
     uvloop.run(server.serve_models(settings, host, port))
+
+
+@commands.command()
+def mcp(user: As = None, tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """Serve an agent's tools over standard input and output, as the token's user."""
+    import httpx
+
+    from infra.telemetry import configure_logs
+    from privity.client import connect
+    from query_api.agents.tools import mcp_server
+
+    configure_logs("warning", "mcp")
+    with connect(load_settings(), tenant, user=user) as client:
+        http = client.http
+        api = httpx.AsyncClient(
+            base_url=http.base_url, headers=http.headers, timeout=http.timeout, trust_env=http.trust_env
+        )
+    mcp_server(api).run("stdio")

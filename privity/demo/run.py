@@ -12,10 +12,13 @@ from infra.local.stack import LocalStack
 from infra.settings import load_settings, variable
 from infra.telemetry import configure_logs
 from privity.bootstrap import local
+from privity.bootstrap.signing import local_token
 from privity.cli.output import say, show, warn
+from privity.client import sign_in_link
 from privity.demo.story import Story
 from privity.publishing.files import find
 from schemas.errors import PrivityError
+from schemas.names import DEFAULT_TENANT
 
 _KEPT_SETTINGS = ("cache", "device", "embedder", "reranker")
 
@@ -51,6 +54,19 @@ def run_demo(
             for path in [path for path in home.iterdir() if path.name not in spared] if spared else [home]:
                 shutil.rmtree(path, ignore_errors=True)
     api = getattr(stack.addresses(), "api", None)
-    closing = [f"\nThe stack runs on at {api}. To use it, and to stop it with `privity down`:"]
-    closing += [f"  export {variable('home')}={shlex.quote(str(home))}"]
-    show(as_json, told | {"home": str(home) if kept else None, "api": api}, closing if kept else [])
+    people = {"ana": (), "ben": (), "auditor": ("auditor",)} if kept else {}
+    links = {
+        name: sign_in_link(settings, local_token(home, name, tenant or DEFAULT_TENANT, roles))
+        for name, roles in people.items()
+    }
+    closing = [
+        f"\nThe stack runs on at {api}. Open the page as:",
+        *(f"  {name}: {link}" for name, link in links.items()),
+        "To use the commands with it, and to stop it with `privity down`:",
+        f"  export {variable('home')}={shlex.quote(str(home))}",
+    ]
+    show(
+        as_json,
+        told | {"home": str(home) if kept else None, "api": api, "links": links},
+        closing if kept else [],
+    )

@@ -37,5 +37,9 @@ class Chunker:
         if not analysis.chunks:
             raise UnusableDocumentError(f"{name} has no text. Publish a copy that has some, or delete it.")
         return ChunkedDocument(
-            metadata=event.metadata(), text=parsed.text, page_starts=parsed.page_starts, analysis=analysis
+            metadata=event.metadata(),
+            text=parsed.text,
+            page_starts=parsed.page_starts,
+            analysis=analysis,
+            original=event.blob,
         )

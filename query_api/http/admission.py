@@ -16,8 +16,9 @@ from query_api.tokens import Verifier
 from schemas.access import Asker
 from schemas.errors import PrivityError
 
+_ANONYMOUS_BYTES = 16_384
 _QUERY_BYTES = 4 * 2**20
-_PERMISSIONS_BYTES = 64 * 2**20
+_BULK_BYTES = 64 * 2**20
 
 log = structlog.get_logger()
 
@@ -30,7 +31,13 @@ class Admission:
     max_file_bytes: int
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith("/v1/"):
+        if scope["type"] != "http" or not scope["path"].startswith(("/v1/", "/mcp")):
+            if scope["type"] == "http" and scope["method"] == "POST":
+                # Nobody is known yet, so the body must be small and say so.
+                length = Headers(scope=scope).get("content-length")
+                if length is None or int(length) > _ANONYMOUS_BYTES:
+                    await problem(TooLargeError("The request's body is too large."))(scope, receive, send)
+                    return
             await self.app(scope, receive, send)
             return
         trace, started, status = uuid.uuid4().hex, time.perf_counter(), None
@@ -87,5 +94,5 @@ class Admission:
             # JSON carries a file in base64.
             return self.max_file_bytes if scope["method"] == "PUT" else self.max_file_bytes * 3 // 2
         if "access-admin" in asker.roles and scope["path"] == "/v1/permissions":
-            return _PERMISSIONS_BYTES
-        return _QUERY_BYTES
+            return _BULK_BYTES
+        return _BULK_BYTES if scope["path"] == "/v1/review/workbook" else _QUERY_BYTES

@@ -1,17 +1,17 @@
 """The routes of employees and their agents."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from query_api.http.askers import Anyone
-from query_api.http.paths import DocumentId
 from query_api.http.streaming import event_stream
-from query_api.queries import AskReply, AskRequest, DocumentReply, SearchReply, SearchRequest
-from query_api.reading import Reading
+from query_api.queries import AskReply, AskRequest, SearchReply, SearchRequest, Sentence, Words
 from query_api.service import QueryService
-from schemas.names import Tenant
+
+
+class Feedback(BaseModel):
+    question: Words
+    right: bool
 
 
 class Me(BaseModel):
@@ -23,7 +23,7 @@ class Me(BaseModel):
     permissions_offset: int
 
 
-def query_routes(service: QueryService, reading: Reading) -> APIRouter:
+def query_routes(service: QueryService) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["queries"])
 
     @router.post("/search")
@@ -35,18 +35,16 @@ def query_routes(service: QueryService, reading: Reading) -> APIRouter:
     async def ask(asker: Anyone, request: AskRequest) -> AskReply | Response:
         """A cited answer, or `not_found`."""
         return await (
-            event_stream(service.answer(asker, request)) if request.stream else service.ask(asker, request)
+            event_stream(service.answer(asker, request), {Sentence: "sentence", AskReply: "done"})
+            if request.stream
+            else service.ask(asker, request)
         )
 
-    @router.get("/documents/{id:path}")
-    async def document(
-        asker: Anyone,
-        document: DocumentId,
-        version: Annotated[int | None, Query(description="A 409 unless this is the current one.")] = None,
-        tenant: Annotated[Tenant | None, Query(description="The citation's, where two have that id.")] = None,
-    ) -> DocumentReply:
-        """The text that citations point into."""
-        return await reading.open(asker, tenant, document, version)
+    @router.post("/feedback", status_code=204)
+    async def feedback(asker: Anyone, verdict: Feedback) -> None:
+        """Marks the answer to one of your questions as right or wrong, for the sample that people review."""
+        route = "marked right" if verdict.right else "marked wrong"
+        await service.query_log.record(await service.gate.clearance(asker), route, verdict.question, [])
 
     @router.get("/me")
     async def me(asker: Anyone) -> Me:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from infra.stores.cards import Usage
 from query_api.search.context import Search
 from query_api.understanding.references import Reference, references
 from query_api.understanding.routing import Named, Router
@@ -30,7 +31,8 @@ class Plan:
     across: bool = False
 
 
-async def plan(search: Search, question: str) -> Plan:
+async def lexicon(search: Search, question: str) -> tuple[str, dict[str, Usage]]:
+    """The question with its typos mended, and how the readable documents use its words."""
     question = tidied(question)
     said = words(question)
     pointing = {word.key for each in references(question, said) for name in each.names for word in name}
@@ -41,8 +43,12 @@ async def plan(search: Search, question: str) -> Plan:
             question,
             ((w, mended[w.key].title() if w.capital else mended[w.key]) for w in said if w.key in mended),
         )
-        said = words(question)
+    return question, used
 
+
+async def plan(search: Search, question: str) -> Plan:
+    question, used = await lexicon(search, question)
+    said = words(question)
     pointers = list(references(question, said))[:_MOST_NAMED]
     aside = _aside(said, pointers)
     router = Router(search, question, used, aside if len(pointers) == 1 else [])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from infra.stores.cards import MOST_COUNTED, Fit, Usage
+from processors.text.lexicon import kinds_of
 from query_api.search.context import Search
 from query_api.understanding.references import GENERIC, PLURAL, Reference
 from query_api.understanding.vocabulary import UNUSED
@@ -61,6 +62,18 @@ class Router:
             found.append(Named(" ".join(word.text for word in matched), self._manifests(best), matched))
             left = [word for word in left if word not in matched]
         return found
+
+    async def closest(self, words: Sequence[Word]) -> list[Fit]:
+        """For someone who is looking for documents, and will choose among them."""
+        kinds = kinds_of([word.key for word in words])
+        fits = await self._fits(words, kinds)
+        names = [word for word in words if word.key not in GENERIC]
+        return [
+            fit
+            for fit in fits
+            if fit.score > 0.3 * fits[0].score
+            and (not names or any(("vocabulary", w.key) in fit.found for w in names))
+        ]
 
     async def _resolve(self, reference: Reference, names: list[list[Word]]) -> Named | None:
         words, kinds = [word for name in names for word in name], reference.kinds
