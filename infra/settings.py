@@ -97,6 +97,9 @@ class Settings(BaseModel):
     rerank_depth: int | None = Field(None, ge=1, description="Candidates reranked: 16, or 50 on a GPU.")
     rerank_timeout: Seconds = Field(5, description="Seconds before a query does without the reranker.")
     vectors_timeout: Seconds = Field(1, description="Seconds before a query does without vectors.")
+    most_queries: int = Field(
+        128, ge=8, description="Queries in progress on a replica before it answers 429."
+    )
     store_timeout: Seconds = Field(4, description="Seconds that a request waits for Elasticsearch or Kafka.")
 
     parse_seconds: Seconds = Field(600, description="The longest parse, with a minute more a scanned page.")

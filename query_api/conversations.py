@@ -1,14 +1,16 @@
 """Keeps each conversation's last turn where every replica finds it, and only its own user."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from infra.stores.records import Records
 from query_api.refusals import NotFoundError
+from query_api.understanding.focus import Focus
 from schemas.access import Asker
 from schemas.conversations import Turn
-from schemas.names import Address, digest
+from schemas.names import digest
+from schemas.passages import Citation
 
 
 @dataclass(frozen=True)
@@ -26,20 +28,16 @@ class Conversations:
         return turn
 
     async def remember(
-        self,
-        asker: Asker,
-        conversation: str,
-        topic: str,
-        named: Sequence[Sequence[Address]],
-        cited: Iterable[Address],
-        inherited: Iterable[Address],
+        self, asker: Asker, conversation: str, focus: Focus, citations: Sequence[Citation]
     ) -> None:
-        shown = tuple(dict.fromkeys(cited))
+        cited = tuple(dict.fromkeys((each.tenant, each.document) for each in citations))
+        # A name that found no document, yet got an answer, was not a document's name.
+        named = tuple(place.documents for place in focus.places if focus.found or not cited)
         turn = Turn(
-            topic=topic,
-            named=tuple(map(tuple, named)),
-            cited=shown,
-            sources=tuple({*shown, *inherited, *(address for each in named for address in each)}),
+            topic=focus.topic,
+            named=named,
+            cited=cited,
+            sources=tuple({*cited, *focus.inherited, *(address for each in named for address in each)}),
             expires=int(time.time() + self.seconds),
         )
         await self.turns.put(_key(asker, conversation), turn)

@@ -74,7 +74,9 @@ class Reviewing:
             scopes = request.scopes - {"public"} if card.tenant == asker.tenant else frozenset({"public"})
             for question in request.questions:
                 asked = AskRequest.model_validate({"question": question, "filters": only, "scopes": scopes})
-                cells.append(Cell.model_validate(await service.ask(asker, asked), from_attributes=True))
+                cells.append(
+                    Cell.model_validate(await service.ask(asker, asked, fresh=True), from_attributes=True)
+                )
             # A long review outlasts its first clearance, and even a title is a disclosure.
             clearance = await service.gate.clearance(asker, request.scopes)
             if service.gate.admitted(clearance, [(card.tenant, card.document)]):

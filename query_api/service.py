@@ -1,21 +1,24 @@
 """The query path, for every front door."""
 
+import asyncio
 import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from processors.access.gate import Gate
-from query_api.answers.answering import Answerer, grounds
+from query_api.answers.answering import Answerer
 from query_api.answers.drafting import Draft
+from query_api.answers.grounds import Grounds, grounds
 from query_api.answers.monitoring import QualityMonitor
+from query_api.caching import Cache
 from query_api.conversations import Conversations
 from query_api.live import Live
+from query_api.load import Load
 from query_api.metrics import DEGRADED, STEPS
 from query_api.queries import AskReply, AskRequest, Query, SearchReply, SearchRequest, Sentence
 from query_api.query_log import QueryLog, spans
-from query_api.search.candidates import Candidate
 from query_api.search.context import Search
 from query_api.search.finding import Finder
 from query_api.search.fusion import DEFAULT_ALPHA
@@ -23,113 +26,137 @@ from query_api.search.passages import passages
 from query_api.search.screening import Screen
 from query_api.search.selection import selection
 from query_api.understanding.focus import Focus, focus
-from query_api.understanding.lookups import wording
 from query_api.understanding.plan import Plan, plan
 from schemas.access import Asker, Clearance
-from schemas.index import Wording
 from schemas.names import Address
+from schemas.passages import Passage
 
 NOT_FOUND = "Nothing in the documents that you can read answers this."
+
+_REPLIES_KEPT = 1000
 
 
 @dataclass(frozen=True)
 class QueryService:
     gate: Gate
     live: Live
+    load: Load
     finder: Finder
     answerer: Answerer
     conversations: Conversations
     query_log: QueryLog
     monitor: QualityMonitor
+    _results: Cache[tuple[Focus, list[Passage]]] = field(
+        default_factory=lambda: Cache("search", _REPLIES_KEPT)
+    )
+    _answers: Cache[tuple[Grounds, Draft]] = field(default_factory=lambda: Cache("ask", _REPLIES_KEPT))
 
-    async def search(self, asker: Asker, request: SearchRequest) -> SearchReply:
-        search = await self.cleared(asker, request, request.alpha)
-        looking = focus(await self._planned(search, request, request.query))
-        if not looking.found:
-            looking = Focus(request.query if looking.missing else looking.topic, looking.places)
-        _, candidates = await self._found(search, request, looking, request.k, request.rerank)
-        results = await passages(search.corpus.indexes, candidates)
+    async def search(self, asker: Asker, request: SearchRequest, fresh: bool = False) -> SearchReply:
+        search = await self.cleared(asker, request, request.alpha, fresh)
+        kept = await self._results.get(search, request)
+        looking, results = kept or await self._searched(search, request)
         await self.query_log.record(search.clearance, "search", request.query, spans(results))
-        notes = [f"No document that you can read matches “{place.said}”." for place in looking.missing]
-        return SearchReply(results=results, notes=notes, **_circumstances(search, looking))
+        return SearchReply(
+            results=results, notes=looking.notes, cached=bool(kept), **_circumstances(search, looking)
+        )
 
-    async def ask(self, asker: Asker, request: AskRequest) -> AskReply:
+    async def ask(self, asker: Asker, request: AskRequest, fresh: bool = False) -> AskReply:
         whole = request.model_copy(update={"stream": False})
-        (reply,) = [event async for event in self.answer(asker, whole) if isinstance(event, AskReply)]
+        (reply,) = [event async for event in self.answer(asker, whole, fresh) if isinstance(event, AskReply)]
         return reply
 
     async def answer(
-        self, asker: Asker, request: AskRequest, may_write: bool = True
+        self, asker: Asker, request: AskRequest, fresh: bool = False, may_write: bool = True
     ) -> AsyncGenerator[Sentence | AskReply]:
         """Each sentence if the request is to be streamed, and then the whole reply."""
-        search = await self.cleared(asker, request)
-        last = (
-            await self.conversations.last_turn(asker, request.conversation) if request.conversation else None
+        search = await self.cleared(
+            asker, request, fresh=fresh or bool(request.conversation) or not may_write
         )
-        planned = await self._planned(search, request, request.question)
-        looking = focus(planned, last, last is None or self._admits(search.clearance, set(last.sources)))
-        words, candidates = await self._found(search, request, looking, self.finder.reranking.depth, True)
-        basis = grounds(looking, candidates, planned.across, request.filters.documents is not None)
-        sources = {each.address for group in basis.groups for each in group}
-
-        draft, slow = Draft(), request.stream or bool(self.answerer.writer and may_write)
+        whole = request.model_copy(update={"stream": False})
+        kept = await self._answers.get(search, whole)
+        basis, draft = kept or (await self._grounds(search, request), Draft())
+        slow = request.stream or bool(self.answerer.writer and may_write and not kept)
         async with aclosing(
-            self.answerer.sentences(search, words, basis.groups, draft, may_write)
-        ) as sentences:
-            async for sentence in sentences:
-                if slow and not self._admits(await self.gate.clearance(asker, request.scopes), sources):
+            draft.again() if kept else self.answerer.sentences(search, basis, draft, may_write)
+        ) as said:
+            async for sentence in said:
+                if slow and not self._admits(
+                    await self.gate.clearance(asker, request.scopes), basis.addresses
+                ):
                     # What is left of the answer may rest on a document that has just been taken away.
-                    async for event in self.answer(
-                        asker, request.model_copy(update={"stream": False}), False
-                    ):
-                        yield event
+                    yield await anext(self.answer(asker, whole, may_write=False))
                     return
                 if request.stream:
                     await self.query_log.record(
                         search.clearance, "ask", request.question, spans(sentence.citations)
                     )
                     yield sentence
+        if not kept:
+            self._answers.put(search, whole, (basis, draft), basis.sources)
+        yield await self._reply(search, request, basis, draft, cached=bool(kept))
 
-        if not (request.stream and draft.sentences):
-            await self.query_log.record(search.clearance, "ask", request.question, spans(draft.citations))
-        conversation = request.conversation or uuid.uuid4().hex
-        await self.conversations.remember(
-            asker,
-            conversation,
-            looking.topic,
-            [place.documents for place in looking.places] if looking.found or not draft.sentences else [],
-            [(each.tenant, each.document) for each in draft.citations],
-            looking.inherited,
+    async def cleared(
+        self, asker: Asker, query: Query, alpha: float | None = None, fresh: bool = True
+    ) -> Search:
+        """With `fresh`, the request uses no cache."""
+        corpus = self.live.corpus
+        with STEPS.labels("barrier").time():
+            clearance = await self.gate.clearance(asker, query.scopes)
+        return Search(
+            corpus,
+            clearance,
+            selection(clearance, query.filters),
+            Screen(self.gate, corpus.indexes, clearance, query.filters.matters),
+            DEFAULT_ALPHA if alpha is None else alpha,
+            None if fresh else await corpus.indexes.epochs.current(),
         )
-        self.monitor.offer(search.corpus, words.words, draft)
-        yield AskReply(
-            status="answered" if draft.sentences else "not_found",
+
+    async def _searched(self, search: Search, request: SearchRequest) -> tuple[Focus, list[Passage]]:
+        with self.load.query(search.degraded):
+            if not request.rerank:
+                search.degraded.discard("reranker")
+            looking = focus(await self._planned(search, request, request.query))
+            if looking.missing and not looking.found:
+                looking = Focus(request.query, looking.places)
+            _, candidates = await self.finder.find(search, request, looking, request.k, request.rerank)
+            results = await passages(search.corpus.indexes, candidates)
+        sources = [*looking.sources, *(each.key for one in candidates for each in (one, *one.copies))]
+        self._results.put(search, request, (looking, results), sources)
+        return looking, results
+
+    async def _grounds(self, search: Search, request: AskRequest) -> Grounds:
+        asker, conversation = search.clearance.asker, request.conversation
+        with self.load.query(search.degraded):
+            last = await self.conversations.last_turn(asker, conversation) if conversation else None
+            planned = await self._planned(search, request, request.question)
+            looking = focus(planned, last, last is None or self._admits(search.clearance, set(last.sources)))
+            wording, candidates = await self.finder.find(
+                search, request, looking, self.finder.reranking.depth, True
+            )
+        return grounds(looking, wording, candidates, planned.across, request.filters.documents is not None)
+
+    async def _reply(
+        self, search: Search, request: AskRequest, basis: Grounds, draft: Draft, cached: bool
+    ) -> AskReply:
+        conversation, cited = request.conversation or uuid.uuid4().hex, draft.citations
+        records = [self.conversations.remember(search.clearance.asker, conversation, basis.focus, cited)]
+        if not (request.stream and cited):
+            records.append(self.query_log.record(search.clearance, "ask", request.question, spans(cited)))
+        await asyncio.gather(*records)
+        self.monitor.offer(search.corpus, basis.focus.topic, draft)
+        return AskReply(
+            status="answered" if cited else "not_found",
             answer=draft.text or NOT_FOUND,
-            citations=draft.citations,
+            citations=cited,
             conversation=conversation,
             notes=basis.notes,
-            **_circumstances(search, looking),
+            cached=cached,
+            **_circumstances(search, basis.focus),
         )
-
-    async def cleared(self, asker: Asker, query: Query, alpha: float | None = None) -> Search:
-        with STEPS.labels("barrier").time():
-            clearance, corpus = await self.gate.clearance(asker, query.scopes), self.live.corpus
-        screen = Screen(self.gate, corpus.indexes, clearance, query.filters.matters)
-        where = selection(clearance, query.filters)
-        return Search(corpus, clearance, where, screen, DEFAULT_ALPHA if alpha is None else alpha)
 
     async def _planned(self, search: Search, query: Query, question: str) -> Plan:
         with STEPS.labels("interpret").time():
             return await plan(search, question) if query.interpret else Plan(question, question)
-
-    async def _found(
-        self, search: Search, query: Query, looking: Focus, count: int, rerank: bool
-    ) -> tuple[Wording, list[Candidate]]:
-        inside = bool(looking.found) or query.filters.documents is not None
-        words = wording(looking.topic, inside) if query.interpret else Wording(looking.topic)
-        return words, await self.finder.find(
-            search, words, [place.keys for place in looking.found], count, rerank
-        )
 
     def _admits(self, clearance: Clearance, documents: set[Address]) -> bool:
         return self.gate.admitted(clearance, documents).keys() == documents

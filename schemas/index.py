@@ -57,6 +57,10 @@ class Wording:
     """What a keyword search looks for."""
 
     words: str
+    # The same, less those of grammar.
+    keywords: str
+    # The search is inside chosen documents, where a heading tells more.
+    inside: bool = False
     # Other words that contracts use for the same thing.
     synonyms: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()

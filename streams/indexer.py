@@ -68,12 +68,12 @@ class IndexerStage:
     async def recheck_lexical(self, records: list[Record]) -> None:
         keys = await self._keys(LEXICAL_RECHECKS, records)
         for indexes in await self.stores.kept():
-            await self.aligner.align(indexes.manifests, indexes.lexical, keys)
+            await self.aligner.align(indexes, indexes.lexical, keys)
 
     async def recheck_vectors(self, records: list[Record]) -> None:
         keys = await self._keys(VECTOR_RECHECKS, records)
         for indexes in await self.stores.kept():
-            await self.aligner.align(indexes.manifests, indexes.vectors, keys)
+            await self.aligner.align(indexes, indexes.vectors, keys)
 
     async def sweep_regularly(self) -> None:
         async def sweep_all() -> None:

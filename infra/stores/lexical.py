@@ -15,8 +15,8 @@ from schemas.names import number
 _DOCUMENTS_A_QUERY = 250
 # Added to the score of an exact match, which no BM25 score reaches, and taken off again.
 _EXACT = 4096
-_WEIGHTS = {"text": 1, "text.pairs": 0.25, "headings": 0.3}
-_SYNONYM_WEIGHTS = {"text": 0.5, "headings": 0.5}
+_PAIRS_WEIGHT, _HEADINGS_WEIGHT, _HEADINGS_WEIGHT_INSIDE = 0.3, 0.15, 0.6
+_FURTHER_SYNONYMS = 0.3
 
 
 class LexicalIndex:
@@ -87,28 +87,17 @@ class LexicalIndex:
             *(_phrase("defines", term) for term in wording.defined_terms),
             *({"term": {"numbers": clause}} for clause in wording.clauses),
         ]
-        should = [
-            *(
-                {"match": {field: {"query": wording.words, "boost": boost}}}
-                for field, boost in _WEIGHTS.items()
-            ),
-            *(
-                {
-                    "dis_max": {
-                        "queries": [_phrase(field, each) for each in wording.synonyms],
-                        "tie_breaker": 0.3,
-                        "boost": boost,
-                    }
-                }
-                for field, boost in _SYNONYM_WEIGHTS.items()
-                if wording.synonyms
-            ),
-            *(
-                [{"constant_score": {"filter": {"bool": {"should": exact}}, "boost": _EXACT}}]
-                if exact
-                else []
-            ),
+        headings = _HEADINGS_WEIGHT_INSIDE if wording.inside else _HEADINGS_WEIGHT
+        should: list[Json] = [
+            {"match": {"text": wording.keywords}},
+            {"match": {"text.pairs": {"query": wording.words, "boost": _PAIRS_WEIGHT}}},
+            {"match": {"headings": {"query": wording.keywords, "boost": headings}}},
         ]
+        for field in ("text", "headings") if wording.synonyms else ():
+            synonyms = [_phrase(field, each) for each in wording.synonyms]
+            should.append({"dis_max": {"queries": synonyms, "tie_breaker": _FURTHER_SYNONYMS}})
+        if exact:
+            should.append({"constant_score": {"filter": {"bool": {"should": exact}}, "boost": _EXACT}})
         matching = {"should": should, "minimum_should_match": 1, "filter": compile_condition(where)}
         reply = await self._elastic.search(
             self._chunks,

@@ -16,6 +16,8 @@ _ANALYZERS = {
 SETTINGS: Json = {
     # Lets a purge rewrite every segment that still holds a deleted chunk.
     "merge.policy.expunge_deletes_allowed": 0,
+    # A clause that repeats a word is hardly more about it, so repeats count for less than usual.
+    "similarity": {"default": {"type": "BM25", "k1": 0.6, "b": 0.75}},
     "analysis": {
         "filter": {
             "possessive": {"type": "stemmer", "language": "possessive_english"},
@@ -49,6 +51,7 @@ CHUNK_MAPPINGS: Json = {
     "properties": _SHARED
     | {
         "text": _WORDS | {"fields": {"pairs": _PAIRS}},
+        "lead_in": {"properties": {"text": {"type": "text", "index": False, "copy_to": "text"}}},
         "headings": _WORDS,
         "defines": _WORDS,
         "numbers": _WHOLE_WORDS,

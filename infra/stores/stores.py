@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from infra.stores.blobs import Blobs
 from infra.stores.elastic import Elastic, Json
+from infra.stores.epochs import Epoch, Epochs
 from infra.stores.lexical import LexicalIndex
 from infra.stores.milvus import Milvus
 from infra.stores.receipts import ReceiptStore
@@ -24,6 +25,7 @@ class Indexes:
     manifests: Records[Manifest]
     lexical: LexicalIndex
     vectors: VectorIndex
+    epochs: Epochs
 
 
 class Stores:
@@ -33,6 +35,7 @@ class Stores:
         self.turns = Records(elastic, f"{namespace}.conversations", Turn, size=lambda turn: turn.expires)
         self._namespace, self._elastic, self._milvus = namespace, elastic, milvus
         self._catalog = Records(elastic, f"{namespace}.catalog", Catalog)
+        self._epochs = Epochs(Records(elastic, f"{namespace}.epochs", Epoch))
         self._indexes: dict[Generation, Indexes] = {}
 
     async def close(self) -> None:
@@ -70,6 +73,7 @@ class Stores:
                 ),
                 LexicalIndex(self._elastic, prefix),
                 VectorIndex(self._milvus, collection, generation.dimensions),
+                self._epochs,
             )
         return self._indexes[generation]
 
@@ -79,6 +83,7 @@ class Stores:
         settings: Json = {"number_of_shards": shards, "number_of_replicas": copies - 1}
         await asyncio.gather(
             self._catalog.create(settings | {"number_of_shards": 1}),
+            self._epochs.records.create(settings | {"number_of_shards": 1}),
             self.receipts.create(settings),
             # Not worth a flush to disk on every question.
             self.turns.create(settings | {"translog.durability": "async"}),
@@ -89,7 +94,13 @@ class Stores:
 
     async def intact(self, generation: Generation) -> bool:
         indexes = self.of(generation)
-        names = [self.receipts.index, self.turns.index, indexes.manifests.index, *indexes.lexical.indexes]
+        names = [
+            self.receipts.index,
+            self.turns.index,
+            self._epochs.records.index,
+            indexes.manifests.index,
+            *indexes.lexical.indexes,
+        ]
         return await self._elastic.exist(names) and await indexes.vectors.exists()
 
     async def drop(self, generation: Generation) -> None:

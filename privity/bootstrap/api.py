@@ -31,6 +31,7 @@ from query_api.http.document_routes import document_routes
 from query_api.http.page_routes import OidcClient, page_routes
 from query_api.http.query_routes import query_routes
 from query_api.live import Live
+from query_api.load import Load
 from query_api.permissions import Permissions
 from query_api.publishing import Publishing
 from query_api.query_log import QueryLog
@@ -116,6 +117,7 @@ def _service(
     return QueryService(
         gate,
         live,
+        Load(settings.most_queries),
         Finder(Retriever(settings.vectors_timeout), reranking),
         Answerer(Quoter(reranking), writer),
         Conversations(stores.turns, settings.conversation_seconds),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
-from infra.stores.records import Records
+from infra.stores.stores import Indexes
 from processors.access.gate import Crossing
 from processors.access.prefilter import access_fields
 from schemas.documents import Revision
@@ -37,7 +37,7 @@ class Aligner:
 
     async def align(
         self,
-        manifests: Records[Manifest],
+        indexes: Indexes,
         rows: Rows,
         keys: Collection[str],
         written: Iterable[Labelled] = (),
@@ -47,7 +47,7 @@ class Aligner:
         `written` is what the caller has just put in `rows`, and need not be written again.
         """
         labelled, pruned = set(written), set[Revision]()
-        while current := await manifests.get(keys):
+        while current := await indexes.manifests.get(keys):
             wanted = await self.label(current.values())
             to_label = [
                 each for each in wanted if each not in labelled and not each.manifest.revision.removes
@@ -56,7 +56,8 @@ class Aligner:
             if not to_label and not to_prune:
                 return
             if to_label:
-                await rows.relabel(to_label)
+                async with indexes.epochs.writing():
+                    await rows.relabel(to_label)
             await rows.remove_below(to_prune)
             labelled = set(wanted)
             pruned.update(to_prune)

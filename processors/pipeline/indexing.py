@@ -39,7 +39,7 @@ class Indexer:
         # Also for superseded revisions, whose rows an attempt that crashed may have left.
         keys = {revision.key for revision in revisions}
         for rows in (indexes.lexical, indexes.vectors):
-            await self._aligner.align(indexes.manifests, rows, keys, written)
+            await self._aligner.align(indexes, rows, keys, written)
 
     async def _write(
         self, indexes: Indexes, prepared: Prepared, group: dict[Revision, ChunkedDocument]
@@ -52,15 +52,16 @@ class Indexer:
         )
         vectors = [(each, await prepared.vectors(each.manifest.revision)) for each in labelled]
         chunks = ((each, *_searchable(each.manifest, group[each.manifest.revision])) for each in labelled)
-        outcomes = await asyncio.gather(
-            indexes.lexical.add(chunks), indexes.vectors.add(vectors), return_exceptions=True
-        )
-        # Raised only once both have ended, so that a retry never runs beside its own first attempt.
-        for failure in filter(None, outcomes):
-            raise failure
-        await indexes.manifests.update(
-            {e.manifest.revision.key: partial(_flipped, e.manifest) for e in labelled}
-        )
+        async with indexes.epochs.writing():
+            outcomes = await asyncio.gather(
+                indexes.lexical.add(chunks), indexes.vectors.add(vectors), return_exceptions=True
+            )
+            # Raised only once both have ended, so that a retry never runs beside its own first attempt.
+            for failure in filter(None, outcomes):
+                raise failure
+            await indexes.manifests.update(
+                {e.manifest.revision.key: partial(_flipped, e.manifest) for e in labelled}
+            )
         return labelled
 
 

@@ -20,6 +20,7 @@ def compact(reply: Json) -> str:
 
 def within(tokens: int, head: Json, name: str, items: Sequence[Json], advice: str) -> str:
     """`head`, and under `name` as many of the items as fit."""
+    kept: list[Json]
     room, kept = (
         tokens * BYTES_A_TOKEN - _size(head | {name: [], "omitted": f"{len(items)} more. {advice}"}),
         [],

@@ -1,7 +1,7 @@
 """Collects an answer's sentences, and numbers their citations in the order of first use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 
 from query_api.answers.completing import Quotation
 from query_api.queries import Sentence
@@ -18,6 +18,10 @@ class Draft:
     @property
     def text(self) -> str:
         return "\n".join(sentence.text for sentence in self.sentences)
+
+    async def again(self) -> AsyncGenerator[Sentence]:
+        for sentence in self.sentences:
+            yield sentence
 
     def quote(self, quotation: Quotation, with_title: bool) -> Sentence:
         pieces = quotation.pieces

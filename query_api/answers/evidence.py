@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from processors.text.lexicon import words_of
 from query_api.search.candidates import Candidate
 from query_api.understanding.words import words
+from schemas.index import Wording
 
 # Cross-encoder logits. Below them a passage is off the topic.
 _LEAST_ANYWHERE, _LEAST_INSIDE = -5.5, -7.0
@@ -13,10 +14,12 @@ _LEAST_COVERAGE = 0.5
 _STEM = 5
 
 
-def answering(question: str, candidates: Sequence[Candidate], inside: bool) -> list[Candidate]:
+def answering(wording: Wording, candidates: Sequence[Candidate], inside: bool) -> list[Candidate]:
     """Those worth quoting, in order. `inside` says that the asker chose the documents."""
     if all(each.relevance is None for each in candidates):
-        return [each for each in candidates[:3] if each.exact or coverage(question, each) >= _LEAST_COVERAGE]
+        return [
+            each for each in candidates[:3] if each.exact or coverage(wording.words, each) >= _LEAST_COVERAGE
+        ]
     least = _LEAST_INSIDE if inside else _LEAST_ANYWHERE
     return [
         each for each in candidates if each.exact or (each.relevance is not None and each.relevance > least)

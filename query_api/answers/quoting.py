@@ -21,7 +21,7 @@ class Quoter:
     reranking: Reranking
 
     async def quotations(
-        self, search: Search, question: str, passages: Sequence[Candidate], most: int = _MOST_QUOTES
+        self, search: Search, question: str, passages: Sequence[Candidate], briefly: bool
     ) -> list[Quotation]:
         """Those of the best passage come first, and each passage's in the order in which they stand."""
         passages = [each for each in passages[:_PASSAGES_READ] if each.exact == passages[0].exact]
@@ -31,7 +31,9 @@ class Quoter:
         ]
         logits = None if passages[0].exact else await self.reranking.relevance(search, question, texts)
         chosen = (
-            _best(options, logits, most) if logits else [each for each in options if each[0] is passages[0]]
+            _best(options, logits, 1 if briefly else _MOST_QUOTES)
+            if logits
+            else [each for each in options if each[0] is passages[0]]
         )
         quotations: list[Quotation] = []
         for passage, span in chosen:

@@ -1,12 +1,16 @@
 """The routes of employees and their agents."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Response
 from pydantic import BaseModel
 
 from query_api.http.askers import Anyone
 from query_api.http.streaming import event_stream
 from query_api.queries import AskReply, AskRequest, SearchReply, SearchRequest, Sentence, Words
 from query_api.service import QueryService
+
+CacheControl = Annotated[str, Header(description="`no-cache` skips the caches.")]
 
 
 class Feedback(BaseModel):
@@ -27,18 +31,21 @@ def query_routes(service: QueryService) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["queries"])
 
     @router.post("/search")
-    async def search(asker: Anyone, request: SearchRequest) -> SearchReply:
+    async def search(asker: Anyone, request: SearchRequest, cache_control: CacheControl = "") -> SearchReply:
         """The best passages of the documents that you may read."""
-        return await service.search(asker, request)
+        return await service.search(asker, request, _is_fresh(cache_control))
 
     @router.post("/ask", response_model=AskReply, responses={200: {"content": {"text/event-stream": {}}}})
-    async def ask(asker: Anyone, request: AskRequest) -> AskReply | Response:
+    async def ask(
+        asker: Anyone, request: AskRequest, cache_control: CacheControl = ""
+    ) -> AskReply | Response:
         """A cited answer, or `not_found`."""
-        return await (
-            event_stream(service.answer(asker, request), {Sentence: "sentence", AskReply: "done"})
-            if request.stream
-            else service.ask(asker, request)
-        )
+        fresh = _is_fresh(cache_control)
+        if request.stream:
+            return await event_stream(
+                service.answer(asker, request, fresh), {Sentence: "sentence", AskReply: "done"}
+            )
+        return await service.ask(asker, request, fresh)
 
     @router.post("/feedback", status_code=204)
     async def feedback(asker: Anyone, verdict: Feedback) -> None:
@@ -62,3 +69,7 @@ def query_routes(service: QueryService) -> APIRouter:
         )
 
     return router
+
+
+def _is_fresh(cache_control: str) -> bool:
+    return any(word in cache_control.lower() for word in ("no-cache", "no-store"))

@@ -1,7 +1,9 @@
 """What the steps of one request share."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from infra.stores.epochs import Epoch
 from query_api.live import Corpus
 from query_api.queries import Part
 from query_api.search.screening import Screen
@@ -17,5 +19,21 @@ class Search:
     where: Condition
     screen: Screen
     alpha: float
+    # None when the request asked for no cache.
+    epoch: Epoch | None
     # The parts that the request has had to do without.
     degraded: set[Part] = field(default_factory=set)
+
+    @property
+    def cache_key(self) -> Hashable | None:
+        """All that a result depends on but the request itself, or None while no cache may be used."""
+        if self.epoch is None or not self.epoch.settled:
+            return None
+        clearance = self.clearance
+        return (
+            self.corpus.indexes.generation.name,
+            self.epoch.token,
+            clearance.offset,
+            clearance.asker,
+            clearance.scopes,
+        )

@@ -1,17 +1,21 @@
 """From a plan to one ranked list: inside each named document, or over all that the asker may read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from query_api.metrics import STEPS
+from query_api.queries import Query
 from query_api.search.candidates import Candidate
 from query_api.search.context import Search
 from query_api.search.reranking import Reranking
 from query_api.search.retrieval import Retriever, spelt_out
+from query_api.understanding.focus import Focus
+from query_api.understanding.lookups import interpreted
 from schemas.index import Wording
 
 _LEAST_DEPTH = 5
+_SPARE = (12, 200)
 
 
 @dataclass(frozen=True)
@@ -20,21 +24,31 @@ class Finder:
     reranking: Reranking
 
     async def find(
-        self, search: Search, wording: Wording, places: Sequence[Collection[str]], count: int, rerank: bool
-    ) -> list[Candidate]:
-        """Each of `places` is the documents of one name, and gets its turn in the list."""
+        self, search: Search, query: Query, focus: Focus, count: int, rerank: bool
+    ) -> tuple[Wording, list[Candidate]]:
+        """The documents of each name get their turn in the list."""
+        places = [place.keys for place in focus.found]
+        inside = bool(places) or query.filters.documents is not None
+        wording = interpreted(focus.topic, inside) if query.interpret else Wording(focus.topic, focus.topic)
         depth = max(self.reranking.depth // max(len(places), 1), _LEAST_DEPTH) * rerank
         lists = []
-        for documents in places or [()]:
-            # Twice as many, so that a few copies do not shorten the list.
+        for documents in places or [[]]:
             with STEPS.labels("retrieve").time():
-                found = folded(
-                    await self.retriever.retrieve(search, wording, 2 * max(count, depth), documents)
-                )
+                found = await self._distinct(search, wording, max(count, depth), documents)
             with STEPS.labels("rerank").time():
                 lists.append(await self.reranking.ordered(search, spelt_out(wording), found, depth))
         in_turn = {each.key: each for each in chain.from_iterable(zip_longest(*lists)) if each}
-        return list(in_turn.values())[:count]
+        return wording, list(in_turn.values())[:count]
+
+    async def _distinct(
+        self, search: Search, wording: Wording, count: int, documents: list[str]
+    ) -> list[Candidate]:
+        """Fetches more than `count`, so that copies do not shorten the list."""
+        for spare in _SPARE:
+            found = await self.retriever.retrieve(search, wording, count + spare, documents)
+            if len(distinct := folded(found)) >= count or len(found) < count + spare:
+                break
+        return distinct
 
 
 def folded(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from schemas.index import ChunkKey, Hit
 
-DEFAULT_ALPHA = 0.25
+DEFAULT_ALPHA = 0.3
 
 
 def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) -> list[Hit]:

@@ -1,18 +1,22 @@
 """Searches both stores at once, and again for as long as the screen turns hits away."""
 
 import asyncio
+import time
 from collections.abc import Collection
 
-from infra.stores.vectors import Vectors
+from processors.text.lexicon import words_of
+from query_api.caching import Cache
 from query_api.search.candidates import Candidate
 from query_api.search.context import Search
 from query_api.search.degrading import Optional
 from query_api.search.fusion import fuse
 from schemas.filters import AllOf, Among, Condition
 from schemas.index import Hit, Wording
-from schemas.names import number
+from schemas.names import digest, number
 
-_HITS_A_STORE = 50
+_HITS_A_STORE, _MOST_HITS = 50, 4000
+_MILVUS_LAG = 10
+_ARTICLES = ("the", "an")
 # Each round digs deeper, to get past a large matter whose wall the indexes do not have yet.
 _DEPTHS = (1, 1, 2, 4, 8, 16, 32, 32, 32, 32)
 
@@ -25,6 +29,7 @@ def spelt_out(wording: Wording) -> str:
 class Retriever:
     def __init__(self, vectors_timeout: float) -> None:
         self._vectors = Optional("vectors", vectors_timeout)
+        self._neighbours: Cache[list[Hit]] = Cache("vectors", 2000)
 
     async def retrieve(
         self, search: Search, wording: Wording, count: int, documents: Collection[str] = ()
@@ -33,11 +38,10 @@ class Retriever:
         indexes, screen, where = search.corpus.indexes, search.screen, search.where
         if documents:
             where = AllOf((Among("document", {number(key) for key in documents}), where))
-        vector = asyncio.create_task(self._embed(search, wording))
         wanted = max(count, _HITS_A_STORE)
         for round_, depth in enumerate(_DEPTHS, 1):
             rankings = await self._rankings(
-                search, wording, vector, screen.narrowed(where), wanted * depth, screen.met_outdated
+                search, wording, screen.narrowed(where), min(wanted * depth, _MOST_HITS)
             )
             settled = await screen.check(hit.key for hits in rankings for hit in hits)
             if not settled and round_ < len(_DEPTHS):
@@ -56,36 +60,37 @@ class Retriever:
             if hit.key in chunks
         ]
 
-    async def _embed(self, search: Search, wording: Wording) -> Vectors | None:
+    async def _rankings(
+        self, search: Search, wording: Wording, where: Condition, limit: int
+    ) -> tuple[list[Hit], list[Hit]]:
+        lexical = search.corpus.indexes.lexical
+        if search.alpha < 1:
+            return await asyncio.gather(
+                lexical.search(wording, where, limit), self._nearest(search, wording, where, limit)
+            )
+        nearest = await self._nearest(search, wording, where, limit)
+        if "vectors" in search.degraded:
+            return await lexical.search(wording, where, limit), []
+        return [], nearest
+
+    async def _nearest(self, search: Search, wording: Wording, where: Condition, limit: int) -> list[Hit]:
         if search.alpha == 0:
-            return None
-        embed = search.corpus.embedder.embed_query
-        return await self._vectors.attempt(
-            lambda: asyncio.to_thread(embed, spelt_out(wording)), search.degraded
+            return []
+        # Two questions share their neighbours only if they differ in nothing but case, punctuation and articles.
+        said = tuple(word for word in words_of(wording.words) if word not in _ARTICLES)
+        key = (said, wording.synonyms, digest(repr(where)) if search.cache_key else None, limit)
+        if (kept := await self._neighbours.get(search, key)) is not None:
+            return kept
+        # What is about to be cached must not miss a write that Milvus has yet to show.
+        strong = search.screen.met_outdated or bool(
+            search.epoch and time.time() - search.epoch.began < _MILVUS_LAG
         )
 
-    async def _rankings(
-        self,
-        search: Search,
-        wording: Wording,
-        embedding: asyncio.Task[Vectors | None],
-        where: Condition,
-        limit: int,
-        strong: bool,
-    ) -> tuple[list[Hit], list[Hit]]:
-        indexes = search.corpus.indexes
+        async def look() -> list[Hit]:
+            vector = await asyncio.to_thread(search.corpus.embedder.embed_query, spelt_out(wording))
+            return await search.corpus.indexes.vectors.search(vector, where, limit, strong)
 
-        async def by_vectors() -> list[Hit]:
-            if (vector := await embedding) is None:
-                return []
-            found = await self._vectors.attempt(
-                lambda: indexes.vectors.search(vector, where, limit, strong), search.degraded
-            )
-            return found or []
-
-        if search.alpha < 1:
-            return await asyncio.gather(indexes.lexical.search(wording, where, limit), by_vectors())
-        nearest = await by_vectors()
-        if "vectors" in search.degraded:
-            return await indexes.lexical.search(wording, where, limit), []
-        return [], nearest
+        hits = await self._vectors.attempt(look, search.degraded) or []
+        # They need no sources, since every hit is screened wherever it came from.
+        self._neighbours.put(search, key, hits, ())
+        return hits

@@ -6,6 +6,7 @@ from query_api.understanding.follow_ups import completed, leans_on_the_last
 from query_api.understanding.plan import Plan
 from query_api.understanding.words import words
 from schemas.conversations import Turn
+from schemas.index import ChunkKey
 from schemas.names import Address, document_key
 
 
@@ -25,6 +26,12 @@ class Focus:
     topic: str
     places: list[Place] = field(default_factory=list)
     inherited: tuple[Address, ...] = ()
+    # The cards by which the documents were found.
+    sources: tuple[ChunkKey, ...] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"No document that you can read matches “{place.said}”." for place in self.missing]
 
     @property
     def found(self) -> list[Place]:
@@ -46,7 +53,12 @@ def focus(plan: Plan, last: Turn | None = None, still_readable: bool = True) -> 
     if plan.strangers and not places:
         places = [Place(" ".join(plan.strangers), ())]
     has_topic = any(word.has_content for word in words(plan.topic))
-    alone = Focus(plan.topic if has_topic else plan.question, places)
+    cards = tuple(
+        ChunkKey(manifest.revision.key, manifest.revision.order, 0)
+        for each in plan.named
+        for manifest in each.documents
+    )
+    alone = Focus(plan.topic if has_topic else plan.question, places, sources=cards)
     if last is None:
         return alone
     leans = leans_on_the_last(plan.topic)

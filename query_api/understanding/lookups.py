@@ -4,7 +4,7 @@ import re
 
 from processors.text.clause_keys import clause_key
 from query_api.understanding.thesaurus import synonyms
-from query_api.understanding.words import words
+from query_api.understanding.words import rewritten, words
 from schemas.index import Wording
 
 _CLAUSE = re.compile(
@@ -29,13 +29,18 @@ _MOST_EACH = 4
 _LOOK_UP_WORDS = 7
 
 
-def wording(topic: str, within_documents: bool) -> Wording:
-    short = sum(word.has_content for word in words(topic)) <= _LOOK_UP_WORDS
+def interpreted(topic: str, within_documents: bool) -> Wording:
+    said = words(topic)
+    short = sum(word.has_content for word in said) <= _LOOK_UP_WORDS
+    # "What" and "could" are rare in legal text, and so would weigh as much as the subject.
+    keywords = rewritten(topic, ((word, "") for word in said if not word.has_content and len(word.key) > 1))
     terms = [match[str(match.lastgroup)] for match in _DEFINITION.finditer(topic)]
     clauses = [clause_key(match[str(match.lastgroup)]) for match in _CLAUSE.finditer(topic)]
     phrases = [phrase.strip() for phrase in _QUOTED.findall(topic) if phrase not in terms]
     return Wording(
         topic,
+        keywords if any(word.has_content for word in said) else topic,
+        within_documents,
         synonyms(topic),
         tuple(phrases[:_MOST_EACH]),
         tuple(clauses[:_MOST_EACH]) if short or within_documents else (),
