@@ -11,8 +11,14 @@ from processors.text.lexicon import words_of
 
 _LINES = Path(__file__).with_name("rewordings.tsv").read_text().splitlines()
 _REWORDINGS = dict(line.split("\t") for line in _LINES if not line.startswith("#"))
-_SUFFIX = re.compile(r"(?i),?\s+(?:inc|llc|ltd|limited|corp|corporation|co|company|l\.?p|s\.?a|plc|incorporated)\b.*")
-_FORMS = ("{topic} under the {name} {kind}?", "in our {kind} with {name}, {topic}?", "{name} {kind} - {topic}")
+_SUFFIX = re.compile(
+    r"(?i),?\s+(?:inc|llc|ltd|limited|corp|corporation|co|company|l\.?p|s\.?a|plc|incorporated)\b.*"
+)
+_FORMS = (
+    "{topic} under the {name} {kind}?",
+    "in our {kind} with {name}, {topic}?",
+    "{name} {kind} - {topic}",
+)
 _KINDS = {"contractnli": "NDA", "maud": "deal", "privacy_qa": "privacy policy"}
 
 # Model-written.
@@ -53,11 +59,15 @@ class Parts:
 
     @property
     def typed_topic(self) -> str:
-        return next((typed for sign, typed in _REWORDINGS.items() if sign in self.topic), self.topic).rstrip("?")
+        return next((typed for sign, typed in _REWORDINGS.items() if sign in self.topic), self.topic).rstrip(
+            "?"
+        )
 
     def typed(self, name: str, rng: random.Random) -> str:
         title = re.search(r"(?i)([\w-]+ )?(?:agreement|contract)", self.naming)
-        kind = _KINDS.get(self.labelled.subset) or (title[0].lower().removeprefix("the ") if title else "contract")
+        kind = _KINDS.get(self.labelled.subset) or (
+            title[0].lower().removeprefix("the ") if title else "contract"
+        )
         question = rng.choice(_FORMS).format(topic=self.typed_topic, name=name, kind=kind)
         return question.lower() if rng.random() < 0.5 else question
 

@@ -49,9 +49,19 @@ def namespace(servers, tmp_path):
     deployment.local.down()
 
 
+@pytest.fixture(scope="module")
+def own_stack(servers, tmp_path_factory):
+    """For a module whose tests would disturb the others."""
+    yield from _running(servers, tmp_path_factory)
+
+
 @pytest.fixture(scope="session")
 def stack(servers, tmp_path_factory):
     """A running deployment that tests share. Each uses a tenant of its own, and leaves it healthy."""
+    yield from _running(servers, tmp_path_factory)
+
+
+def _running(servers, tmp_path_factory):
     deployment = Deployment(tmp_path_factory.mktemp("home"), servers)
     deployment.run("up")
     yield deployment

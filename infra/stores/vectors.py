@@ -106,6 +106,10 @@ class VectorIndex:
             (key.document_key, key.order, label) for key, label in (await self.labels(revisions)).items()
         )
 
+    async def count(self) -> int:
+        (row,) = await self._call("query", filter="", output_fields=["count(*)"], consistency_level="Strong")
+        return int(row["count(*)"])
+
     async def index_state(self) -> Row:
         """A server whose DiskANN build has failed still answers, by scanning."""
         state: Row = await self._call("describe_index", index_name="vector")

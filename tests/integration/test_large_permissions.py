@@ -8,14 +8,9 @@ TEXT = "The retainer is paid monthly."
 
 
 @pytest.fixture(scope="module")
-def stack(servers, tmp_path_factory):
-    """Its own, so that no other test's view has to fold these events."""
-    from tests.support.deployment import Deployment
-
-    deployment = Deployment(tmp_path_factory.mktemp("large"), servers)
-    deployment.run("up")
-    yield deployment
-    deployment.local.down()
+def stack(own_stack):
+    """So that no other test's view has to fold these events."""
+    return own_stack
 
 
 def in_both_stores(firm, user, **fields):

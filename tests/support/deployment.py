@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from urllib.parse import quote
 
@@ -31,6 +32,22 @@ def until(condition, seconds=120):
     return value
 
 
+def meanwhile(work, look):
+    """All that `look` returned while `work` ran."""
+    with ThreadPoolExecutor(1) as beside:
+        working, seen = beside.submit(work), [look()]
+        while not wait([working], 0.1).done:
+            seen.append(look())
+        working.result()
+    return seen
+
+
+def _run(coroutine):
+    # On a thread of its own, since Playwright keeps an event loop running on the main one.
+    with ThreadPoolExecutor(1) as beside:
+        return beside.submit(asyncio.run, coroutine).result()
+
+
 class Deployment:
     """The stages and the API in a home and a namespace of their own, on the servers that `variables` name."""
 
@@ -50,7 +67,7 @@ class Deployment:
         done = subprocess.run(
             command, env=self.environment | (variables or {}), capture_output=True, text=True
         )
-        assert done.returncode == code, done.stdout + done.stderr
+        assert code in (None, done.returncode), done.stdout + done.stderr
         return done
 
     def json(self, *arguments, code=0):
@@ -63,7 +80,7 @@ class Deployment:
             async with connected(self.settings) as connections:
                 return await operation(connections)
 
-        return asyncio.run(run())
+        return _run(run())
 
     def settle(self):
         self.operate(lambda connections: asyncio.wait_for(backlog.drained(connections.admin), 300))
@@ -88,10 +105,10 @@ class Deployment:
         os.kill(pid, signal.SIGKILL)
         until(lambda: self.local.processes()[name] not in (None, pid))
 
-    def wait_until_ready(self, url=None):
+    def wait_until_ready(self, url=None, path="/readyz"):
         def ready():
             try:
-                return httpx.get(f"{url or self.url}/readyz", timeout=10).is_success
+                return httpx.get(f"{url or self.url}{path}", timeout=10).is_success
             except httpx.TransportError:
                 return False
 

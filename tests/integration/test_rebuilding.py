@@ -1,0 +1,68 @@
+"""Everything that is derived can be made again from the logs and the blobs."""
+
+import shutil
+
+import pytest
+
+from tests.support.contracts import NDAS
+from tests.support.deployment import meanwhile, until
+
+SECRET = "xylophonic"
+
+
+def results(firm):
+    replies = [firm.search("ana", "how long does confidence last", alpha=alpha, k=30) for alpha in (0, 1)]
+    assert not any(reply["degraded"] for reply in replies)
+    return [sorted((each["chunk_id"], each["text"]) for each in reply["results"]) for reply in replies]
+
+
+@pytest.fixture
+def firm(namespace):
+    namespace.run("up")
+    firm = namespace.firm()
+    firm.publish(NDAS | {"deleted": "Confidence lasts a day."})
+    for version in (1, 2):
+        firm.publish({"purged": f"Confidence lasts a {SECRET} week, take {version}."}, version=version)
+    firm.send("deleted", op="delete")
+    firm.run("purge", "purged")
+    firm.change("deny", "document:3.txt", "user:ana")
+    namespace.settle()
+    return firm
+
+
+def test_with_every_index_and_view_deleted_one_command_restores_the_same_results(firm, namespace):
+    before = results(firm)
+    namespace.run("down")
+    shutil.rmtree(namespace.settings.home / "views")
+
+    async def destroy(connections):
+        stores = connections.stores
+        await stores.drop((await stores.catalog()).live)
+        for name in ("catalog", "receipts", "conversations", "epochs"):
+            await stores._elastic.drop(f"{namespace.settings.namespace}.{name}")
+
+    namespace.operate(destroy)
+    namespace.run("up")
+    until(lambda: not firm.search("ana", "warm")["degraded"])
+    assert results(firm) == before
+    assert {chunk_id.split("::")[0] for chunk_id, _ in before[0]} == {"1.txt", "2.txt"}
+    (purge, *_) = firm.ingest("purged")
+    assert (purge["state"], purge["actor"] is not None) == ("purged", True)
+    assert namespace.dead_letters() == []
+
+
+def test_a_rebuild_with_another_model_and_its_rollback_fail_no_query_and_lose_no_change(firm, namespace):
+    def model():
+        return namespace.operate(lambda connections: connections.stores.catalog()).live.model
+
+    def rebuild():
+        namespace.run("rebuild", "--wait", variables={"PRIVITY_EMBEDDER": "intfloat/e5-small-v2"})
+        assert model() == "intfloat/e5-small-v2"
+        firm.publish({"later": "Confidence lasts a month."})
+        firm.send("2.txt", op="delete")
+        namespace.run("rebuild", "--rollback", "--wait")
+
+    assert all("1.txt" in found for found in meanwhile(rebuild, lambda: firm.found("ana", "confidence")))
+    assert model().endswith("all-MiniLM-L6-v2")
+    until(lambda: firm.found("ana", "confidence", alpha=1) == {"1.txt", "later"})
+    assert namespace.json("doctor")["healthy"]
