@@ -8,7 +8,7 @@ from query_api.search.context import Search
 from query_api.understanding.references import Reference, references
 from query_api.understanding.routing import Named, Router
 from query_api.understanding.vocabulary import corrections, usage
-from query_api.understanding.words import Word, rewritten, tidied, without, words
+from query_api.understanding.words import ASKING, Word, rewritten, tidied, without, words
 
 _PLURAL = r"(?:agreements|contracts|ndas|deals|leases|licen[cs]es|policies|documents)"
 _ACROSS = re.compile(
@@ -16,7 +16,6 @@ _ACROSS = re.compile(
     r"|(?:every|each|any) (?:contract|agreement|nda))\b",
     re.IGNORECASE,
 )
-_ASKING = re.compile(r"what|which|who|when|where|why|how|whether|is|are|does|do|can|may|must")
 _MOST_NAMED = 6
 
 
@@ -81,4 +80,4 @@ def _aside(said: list[Word], pointers: list[Reference]) -> list[Word]:
     lead = [
         word for word in opening if word.has_content and word not in pointers[0].words and not word.capital
     ]
-    return [] if len(lead) > 2 or any(_ASKING.fullmatch(word.key) for word in opening) else words
+    return [] if len(lead) > 2 or any(word.key in ASKING for word in opening) else words

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from processors.text.lexicon import KIND_OF, kinds_of
-from query_api.understanding.words import Word
+from query_api.understanding.words import ASKING, Word
 
 _SINGULAR = """agreement contract nda mnda msa spa sow deal merger acquisition lease licence license policy memo
     letter deed amendment addendum handbook document file one pdf docx txt"""
@@ -22,6 +22,7 @@ GENERIC = frozenset(_GENERIC.split()) | NOUNS | KIND_OF.keys()
 
 _INDEFINITE = frozenset(("a", "an", "any", "each", "every", "no", "another", "such", "its", "their"))
 _DEFINITE = frozenset(("the", "our", "my", "this", "that"))
+_PLACING = frozenset(("in", "under", "of", "for", "per"))
 _JOINING = frozenset(("and", "of", "the", "for", "de", "s"))
 _TO_PARTIES = frozenset(("with", "between", "among", "amongst"))
 _TO_OWNER = frozenset(("for", "of", "from", "by"))
@@ -46,6 +47,10 @@ class Reference:
         owner = max((at for at, word in enumerate(before) if word.key == "s" or word.quoted), default=-1)
         return kinds_of([word.key for word in before[owner + 1 :][-4:]])
 
+    def said(self, question: str) -> str:
+        first, last = self.words[self.words[0].key in _PLACING], self.words[-1]
+        return question[first.start - first.quoted : last.end + last.quoted]
+
     @property
     def is_legislation(self) -> bool:
         return self.noun.key in _LEGISLATION
@@ -62,7 +67,8 @@ def references(question: str, words: Sequence[Word]) -> Iterator[Reference]:
             continue
         if word.key == "one" and following and following.has_content and following.part == word.part:
             continue
-        first -= first > taken and words[first - 1].key in _DEFINITE and words[first - 1].part == word.part
+        for leading in (_DEFINITE, _PLACING):
+            first -= first > taken and words[first - 1].key in leading and words[first - 1].part == word.part
         parties = next((n for n in range(at, last) if words[n].key in _TO_PARTIES), None)
         # Where parties follow, the words before them are a title, which people often get a little wrong.
         names = list(_names(question, words[first if parties is None else parties : last + 1]))
@@ -100,9 +106,11 @@ def _start(question: str, words: Sequence[Word], at: int, floor: int) -> int:
             and ((before.capital and words[first].capital) or (word.key == "and" and words[at].key in PLURAL))
         )
         named = word.quoted or (word.capital and word.key not in _DEFINITE)
+        joins = joins or (word.key == "of" and before is not None and before.has_content and plain > 0)
         if not (named or joins):
             # A word in lower case before a name, as in "terminate Acme's lease", is no part of it.
             after_name = words[first].quoted or (words[first].capital and words[first].key not in GENERIC)
+            after_name = after_name and word.text.isalpha() and word.text.islower() and word.key != "com"
             plain += word.key not in GENERIC
             if (
                 not word.has_content
@@ -127,6 +135,8 @@ def _end(words: Sequence[Word], at: int) -> int:
         if word.key in _COMPLETE | {"lease"} and not word.quoted and word.key != "one" and last >= 0:
             # The next reference has begun, as in "the NDA with Bosch and the Zix deal".
             return at + 1 + max((m - 1 for m in range(lead + 2, n) if rest[m].key == "and"), default=last)
+        if word.key in ASKING and not word.quoted and last >= 0 and not word.text.isupper():
+            break
         if word.quoted or word.capital or word.text[0].isdigit():
             last, capitals = n, True
         elif word.key in GENERIC or len(word.key) == 1:

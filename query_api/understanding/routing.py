@@ -82,10 +82,7 @@ class Router:
         hints = [word for word in (*reference.words, *self.aside) if word.has_content]
         if names != reference.names:
             hints = [word for word in hints if word.key in GENERIC]
-        said = self.question[
-            reference.words[0].start - reference.words[0].quoted : reference.words[-1].end
-            + reference.words[-1].quoted
-        ]
+        said = reference.said(self.question)
         if names != reference.names:
             said = " ".join(word.text for word in (*words, reference.noun))
         needed = [certain for name in names if (certain := self._certain(name))]

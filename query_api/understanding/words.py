@@ -15,6 +15,8 @@ _GRAMMAR = """a about above across after again against all also am among an and 
     until up upon us versus very vs was we were what whats when where whether which while who whom whose why will
     with within without would you your according say says said"""
 GRAMMAR = frozenset(_GRAMMAR.split())
+_ASKING = "what which who when where why how whether is are does do can may must"
+ASKING = frozenset(_ASKING.split())
 
 _QUOTED = re.compile(r'"[^"]{1,200}"|“[^”]{1,200}”')
 # A full stop after an initial or a short abbreviation, as in "W. R. Grace & Co.", ends nothing.

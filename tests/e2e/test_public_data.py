@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from tests.support.citations import assert_real
 from tests.support.deployment import until
 
-MERGER = "Eaton Vance Corp._Morgan Stanley.txt"
+MERGER = "Contango_Oil_&_Gas_KKR_&_Co.txt"
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_everything_is_still_there_after_a_restart_and_after_a_rebuild(firm):
     def everything():
         until(lambda: not firm.search("ana", "warm")["degraded"])
         status = firm.deployment.json("status")
-        reply = firm.ask("ana", "What is the termination fee in the Eaton Vance deal?")
+        reply = firm.ask("ana", "What is the termination fee in the Contango deal?")
         assert_real(firm, "ana", reply["citations"])
         return (
             status["documents"],

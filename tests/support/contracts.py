@@ -16,7 +16,8 @@ This Agreement is made on 3 March 2025 between Larkfield Instruments Ltd ("Larkf
 unless the Discloser has agreed in writing.
 
 3. Term
-3.1 The duty of confidence lasts for {years} years from the date of disclosure. However, trade secrets stay protected without limit.
+3.1 The duty of confidence lasts for {years} years from the date of disclosure.
+However, trade secrets stay protected without limit.
 
 4. Non-Solicitation
 4.1 Neither party shall solicit the other's employees. This restriction lasts for {years + 10} months after signing.
