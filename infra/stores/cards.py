@@ -1,6 +1,6 @@
 """Questions about whole documents: which words they use, and which of them a name fits."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from infra.stores.elastic import Elastic, Json, compile_condition
@@ -72,13 +72,15 @@ class Cards:
         reply = await self._elastic.search(self._index, body | ({"search_after": [after]} if after else {}))
         return [(hit["sort"][0], ChunkKey.parse(hit["_id"])) for hit in reply["hits"]["hits"]]
 
-    async def spellings(self, words: Collection[str]) -> dict[str, list[str]]:
-        """Near misses from all documents, readable or not, so each must be checked with `usage`."""
+    async def spellings(self, words: Mapping[str, int]) -> dict[str, list[str]]:
+        """`words` gives each with the most edits to make. The near misses come from all documents, readable
+        or not, so each must be checked with `usage`.
+        """
         if not words:
             return {}
         near = {"field": "vocabulary", "suggest_mode": "always", "max_term_freq": 10**9, "size": 5}
         asked = {
-            str(at): {"text": word, "term": near | {"max_edits": 1 if len(word) < 9 else 2}}
+            str(at): {"text": word, "term": near | {"max_edits": words[word]}}
             for at, word in enumerate(words)
         }
         found = (await self._elastic.search(self._index, {"size": 0, "suggest": asked})).get("suggest", {})

@@ -1,12 +1,14 @@
 """Writes a revision to both stores, and then makes it the one that queries see."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from functools import partial
 
 from infra.stores.blobs import Blobs
 from infra.stores.prepared import Prepared
 from infra.stores.stores import Indexes
+from processors.parsing.formats import is_supported
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.stored_chunks import stored_chunks
 from processors.pipeline.supersession import contenders
@@ -16,6 +18,7 @@ from schemas.index import CardWords, ChunkedDocument, Labelled, Manifest, Stored
 
 # Bounds memory, however large the batch's documents are.
 _CHUNKS_A_WRITE = 4000
+_WORDY_FILE = re.compile(r"[^\W\d_]{3}[^/]*\.\w+$")
 
 
 class Indexer:
@@ -67,7 +70,10 @@ class Indexer:
 
 def _searchable(manifest: Manifest, document: ChunkedDocument) -> tuple[CardWords, list[StoredChunk]]:
     name = manifest.metadata.filename or manifest.revision.document
-    return card_words(document.text, document.analysis.card, manifest.title, name), stored_chunks(document)
+    labelled = bool(manifest.metadata.title) or (is_supported(name) and bool(_WORDY_FILE.search(name)))
+    return card_words(document.text, document.analysis.card, manifest.title, name, labelled), stored_chunks(
+        document
+    )
 
 
 def _flipped(new: Manifest, current: Manifest | None) -> Manifest:

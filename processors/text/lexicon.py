@@ -8,12 +8,14 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from processors.text.kinds import LEGISLATION
 from schemas.index import CardWords
 from schemas.text import Card
 
 WORD = re.compile(r"[^\W_]{1,40}+")
 _HUMP = re.compile(r"[A-Z]?[a-z]++|[A-Z]+(?![a-z])|\d++")
 _OPENING, _CLOSING = 3000, 1000
+_FRAGMENT = 8000
 _MOST_WORDS = 20_000
 
 # Words for one kind of document. A question that names one kind is never answered from another.
@@ -48,13 +50,20 @@ def kinds_of(words: list[str]) -> set[str]:
     return {KIND_OF[word] for word in _with_compounds(words) if word in KIND_OF}
 
 
-def card_words(text: str, card: Card, title: str, name: str) -> CardWords:
-    """`name` is the file's name or the document's id."""
+def card_words(text: str, card: Card, title: str, name: str, labelled: bool) -> CardWords:
+    """`name` is the file's name or the document's id. `labelled` says that a person chose it, or the title."""
     path = PurePosixPath(unquote(name).replace("\\", "/"))
     label = " ".join([*path.parent.parts, path.stem if path.suffix[1:].isalpha() else path.name])
     filed = {*words_of(label), *map(folded, _HUMP.findall(label))}
     titled = set(_with_compounds(words_of(title)))
-    parties = {word for party in (*card.parties, *card.aliases) for word in _with_compounds(words_of(party))}
+    # A fragment of no known kind has no parties, whatever it happens to capitalise.
+    has_parties = len(text) > _FRAGMENT or card.kind not in (None, "guidance", *LEGISLATION)
+    parties = {
+        word
+        for party in (*card.parties, *card.aliases)
+        if has_parties
+        for word in _with_compounds(words_of(party))
+    }
     written, capitalised = Counter[str](), Counter[str]()
     for word, count in Counter(WORD.findall(text)).items():
         written[folded(word)] += count
@@ -73,7 +82,7 @@ def card_words(text: str, card: Card, title: str, name: str) -> CardWords:
         proper=sorted(proper | (parties - written.keys())),
         vocabulary=sorted(common | parties | filed | titled),
         kinds=sorted(kinds_of(words_of(f"{title} {card.kind or ''} {' '.join(_HUMP.findall(path.name))}"))),
-        whole=bool(card.kind or card.parties) or len(text) > _OPENING,
+        whole=labelled or bool(parties) or len(text) > (_OPENING if card.kind else _FRAGMENT),
     )
 
 

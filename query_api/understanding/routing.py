@@ -21,6 +21,7 @@ _MOST_WORDS = 60
 # A card that scores this share of the best is as likely to be the one meant.
 _TIE = 0.97
 _MOST_DOCUMENTS = 24
+_WIDELY_USED = 100
 _ROUNDS = 4
 # With no noun beside it, a word is a name when this share of the documents that use it have it as a party.
 _PARTY_SHARE = 0.3
@@ -99,12 +100,21 @@ class Router:
         if titled and not any(map(self._is_party, words)):
             # "The agency agreement" fits every one of that title equally, whatever their parties are called.
             best = titled
-        if len(best) > _MOST_DOCUMENTS:
+        if len(best) > _MOST_DOCUMENTS or not self._is_singled_out(best[0], words, reference):
             return None
         topical = [
             word for word in words if not (word.capital or word.quoted or _is_prominent(best[0], word))
         ]
         return Named(said, self._manifests(best), [word for word in reference.words if word not in topical])
+
+    def _is_singled_out(self, fit: Fit, words: list[Word], reference: Reference) -> bool:
+        """False of "the AML rules", where hundreds of documents speak of AML and one happens to be titled so."""
+        if reference.is_legislation and not all(
+            _is_prominent(fit, word, ("file", "title")) for word in words
+        ):
+            return False
+        as_party = not reference.is_legislation and any(("parties", word.key) in fit.found for word in words)
+        return as_party or min(self._usage(word).documents for word in words) <= _WIDELY_USED
 
     def _certain(self, name: list[Word]) -> list[Word]:
         """The words that are surely part of a name, if there are any."""
@@ -124,9 +134,7 @@ class Router:
             if has < 0.5 * sum(map(self._rarity, name)):
                 return False
         if not needed:
-            return all(
-                _is_prominent(fit, word, ("parties", "file", "title")) for word in words[-1:] or words
-            ) or any(
+            return all(_is_prominent(fit, word, ("parties", "file", "title")) for word in words[-2:]) or any(
                 _is_prominent(fit, word, ("parties",)) and ("proper", word.key) in fit.found for word in words
             )
         rarest = max(

@@ -36,7 +36,7 @@ async def corrections(search: Search, words: Sequence[Word], used: dict[str, Usa
     """
     odd = [
         key
-        for key in dict.fromkeys(word.key for word in words)
+        for key in dict.fromkeys(word.key for word in words if not word.text.isupper())
         if key in used
         and not used[key].documents
         and len(key) >= _SHORTEST_TYPO
@@ -44,10 +44,12 @@ async def corrections(search: Search, words: Sequence[Word], used: dict[str, Usa
         and key.isalpha()
         if not search.corpus.embedder.knows(key)
     ]
-    near = await search.corpus.indexes.lexical.cards.spellings(odd[:8])
+    capitals = {word.key for word in words if word.capital}
+    # Two edits turn one long word into another, but seldom one long name into another.
+    edits = {key: 2 if key in capitals and len(key) > 8 else 1 for key in odd[:8]}
+    near = await search.corpus.indexes.lexical.cards.spellings(edits)
     options = {option for each in near.values() for option in each}
     known = await usage(search, options, options) if options else {}
-    capitals = {word.key for word in words if word.capital}
     chosen = {}
     for typo, each in near.items():
         if readable := [option for option in each if known.get(option, UNUSED).documents]:

@@ -48,7 +48,7 @@ def test_a_sentence_keeps_to_the_passages_that_it_cites(sentence, expected):
     "whole",
     [
         "The Tenant shall not:\n(a) keep a pet; or\n(b) smoke,\nunless the Landlord agrees.",
-        "The Tenant may not do these things:\n1. Keep a pet in the flat at any time.\n2. Smoke in the flat at any time.",
+        "The Tenant may not do these things:\n1. Keep a pet in any part of the flat.\n2. Smoke in the flat or hall.",
         "The Tenant may sublet the whole of the flat. This right does not apply in the first year.",
         "The Tenant may sublet the whole of the flat. However, the Landlord may refuse.",
     ],

@@ -65,7 +65,7 @@ def test_the_embedder_reads_no_clause_numbers_but_does_read_amounts():
 def test_paragraphs_that_open_with_a_heading_are_chunks_of_their_own_where_nothing_is_numbered():
     topics = ["Waiver", "Governing Law", "Audit Rights", "Notices"]
     text = "Our terms.\n\n" + "".join(f"{topic}. Alder must {DUTY * 3}.\n\n" for topic in topics)
-    assert [chunk.headings for chunk in read(text).chunks] == [(topic,) for topic in topics]
+    assert [chunk.headings for chunk in read(text).chunks] == [(), *((topic,) for topic in topics)]
 
 
 def test_the_start_of_a_sentence_is_not_a_heading():
