@@ -1,4 +1,4 @@
-"""Publishes a public data set to the running stack, for everyone to read.
+"""Publishes a public data set to the running stack, for the group `staff` and its member `ana`.
 
 python -m benchmarks.corpus FOLDER [--numbered]
 
@@ -8,6 +8,7 @@ FOLDER is the unpacked `contracts` or `regulations`. Ids are the labels' own, or
 import argparse
 import itertools
 import json
+import random
 import time
 import uuid
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from infra.settings import load_settings
 from privity.client import Client, connect
+from privity.evaluation.labels import Labelled, read_labels, sampled
 
 
 def texts(folder: Path) -> dict[str, str]:
@@ -27,6 +29,12 @@ def texts(folder: Path) -> dict[str, str]:
     }
 
 
+def labels(folder: Path, most: int) -> list[Labelled]:
+    """At most so many of each subset, shuffled. The ranking was tuned on other seeds."""
+    some = sampled(read_labels(folder / "questions.jsonl", "", ["utf_8"]), most, seed=7)
+    return random.Random(7).sample(some, len(some))
+
+
 def numbers(names: Mapping[str, str]) -> dict[str, str]:
     return {name: f"{number}.txt" for number, name in enumerate(sorted(names))}
 
@@ -37,7 +45,8 @@ def change(client: Client, events: list[dict]) -> int:
     )["offset"]
 
 
-def publish(client: Client, documents: Mapping[str, str], allow: tuple[str, ...] = ("everyone",)) -> None:
+def publish(client: Client, documents: Mapping[str, str], allow: tuple[str, ...] = ("group:staff",)) -> None:
+    change(client, [{"op": "add_member", "target": "group:staff", "principals": ["user:ana"]}])
     remaining = iter(documents.items())
     while some := list(itertools.islice(remaining, 50)):
         if allow:

@@ -57,6 +57,7 @@ class AskRequest(Query):
     conversation: Annotated[str, Field(max_length=64)] | None = Field(
         None, description="That of an earlier reply."
     )
+    k: int = Field(0, ge=0, le=16, description="Also return this many of the passages that were considered.")
     stream: bool = Field(False, description="Reply with server-sent events: each `sentence`, then `done`.")
 
 
@@ -83,4 +84,5 @@ class AskReply(Reply):
     status: Literal["answered", "not_found"]
     answer: str = Field(description="[1] in it is the first of the citations.")
     citations: list[Citation]
+    passages: list[Citation]
     conversation: str = Field(description="Send it with the next question, to follow up.")

@@ -4,7 +4,7 @@ import asyncio
 import uuid
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from processors.access.gate import Gate
@@ -133,21 +133,24 @@ class QueryService:
             wording, candidates = await self.finder.find(
                 search, request, looking, self.finder.reranking.depth, True
             )
-        return grounds(looking, wording, candidates, planned.across, request.filters.documents is not None)
+        basis = grounds(looking, wording, candidates, planned.across, request.filters.documents is not None)
+        return replace(basis, considered=candidates[: request.k])
 
     async def _reply(
         self, search: Search, request: AskRequest, basis: Grounds, draft: Draft, cached: bool
     ) -> AskReply:
         conversation, cited = request.conversation or uuid.uuid4().hex, draft.citations
         records = [self.conversations.remember(search.clearance.asker, conversation, basis.focus, cited)]
-        if not (request.stream and cited):
-            records.append(self.query_log.record(search.clearance, "ask", request.question, spans(cited)))
+        considered = [each.whole() for each in basis.considered]
+        if (unlogged := considered if request.stream else [*cited, *considered]) or not cited:
+            records.append(self.query_log.record(search.clearance, "ask", request.question, spans(unlogged)))
         await asyncio.gather(*records)
         self.monitor.offer(search.corpus, basis.focus.topic, draft)
         return AskReply(
             status="answered" if cited else "not_found",
             answer=draft.text or NOT_FOUND,
             citations=cited,
+            passages=considered,
             conversation=conversation,
             notes=basis.notes,
             cached=cached,

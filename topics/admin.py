@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ from topics.declarations import TOPICS, Lane, Topic
 
 K = TypeVar("K")
 
+_CREATE_SECONDS = 30
 _LEADER_TRIES = 10
 
 
@@ -58,7 +60,7 @@ class Admin:
             )
             for topic in TOPICS
         ]
-        created = self._client.create_topics(wanted, request_timeout=30)
+        created = self._client.create_topics(wanted, request_timeout=_CREATE_SECONDS)
         await self._results(created, tolerated=KafkaError.TOPIC_ALREADY_EXISTS)
         # A new topic has a leader a moment later.
         for _ in range(_LEADER_TRIES):
@@ -132,13 +134,24 @@ class Admin:
         return {place.partition: found.offset for place, found in (await self._results(asked)).items()}
 
     async def _results(self, asked: Mapping[K, Future[Any]], tolerated: int | None = None) -> dict[K, Any]:
+        client = self._client
         results = await asyncio.gather(*map(asyncio.wrap_future, asked.values()), return_exceptions=True)
         # An admin client's log lines queue up until it is polled.
-        self._client.poll(0)
+        client.poll(0)
         for result in results:
             if isinstance(result, KafkaException):
+                if result.args[0].code() == KafkaError._TIMED_OUT and client is self._client:
+                    self._reconnect()
                 if result.args[0].code() != tolerated:
                     raise UnavailableError(f"Kafka at {self.cluster.servers}: {result.args[0].str()}")
             elif isinstance(result, BaseException):
                 raise result
         return dict(zip(asked, results, strict=True))
+
+    def _reconnect(self) -> None:
+        """After a broker's restart, librdkafka can go on waiting for the group coordinator that it knew before."""
+        old, self._client = [self._client], AdminClient(self.cluster.client_config())
+        # Its other requests must end first, and closing it blocks.
+        closing = threading.Timer(2 * _CREATE_SECONDS, old.clear)
+        closing.daemon = True
+        closing.start()

@@ -39,6 +39,8 @@ for group in (
     dlq,
     processes,
 ):
+    for command in group.commands.registered_commands:
+        command.rich_help_panel = group.commands.info.rich_help_panel
     app.add_typer(group.commands)
 
 

@@ -23,14 +23,19 @@ class Grounds:
     # The passages of each document that gets a quotation, the best first.
     groups: Groups
     notes: list[str]
+    # Those that the asker wanted to see beside the answer.
+    considered: Sequence[Candidate] = ()
 
     @property
     def addresses(self) -> set[Address]:
-        return {each.address for group in self.groups for each in group}
+        return {each.address for group in (*self.groups, self.considered) for each in group}
 
     @property
     def sources(self) -> list[ChunkKey]:
-        return [*self.focus.sources, *(each.key for group in self.groups for each in group)]
+        return [
+            *self.focus.sources,
+            *(each.key for group in (*self.groups, self.considered) for each in group),
+        ]
 
 
 def grounds(

@@ -74,7 +74,7 @@ class Reranking:
 
 
 def _worth_reading(candidates: list[Candidate], depth: int) -> list[Candidate]:
-    if len(candidates) > depth and candidates[0].score - candidates[1].score > _SURE_LEAD:
+    if len(candidates) > max(depth, 1) and candidates[0].score - candidates[1].score > _SURE_LEAD:
         depth = min(depth, _SURE_DEPTH)
     budget, read = depth * _CHARACTERS_A_CANDIDATE, []
     for candidate in candidates[:depth]:
