@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test lint constraints
+.PHONY: install demo test lint bench reference constraints
 
 install: $(VENV)/installed
 
@@ -25,6 +25,13 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# DATA holds the unpacked contracts, regulations and files.
+bench: install
+	benchmarks/run $(DATA)
+
+reference: install
+	$(BIN)/python -m tests.support.reference > docs/reference.md
 
 # Pins what the environment holds now.
 constraints:

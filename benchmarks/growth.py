@@ -88,7 +88,7 @@ def main(folder: Path) -> None:
         print(f"at {operate(chunks):,} chunks, after the last 500 documents:")
         for name, each in processes.items():
             print(
-                f"   {name}: {spent[name] + sum(each.cpu_times()[:2]):.1f} s of processor, {each.memory_info().rss / 2**20:.0f} MB"
+                f"   {name}: {spent[name] + sum(each.cpu_times()[:2]):.1f} s, {each.memory_info().rss >> 20} MB"
             )
         searches = {
             "in a matter": lambda n: {

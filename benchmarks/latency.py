@@ -73,7 +73,7 @@ def peak(folder: Path, rate: int = 50, seconds: int = 120) -> None:
     ]
     recall = fmean(ranking(reply["passages"], each.documents, 10)["recall@10"] for reply, each in done)
     print(
-        f"recall@10 of those replies {recall:.3f}; without vectors {fmean('vectors' in r['degraded'] for r, _ in done):.0%}"
+        f"their recall@10 {recall:.3f}; without vectors {fmean('vectors' in r['degraded'] for r, _ in done):.0%}"
     )
 
 

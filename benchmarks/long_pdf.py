@@ -31,6 +31,5 @@ if __name__ == "__main__":
     with closing(Parser()) as parser:
         for pages in (10, 200, 2000):
             content = pdf(pages)
-            print(
-                f"{pages} pages: {timed(lambda c=content: analyse(parser.parse(c, 'a.pdf'), RoughWindow(), 'a.pdf')):.1f} s"
-            )
+            seconds = timed(lambda c=content: analyse(parser.parse(c, "a.pdf"), RoughWindow(), "a.pdf"))
+            print(f"{pages} pages: {seconds:.1f} s")

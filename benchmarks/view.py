@@ -56,9 +56,8 @@ def main() -> None:
             spent += time.perf_counter() - began
         memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         size = log.view.path.stat().st_size / 2**20
-        print(
-            f"{log.view.position:,} events at {log.view.position / spent:,.0f} a second; {memory:.0f} MB of memory, {size:.0f} MB of disk"
-        )
+        print(f"{log.view.position:,} events at {log.view.position / spent:,.0f} a second")
+        print(f"{memory:.0f} MB of memory, {size:.0f} MB of disk")
         times = []
         for _ in range(1000):
             clearance = log.clearance(str(rng.randrange(USERS)))

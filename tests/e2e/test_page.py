@@ -67,7 +67,8 @@ def test_a_citation_opens_at_its_exact_words_until_access_is_revoked(page, firm)
     sign_in(page, firm, "ana")
     assert "token" not in page.url
     question = "Which law governs the Quenby NDA?"
-    citation = ask(page, question).locator(".cite").first
+    ask(page, question)
+    citation = page.locator(".cite").first
     citation.focus()
     page.keyboard.press("Enter")
     expect(page.locator("mark")).to_be_in_viewport()
