@@ -3,8 +3,9 @@
 import os
 import threading
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -67,13 +68,31 @@ class PaddedRunner(Runner):
         super().__init__(session, pad_id, reduce)
         # One batch at a time bounds the GPU's memory, however many callers there are.
         self._turn = threading.Lock()
+        self._waiting: deque[tuple[Sequence[Encoding], Future[Floats]]] = deque()
 
     def run(self, encodings: Sequence[Encoding]) -> Floats:
+        mine: Future[Floats] = Future()
+        self._waiting.append((encodings, mine))
+        with self._turn:
+            # Whoever gets the turn also runs the texts of all who queued meanwhile.
+            callers = [self._waiting.popleft() for _ in range(len(self._waiting))]
+            try:
+                rows = (
+                    self._run_sorted([each for some, _ in callers for each in some])
+                    if callers
+                    else np.empty(0, np.float32)
+                )
+                for some, result in callers:
+                    result.set_result(rows[: len(some)])
+                    rows = rows[len(some) :]
+            except Exception as error:
+                for _, result in callers:
+                    result.set_exception(error)
+        return mine.result()
+
+    def _run_sorted(self, encodings: Sequence[Encoding]) -> Floats:
         order = np.argsort([-len(encoding) for encoding in encodings], kind="stable")
-        rows = []
-        for batch in _batches([encodings[position] for position in order]):
-            with self._turn:
-                rows.append(self._run_together(batch))
+        rows = [self._run_together(batch) for batch in _batches([encodings[position] for position in order])]
         return np.concatenate(rows)[np.argsort(order)]
 
 

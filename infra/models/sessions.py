@@ -57,13 +57,21 @@ def cpu_session(graph: Path) -> onnxruntime.InferenceSession:
         ) from error
 
 
+def half_precision(graph: Path) -> bytes:
+    """The float graph in fp16, with the same inputs and outputs."""
+    import onnx
+    from onnxruntime.transformers.float16 import convert_float_to_float16
+
+    return bytes(convert_float_to_float16(onnx.load(graph), keep_io_types=True).SerializeToString())
+
+
 def _cuda_session(graph: Path) -> onnxruntime.InferenceSession:
     advice = "There is a GPU, but CUDA did not start. Install privity[cuda], or set the device to cpu."
     if CUDA not in onnxruntime.get_available_providers():
         raise PrivityError(advice)
     try:
         onnxruntime.preload_dlls()
-        session = onnxruntime.InferenceSession(graph, _options(), providers=[CUDA])
+        session = onnxruntime.InferenceSession(half_precision(graph), _options(), providers=[CUDA])
     except Exception as error:
         raise PrivityError(f"{advice} ({error})") from error
     # When CUDA's libraries are missing, ONNX Runtime carries on with the CPU.

@@ -114,3 +114,14 @@ def rebuild(
 
     name = operate(run)
     show(as_json, {"generation": name}, [f"The live indexes are {name}."])
+
+
+@commands.command("check-gpu")
+def check_gpu(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
+    """Run the models on the GPU and on the CPU, compare their results, and time them. Exits 1 if they differ."""
+    from infra.settings import load_settings
+    from privity.operations.gpu import compare
+
+    found = compare(load_settings())
+    show(as_json, found.model_dump(), [f"{name.replace('_', ' ')}: {value}" for name, value in found])
+    raise typer.Exit(0 if found.agrees else 1)

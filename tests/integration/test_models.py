@@ -18,7 +18,9 @@ from infra.models.embedder import Embedder
 from infra.models.prepare import prepare
 from infra.models.reranker import Reranker
 from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, ModelSource, describe
-from infra.models.spec import FLOAT_GRAPH
+from infra.models.spec import FLOAT_GRAPH, INT8_GRAPH
+from infra.settings import load_settings
+from privity.operations import gpu
 from infra.models.window import load_window
 from schemas.errors import PrivityError
 
@@ -143,6 +145,28 @@ def test_int8_vectors_stay_close_to_float(source, as_on_a_gpu):
 def test_int8_scores_stay_close_to_float(reranker, as_on_a_gpu):
     exact = as_on_a_gpu(Reranker, CROSS_ENCODER).score(QUESTION, TEXTS)
     assert reranker.score(QUESTION, TEXTS) == pytest.approx(exact, abs=0.4)
+
+
+def test_the_gpus_half_precision_graph_agrees_with_the_cpu(monkeypatch):
+    def opened(folder, device):
+        if device == "cpu":
+            return sessions.cpu_session(folder / INT8_GRAPH)
+        half = sessions.cpu_session(sessions.half_precision(folder / FLOAT_GRAPH))
+        half.get_providers = lambda: [sessions.CUDA]
+        return half
+
+    monkeypatch.setattr(runner, "open_session", opened)
+    monkeypatch.setattr(gpu, "_ROUNDS", 1)
+    monkeypatch.setattr(gpu, "_CANDIDATES", 8)
+    found = gpu.compare(load_settings())
+    assert found.agrees and found.widest_logit_gap > 0
+
+
+def test_callers_that_share_a_batch_each_get_their_own_rows(as_on_a_gpu):
+    padded = as_on_a_gpu(Embedder, MINILM)
+    with ThreadPoolExecutor(len(TEXTS)) as callers:
+        vectors = list(callers.map(padded.embed_query, TEXTS * 4))
+    np.testing.assert_allclose(vectors, padded.embed_passages(TEXTS * 4), atol=1e-5)
 
 
 def test_padding_changes_no_score(as_on_a_gpu):
