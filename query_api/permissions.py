@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from infra.stores.receipts import ReceiptStore
-from processors.access.advice import in_effect, notes
+from processors.access.advice import notes, undoes
+from processors.access.barrier import Barrier
 from processors.access.follower import Follower
 from query_api.refusals import TooLargeError
 from query_api.submissions import PermissionSubmission, as_event
@@ -27,18 +28,21 @@ _MOST_ADVISED = 100
 class PermissionsReply(BaseModel):
     offset: int = Field(description="The last event's offset in the permission log.")
     ignored: list[str] = Field(description="The ids of the events that repeat earlier ones.")
-    overridden: list[str] = Field(description="Those of the ignored grants and moves that were since undone.")
+    withheld: list[str] = Field(
+        description="With `keep_revocations`, the ids of those that were not written."
+    )
     notes: list[str]
 
 
 @dataclass(frozen=True)
 class Permissions:
     follower: Follower
+    barrier: Barrier
     producer: Producer
     receipts: ReceiptStore
 
     async def change(
-        self, asker: Asker, submissions: Sequence[PermissionSubmission], skip_repeats: bool
+        self, asker: Asker, submissions: Sequence[PermissionSubmission], keep_revocations: bool
     ) -> PermissionsReply:
         events = [as_event(PermissionChange, asker, at, dict(each)) for at, each in enumerate(submissions)]
         for event in events:
@@ -47,7 +51,16 @@ class Permissions:
                     f"The event {event.event_id} is too large for Kafka. Name a group instead."
                 )
         view = self.follower.view
-        offsets = await self._written(events, skip_repeats)
+        withheld = []
+        if keep_revocations:
+            current = await self.barrier.cross()
+            withheld = [event for event in events if undoes(view, event, current)]
+            events = [
+                e
+                for e in events
+                if e not in withheld and (e.always_applies or view.first_seen(e.identity()) is None)
+            ]
+        offsets = dict(enumerate(await self.producer.send(PERMISSION_CHANGES, events)))
         last = max(offsets.values(), default=view.position - 1)
         # The change holds whether or not this replica's view catches up. Only the advice needs that.
         with contextlib.suppress(TimeoutError):
@@ -68,20 +81,9 @@ class Permissions:
         return PermissionsReply(
             offset=last,
             ignored=[event.event_id for event in ignored],
-            overridden=[event.event_id for event in ignored if not in_effect(view, event, now)],
+            withheld=[event.event_id for event in withheld],
             notes=advice,
         )
-
-    async def _written(self, events: list[PermissionChange], skip_repeats: bool) -> dict[int, int]:
-        """By position in the request, the offset of each event that went to the log."""
-        sent = {
-            position: event
-            for position, event in enumerate(events)
-            if not skip_repeats
-            or event.always_applies
-            or self.follower.view.first_seen(event.identity()) is None
-        }
-        return dict(zip(sent, await self.producer.send(PERMISSION_CHANGES, list(sent.values())), strict=True))
 
     async def _published(self, events: list[PermissionChange]) -> set[str]:
         """The targets that are known documents. A revocation must not wait for Elasticsearch to say."""

@@ -15,7 +15,7 @@ from query_api.live import Live
 from query_api.refusals import TooLargeError
 from query_api.submissions import DocumentSubmission, as_event
 from schemas.access import Asker
-from schemas.documents import DocumentChange, DocumentOp
+from schemas.documents import MAX_VERSION, DocumentChange, DocumentOp
 from schemas.errors import UnavailableError
 from schemas.index import Manifest, Receipt, Receipts
 from schemas.names import document_key
@@ -86,7 +86,7 @@ class Publishing:
                 )
             fields = dict(submission) | {"event_id": submission.event_id or uuid.uuid4().hex}
             if submission.version is None:
-                fields["version"] = max(time.time_ns() // 1000, highest.get(key, 0) + 1)
+                fields["version"] = max(time.time_ns() // 1000, min(highest.get(key, 0) + 1, MAX_VERSION))
             event = as_event(DocumentChange, asker, position, fields)
             if submission.version is None and key in known:
                 event = _as_first_sent(event, known[key])
@@ -107,13 +107,8 @@ class Publishing:
 
 def _as_first_sent(event: DocumentChange, receipts: Receipts) -> DocumentChange:
     """A retry keeps its first version, or it would undo whatever was published in between."""
-    for receipt in receipts.events:
-        if (receipt.event_id, receipt.op) == (
-            event.event_id,
-            event.op,
-        ) and receipt.fingerprint == event.fingerprint():
-            return event.model_copy(update={"version": receipt.revision.version})
-    return event
+    first = receipts.first_version(Receipt.of(event).identity)
+    return event if first is None else event.model_copy(update={"version": first})
 
 
 def _ingest(receipt: Receipt, manifest: Manifest | None) -> Ingest:
@@ -121,7 +116,8 @@ def _ingest(receipt: Receipt, manifest: Manifest | None) -> Ingest:
     state: State = "dead" if receipt.cause else "pending"
     if manifest and manifest.revision == revision:
         in_effect: dict[DocumentOp, State] = {"upsert": "indexed", "delete": "deleted", "purge": "purged"}
-        state = in_effect[receipt.op]
+        erasing = receipt.op == "purge" and manifest.purged_through < revision.version
+        state = "pending" if erasing else in_effect[receipt.op]
     elif manifest and manifest.revision > revision and not receipt.cause:
         state = "superseded"
     return Ingest(

@@ -98,7 +98,7 @@ def as_workbook(review: Review) -> bytes:
     sheet.title, sheet.freeze_panes = "Review", "B2"
     for row, texts in enumerate([review.columns(), *review.table()], 1):
         for column, text in enumerate(texts, 1):
-            text = ILLEGAL_CHARACTERS_RE.sub(" ", text)
+            text = ILLEGAL_CHARACTERS_RE.sub(" ", text.encode(errors="replace").decode())
             cell = sheet.cell(
                 row, column, text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]} (cut here)"
             )

@@ -2,9 +2,10 @@
 
 import base64
 import binascii
+import re
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from query_api.refusals import RefusalError
 from schemas.access import Asker
@@ -16,6 +17,7 @@ from schemas.permissions import PermissionOp
 M = TypeVar("M", bound=BaseModel)
 
 MAX_EVENTS = 10_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def _from_base64(value: object) -> object:
@@ -25,13 +27,19 @@ def _from_base64(value: object) -> object:
         raise ValueError(f"is not base64 ({error})") from None
 
 
+def _whole_characters(text: str) -> str:
+    if half := _SURROGATE.search(text):
+        raise ValueError(f"holds half of a surrogate pair at character {half.start()}")
+    return text
+
+
 class DocumentSubmission(Metadata):
     event_id: Id | None = None
     tenant: str | None = Field(None, description="If given, it must be the token's.")
     document: Id
     version: Version | None = Field(None, description="The time in microseconds, and above the known one.")
     op: DocumentOp
-    text: str | None = None
+    text: Annotated[str, AfterValidator(_whole_characters)] | None = None
     content: Annotated[bytes, BeforeValidator(_from_base64)] | None = Field(None, description="In base64.")
     blob: str | None = None
     blob_is_text: bool = False

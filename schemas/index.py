@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from schemas.access import AccessFields
 from schemas.documents import DocumentChange, DocumentOp, Metadata, Revision
-from schemas.names import number
+from schemas.names import digest, number
 from schemas.text import Analysis, Card
 from schemas.times import day_number
 
@@ -206,6 +206,11 @@ class Receipt(BaseModel):
     actor: str | None = None
     cause: str | None = None
 
+    @property
+    def identity(self) -> str:
+        """Equal for an event and its retries, whatever version each was given."""
+        return digest(self.event_id or "", self.op, self.fingerprint or "")[:10].hex()
+
     @classmethod
     def of(cls, event: DocumentChange) -> "Receipt":
         about = event.model_dump(include={"event_id", "op", "origin", "actor"})
@@ -218,6 +223,12 @@ class Receipts(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     events: tuple[Receipt, ...] = ()
+    # The version of each older event, by its `identity`, so that a very late retry is still known for one.
+    earlier: dict[str, int] = {}
+
+    def first_version(self, identity: str) -> int | None:
+        versions = (each.revision.version for each in reversed(self.events) if each.identity == identity)
+        return self.earlier.get(identity, next(versions, None))
 
 
 class Generation(BaseModel):

@@ -36,4 +36,9 @@ def _merged(news: list[Receipt], before: Receipts | None) -> Receipts:
     for receipt in news:
         told = {name: getattr(receipt, name) for name in receipt.model_fields_set}
         known[receipt.revision] = known.get(receipt.revision, receipt).model_copy(update=told)
-    return Receipts(events=tuple(known[revision] for revision in sorted(known, reverse=True)[:_KEPT]))
+    latest = [known[revision] for revision in sorted(known, reverse=True)]
+    # However long ago the last purge was, a publisher must still learn of it.
+    purge = next((each for each in latest if each.op == "purge"), None)
+    older = [each for each in latest[_KEPT:] if each is not purge]
+    earlier = {each.identity: each.revision.version for each in older} | (before.earlier if before else {})
+    return Receipts(events=tuple(each for each in latest if each not in older), earlier=earlier)

@@ -73,7 +73,7 @@ async def api(connections: Connections, catalog: Catalog, verifier: Verifier) ->
             page_routes(_oidc_client(settings)),
             change_routes(
                 Publishing(stores, live, producer, MAX_FILE_BYTES),
-                Permissions(access.follower, producer, stores.receipts),
+                Permissions(access.follower, access.barrier, producer, stores.receipts),
                 connections.admin,
             ),
             audit_routes(Auditing(access.barrier, connections.admin)),

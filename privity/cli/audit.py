@@ -55,7 +55,10 @@ def who(
 ) -> None:
     """Who could read a document at a moment, or at any moment of a period."""
     question = _question(asked.WhoQuestion, start, end, at=at, document=document)
-    show_table(_found("who", question, tenant), as_json, as_csv, "Nobody could read it.")
+    found = _found("who", question, tenant)
+    if not found.known:
+        warn(f"No event has ever named {document}. Check its spelling.")
+    show_table(found, as_json, as_csv, "Nobody could read it.")
 
 
 @audit.command()

@@ -53,9 +53,9 @@ def publish(
     )
     with connect(load_settings(), tenant, ("publisher", "access-admin")) as client:
         report = published(client, paths, prefix, options, wait)
-    if not allow and matter is None and report.having("pending", "indexed"):
+    if not allow and matter is None and report.new and report.having("pending", "indexed"):
         report.notes.append(
-            "Nobody can read the new documents yet. Use --allow, --matter or `privity grant`."
+            "Nobody can read the new documents yet, unless granted before. Use --allow, --matter or `privity grant`."
         )
     for line in report_problems(report):
         warn(line)
@@ -131,3 +131,5 @@ def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
         if event["document"] not in unknown
     ]
     show(as_json, reply, lines)
+    # A script that carries out an order to destroy must not take a typo for success.
+    raise typer.Exit(1 if unknown and op == "purge" else 0)

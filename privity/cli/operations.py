@@ -101,6 +101,9 @@ def rebuild(
     from privity.operations import rebuilding
     from topics.backlog import drained
 
+    if drop_previous and (rollback or adopt):
+        raise typer.BadParameter("--drop-previous goes alone.")
+
     async def run(connections: "Connections") -> str:
         if drop_previous:
             await rebuilding.drop_standby(connections.stores)

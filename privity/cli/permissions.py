@@ -79,12 +79,14 @@ _on_user("reinstate", "End a suspension.")
 @commands.command()
 def unrestrict(
     resource: Resource,
-    principals: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+    principals: Annotated[
+        list[str] | None, typer.Argument(help="Ignored: it is lifted for everyone.")
+    ] = None,
     reason: Reason = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Lift a restriction, whole."""
+    """Lift a restriction for everyone. To take one reader off it, `restrict` again without them."""
     _change(tenant, as_json, op="unrestrict", target=resource, reason=reason)
     if principals:
         warn("The whole restriction is lifted, and not only for those named. `restrict` sets a new one.")

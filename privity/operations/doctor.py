@@ -11,11 +11,13 @@ from infra.models.source import ModelSource, describe
 from privity.bootstrap.access import following
 from privity.bootstrap.catalog import current_catalog
 from privity.bootstrap.connections import Connections
+from privity.operations.status import closures
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.drift import drifted
 from processors.pipeline.indexing import Indexer
 from schemas.documents import Revision
 from schemas.errors import PrivityError
+from topics.backlog import dead_letters
 from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES, TOPICS
 
 _FOLD_SECONDS = 600
@@ -35,6 +37,7 @@ class Check(BaseModel):
 async def examine(connections: Connections, repair: bool) -> list[Check]:
     checks: dict[str, Callable[[Connections, bool], AsyncIterator[Problem]]] = {
         "topics": _topics,
+        "permission log": _permission_log,
         "model": _model,
         "vector index": _vector_index,
         "stores": _stores,
@@ -80,6 +83,11 @@ async def _topics(connections: Connections, repair: bool) -> AsyncIterator[Probl
             yield Problem(detail=f"{topic.name} has lost its first events. Restore it from a backup.")
 
 
+async def _permission_log(connections: Connections, _: bool) -> AsyncIterator[Problem]:
+    for closure in closures(await dead_letters(connections.admin)):
+        yield Problem(detail=closure)
+
+
 async def _model(connections: Connections, _: bool) -> AsyncIterator[Problem]:
     settings, live = connections.settings, (await connections.stores.catalog()).live
     built_with, wanted = [
@@ -112,6 +120,10 @@ async def _vector_index(connections: Connections, _: bool) -> AsyncIterator[Prob
 async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Problem]:
     stores = connections.stores
     catalog = await current_catalog(stores)
+    if catalog.rebuilding:
+        yield Problem(
+            detail="A rebuild is running, or was interrupted. `privity rebuild` resumes it.", state="warning"
+        )
     if not await stores.intact(catalog.live):
         raise PrivityError("Some of the indexes are missing. Run `privity rebuild`.")
     indexes, found = stores.of(catalog.live), dict[str, list[Revision]]()

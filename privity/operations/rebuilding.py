@@ -30,6 +30,10 @@ async def rebuild(
 ) -> Generation:
     """Run again after an interruption, it keeps what was already parsed, embedded and indexed."""
     settings, stores = connections.settings, connections.stores
+    if rollback and (known := await stores.find_catalog()) and _is_half_built(known):
+        await drop_standby(stores)
+        progress("Abandoned the unfinished rebuild")
+        return known.live
     await connections.admin.create_topics(settings.partitions, settings.replication)
     catalog, target = await _begin(connections, rollback)
     models = Models(settings)
@@ -52,6 +56,14 @@ async def rebuild(
         await backfill.catch_up()
     await _change(stores, rebuilding=None)
     return target
+
+
+def _is_half_built(catalog: Catalog) -> bool:
+    return (
+        catalog.rebuilding == "filling"
+        and catalog.standby is not None
+        and catalog.standby.serial > catalog.live.serial
+    )
 
 
 async def drop_standby(stores: Stores) -> Generation | None:

@@ -11,9 +11,12 @@ from pydantic import BaseModel
 from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack
 from privity.bootstrap.connections import Connections
+from processors.access.fold import closed_by
+from processors.access.view import EVERYTHING
 from schemas.errors import PrivityError
+from schemas.messages import DeadLetter
 from topics import backlog
-from topics.declarations import TOPICS
+from topics.declarations import PERMISSION_CHANGES, TOPICS
 
 T = TypeVar("T")
 
@@ -75,6 +78,7 @@ async def status(connections: Connections) -> Status:
         learn("indexes", totals),
         learn("embedder", embedded),
     )
+    problems += closures(letters or [])
     problems += [
         f"{name} is not running. See {stack.log(name)}" for name, pid in processes.items() if not pid
     ]
@@ -90,6 +94,15 @@ async def status(connections: Connections) -> Status:
         processes=processes,
         problems=problems,
     )
+
+
+def closures(letters: list[DeadLetter]) -> list[str]:
+    """The API stays ready meanwhile, so that it can take the dismissal."""
+    return [
+        f"Every read is refused, since the permission event {each.id} is unreadable. See `privity dlq list`."
+        for each in letters
+        if each.topic == PERMISSION_CHANGES.name and closed_by((each.key or "").encode()) == EVERYTHING
+    ]
 
 
 async def _get(url: str) -> str:

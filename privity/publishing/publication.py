@@ -45,6 +45,8 @@ class Outcome(BaseModel):
 class Report(BaseModel):
     files: list[Outcome] = []
     notes: list[str] = []
+    # How many of the ids had never been published.
+    new: int = 0
 
     def having(self, *states: State) -> list[Outcome]:
         return [outcome for outcome in self.files if outcome.state in states]
@@ -107,7 +109,7 @@ class Publication:
     def _examine(self, file: File, known: list[Json]) -> tuple[Outcome, Json | None]:
         outcome = Outcome(path=readable(file.path), document=file.document, state="failed")
         try:
-            if cause := self._objection(file, [event for event in known if event["state"] != "dead"]):
+            if cause := self._objection(file, known):
                 return outcome.model_copy(update={"cause": cause}), None
             content = file.path.read_bytes()
         except OSError as error:
@@ -117,6 +119,17 @@ class Publication:
         if known and known[0]["fingerprint"] == fingerprint and known[0]["state"] in ("indexed", "pending"):
             state = "unchanged" if known[0]["state"] == "indexed" else "pending"
             return outcome.model_copy(update={"state": state, "version": known[0]["version"]}), None
+        if (
+            known
+            and (known[0]["fingerprint"], known[0]["state"]) == (fingerprint, "dead")
+            and not self._options.replace
+        ):
+            # Sent again on every run, it would only pile up dead letters.
+            cause = f"{known[0]['cause']} It is unchanged since it failed; --replace tries it again."
+            return outcome.model_copy(update={"cause": cause}), None
+        if known and known[0]["op"] == "delete":
+            self.report.notes.append(f"{file.document} had been deleted, and is published again.")
+        self.report.new += not known
         event = metadata.model_dump(exclude_defaults=True) | {
             "event_id": uuid.uuid4().hex,
             "document": file.document,
@@ -130,9 +143,9 @@ class Publication:
             return f"It has {size:,} bytes, over the limit of {MAX_FILE_BYTES:,}. Publish it in parts."
         if self._options.replace or not known:
             return None
-        if known[0]["op"] == "purge":
+        if next((event["op"] for event in known if event["op"] != "delete"), None) == "purge":
             return f"{file.document} was purged. To publish it all the same, add --replace."
-        # Also after a delete: the id keeps its permissions, which were meant for the other file.
+        # Also after a delete or a failure: the id keeps its permissions, which were meant for the other file.
         if next((event["origin"] for event in known if event["op"] == "upsert"), file.origin) != file.origin:
             return (
                 f"{file.document} was published from somewhere else. Give this file another id with "
@@ -141,7 +154,7 @@ class Publication:
         return None
 
     def _permit(self, documents: list[str]) -> None:
-        """The ids follow from the content, so a second run is ignored and undoes no revocation or move."""
+        """The ids follow from the content, so a retry is harmless."""
         changes: list[Json] = [
             {"op": "grant", "principals": [principal]} for principal in self._options.allow
         ]
@@ -156,8 +169,8 @@ class Publication:
         if not events:
             return
         body = {"events": [event | {"event_id": id_, "reason": "publish"} for id_, event in events.items()]}
-        reply = _retried(self._client.post, "/v1/permissions", body, skip_repeats=True)
-        self.report.notes += [_kept(events[id_]) for id_ in reply["overridden"]]
+        reply = _retried(self._client.post, "/v1/permissions", body, keep_revocations=True)
+        self.report.notes += [_kept(events[id_]) for id_ in reply["withheld"]]
 
     def _upload(self, outcomes: list[Outcome], events: dict[str, Json]) -> None:
         if events:
@@ -187,7 +200,7 @@ def _settle(outcome: Outcome, events: list[Json]) -> None:
 
 def _kept(event: Json) -> str:
     if event["op"] == "move":
-        return f"{event['target']} was moved out of {event['matter']} since, and stays out. `privity move` moves it."
+        return f"{event['target']} stays out of {event['matter']}, or it would escape a move or a wall. See `privity move`."
     return f"{event['principals'][0]} was revoked from {event['target']}, and stays so. `privity grant` allows again."
 
 

@@ -9,17 +9,19 @@ from schemas.permissions import PermissionChange
 
 _MOST_NOTES = 20
 _MOST_NAMES = 100
+_GUARDS = ("deny", "restricted", "closed")
 
 
-def in_effect(view: View, event: PermissionChange, at: int) -> bool:
-    """False for a grant or a move that a later event has undone."""
+def undoes(view: View, event: PermissionChange, at: int) -> bool:
+    """Whether a grant or a move would give back what an earlier event took, or take a document from behind a wall."""
+    tenant, target = event.tenant, event.target
     if event.op == "grant":
-        return set(event.principals) <= set(view.values(event.tenant, event.target, "allow", at))
-    if event.op == "move":
-        return view.values(event.tenant, event.target, "matter", at) == (
-            [event.matter] if event.matter else []
-        )
-    return True
+        return not view.former(tenant, target, "allow", at).isdisjoint(event.principals)
+    matters = view.values(tenant, target, "matter", at)
+    if event.op != "move" or event.matter in matters:
+        return False
+    guarded = (view.values(tenant, f"matter:{matter}", kind, at) for matter in matters for kind in _GUARDS)
+    return event.matter in view.former(tenant, target, "matter", at) or any(guarded)
 
 
 def notes(
@@ -30,7 +32,7 @@ def notes(
         if event.op == "dismiss":
             if not any(view.reopens(each, event.offset or 0) for each in range(before + 1, at + 1)):
                 found.append(
-                    f"Offset {event.offset} holds no unreadable event that was still closing anything."
+                    f"Offset {event.offset} holds no unreadable event of yours that still closed anything."
                 )
             continue
         matter = [f"matter:{event.matter}"] if event.op == "move" and event.matter else []

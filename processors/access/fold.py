@@ -12,6 +12,7 @@ from topics.declarations import PERMISSION_CHANGES
 from topics.encoding import UnreadableMessageError
 from topics.reader import Record
 
+_CLOSABLE = ("document", "matter", "user")
 _CURRENT = f"tenant = ? AND target = ? AND list = ? AND until = {FOREVER}"
 
 
@@ -30,8 +31,8 @@ class Fold:
         with self._db:
             for record in records:
                 self._db.execute(
-                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    (record.offset, record.time, *self._outcome(record), record.value),
+                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    (record.offset, record.time, *self._outcome(record), record.key, record.value),
                 )
             self._db.execute("UPDATE progress SET position = ?", (position,))
         self._view.position = position
@@ -40,7 +41,7 @@ class Fold:
         try:
             event = PERMISSION_CHANGES.codec.decode(record.value)
         except UnreadableMessageError as error:
-            tenant, target = _named_by(record.key)
+            tenant, target = closed_by(record.key)
             _Target(self._db, tenant, target, record.offset).add("closed", [str(record.offset)])
             return tenant, target, "unreadable", str(error)
         is_new = self._db.execute(
@@ -50,7 +51,7 @@ class Fold:
         if not is_new.rowcount and not event.always_applies:
             return event.tenant, event.target, "ignored", None
         if event.op == "dismiss":
-            return event.tenant, self._dismiss(event, record.offset), "applied", None
+            return *self._dismiss(event, record.offset), "applied", None
         self._change(event, record.offset)
         return event.tenant, event.target, "applied", None
 
@@ -90,14 +91,16 @@ class Fold:
             "INSERT OR IGNORE INTO names VALUES (?, ?, ?)", [(event.tenant, name, offset) for name in named]
         )
 
-    def _dismiss(self, event: PermissionChange, offset: int) -> str:
-        closed = self._db.execute(
-            "SELECT tenant, target FROM events WHERE offset = ? AND status = 'unreadable'", (event.offset,)
+    def _dismiss(self, event: PermissionChange, offset: int) -> tuple[str, str]:
+        """What it reopened. Only the tenant in the key can know what was meant, if the key has one."""
+        found = self._db.execute(
+            "SELECT key FROM events WHERE offset = ? AND status = 'unreadable'", (event.offset,)
         ).fetchone()
-        if closed is None or (closed != EVERYTHING and closed[0] != event.tenant):
-            return ""
-        _Target(self._db, closed[0], closed[1], offset).remove("closed", [str(event.offset)])
-        return str(closed[1])
+        if found is None or _named_by(found[0], (*_CLOSABLE, "group"))[0] not in ("", event.tenant):
+            return event.tenant, ""
+        closed = closed_by(found[0])
+        _Target(self._db, *closed, offset).remove("closed", [str(event.offset)])
+        return closed
 
 
 class _Target:
@@ -156,9 +159,14 @@ class _Target:
         )
 
 
-def _named_by(key: bytes | None) -> tuple[str, str]:
+def closed_by(key: bytes | None) -> tuple[str, str]:
+    """The tenant and the target that an unreadable event with this key closes."""
+    return _named_by(key, _CLOSABLE)
+
+
+def _named_by(key: bytes | None, kinds: tuple[str, ...]) -> tuple[str, str]:
     try:
         tenant, target = (key or b"").decode().split("/", 1)
-        return canonical_tenant(tenant), canonical_name(target, ("document", "matter", "user"))
+        return canonical_tenant(tenant), canonical_name(target, kinds)
     except ValueError:
         return EVERYTHING

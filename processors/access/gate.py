@@ -31,7 +31,7 @@ class Gate:
         if unreadable := self._view.values(*EVERYTHING, "closed", offset):
             raise UnavailableError(
                 f"Current permissions are unknown: the event at offset {unreadable[0]} of the permission log "
-                f"is unreadable. Send again what it meant, then run `privity dismiss {unreadable[0]}`."
+                f"is unreadable. Its sender must send it again, then run `privity dismiss {unreadable[0]}`."
             )
         principals = self._view.principals(asker.tenant, asker.principal, offset)
         return Clearance(asker, offset, principals, scopes, prefilter(self._view, asker, principals, scopes))

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from processors.access.rule import Lists, Standing
 from schemas.names import EVERYONE
 
-FORMAT = 1
+FORMAT = 2
 FOREVER = 2**63 - 1
 # What an unreadable event closes when its key names no document, matter or user.
 EVERYTHING = ("", "")
@@ -97,6 +97,14 @@ class View:
             (tenant, target, kind, at, at),
         )
         return [value for (value,) in rows]
+
+    def former(self, tenant: str, target: str, kind: str, at: int) -> set[str]:
+        """Those that were once on the list, and are not at `at`."""
+        rows = self.connection.execute(
+            "SELECT value FROM facts WHERE tenant = ? AND target = ? AND list = ? AND until <= ?",
+            (tenant, target, kind, at),
+        )
+        return {value for (value,) in rows}.difference(self.values(tenant, target, kind, at))
 
     def documents_in(self, tenant: str, matter: str, at: int) -> list[str]:
         rows = self.connection.execute(

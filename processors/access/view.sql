@@ -10,6 +10,7 @@ CREATE TABLE events (
     target TEXT NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('applied', 'ignored', 'unreadable')),
     cause TEXT,
+    key BLOB,
     value BLOB
 );
 

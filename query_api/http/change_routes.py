@@ -64,10 +64,12 @@ def change_routes(publishing: Publishing, permissions: Permissions, admin: Admin
     async def change(
         asker: AccessAdmin,
         body: PermissionSubmissions,
-        skip_repeats: Annotated[bool, Query(description="Keeps known repeats out of the log.")] = False,
+        keep_revocations: Annotated[
+            bool, Query(description="Drops repeats, and what undoes a revocation, move or wall.")
+        ] = False,
     ) -> PermissionsReply:
         """Returns once Kafka has the changes. They hold for every request that begins after that."""
-        return await permissions.change(asker, body.events, skip_repeats)
+        return await permissions.change(asker, body.events, keep_revocations)
 
     @router.get("/permissions/rechecks")
     async def rechecks(_: AccessAdmin) -> Rechecks:

@@ -84,3 +84,24 @@ def test_a_plain_producer_publishes_a_document_and_its_permission(firm):
         "ninety days"
         in until(lambda: firm.ask("ana", "How long are visitor logs kept?")["citations"])[0]["text"]
     )
+
+
+def test_a_failed_files_readers_never_get_another_clients_file(firm, tmp_path):
+    for client, text in (("a", ""), ("b", "B's secret.")):
+        (tmp_path / client / "contracts").mkdir(parents=True)
+        (tmp_path / client / "contracts" / "nda.txt").write_text(text)
+    for _ in range(2):
+        firm.run("publish", tmp_path / "a" / "contracts", "--allow", "user:ana", "--wait", code=1)
+    assert len(firm.ingest("contracts/nda.txt")) == 1
+    assert "somewhere else" in firm.run("publish", tmp_path / "b" / "contracts", code=1).stderr
+
+
+def test_publishing_lifts_no_wall_and_undoes_no_one_elses_revocation(firm, share):
+    nda = "document:acme/2024/NDA.TXT"
+    firm.change("grant", nda, "user:ana", "user:ben")
+    firm.change("revoke", nda, "user:ben")
+    firm.change("move", nda, matter="walled")
+    firm.change("deny", "matter:walled", "user:ana")
+    notes = firm.json("publish", share, "--allow", "user:ben", "--matter", "open", "--wait")["notes"]
+    assert len(notes) == 2
+    assert [firm.open(user, "acme/2024/NDA.TXT").status_code for user in ("ana", "ben")] == [404, 404]

@@ -211,3 +211,23 @@ def test_inserting_a_clause_embeds_only_what_is_new(firm):
     assert whole - start >= 20
     assert 1 <= embedded() - whole <= 5
     assert firm.search("ana", "lighthouse keeper")["results"][0]["clause"].startswith("4")
+
+
+def test_a_very_late_retry_does_not_bring_back_a_purged_document(firm):
+    firm.change("grant", "document:memo", "user:ana")
+    first = firm.send("memo", "first clause", event_id="e1")["version"]
+    for op in ["upsert"] * 3 + ["purge"] + ["delete"] * 11:
+        firm.send("memo", "later clause" if op == "upsert" else None, op)
+    assert firm.send("memo", "first clause", event_id="e1")["version"] == first
+    firm.deployment.settle()
+    assert not texts(firm) and "purge" in [each["op"] for each in firm.ingest("memo")]
+
+
+def test_half_a_character_is_refused(firm):
+    body = b'{"events": [{"document": "a", "op": "upsert", "text": "cut \\ud83d"}]}'
+    reply = firm.http.post(
+        "/v1/documents",
+        content=body,
+        headers=firm.headers("dms", ["publisher"]) | {"Content-Type": "application/json"},
+    )
+    assert reply.status_code == 422 and "surrogate" in reply.text

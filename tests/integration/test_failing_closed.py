@@ -70,8 +70,12 @@ def test_an_unreadable_event_with_any_other_key_closes_everything_until_it_is_di
     try:
         assert statuses(firm) == {503}
         assert f"privity dismiss {offset}" in firm.open("ana", "memo").json()["detail"]
+        firm.deployment.firm().change("dismiss", None, offset=offset)
+        assert statuses(firm) == {503}
+        until(lambda: "Every read is refused" in firm.deployment.run("status", code=None).stderr)
     finally:
         firm.run("dismiss", offset)
+        firm.deployment.settle()
     assert statuses(firm) == {200}
 
 

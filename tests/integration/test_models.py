@@ -19,9 +19,9 @@ from infra.models.prepare import prepare
 from infra.models.reranker import Reranker
 from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, ModelSource, describe
 from infra.models.spec import FLOAT_GRAPH, INT8_GRAPH
+from infra.models.window import load_window
 from infra.settings import load_settings
 from privity.operations import gpu
-from infra.models.window import load_window
 from schemas.errors import PrivityError
 
 CACHE = Path(os.environ.get("PRIVITY_CACHE", "~/.cache/privity")).expanduser()

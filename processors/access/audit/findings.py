@@ -78,6 +78,7 @@ class Who(Finding):
     everyone: bool = Field(description="Any user whom the log does not name could read it too.")
     spans: dict[str, list[Span]] = Field(description="By principal: `user:ID`, and `everyone`.")
     offset: int = Field(description="The last event that was considered.")
+    known: bool = Field(description="False if no event has ever named the document, which suggests a typo.")
 
     def rows(self) -> Iterator[Row]:
         return ((name, *span.row()) for name, spans in self.spans.items() for span in spans)

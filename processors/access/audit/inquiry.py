@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from processors.access.audit.findings import Access, Span, Who, Why
@@ -23,6 +24,7 @@ _DECIDING = {
 
 class Inquiry:
     def __init__(self, view: View, tenant: str, now: int) -> None:
+        self._knows = partial(view.knows, tenant)
         self.journal, self._past, self._now = Journal(view, tenant, now), Past(view, tenant), now
 
     def who(self, question: WhoQuestion) -> Who:
@@ -35,7 +37,13 @@ class Inquiry:
             if (found := self._spans(self._past.person(name), question.document, first, last))
         }
         users = [name.removeprefix("user:") for name in readers if name != EVERYONE]
-        return Who(users=users, everyone=EVERYONE in readers, spans=readers, offset=last)
+        return Who(
+            users=users,
+            everyone=EVERYONE in readers,
+            spans=readers,
+            offset=last,
+            known=self._knows(f"document:{question.document}", self._now),
+        )
 
     def access(self, question: AccessQuestion) -> Access:
         first, last = self.journal.offsets(question)

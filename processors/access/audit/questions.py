@@ -46,6 +46,13 @@ class Period(BaseModel):
     start: Moment | None = Field(None, alias="from", description="A time or a log offset; the log's start.")
     end: Moment | None = Field(None, alias="to", description="A time or a log offset, included; now.")
 
+    @model_validator(mode="after")
+    def _runs_forwards(self) -> Self:
+        ends = [moment(self.start), moment(self.end, whole_day=True)] if self.start and self.end else []
+        if ends and type(ends[0]) is type(ends[1]) and sorted(ends) != ends:
+            raise ValueError("from is later than to")
+        return self
+
 
 class When(Period):
     at: Moment | None = Field(None, description="A time or a log offset, including that event; now.")

@@ -97,7 +97,7 @@ def test_what_a_user_could_read_is_paged(log):
     assert [(span.since, span.until) for span in first.spans[0]] == [(4, 5)]
 
 
-@pytest.mark.parametrize("when", [{"at": "20260331"}, {"from": "5", "to": "2"}])
+@pytest.mark.parametrize("when", [{"at": "20260331"}, {"from": "5", "to": "2026-01-12"}])
 def test_a_moment_that_the_log_does_not_have_is_refused(log, when):
     with pytest.raises(InvalidRequestError):
         log.inquiry().who(WhoQuestion(document="nda", **when))
