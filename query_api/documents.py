@@ -51,6 +51,9 @@ class Excerpt(BaseModel):
     end: int
     text: str
     term: str | None = None
+    part_of: str | None = Field(
+        None, description="For an item of a list, the clause with its lead-in and provisos."
+    )
     next: int | None = Field(None, description="Where to read on, if the clause or range was longer.")
 
 

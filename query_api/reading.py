@@ -109,7 +109,10 @@ class Reading:
             raise RefusalError(f"That range holds no text. The document has {length} characters.")
         stop = min(end, start + wanted.most)
         await self._record(found, "text", [(start, stop)])
-        return found.excerpt(start, stop, clause=wanted.clause, next=stop if stop < end else None)
+        parent = (wanted.clause or "").rpartition("(")[0].strip() or None
+        return found.excerpt(
+            start, stop, clause=wanted.clause, part_of=parent, next=stop if stop < end else None
+        )
 
     async def definition(self, asker: Asker, wanted: WantedTerm) -> Excerpt:
         found = await self._open(asker, wanted)

@@ -73,7 +73,9 @@ class Reviewing:
             only, cells = Filters(documents=(card.document,)), []
             scopes = request.scopes - {"public"} if card.tenant == asker.tenant else frozenset({"public"})
             for question in request.questions:
-                asked = AskRequest.model_validate({"question": question, "filters": only, "scopes": scopes})
+                asked = AskRequest.model_validate(
+                    {"question": question, "filters": only, "scopes": scopes, "interpret": request.interpret}
+                )
                 cells.append(
                     Cell.model_validate(await service.ask(asker, asked, fresh=True), from_attributes=True)
                 )

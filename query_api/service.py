@@ -128,12 +128,18 @@ class QueryService:
         asker, conversation = search.clearance.asker, request.conversation
         with self.load.query(search.degraded):
             last = await self.conversations.last_turn(asker, conversation) if conversation else None
-            planned = await self._planned(search, request, request.question)
+            planned = await self._planned(search, request, request.question, last is not None)
             looking = focus(planned, last, last is None or self._admits(search.clearance, set(last.sources)))
-            wording, candidates = await self.finder.find(
-                search, request, looking, self.finder.reranking.depth, True
-            )
-        basis = grounds(looking, wording, candidates, planned.across, request.filters.documents is not None)
+            depth, filtered = self.finder.reranking.depth, request.filters.documents is not None
+            wording, candidates = await self.finder.find(search, request, looking, depth, True)
+            basis = grounds(looking, wording, candidates, planned.across, filtered)
+            if looking.assumed and not basis.groups:
+                # The subject may have changed to a policy or a law. Another contract would be a look-alike.
+                anew = focus(planned)
+                wording, others = await self.finder.find(search, request, anew, depth, True)
+                others = [each for each in others if not each.is_of_a_contract]
+                if (changed := grounds(anew, wording, others, False, filtered)).groups:
+                    basis, candidates = changed, others
         return replace(basis, considered=candidates[: request.k])
 
     async def _reply(
@@ -157,9 +163,9 @@ class QueryService:
             **_circumstances(search, basis.focus),
         )
 
-    async def _planned(self, search: Search, query: Query, question: str) -> Plan:
+    async def _planned(self, search: Search, query: Query, question: str, following_up: bool = False) -> Plan:
         with STEPS.labels("interpret").time():
-            return await plan(search, question) if query.interpret else Plan(question, question)
+            return await plan(search, question, following_up) if query.interpret else Plan(question, question)
 
     def _admits(self, clearance: Clearance, documents: set[Address]) -> bool:
         return self.gate.admitted(clearance, documents).keys() == documents
@@ -169,7 +175,7 @@ def _circumstances(search: Search, looking: Focus) -> dict[str, Any]:
     for part in search.degraded:
         DEGRADED.labels(part).inc()
     return {
-        "named": [document for place in looking.found for _, document in place.documents],
+        "named": list(dict.fromkeys(document for place in looking.found for _, document in place.documents)),
         "permissions_offset": search.clearance.offset,
         "degraded": sorted(search.degraded),
         "confidence": "reduced" if search.degraded else "normal",

@@ -14,8 +14,9 @@ MOST_COUNTED = 1000
 @dataclass(frozen=True, slots=True)
 class Usage:
     documents: int
-    # Those of them that have the word in a party's name, and write it with a capital.
+    # Those of them that write it as a proper name and have it in a party's, and all that write it so.
     as_party: int
+    as_name: int
     examples: list[ChunkKey]
 
 
@@ -41,8 +42,9 @@ class Cards:
                 {
                     "query": {"bool": {"filter": [_has("vocabulary", word), allowed]}},
                     "aggs": {
-                        "party": {
-                            "filter": {"bool": {"filter": [_has("parties", word), _has("proper", word)]}}
+                        "name": {
+                            "filter": _has("proper", word),
+                            "aggs": {"party": {"filter": _has("parties", word)}},
                         }
                     },
                     "size": size,
@@ -55,7 +57,8 @@ class Cards:
         return {
             word: Usage(
                 reply["hits"]["total"]["value"],
-                reply["aggregations"]["party"]["doc_count"],
+                reply["aggregations"]["name"]["party"]["doc_count"],
+                reply["aggregations"]["name"]["doc_count"],
                 [ChunkKey.parse(hit["_id"]) for hit in reply["hits"]["hits"]],
             )
             for word, reply in zip(examples, replies, strict=True)

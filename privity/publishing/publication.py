@@ -200,7 +200,7 @@ def _settle(outcome: Outcome, events: list[Json]) -> None:
 
 def _kept(event: Json) -> str:
     if event["op"] == "move":
-        return f"{event['target']} stays out of {event['matter']}, or it would escape a move or a wall. See `privity move`."
+        return f"{event['target']} stays out of {event['matter']}, for an earlier move or a wall. See `privity move`."
     return f"{event['principals'][0]} was revoked from {event['target']}, and stays so. `privity grant` allows again."
 
 

@@ -60,9 +60,7 @@ class Answerer:
                 supplied += await self.quoter.in_full(search, passage)
         try:
             supplied = list({(each.chunk_id, each.start): each for each in supplied}.values())
-            async with aclosing(
-                writer.sentences(question, supplied, search.corpus.embedder.knows)
-            ) as written:
+            async with aclosing(writer.sentences(question, supplied)) as written:
                 async for text in written:
                     yield draft.write(text, supplied)
         except UnavailableError as error:

@@ -10,7 +10,7 @@ from query_api.understanding.words import words
 from schemas.passages import Citation
 
 _QUOTE = re.compile(r"""["“„«]([^"“”„«»]+)(?:["”“»]|$)|(?<!\w)['‘]((?:[^'‘’]|['’](?=\w))+)['’](?!\w)""")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*(?:(?:k|m|mn|bn)\b)?", re.IGNORECASE)
 _SIGNS = re.compile(r"[$£€¥%]")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S*\w|\S+@\S*\w")
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
@@ -20,15 +20,31 @@ _VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
 _MEASURES = """hundred thousand million billion half double twice triple hour day week month year dollar euro pound
-    january february march april june july august september october november december"""
+    january february march april june july august september october november december fortnight quarter dozen
+    first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth fifteenth twentieth thirtieth"""
 _MEASURE_WORDS = frozenset(_MEASURES.split())
 _OPENERS = frozenset(
-    ("yes", "however", "clause", "section", "article", "neither", "otherwise", "additionally")
+    (
+        "yes",
+        "however",
+        "clause",
+        "section",
+        "article",
+        "neither",
+        "otherwise",
+        "additionally",
+        "unless",
+        "except",
+        "generally",
+        "therefore",
+        "specifically",
+        "furthermore",
+    )
 )
 
 
-def fault(sentence: str, supplied: Sequence[Citation], known: frozenset[str] = frozenset()) -> str | None:
-    """Why the sentence may not be shown. `known` are ordinary words, which may open it with a capital."""
+def fault(sentence: str, supplied: Sequence[Citation]) -> str | None:
+    """Why the sentence may not be shown."""
     numbers = set(map(int, MARKER.findall(sentence)))
     if not numbers or not numbers <= set(range(1, len(supplied) + 1)):
         return "citation"
@@ -37,7 +53,7 @@ def fault(sentence: str, supplied: Sequence[Citation], known: frozenset[str] = f
     labels = _plain(" ".join(f"{each.title} {each.document}" for each in cited))
     for each in cited:
         # The clause's own number may be given as a clause number, but not as an amount.
-        own = rf"(?i)\b(?:clause|section|article)\s+{re.escape(each.clause or '')}(?![\d.]*\d)"
+        own = rf"(?i)\b(?:clause|section|article)\s+{re.escape(each.clause or '')}(?![\d.]*\d|\()"
         claim = re.sub(own, " ", claim) if each.clause else claim
     source = words_of(f"{text} {labels}")
     spoken = f" {' '.join(source)} "
@@ -45,10 +61,18 @@ def fault(sentence: str, supplied: Sequence[Citation], known: frozenset[str] = f
         return "quote"
     if not _quantities(claim) <= _quantities(text):
         return "number"
+    # Any word opens a sentence with a capital, so there a form of one of the source's words will do.
+    stems = {word[:4] for word in source}
     names = {
         word.key
         for word in words(claim)
-        if word.capital or (word.text[0].isupper() and word.has_content and word.key not in known | _OPENERS)
+        if word.capital
+        or (
+            word.text[0].isupper()
+            and word.has_content
+            and word.key not in _OPENERS
+            and word.key[:4] not in stems
+        )
     }
     if not {name.removesuffix("s") for name in names} <= {word.removesuffix("s") for word in source} | {"i"}:
         return "name"

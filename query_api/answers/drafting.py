@@ -26,7 +26,11 @@ class Draft:
     def quote(self, quotation: Quotation, with_title: bool) -> Sentence:
         pieces = quotation.pieces
         words = " ".join(f"“{_inert(piece.text)}” [{self._number(piece)}]" for piece in pieces)
-        title = f"{_inert(pieces[0].title)} ({_inert(pieces[0].document)}): " if with_title else ""
+        title = (
+            f"{_inert(pieces[0].title)} ({_inert(pieces[0].document.rpartition('/')[2][:48])}): "
+            if with_title
+            else ""
+        )
         return self._add(f"{title}{words}{' (The sentence goes on.)' if quotation.cut_short else ''}", pieces)
 
     def write(self, text: str, supplied: Sequence[Citation]) -> Sentence:

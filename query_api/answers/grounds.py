@@ -46,7 +46,8 @@ def grounds(
         if focus.found
         else _anywhere(focus, wording, candidates, across, filtered)
     )
-    return Grounds(focus, wording, groups, focus.notes + notes)
+    narrowed = ["The filter on documents may be leaving it out."] if filtered and focus.missing else []
+    return Grounds(focus, wording, groups, focus.notes + narrowed + notes)
 
 
 def _in_named(focus: Focus, wording: Wording, candidates: Sequence[Candidate]) -> tuple[Groups, list[str]]:
@@ -59,8 +60,10 @@ def _in_named(focus: Focus, wording: Wording, candidates: Sequence[Candidate]) -
             : max(_MOST_DOCUMENTS // len(focus.found), 1)
         ]
         groups += found
-        if not found and len(focus.found) > 1:
-            notes.append(f"Nothing in “{place.said}” answers this.")
+        if not found:
+            notes.append(
+                f"Nothing in “{place.said}” seems to answer this. Search it before you rely on that."
+            )
         elif 0 < len(found) < len(keys):
             notes.append(f"{len(keys)} documents match “{place.said}”, and this answer covers {len(found)}.")
     return groups, notes

@@ -24,16 +24,17 @@ class Quoter:
         self, search: Search, question: str, passages: Sequence[Candidate], briefly: bool
     ) -> list[Quotation]:
         """Those of the best passage come first, and each passage's in the order in which they stand."""
-        passages = [each for each in passages[:_PASSAGES_READ] if each.exact == passages[0].exact]
+        exact = passages[0].exact
+        passages = _whole_clause(passages) if exact else passages[:_PASSAGES_READ]
         options = [(each, span) for each in passages for span in statements(each.chunk)]
         texts = [
             " ".join([*each.chunk.headings[-1:], each.chunk.text[slice(*span)]]) for each, span in options
         ]
-        logits = None if passages[0].exact else await self.reranking.relevance(search, question, texts)
+        logits = None if exact else await self.reranking.relevance(search, question, texts)
         chosen = (
             _best(options, logits, 1 if briefly else _MOST_QUOTES)
             if logits
-            else [each for each in options if each[0] is passages[0]]
+            else [each for each in options if exact or each[0] is passages[0]]
         )
         quotations: list[Quotation] = []
         for passage, span in chosen:
@@ -46,6 +47,18 @@ class Quoter:
         """The whole passage, with what it needs from its neighbours."""
         spans = statements(passage.chunk)
         return (await completed(search.corpus.indexes.lexical, passage, (spans[0][0], spans[-1][1]))).pieces
+
+
+def _whole_clause(passages: Sequence[Candidate]) -> list[Candidate]:
+    """The exact matches that run on from the best one, in the order in which they stand."""
+    best = passages[0].key
+    by_place = {e.key.ordinal: e for e in passages if e.exact and e.key.document_key == best.document_key}
+    first = last = best.ordinal
+    while first - 1 in by_place:
+        first -= 1
+    while last + 1 in by_place:
+        last += 1
+    return [by_place[at] for at in range(first, last + 1)]
 
 
 def _best(

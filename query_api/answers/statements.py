@@ -10,27 +10,36 @@ Span = tuple[int, int]
 _FINISHED = re.compile(r"[.!?。！？][\"'”’)\]*」』）]*$")
 _ITEM = re.compile(r"\(\w{1,5}\)|\w{1,3}[.)]\s|[-•●▪◦*]\s")
 _QUALIFIES = re.compile(
-    r"""(?:\(\w{1,5}\)\s*|[\d.]+\s+)?(?:however|but|unless|except|provided|nevertheless|nonetheless|save|otherwise
+    r"""(?:\(\w{1,5}\)\s*|[\d.]+\s+)?(?:however|but|unless|except|provided|nevertheless|nonetheless|save|otherwise|if|subject\ to
+      | [^\n]{0,200}?\b(?:(?:does|do|shall|will)\ not\ apply|required\ for\ (?:any\ )?such)
       | notwithstanding\ (?:the|this|that|anything)\ (?:foregoing|above|preceding)
       | (?:the\ (?:foregoing|preceding|above)|this|that|these|those|such|it|they)\b
         [^.]{0,60}?\b(?:not|no|only|unless|except)
-      | ただし|但し)""",
+      | ただし|但し)(?![a-z])""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Anything shorter is a heading or a number.
 _SHORTEST = 32
+_SHORT_CLAUSE = 600
 _LONGEST_HEADING_LINE = 16
 
 
 def statements(chunk: StoredChunk) -> list[Span]:
     """Spans of the chunk's text."""
     text, spans = chunk.text, list[Span]()
-    listing = False
-    for start, end in _below_headings(chunk):
+    listing, below = False, _below_headings(chunk)
+    if chunk.clause and len(chunk.clauses) <= 2 and len(text) <= _SHORT_CLAUSE:
+        # Any of its sentences may be a condition of another.
+        return [(below[0][0], below[-1][1])]
+    for start, end in below:
         last = text[slice(*spans[-1])] if spans else ""
         is_item = listing and bool(_ITEM.match(text, start))
         if spans and (
-            is_item or len(last) < _SHORTEST or not is_finished(last) or qualifies(text[start:end])
+            is_item
+            or len(last) < _SHORTEST
+            or _is_heading(last.rstrip("."), chunk)
+            or not is_finished(last)
+            or qualifies(text[start:end])
         ):
             spans[-1] = (spans[-1][0], end)
         else:

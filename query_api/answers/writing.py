@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Protocol
@@ -12,7 +12,6 @@ from prometheus_client import Counter
 from processors.text.sentences import sentences
 from query_api.answers.checking import fault
 from query_api.answers.drafting import MARKER
-from query_api.understanding.words import words
 from schemas.passages import Citation
 
 _SENTENCES = Counter(
@@ -44,18 +43,13 @@ class Chat(Protocol):
 class Writer:
     chat: Chat
 
-    async def sentences(
-        self, question: str, supplied: Sequence[Citation], is_word: Callable[[str], bool]
-    ) -> AsyncGenerator[str]:
+    async def sentences(self, question: str, supplied: Sequence[Citation]) -> AsyncGenerator[str]:
         """In each, [1] is the first of `supplied`. Raises `UnavailableError` when the model fails."""
         passages = _passages(supplied, range(1, len(supplied) + 1))
         prompt = json.dumps({"passages": passages, "question": question}, ensure_ascii=False)
         async with aclosing(self.chat.stream(_WRITE, prompt)) as pieces, aclosing(_whole(pieces)) as written:
             async for sentence in written:
-                ordinary = frozenset(
-                    word.key for word in words(sentence) if word.opens_part and is_word(word.key)
-                )
-                fate = fault(sentence, supplied, ordinary) or await self._verdict(sentence, supplied)
+                fate = fault(sentence, supplied) or await self._verdict(sentence, supplied)
                 _SENTENCES.labels(fate).inc()
                 if fate == "shown":
                     yield sentence

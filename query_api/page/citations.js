@@ -1,6 +1,6 @@
 // Citations as a lawyer writes them, and what a reply says of itself.
 
-import { announce, button, notice } from "./dom.js";
+import { announce, button, el, notice } from "./dom.js";
 
 export const clauseName = (clause) => (clause && /^\d/.test(clause) ? `clause ${clause}` : clause);
 
@@ -34,8 +34,9 @@ const WITHOUT = {
   llm: "No written answer could be checked in full, so the clauses are quoted.",
 };
 
-export function cautions({ notes, degraded }) {
+export function cautions({ named, notes, degraded }) {
   const reasons = degraded.map((part) => WITHOUT[part]).join(" ");
   const advice = `Reduced confidence. ${reasons} Read the cited clauses, or try again in a minute.`;
-  return [notes.map((note) => notice(note)), degraded.length > 0 && notice(advice, "warning")];
+  const where = named.length > 0 && el("p", { class: "facts" }, `Looked only in ${named.join(", ")}`);
+  return [where, notes.map((note) => notice(note)), degraded.length > 0 && notice(advice, "warning")];
 }

@@ -25,6 +25,7 @@ async function run(questions, chosen, outcome) {
       (error) => fill(trouble, notice(error.message, "error")),
     );
   fill(outcome, el("div", { class: "line status" }, bar, count, stop), trouble, table("Review", ["Document", ...questions], body));
+  outcome.scrollIntoView({ block: "nearest" });
   let progress = { done: 0, total: NaN }, cause = "";
   try {
     for await (const [name, data] of events("/v1/review", { questions, ...chosen }, stopping.signal)) {

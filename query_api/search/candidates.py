@@ -8,6 +8,8 @@ from schemas.index import ChunkKey, Manifest, StoredChunk
 from schemas.names import Address
 from schemas.passages import Citation
 
+_CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license")
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -26,6 +28,11 @@ class Candidate:
     @property
     def address(self) -> Address:
         return self.manifest.revision.tenant, self.manifest.revision.document
+
+    @property
+    def is_of_a_contract(self) -> bool:
+        card = self.manifest.card
+        return card is not None and (len(card.parties) > 1 or (card.kind or "").endswith(_CONTRACTS))
 
     @property
     def in_context(self) -> str:

@@ -11,8 +11,10 @@ from query_api.search.context import Search
 from query_api.search.reranking import Reranking
 from query_api.search.retrieval import Retriever, spelt_out
 from query_api.understanding.focus import Focus
-from query_api.understanding.lookups import interpreted
+from query_api.understanding.lookups import asks_for_the_preamble, interpreted
+from schemas.filters import AllOf, NotAmong
 from schemas.index import Wording
+from schemas.names import number
 
 _LEAST_DEPTH = 5
 _SPARE = (12, 200)
@@ -31,6 +33,16 @@ class Finder:
         inside = bool(places) or query.filters.documents is not None
         wording = interpreted(focus.topic, inside) if query.interpret else Wording(focus.topic, focus.topic)
         depth = max(self.reranking.depth // max(len(places), 1), _LEAST_DEPTH) * rerank
+        if focus.excluded:
+            search = replace(
+                search, where=AllOf((NotAmong("document", set(map(number, focus.excluded))), search.where))
+            )
+        if query.interpret and places and asks_for_the_preamble(focus.topic):
+            manifests = await search.corpus.indexes.manifests.get(key for keys in places for key in keys[:3])
+            openings = [
+                " ".join(m.card.summary.split()[:8]) for m in manifests.values() if m.card and m.card.summary
+            ]
+            wording = replace(wording, phrases=tuple(openings))
         lists = []
         for documents in places or [[]]:
             with STEPS.labels("retrieve").time():

@@ -9,6 +9,9 @@ from schemas.conversations import Turn
 from schemas.index import ChunkKey
 from schemas.names import Address, document_key
 
+_EARLIER = "the document of the earlier question"
+_GONE = "The earlier question was about a document that you cannot read. Name another, or start a new conversation."
+
 
 @dataclass(frozen=True)
 class Place:
@@ -28,10 +31,16 @@ class Focus:
     inherited: tuple[Address, ...] = ()
     # The cards by which the documents were found.
     sources: tuple[ChunkKey, ...] = ()
+    excluded: tuple[str, ...] = ()
+    # The places are only the conversation's, and the question would also make sense without them.
+    assumed: bool = False
 
     @property
     def notes(self) -> list[str]:
-        return [f"No document that you can read matches “{place.said}”." for place in self.missing]
+        return [
+            _GONE if each.said == _EARLIER else f"No document that you can read matches “{each.said}”."
+            for each in self.missing
+        ]
 
     @property
     def found(self) -> list[Place]:
@@ -42,23 +51,24 @@ class Focus:
         return [place for place in self.places if not place.documents]
 
 
-_EARLIER = "the document of the earlier question"
-
-
 def focus(plan: Plan, last: Turn | None = None, still_readable: bool = True) -> Focus:
     places = [
         Place(each.said, tuple((m.revision.tenant, m.revision.document) for m in each.documents))
         for each in plan.named
     ]
-    if plan.strangers and not places:
-        places = [Place(" ".join(plan.strangers), ())]
+    places += [Place(" ".join(plan.strangers), ())] if plan.strangers else []
     has_topic = any(word.has_content for word in words(plan.topic))
     cards = tuple(
         ChunkKey(manifest.revision.key, manifest.revision.order, 0)
         for each in plan.named
         for manifest in each.documents
     )
-    alone = Focus(plan.topic if has_topic else plan.question, places, sources=cards)
+    alone = Focus(
+        plan.topic if has_topic else plan.question,
+        places,
+        sources=cards,
+        excluded=tuple(m.revision.key for each in plan.excluded for m in each.documents),
+    )
     if last is None:
         return alone
     leans = leans_on_the_last(plan.topic)
@@ -68,7 +78,11 @@ def focus(plan: Plan, last: Turn | None = None, still_readable: bool = True) -> 
         return alone
     if not still_readable:
         # Searching everything instead would answer from a look-alike.
-        return replace(alone, places=[Place(_EARLIER, ())]) if stays or not has_topic else alone
+        return (
+            replace(alone, places=[Place(_EARLIER, ())], assumed=not leans)
+            if stays or not has_topic
+            else alone
+        )
     if stays:
         places = [Place(_EARLIER, each) for each in last.named or (last.cited,)]
-    return Focus(topic, places, last.sources)
+    return Focus(topic, places, last.sources, assumed=stays and not leans)

@@ -24,6 +24,11 @@ _DEFINITION = re.compile(
        | ^{_TERM.format("d")}\ definition$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PREAMBLE = re.compile(
+    r"\W*(?:who (?:are|is) the (?:counter)?part(?:y|ies)(?: to)?|summari[sz]e|what is (?:it )?about"
+    r"|when was (?:it )?(?:signed|made|dated|entered into)|what is the date)\W*",
+    re.IGNORECASE,
+)
 _MOST_EACH = 4
 # In a longer question a number is more often a reference to some other law than a request for that clause.
 _LOOK_UP_WORDS = 7
@@ -46,3 +51,8 @@ def interpreted(topic: str, within_documents: bool) -> Wording:
         tuple(clauses[:_MOST_EACH]) if short or within_documents else (),
         tuple(terms[:_MOST_EACH]) if short or within_documents else (),
     )
+
+
+def asks_for_the_preamble(topic: str) -> bool:
+    """The parties, the date and the purpose are in the opening sentence, which uses none of those words."""
+    return bool(_PREAMBLE.fullmatch(topic))

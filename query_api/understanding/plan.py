@@ -16,6 +16,7 @@ _ACROSS = re.compile(
     r"|(?:every|each|any) (?:contract|agreement|nda))\b",
     re.IGNORECASE,
 )
+_EXCLUDING = re.compile(r"\b(?:other than|except|apart from|excluding|besides|but not)\s+$", re.IGNORECASE)
 _MOST_NAMED = 6
 
 
@@ -28,6 +29,8 @@ class Plan:
     # Names that no readable document has anywhere.
     strangers: list[str] = field(default_factory=list)
     across: bool = False
+    # The documents of "other than the Bosch NDA".
+    excluded: list[Named] = field(default_factory=list)
 
 
 async def lexicon(search: Search, question: str) -> tuple[str, dict[str, Usage]]:
@@ -37,7 +40,7 @@ async def lexicon(search: Search, question: str) -> tuple[str, dict[str, Usage]]
     pointing = {word.key for each in references(question, said) for name in each.names for word in name}
     names = pointing | {word.key for word in said if word.capital and word.has_content}
     used = await usage(search, pointing | {word.key for word in said if word.has_content}, names)
-    if mended := await corrections(search, said, used):
+    if mended := await corrections(search, said, pointing, used):
         question = rewritten(
             question,
             ((w, mended[w.key].title() if w.capital else mended[w.key]) for w in said if w.key in mended),
@@ -45,29 +48,31 @@ async def lexicon(search: Search, question: str) -> tuple[str, dict[str, Usage]]
     return question, used
 
 
-async def plan(search: Search, question: str) -> Plan:
+async def plan(search: Search, question: str, following_up: bool = False) -> Plan:
     question, used = await lexicon(search, question)
     said = words(question)
     pointers = list(references(question, said))[:_MOST_NAMED]
     aside = _aside(said, pointers)
     router = Router(search, question, used, aside if len(pointers) == 1 else [])
-    named = [each for reference in pointers for each in await router.referred_to(reference)]
-    if not named:
+    named, excluded = list[Named](), list[Named]()
+    for reference in pointers:
+        is_excluded = _EXCLUDING.search(question, 0, reference.words[0].start)
+        (excluded if is_excluded else named).extend(await router.referred_to(reference))
+    by_reference = bool(named or excluded)
+    if not by_reference:
         named = await router.by_party(said)
-        if not any(
-            word.has_content for word in words(without(question, [w for n in named for w in n.words]))
-        ):
-            # A name alone is a search for that name.
-            named = []
-    naming = {word for each in named for word in (*each.words, *aside)}
-    strangers = [
-        word.text
-        for word in said
-        if word.capital and word.text[1:].islower() and word not in naming and word.key in used
-        if not used[word.key].documents and not search.corpus.embedder.knows(word.key)
-    ]
+        rest = without(question, [word for each in named for word in each.words])
+        # A name alone is a search for that name.
+        named = named if following_up or any(word.has_content for word in words(rest)) else []
+    naming = {word for each in (*named, *excluded) for word in (*each.words, *aside)}
+    strangers = [word for word in said if word.capital and word.key in used and not used[word.key].documents]
     return Plan(
-        question, without(question, naming), named, strangers, not named and bool(_ACROSS.search(question))
+        question,
+        without(question, naming),
+        named,
+        [] if by_reference else [word.text for word in strangers if word.text.isalpha()],
+        not named and bool(excluded or _ACROSS.search(question)),
+        excluded,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from processors.text.lexicon import KIND_OF, kinds_of
 from query_api.understanding.words import ASKING, Word
@@ -13,11 +14,13 @@ _LEGISLATION = frozenset(
     ("act", "regulation", "regulations", "rulebook", "directive", "statute", "code", "terms")
 )
 PLURAL = frozenset(_PLURAL.split())
+COLLECTIVE = PLURAL | {"project"}
 NOUNS = frozenset(_SINGULAR.split()) | PLURAL | _LEGISLATION
 
 # These say what sort of company or of contract it is, and not which.
 _GENERIC = """inc incorporated llc llp lp ltd limited corp corporation co company plc gmbh ag sa bv nv pty com
-    mutual non disclosure signed executed final latest current parent target buyer seller"""
+    mutual non disclosure signed executed final latest current parent target buyer seller
+    supplier customer client vendor tenant landlord counterparty standard new old main original previous project"""
 GENERIC = frozenset(_GENERIC.split()) | NOUNS | KIND_OF.keys()
 
 _INDEFINITE = frozenset(("a", "an", "any", "each", "every", "no", "another", "such", "its", "their"))
@@ -29,6 +32,7 @@ _TO_OWNER = frozenset(("for", "of", "from", "by"))
 _BRIDGE = frozenset(
     ("that", "which", "we", "i", "have", "has", "had", "signed", "made", "entered", "into", "by", "and")
 )
+_OF_A_PARTY = frozenset(("nda", "mnda", "msa", "spa", "deal", "s"))
 _COMPLETE = frozenset(("agreement", "nda", "contract", "deal", "policy", "one"))
 _LONGEST_LOWER_CASE = 5
 
@@ -52,6 +56,13 @@ class Reference:
         return question[first.start - first.quoted : last.end + last.quoted]
 
     @property
+    def surely_a_name(self) -> list[Word]:
+        """The word beside "NDA", "deal" or "with", however it is spelt."""
+        beside = {after for word, after in pairwise(self.words) if word.key in _TO_PARTIES}
+        beside |= {word for word, after in pairwise(self.words) if after.key in _OF_A_PARTY}
+        return [word for name in self.names for word in name if word in beside]
+
+    @property
     def is_legislation(self) -> bool:
         return self.noun.key in _LEGISLATION
 
@@ -60,6 +71,15 @@ def references(question: str, words: Sequence[Word]) -> Iterator[Reference]:
     taken = 0
     for at, word in enumerate(words):
         following = words[at + 1] if at + 1 < len(words) else None
+        if (
+            at >= taken
+            and word.key == "project"
+            and following
+            and following.capital
+            and following.has_content
+        ):
+            first, taken = at - (at > taken and words[at - 1].key in _PLACING), at + 2
+            yield Reference(list(words[first:taken]), word, [[following]])
         if at < taken or word.key not in NOUNS or word.quoted or _goes_on(question, words, at):
             continue
         first, last = _start(question, words, at, taken), _end(words, at)

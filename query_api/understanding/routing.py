@@ -8,7 +8,7 @@ from itertools import pairwise
 from infra.stores.cards import MOST_COUNTED, Fit, Usage
 from processors.text.lexicon import kinds_of
 from query_api.search.context import Search
-from query_api.understanding.references import GENERIC, PLURAL, Reference
+from query_api.understanding.references import COLLECTIVE, GENERIC, PLURAL, Reference
 from query_api.understanding.vocabulary import UNUSED
 from query_api.understanding.words import Word
 from schemas.index import Manifest
@@ -86,7 +86,7 @@ class Router:
         said = reference.said(self.question)
         if names != reference.names:
             said = " ".join(word.text for word in (*words, reference.noun))
-        needed = [certain for name in names if (certain := self._certain(name))]
+        needed = [certain for name in names if (certain := self._certain(name, reference))]
         fitting = [
             fit
             for fit in await self._fits([*words, *hints], kinds)
@@ -95,7 +95,7 @@ class Router:
         if not fitting:
             missing = needed and not reference.is_legislation
             return Named(said, [], reference.words) if missing else None
-        best = _tied(fitting, 0.75 if reference.noun.key in PLURAL else _TIE)
+        best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
         titled = [fit for fit in fitting if all(("title", word.key) in fit.found for word in words)]
         if titled and not any(map(self._is_party, words)):
             # "The agency agreement" fits every one of that title equally, whatever their parties are called.
@@ -116,15 +116,18 @@ class Router:
         as_party = not reference.is_legislation and any(("parties", word.key) in fit.found for word in words)
         return as_party or min(self._usage(word).documents for word in words) <= _WIDELY_USED
 
-    def _certain(self, name: list[Word]) -> list[Word]:
+    def _certain(self, name: list[Word], reference: Reference) -> list[Word]:
         """The words that are surely part of a name, if there are any."""
         if capitals := [word for word in name if word.capital or word.quoted]:
             return capitals
-        knows = self.search.corpus.embedder.knows
-        return [
+        # Of several unused words before a noun, only the last is its name: the others may be the topic.
+        unused = [
             word
-            for word in name
-            if self._is_party(word) or not (self._usage(word).documents or knows(word.key))
+            for word in name[-1:]
+            if not self._usage(word).documents and word.start < reference.noun.start
+        ]
+        return [
+            word for word in name if self._is_party(word) or word in reference.surely_a_name or word in unused
         ]
 
     def _bears(self, fit: Fit, words: list[Word], needed: list[list[Word]]) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from infra.stores.cards import Usage
 from query_api.search.context import Search
-from query_api.understanding.words import Word
+from query_api.understanding.words import GRAMMAR, Word
 
-UNUSED = Usage(0, 0, [])
+UNUSED = Usage(0, 0, 0, [])
 
 _MOST_WORDS = 48
 _SHORTEST_TYPO = 4
@@ -29,7 +29,9 @@ async def usage(search: Search, words: Collection[str], names: Collection[str]) 
     }
 
 
-async def corrections(search: Search, words: Sequence[Word], used: dict[str, Usage]) -> dict[str, str]:
+async def corrections(
+    search: Search, words: Sequence[Word], names: Collection[str], used: dict[str, Usage]
+) -> dict[str, str]:
     """For each word that is neither in the documents nor in the language, a near one that is in the documents.
 
     Adds the corrected words to `used`.
@@ -48,12 +50,17 @@ async def corrections(search: Search, words: Sequence[Word], used: dict[str, Usa
     # Two edits turn one long word into another, but seldom one long name into another.
     edits = {key: 2 if key in capitals and len(key) > 8 else 1 for key in odd[:8]}
     near = await search.corpus.indexes.lexical.cards.spellings(edits)
-    options = {option for each in near.values() for option in each}
+    options = {option for each in near.values() for option in each} - GRAMMAR
     known = await usage(search, options, options) if options else {}
     chosen = {}
     for typo, each in near.items():
-        if readable := [option for option in each if known.get(option, UNUSED).documents]:
-            parties = [option for option in readable if known[option].as_party and typo in capitals]
-            chosen[typo] = (parties or readable)[0]
+        readable = [option for option in each if known.get(option, UNUSED).documents]
+        if typo in names:
+            # A name mended into an ordinary word would vanish, and the question would go to a look-alike.
+            readable = sorted(
+                (o for o in readable if known[o].as_name), key=lambda option: not known[option].as_party
+            )
+        if readable:
+            chosen[typo] = readable[0]
     used |= {word: known[word] for word in chosen.values()}
     return chosen

@@ -31,6 +31,7 @@ def test_the_manuals_examples_run_and_its_backup_restores(tmp_path):
             printed["README.md"].count("£4,200,000") == 1
             and "Nothing in the documents" in printed["README.md"]
         )
+        assert "mutual-nda.md" in printed["docs/asking.md"] and "Nothing" not in printed["docs/asking.md"]
         assert "Both logs are unchanged" in printed["docs/audit.md"]
 
         shutil.unpack_archive(tmp_path / "backup.tar.gz", second.settings.home, filter="data")

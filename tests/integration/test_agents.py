@@ -51,6 +51,7 @@ async def test_an_agent_goes_from_a_party_to_the_clause_until_its_user_is_revoke
         only = {"query": "law", "filters": {"documents": [document]}}
         assert {each["document"] for each in (await call("search", **only))["results"]} == {document}
 
+        assert "filters" in await call("search", query="law", filter={"documents": [document]})
         assert "outline" in await call("read", document=document, clause="99")
         assert "Confidential Information" in await call("define", document=document, term="Confidential Info")
         for tool, arguments in (("read", {"document": "long"}), ("search", {"query": "rent"})):

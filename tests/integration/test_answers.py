@@ -47,6 +47,10 @@ def test_any_way_of_naming_a_document_finds_it_and_never_a_look_alike(library, q
         "How do I bake sourdough bread?",
         "Which law governs our NDA with Zanzibar Holdings?",
         "Which law governs the Quenby lease?",
+        "what law governs the shell nda",
+        "Google NDA - how long does it last?",
+        "what law governs our contract with apple",
+        "What is the governing law for IBM?",
         "What insurance must be carried under the Quenby NDA?",
     ],
 )
@@ -101,6 +105,7 @@ def test_a_long_list_is_quoted_with_the_lead_in_and_the_proviso_of_other_chunks(
         ("section 4.1 of the Quenby NDA", "solicit"),
         ('"any prototype" Quenby NDA', "any prototype"),
         ("What does Confidential Information mean in the Quenby NDA?", "means all technical"),
+        ("Who are the parties to the Quenby NDA?", "between Larkfield"),
         ("no-poach in the Quenby NDA", "solicit"),
     ],
 )
@@ -127,6 +132,7 @@ def test_follow_ups_keep_the_document_or_the_question(library):
     assert "13 months" in then("and how long does that last?")["answer"]
     assert "England" in then("Which law governs?")["answer"]
     assert "Ohio" in then("what about the Ostrander one?")["answer"]
+    assert "Bavaria" in then("and for Quenby?")["answer"]
     stolen = library.request(
         "POST", "/v1/ask", "ben", json={"question": "and?", "conversation": first["conversation"]}
     )
@@ -167,3 +173,38 @@ def test_eval_scores_a_firms_own_questions_and_samples_real_ones(library, tmp_pa
     sample = library.json("eval", "--as", "cy")
     assert {"not found", "one document", "marked wrong"} <= {row["stratum"] for row in sample}
     assert any("Bavaria" in row["quoted"] for row in sample if row["stratum"] == "marked wrong")
+
+
+def test_a_document_can_be_left_out_by_name(library):
+    assert cited(library.ask("ana", "Which law governs our NDAs other than the Quenby NDA?")) == {
+        "1.txt",
+        "3.txt",
+    }
+
+
+def test_a_conversation_may_turn_to_a_policy_but_never_to_a_look_alike(firm):
+    firm.publish(
+        {
+            "a": nda("Voltaris", 3),
+            "gifts": "Gifts Policy\n\n1. Staff may accept a gift from a client below £50.",
+        }
+    )
+    conversation = firm.ask("ana", "Which law governs the Shell NDA?")["conversation"]
+    assert (
+        firm.ask("ana", "Which law governs it, and where?", conversation=conversation)["status"]
+        == "not_found"
+    )
+    assert firm.ask("ana", "Can we solicit employees?", conversation=conversation)["status"] == "not_found"
+    assert cited(firm.ask("ana", "Can I accept a gift from a client?", conversation=conversation)) == {
+        "gifts"
+    }
+
+
+def test_a_condition_in_the_next_sentence_or_clause_is_quoted_too(firm):
+    lease = """1. Rent\n1.1 The rent is due monthly.\n\n2. Subletting
+2.1 The Tenant may sublet the Premises. The Landlord must first consent in writing.
+2.2 Clause 2.1 does not apply during the first three years.\n\n3. Repairs\n3.1 The Landlord repairs the roof."""
+    firm.publish({"lease": lease})
+    for question in ("Can the tenant sublet?", "clause 2"):
+        answer = firm.ask("ana", question)["answer"]
+        assert "first consent" in answer and "three years" in answer and "roof" not in answer
