@@ -55,6 +55,7 @@ def card_words(text: str, card: Card, title: str, name: str, labelled: bool) -> 
     path = PurePosixPath(unquote(name).replace("\\", "/"))
     label = " ".join([*path.parent.parts, path.stem if path.suffix[1:].isalpha() else path.name])
     filed = {*words_of(label), *map(folded, _HUMP.findall(label))}
+    filed |= {f"{word}s" for word in filed if len(word) > 3 and word.isalpha()}
     titled = set(_with_compounds(words_of(title)))
     # A fragment of no known kind has no parties, whatever it happens to capitalise.
     has_parties = len(text) > _FRAGMENT or card.kind not in (None, "guidance", *LEGISLATION)

@@ -10,7 +10,8 @@ Span = tuple[int, int]
 _FINISHED = re.compile(r"[.!?。！？][\"'”’)\]*」』）]*$")
 _ITEM = re.compile(r"\(\w{1,5}\)|\w{1,3}[.)]\s|[-•●▪◦*]\s")
 _QUALIFIES = re.compile(
-    r"""(?:\(\w{1,5}\)\s*|[\d.]+\s+)?(?:however|but|unless|except|provided|nevertheless|nonetheless|save|otherwise|if|subject\ to
+    r"""(?:\(\w{1,5}\)\s*|[\d.]+\s+)?(?:however|but|unless|except|provided|nevertheless|nonetheless|save
+      | otherwise|if|subject\ to
       | [^\n]{0,200}?\b(?:(?:does|do|shall|will)\ not\ apply|required\ for\ (?:any\ )?such)
       | notwithstanding\ (?:the|this|that|anything)\ (?:foregoing|above|preceding)
       | (?:the\ (?:foregoing|preceding|above)|this|that|these|those|such|it|they)\b

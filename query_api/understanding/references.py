@@ -162,7 +162,7 @@ def _end(words: Sequence[Word], at: int) -> int:
         elif word.key in GENERIC or len(word.key) == 1:
             last = n if last >= 0 and word.key != "a" else last
         elif word.key in _JOINING:
-            plain = 0
+            plain, capitals = 0, capitals and word.key != "and"
         elif word.has_content and not capitals and (plain := plain + 1) <= _LONGEST_LOWER_CASE:
             last = n
         else:
@@ -186,7 +186,9 @@ def _names(question: str, words: Sequence[Word]) -> Iterator[list[Word]]:
         if apart and name and not word.quoted:
             yield name
             name = []
-        if (word.has_content or (word.text.isupper() and len(word.text) > 1)) and word.key not in GENERIC:
+        if (
+            word.has_content or (word.capital and word.key not in _JOINING | _DEFINITE and len(word.key) > 1)
+        ) and word.key not in GENERIC:
             name.append(word)
     if name:
         yield name

@@ -114,7 +114,8 @@ class Router:
         ):
             return False
         as_party = not reference.is_legislation and any(("parties", word.key) in fit.found for word in words)
-        return as_party or min(self._usage(word).documents for word in words) <= _WIDELY_USED
+        titled = reference.noun.key == "agreement" and ("title", f"{words[-1].key}agreement") in fit.found
+        return as_party or titled or min(self._usage(word).documents for word in words) <= _WIDELY_USED
 
     def _certain(self, name: list[Word], reference: Reference) -> list[Word]:
         """The words that are surely part of a name, if there are any."""
@@ -140,6 +141,14 @@ class Router:
             return all(_is_prominent(fit, word, ("parties", "file", "title")) for word in words[-2:]) or any(
                 _is_prominent(fit, word, ("parties",)) and ("proper", word.key) in fit.found for word in words
             )
+        prominent = [
+            name
+            for name in needed
+            if sum(self._rarity(w) for w in name if _is_prominent(fit, w))
+            >= 0.6 * sum(map(self._rarity, name))
+        ]
+        if len(needed) > 1 and len(prominent) < 2:
+            return False
         rarest = max(
             self._rarity(word) for name in needed for word in name if ("vocabulary", word.key) in fit.found
         )
