@@ -67,7 +67,7 @@ def peak(folder: Path, rate: int = 50, seconds: int = 120) -> None:
         percentiles([each.first for each in replies]),
     )
     done = [
-        (json.loads(r.body.rpartition(b"data: ")[2]), asked[n % len(asked)])
+        (json.loads(r.body.rpartition(b"\ndata: ")[2]), asked[n % len(asked)])
         for n, r in enumerate(replies)
         if r.status == 200
     ]

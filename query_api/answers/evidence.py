@@ -33,7 +33,7 @@ _WEIGHTS = {
     "has a term of art": -1.199,
     "its wordings found": 1.235,
 }
-_THRESHOLD = 1.3
+_THRESHOLD = 1.0
 
 
 def answering(wording: Wording, candidates: Sequence[Candidate], inside: bool) -> list[Candidate]:

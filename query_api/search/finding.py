@@ -17,7 +17,7 @@ from schemas.index import Wording
 from schemas.names import number
 
 _LEAST_DEPTH = 5
-_SPARE = (12, 200)
+_SPARE = (6, 40, 200)
 
 
 @dataclass(frozen=True)

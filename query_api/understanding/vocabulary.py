@@ -11,7 +11,7 @@ UNUSED = Usage(0, 0, 0, [])
 _MOST_WORDS = 48
 _SHORTEST_TYPO = 4
 # Each round looks at more documents, to get past those whose wall the indexes do not have yet.
-_EXAMPLES = (2, 16, 128, 512)
+_EXAMPLES = (1, 16, 128, 512)
 
 
 async def usage(search: Search, words: Collection[str], names: Collection[str]) -> dict[str, Usage]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -54,13 +55,13 @@ def words(question: str) -> list[Word]:
     quotes = [match.span() for match in _QUOTED.finditer(question)]
 
     def is_quoted(at: int) -> bool:
-        return any(start < at < end - 1 for start, end in quotes)
+        return bool(quotes) and any(start < at < end - 1 for start, end in quotes)
 
     breaks = [match.start() for match in _BREAK.finditer(question) if not is_quoted(match.start())]
     shouted = question.isupper()
     found: list[Word] = []
     for match in WORD.finditer(question):
-        part = sum(at < match.start() for at in breaks)
+        part = bisect_left(breaks, match.start())
         opens = not found or found[-1].part != part
         text = match[0].lower() if shouted else match[0]
         found.append(Word(text, folded(text), *match.span(), part, opens, is_quoted(match.start())))
