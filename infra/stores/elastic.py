@@ -7,7 +7,6 @@ from typing import Any
 
 from elastic_transport import AiohttpHttpNode, HttpHeaders, TransportError
 from elasticsearch import ApiError, AsyncElasticsearch
-from elasticsearch.serializer import OrjsonSerializer
 
 from schemas.errors import UnavailableError
 from schemas.filters import AllOf, Among, AnyOf, Between, Condition, Meets, NotAmong
@@ -45,7 +44,6 @@ class Elastic:
             request_timeout=timeout,
             connections_per_node=32,
             max_retries=1,
-            serializer=OrjsonSerializer(),
             **trust,
         )
 
