@@ -1,5 +1,6 @@
 """The `privity` command. Each command imports what it needs when it runs, so that all of them start quickly."""
 
+import io
 import sys
 
 import typer
@@ -45,6 +46,9 @@ for group in (
 
 
 def main() -> None:
+    # A terminal that is not UTF-8 gets a stand-in for a character, and not a traceback.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except PrivityError as error:

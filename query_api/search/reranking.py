@@ -19,7 +19,8 @@ _NEIGHBOUR_SHARE = 0.2
 _SURE_LEAD, _SURE_DEPTH = 0.45, 4
 # The budget for each unit of depth, which is about 190 tokens.
 _CHARACTERS_A_CANDIDATE = 900
-_LONGEST_QUEUE_SECONDS = 1.0
+# With this much work queued, a query has half as many read, and with this much, none.
+_BUSY_SECONDS, _LONGEST_QUEUE_SECONDS = 0.08, 1.0
 
 
 class CrossEncoder(Protocol):
@@ -42,7 +43,8 @@ class Reranking:
     async def ordered(
         self, search: Search, question: str, candidates: list[Candidate], depth: int
     ) -> list[Candidate]:
-        read = _worth_reading(candidates, depth)
+        is_busy = self._queued > self._characters_a_second * _BUSY_SECONDS
+        read = _worth_reading(candidates, (depth + 1) // 2 if is_busy else depth)
         if (
             not read
             or (logits := await self.relevance(search, question, [e.in_context for e in read])) is None
