@@ -8,9 +8,9 @@ from typing import Protocol
 
 from infra.stores.stores import Indexes, Stores
 from infra.stores.vectors import Vectors
+from schemas.catalog import Generation
 from schemas.errors import UnavailableError
 from schemas.filters import AnyOf
-from schemas.index import Generation
 
 
 class QueryEmbedder(Protocol):

@@ -17,8 +17,9 @@ from query_api.submissions import DocumentSubmission, as_event
 from schemas.access import Asker
 from schemas.documents import MAX_VERSION, DocumentChange, DocumentOp
 from schemas.errors import UnavailableError
-from schemas.index import Manifest, Receipt, Receipts
+from schemas.index import Manifest
 from schemas.names import document_key
+from schemas.receipts import Receipt, Receipts
 from topics.declarations import DOCUMENT_CHANGES
 from topics.producer import Producer
 

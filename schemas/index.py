@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from schemas.access import AccessFields
-from schemas.documents import DocumentChange, DocumentOp, Metadata, Revision
-from schemas.names import digest, number
+from schemas.documents import Metadata, Revision
+from schemas.names import number
 from schemas.text import Analysis, Card
 from schemas.times import day_number
 
@@ -191,81 +191,3 @@ class StoredChunk(BaseModel):
     defines: tuple[str, ...] = ()
     # Each clause that it lies in or holds, spelt as `clause_key` does.
     numbers: tuple[str, ...] = ()
-
-
-class Receipt(BaseModel):
-    """An event that Kafka accepted. Whether it is indexed or superseded follows from the manifest."""
-
-    model_config = ConfigDict(frozen=True)
-
-    revision: Revision
-    event_id: str | None = None
-    op: DocumentOp = "upsert"
-    fingerprint: str | None = None
-    origin: str | None = None
-    actor: str | None = None
-    cause: str | None = None
-
-    @property
-    def identity(self) -> str:
-        """Equal for an event and its retries, whatever version each was given."""
-        return digest(self.event_id or "", self.op, self.fingerprint or "")[:10].hex()
-
-    @classmethod
-    def of(cls, event: DocumentChange) -> "Receipt":
-        about = event.model_dump(include={"event_id", "op", "origin", "actor"})
-        return cls(revision=event.revision(), fingerprint=event.fingerprint(), **about)
-
-
-class Receipts(BaseModel):
-    """A document's latest events, the highest first."""
-
-    model_config = ConfigDict(frozen=True)
-
-    events: tuple[Receipt, ...] = ()
-    # The version of each older event, by its `identity`, so that a very late retry is still known for one.
-    earlier: dict[str, int] = {}
-
-    def first_version(self, identity: str) -> int | None:
-        versions = (each.revision.version for each in reversed(self.events) if each.identity == identity)
-        return self.earlier.get(identity, next(versions, None))
-
-
-class Generation(BaseModel):
-    """One set of indexes, and how it is made."""
-
-    model_config = ConfigDict(frozen=True)
-
-    name: str
-    serial: int
-    format: int
-    model: str
-    model_identity: str
-    dimensions: int
-
-    @property
-    def model_tag(self) -> str:
-        return f"{number(self.model_identity):016x}"
-
-    @property
-    def recipe(self) -> str:
-        return f"{self.format}-{self.model_tag}"
-
-
-class Catalog(BaseModel):
-    """The one record that names the live indexes."""
-
-    model_config = ConfigDict(frozen=True)
-
-    live: Generation
-    # A rebuild's target until the switch, and then the generation that it replaced.
-    standby: Generation | None = None
-    # What a rebuild that has not finished must do next.
-    rebuilding: Literal["filling", "switched"] | None = None
-    # The topic id of the permission log that views may fold, and a mark that changes when one is adopted.
-    permission_log: str
-    adoption: str = ""
-
-    @property
-    def generations(self) -> list[Generation]:
-        return [self.live] if self.standby is None else [self.live, self.standby]

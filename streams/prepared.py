@@ -1,7 +1,7 @@
 """Reads the messages that pass between stages."""
 
+from schemas.catalog import Generation
 from schemas.documents import Revision
-from schemas.index import Generation
 from schemas.messages import PreparedDocument
 from topics.reader import Record
 

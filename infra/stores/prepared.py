@@ -7,8 +7,9 @@ import numpy as np
 
 from infra.stores.blobs import Blobs
 from infra.stores.vectors import Vectors
+from schemas.catalog import Generation
 from schemas.documents import Revision
-from schemas.index import ChunkedDocument, Generation
+from schemas.index import ChunkedDocument
 
 
 class Prepared:

@@ -7,7 +7,7 @@ from functools import partial
 from infra.stores.elastic import Elastic
 from infra.stores.records import Records
 from schemas.documents import DocumentChange, Revision
-from schemas.index import Receipt, Receipts
+from schemas.receipts import Receipt, Receipts
 
 _KEPT = 10
 

@@ -12,9 +12,10 @@ from infra.stores.milvus import Milvus
 from infra.stores.receipts import ReceiptStore
 from infra.stores.records import Records
 from infra.stores.vectors import VectorIndex
+from schemas.catalog import Catalog, Generation
 from schemas.conversations import Turn
 from schemas.errors import UnavailableError
-from schemas.index import Catalog, Generation, Manifest
+from schemas.index import Manifest
 
 _CATALOG = "catalog"
 

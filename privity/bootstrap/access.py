@@ -10,7 +10,7 @@ from processors.access.barrier import Barrier
 from processors.access.follower import Follower
 from processors.access.snapshots import Snapshots
 from processors.access.view import View
-from schemas.index import Catalog
+from schemas.catalog import Catalog
 
 
 @dataclass(frozen=True)

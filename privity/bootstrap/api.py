@@ -42,7 +42,7 @@ from query_api.search.reranking import Reranking
 from query_api.search.retrieval import Retriever
 from query_api.service import QueryService
 from query_api.tokens import Verifier
-from schemas.index import Catalog
+from schemas.catalog import Catalog
 
 _GPU_DEPTH, _CPU_DEPTH = 50, 16
 

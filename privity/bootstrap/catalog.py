@@ -8,8 +8,8 @@ import structlog
 from infra.stores.stores import Stores
 from privity.bootstrap.access import same_log
 from processors.pipeline import FORMAT
+from schemas.catalog import Catalog, Generation
 from schemas.errors import PrivityError, UnavailableError
-from schemas.index import Catalog, Generation
 
 _LOOK_SECONDS = 1
 

@@ -9,8 +9,8 @@ from infra.models.source import ModelSource, describe
 from infra.models.window import ModelWindow, load_window
 from infra.settings import Settings
 from privity.bootstrap.connections import revealed
+from schemas.catalog import Generation
 from schemas.errors import UnavailableError
-from schemas.index import Generation
 
 if TYPE_CHECKING:
     from infra.models.embedder import Embedder

@@ -13,7 +13,7 @@ from processors.parsing.parser import Limits, Parser
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.chunking import Chunker
 from processors.pipeline.embedding import Embedding
-from schemas.index import Catalog
+from schemas.catalog import Catalog
 from schemas.stages import StageName
 from streams.access import AccessStage
 from streams.chunker import ChunkerStage

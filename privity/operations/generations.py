@@ -5,7 +5,7 @@ import asyncio
 from infra.models.source import ModelSource, describe
 from infra.settings import Settings
 from processors.pipeline import FORMAT
-from schemas.index import Catalog, Generation
+from schemas.catalog import Catalog, Generation
 from schemas.names import digest
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from privity.bootstrap.connections import Connections
 from privity.operations.generations import wanted_generation
 from processors.pipeline import FORMAT
+from schemas.catalog import Catalog
 from schemas.errors import PrivityError
-from schemas.index import Catalog
 from topics.admin import Admin
 from topics.declarations import DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES
 

@@ -15,8 +15,8 @@ from processors.pipeline import FORMAT
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.embedding import Embedding
 from processors.pipeline.indexing import Indexer
+from schemas.catalog import Catalog, Generation
 from schemas.errors import PrivityError
-from schemas.index import Catalog, Generation
 from topics.declarations import PERMISSION_CHANGES
 
 # The switch waits until a round of catching up is this short, or for this many rounds.

@@ -7,9 +7,10 @@ from infra.stores.blobs import Blobs
 from infra.stores.prepared import Prepared
 from processors.parsing.parser import Parser
 from processors.text.analysis import Window, analyse
+from schemas.catalog import Generation
 from schemas.documents import DocumentChange
 from schemas.errors import UnusableDocumentError
-from schemas.index import ChunkedDocument, Generation
+from schemas.index import ChunkedDocument
 
 
 class Chunker:

@@ -11,8 +11,8 @@ from prometheus_client import Counter
 from infra.stores.blobs import Blobs
 from infra.stores.prepared import Prepared
 from infra.stores.vectors import Vectors
+from schemas.catalog import Generation
 from schemas.documents import Revision
-from schemas.index import Generation
 from schemas.names import number
 
 CHUNKS_EMBEDDED = Counter("privity_chunks_embedded", "Vectors computed since the process started.")

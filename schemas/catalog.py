@@ -1,0 +1,47 @@
+"""The sets of indexes, and which of them is live."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from schemas.names import number
+
+
+class Generation(BaseModel):
+    """One set of indexes, and how it is made."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    serial: int
+    format: int
+    model: str
+    model_identity: str
+    dimensions: int
+
+    @property
+    def model_tag(self) -> str:
+        return f"{number(self.model_identity):016x}"
+
+    @property
+    def recipe(self) -> str:
+        return f"{self.format}-{self.model_tag}"
+
+
+class Catalog(BaseModel):
+    """The one record that names the live indexes."""
+
+    model_config = ConfigDict(frozen=True)
+
+    live: Generation
+    # A rebuild's target until the switch, and then the generation that it replaced.
+    standby: Generation | None = None
+    # What a rebuild that has not finished must do next.
+    rebuilding: Literal["filling", "switched"] | None = None
+    # The topic id of the permission log that views may fold, and a mark that changes when one is adopted.
+    permission_log: str
+    adoption: str = ""
+
+    @property
+    def generations(self) -> list[Generation]:
+        return [self.live] if self.standby is None else [self.live, self.standby]
