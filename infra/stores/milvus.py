@@ -20,6 +20,13 @@ T = TypeVar("T")
 
 # Milvus Lite accepts neither an empty list nor a bare true or false. No day is negative.
 _NEVER, _ALWAYS = "day < 0", "day >= 0"
+_CHANNEL = {
+    # pymilvus pings every 10 s, and Milvus Lite hangs up on a client that pings more often than every 5 minutes.
+    "grpc.keepalive_time_ms": 360_000,
+    "grpc.keepalive_permit_without_calls": False,
+    # gRPC would otherwise wait up to two minutes before it tried a restarted server again.
+    "grpc.max_reconnect_backoff_ms": 1000,
+}
 
 
 class Milvus:
@@ -53,7 +60,14 @@ class Milvus:
 
                 # It sets up a log of its own on import, with a traceback for each error that it also raises.
                 logging.getLogger("pymilvus").setLevel(logging.CRITICAL)
-                self._client = MilvusClient(self._url, token=self._token, timeout=self.timeout, **self._trust)
+                self._client = MilvusClient(
+                    self._url,
+                    token=self._token,
+                    timeout=self.timeout,
+                    dedicated=True,
+                    grpc_options=_CHANNEL,
+                    **self._trust,
+                )
             return self._client
 
 
