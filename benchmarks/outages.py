@@ -1,0 +1,30 @@
+"""How long a search takes while each server is paused, on a local stack that holds some documents.
+
+python -m benchmarks.outages
+"""
+
+import os
+import signal
+import time
+
+from benchmarks.timing import reader, wait_for
+from infra.local.stack import LocalStack
+from infra.settings import load_settings
+
+if __name__ == "__main__":
+    settings = load_settings()
+    processes = LocalStack(settings.home, settings.cache).processes()
+    with reader() as client:
+
+        def search() -> tuple[int, object, float]:
+            began = time.perf_counter()
+            reply = client.http.post("/v1/search", json={"query": "governing law"})
+            return reply.status_code, reply.json().get("degraded"), round(time.perf_counter() - began, 2)
+
+        for name in ("vectors", "lexical", "kafka"):
+            wait_for(lambda: search()[:2] == (200, []))
+            os.kill(processes[name], signal.SIGSTOP)
+            try:
+                print(f"{name} paused (status, degraded, seconds):", search(), search())
+            finally:
+                os.kill(processes[name], signal.SIGCONT)
