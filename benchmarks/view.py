@@ -52,7 +52,7 @@ def main() -> None:
         fold = Fold(log.view)
         while batch := list(itertools.islice(records, 20_000)):
             began = time.perf_counter()
-            fold.apply(batch, batch[-1].offset + 1)
+            fold.apply(batch, lambda: batch[-1].offset + 1)
             spent += time.perf_counter() - began
         memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         size = log.view.path.stat().st_size / 2**20

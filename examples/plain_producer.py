@@ -1,9 +1,10 @@
 """Publishes a document and its permission straight to Kafka, with nothing of Privity but its two schemas.
 
-    python examples/plain_producer.py BROKER [NAMESPACE [TENANT]]
+    python examples/plain_producer.py KAFKA [NAMESPACE [TENANT]]
     privity ask --as ana "How long are visitor logs kept?"
 
-`privity status` shows the broker.
+KAFKA is a file of librdkafka's settings, such as the `kafka_settings` of `privity status --json`. For a broker
+that needs none, it may also be HOST:PORT.
 """
 
 import io
@@ -35,10 +36,15 @@ def encode(schema_file: str, event: dict[str, object]) -> bytes:
     return out.getvalue()
 
 
-def main(broker: str, namespace: str = "privity", tenant: str = "default") -> None:
-    producer = Producer(
-        {"bootstrap.servers": broker, "enable.idempotence": True, "message.timeout.ms": 15_000}
-    )
+def settings(kafka: str) -> dict[str, str]:
+    if not Path(kafka).is_file():
+        return {"bootstrap.servers": kafka}
+    lines = Path(kafka).read_text().splitlines()
+    return dict(line.split("=", 1) for line in lines if "=" in line and not line.startswith("#"))
+
+
+def main(kafka: str, namespace: str = "privity", tenant: str = "default") -> None:
+    producer = Producer(settings(kafka) | {"enable.idempotence": True, "message.timeout.ms": 15_000})
     failures = []
 
     def send(topic: str, schema_file: str, key: str, **event: object) -> None:

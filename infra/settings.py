@@ -12,11 +12,13 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, Device
 from schemas.errors import PrivityError, describe
+from schemas.names import Tenant
 
 _PREFIX = "PRIVITY_"
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Url = Annotated[str, Field(pattern=r"^https?://[^/\s]+"), AfterValidator(lambda url: url.rstrip("/"))]
+Socket = Annotated[str, Field(pattern=r"^unix:/")]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
@@ -66,12 +68,16 @@ class Settings(BaseModel):
     replication: int = Field(1, ge=1, description="Copies of a new topic or index.")
     elasticsearch: Url | None = Field(None, description="Your own Elasticsearch or OpenSearch.")
     elasticsearch_key: SecretStr | None = Field(None, description="Its API key.")
+    elasticsearch_username: str | None = Field(None, description="Its user, where there is no API key.")
+    elasticsearch_password: SecretStr | None = Field(None, description="That user's password.")
     elasticsearch_ca_file: Folder | None = Field(None, description="Certificates to trust for it.")
     shards: int = Field(1, ge=1, description="Shards of a new Elasticsearch index.")
-    milvus: Url | None = Field(None, description="Your own Milvus.")
+    milvus: Url | Socket | None = Field(None, description="Your own Milvus, as a URL or `unix:PATH`.")
     milvus_token: SecretStr | None = Field(None, description="Its API key, or `user:password`.")
     milvus_ca_file: Folder | None = Field(None, description="Certificates to trust for it.")
-    blobs: str | None = Field(None, description="A folder or `s3://bucket/prefix`; `blobs` in the home.")
+    blobs: str | None = Field(
+        None, description="A folder or `s3://bucket/prefix`. With the local Kafka it is `blobs` in the home."
+    )
 
     embedder: str = Field(DEFAULT_EMBEDDER, description="A hub id or a folder. A change needs `rebuild`.")
     reranker: str = Field(DEFAULT_RERANKER, description="The cross-encoder: a hub id or a folder.")
@@ -111,14 +117,22 @@ class Settings(BaseModel):
     oidc_issuer: str | None = Field(None, description="The `iss` that tokens must carry. Turns on sign-in.")
     oidc_audience: str | None = Field(None, description="The `aud` that tokens must carry.")
     oidc_jwks_url: Url | None = Field(None, description="The issuer's keys; found by OIDC discovery.")
-    oidc_user_claim: str = Field("sub", description="The claim that names the user.")
-    oidc_tenant_claim: str = Field("tenant", description="The claim that names the tenant.")
+    oidc_user_claim: str | None = Field(
+        None, description="The claim that names the user as permissions do. Sign-in needs it."
+    )
+    oidc_tenant_claim: str | None = Field(
+        None, description="The claim that names the tenant. Sign-in needs it or the next."
+    )
+    oidc_tenant: Tenant | None = Field(None, description="The tenant of every token, such as `default`.")
     oidc_roles_claim: str = Field("roles", description="The claim with the roles; dots reach nested ones.")
     oidc_client_id: str | None = Field(
         None, description="The page's client at the issuer. Turns on its sign-in."
     )
     oidc_client_secret: SecretStr | None = Field(None, description="That client's secret, if it has one.")
     oidc_scopes: str = Field("openid", description="The scopes that the page asks for.")
+    stall_seconds: float = Field(
+        300, ge=30, description="How long a worker may make no progress before it is replaced."
+    )
     rate_limit: int = Field(12_000, ge=1, description="Requests a minute, for each user on each replica.")
     barrier_timeout: Seconds = Field(3, description="Seconds that a request waits for current permissions.")
 

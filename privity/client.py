@@ -7,16 +7,24 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 import httpx
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential
 
 from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack
 from infra.settings import Settings, variable
 from privity.bootstrap.signing import local_token
-from schemas.access import Role
-from schemas.errors import PrivityError, UnavailableError
+from schemas.errors import NeedsOperatorError, PrivityError, UnavailableError
 from schemas.names import DEFAULT_TENANT
 
 Json = dict[str, Any]
+
+# For a request that can safely be repeated, so that a restart of the API or of a store is waited out.
+retried = Retrying(
+    retry=retry_if_exception_type(UnavailableError),
+    wait=wait_exponential(0.2, max=2),
+    stop=stop_after_delay(60),
+    reraise=True,
+)
 
 
 class Client:
@@ -74,6 +82,8 @@ class Client:
 def refusal(reply: httpx.Response) -> PrivityError:
     is_problem = reply.headers.get("content-type") == "application/problem+json"
     detail = reply.json()["detail"] if is_problem else f"{reply.url} answered {reply.status_code}."
+    if is_problem and reply.json()["type"] == NeedsOperatorError.problem_type:
+        return NeedsOperatorError(detail)
     return UnavailableError(detail) if reply.status_code in (429, 502, 503, 504) else PrivityError(detail)
 
 
@@ -82,7 +92,7 @@ def given(fields: Json) -> Json:
 
 
 def connect(
-    settings: Settings, tenant: str | None, roles: Collection[Role] = (), user: str | None = None
+    settings: Settings, tenant: str | None, roles: Collection[str] = (), user: str | None = None
 ) -> Client:
     """As `user`, or as the token's user, or on the local stack as whoever runs the command, with `roles`."""
     local = LocalStack(settings.home, settings.cache).addresses()

@@ -68,3 +68,7 @@ class CardsRequest(Query):
 class CardsReply(BaseModel):
     documents: list[DocumentCard]
     next: str | None
+
+
+class AnyCards(BaseModel):
+    any: bool

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from prometheus_client import Gauge
 
+from infra.background import foreground
 from query_api.queries import Part
 from query_api.refusals import OverloadError
 
@@ -26,7 +27,7 @@ class Load:
             degraded.add("vectors")
         self._now += 1
         try:
-            with _IN_PROGRESS.track_inprogress():
+            with _IN_PROGRESS.track_inprogress(), foreground():
                 yield
         finally:
             self._now -= 1

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +13,13 @@ from infra.stores.stores import Stores
 from query_api.live import Live
 from query_api.refusals import TooLargeError
 from query_api.submissions import DocumentSubmission, as_event
+from query_api.versions import Versions
 from schemas.access import Asker
-from schemas.documents import MAX_VERSION, DocumentChange, DocumentOp
+from schemas.documents import DocumentChange, DocumentOp
 from schemas.errors import UnavailableError
 from schemas.index import Manifest
 from schemas.names import document_key
-from schemas.receipts import Receipt, Receipts
+from schemas.receipts import Erasure, Receipt, Receipts
 from topics.declarations import DOCUMENT_CHANGES
 from topics.producer import Producer
 
@@ -32,7 +32,7 @@ class Ingest(BaseModel):
     version: int
     op: DocumentOp
     state: State
-    cause: str | None = None
+    cause: str | None = Field(None, description="Why it is dead, or why a purge is still pending.")
     actor: str | None = None
     origin: str | None = None
     trace: str = Field(description="Names the event in every stage's log lines.")
@@ -47,53 +47,48 @@ class Ingests(BaseModel):
 class Publishing:
     stores: Stores
     live: Live
+    versions: Versions
     producer: Producer
     max_file_bytes: int
 
     async def publish(self, asker: Asker, submissions: Sequence[DocumentSubmission]) -> Ingests:
-        events = await asyncio.gather(*map(self._stored, await self._versioned(asker, submissions)))
+        checked = [self._event(asker, position, each) for position, each in enumerate(submissions)]
+        unversioned = {position for position, each in enumerate(submissions) if each.version is None}
+        events = await asyncio.gather(*map(self._stored, await self.versions.given(checked, unversioned)))
         await self.producer.send(DOCUMENT_CHANGES, events)
+        receipts, manifests = [Receipt.of(event) for event in events], {}
         # The indexer records them too. Doing it here keeps a document's next version above this one.
         with contextlib.suppress(UnavailableError):
             await self.stores.receipts.accept(events)
-        return Ingests(events=[_ingest(Receipt.of(event), None) for event in events])
+            manifests = await self.live.corpus.indexes.manifests.get({each.revision.key for each in receipts})
+        # Only a late version is told its fate at once, since nothing else would draw its sender's eye to it.
+        beaten = {
+            each.revision: m
+            for each in receipts
+            if (m := manifests.get(each.revision.key)) and m.revision > each.revision
+        }
+        return Ingests(events=[_ingest(each, beaten.get(each.revision), None) for each in receipts])
 
     async def ingests(self, asker: Asker, documents: Sequence[str]) -> Ingests:
         keys = [document_key(asker.tenant, document) for document in dict.fromkeys(documents)]
-        receipts, manifests = await asyncio.gather(
-            self.stores.receipts.get(keys), self.live.corpus.indexes.manifests.get(keys)
+        receipts, manifests, erasures = await asyncio.gather(
+            self.stores.receipts.get(keys),
+            self.live.corpus.indexes.manifests.get(keys),
+            self.stores.erasures.get(keys),
         )
         return Ingests(
             events=[
-                _ingest(each, manifests.get(key))
+                _ingest(each, manifests.get(key), erasures.get(key))
                 for key in keys
                 for each in receipts.get(key, Receipts()).events
             ]
         )
 
-    async def _versioned(
-        self, asker: Asker, submissions: Sequence[DocumentSubmission]
-    ) -> list[DocumentChange]:
-        keys = [document_key(asker.tenant, submission.document) for submission in submissions]
-        known = await self.stores.receipts.get(
-            {k for k, s in zip(keys, submissions, strict=True) if s.version is None}
-        )
-        highest = {key: receipts.events[0].revision.version for key, receipts in known.items()}
-        events = []
-        for position, (key, submission) in enumerate(zip(keys, submissions, strict=True)):
-            if len(submission.content or submission.text or "") > self.max_file_bytes:
-                raise TooLargeError(
-                    f"{submission.document} is over the limit of {self.max_file_bytes:,} bytes."
-                )
-            fields = dict(submission) | {"event_id": submission.event_id or uuid.uuid4().hex}
-            if submission.version is None:
-                fields["version"] = max(time.time_ns() // 1000, min(highest.get(key, 0) + 1, MAX_VERSION))
-            event = as_event(DocumentChange, asker, position, fields)
-            if submission.version is None and key in known:
-                event = _as_first_sent(event, known[key])
-            highest[key] = max(highest.get(key, 0), event.version)
-            events.append(event)
-        return events
+    def _event(self, asker: Asker, position: int, submission: DocumentSubmission) -> DocumentChange:
+        if len(submission.content or submission.text or "") > self.max_file_bytes:
+            raise TooLargeError(f"{submission.document} is over the limit of {self.max_file_bytes:,} bytes.")
+        filled = {"event_id": submission.event_id or uuid.uuid4().hex, "version": submission.version or 0}
+        return as_event(DocumentChange, asker, position, dict(submission) | filled)
 
     async def _stored(self, event: DocumentChange) -> DocumentChange:
         """Kafka keeps an event forever, so its body goes to the blob store, where a purge can erase it."""
@@ -106,26 +101,30 @@ class Publishing:
         return event.model_copy(update=bodiless | {"blob": name, "blob_is_text": event.text is not None})
 
 
-def _as_first_sent(event: DocumentChange, receipts: Receipts) -> DocumentChange:
-    """A retry keeps its first version, or it would undo whatever was published in between."""
-    first = receipts.first_version(Receipt.of(event).identity)
-    return event if first is None else event.model_copy(update={"version": first})
-
-
-def _ingest(receipt: Receipt, manifest: Manifest | None) -> Ingest:
-    revision = receipt.revision
-    state: State = "dead" if receipt.cause else "pending"
-    if manifest and manifest.revision == revision:
-        in_effect: dict[DocumentOp, State] = {"upsert": "indexed", "delete": "deleted", "purge": "purged"}
-        erasing = receipt.op == "purge" and manifest.purged_through < revision.version
-        state = "pending" if erasing else in_effect[receipt.op]
-    elif manifest and manifest.revision > revision and not receipt.cause:
-        state = "superseded"
+def _ingest(receipt: Receipt, manifest: Manifest | None, erasure: Erasure | None) -> Ingest:
+    revision, state = receipt.revision, _state(receipt, manifest, erasure)
+    stuck = erasure.cause if erasure and (receipt.op, state) == ("purge", "pending") else None
     return Ingest(
         **receipt.model_dump(exclude={"revision", "cause"}),
         document=revision.document,
         version=revision.version,
         state=state,
         trace=revision.trace,
-        cause=receipt.cause if state == "dead" else None,
+        cause=receipt.cause if state == "dead" else stuck,
     )
+
+
+def _state(receipt: Receipt, manifest: Manifest | None, erasure: Erasure | None) -> State:
+    revision = receipt.revision
+    if manifest and manifest.revision == revision and receipt.op == "upsert":
+        return "indexed"
+    if manifest is None or manifest.revision < revision:
+        return "dead" if receipt.cause else "pending"
+    if receipt.op == "upsert":
+        return "dead" if receipt.cause else "superseded"
+    if receipt.op == "purge" and not (erasure and erasure.done and erasure.through >= revision.version):
+        return "pending"
+    # Two removals may share a version, and then both are in effect.
+    if manifest.revision.version > revision.version:
+        return "superseded"
+    return "purged" if receipt.op == "purge" else "deleted"

@@ -12,6 +12,8 @@ from schemas.passages import Citation, Copy, Passage
 from topics.declarations import QUERY_LOG
 from topics.producer import Producer
 
+_SPANS_A_RECORD = 5000
+
 
 class QueryLog:
     def __init__(self, producer: Producer) -> None:
@@ -29,8 +31,13 @@ class QueryLog:
             permissions_offset=clearance.offset,
             shown=tuple(dict.fromkeys(shown)),
         )
+        # An export may have more spans than a message has room for.
+        starts = range(0, len(record.shown) or 1, _SPANS_A_RECORD)
+        parts = [
+            record.model_copy(update={"shown": record.shown[at : at + _SPANS_A_RECORD]}) for at in starts
+        ]
         with STEPS.labels("query log").time():
-            await self._producer.send(QUERY_LOG, [record])
+            await self._producer.send(QUERY_LOG, parts)
 
 
 def spans(citations: Iterable[Citation]) -> list[Shown]:

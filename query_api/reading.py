@@ -2,14 +2,15 @@
 
 import difflib
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from infra.stores.blobs import Blobs
 from infra.stores.prepared import Prepared
+from infra.stores.stores import Stores
 from processors.access.gate import Gate
 from processors.text.clause_keys import clause_key, clause_keys
 from processors.text.lexicon import words_of
@@ -17,8 +18,8 @@ from query_api.documents import DocumentReply, Excerpt, Outline
 from query_api.live import Live
 from query_api.query_log import QueryLog
 from query_api.refusals import NotFoundError, OutdatedError, RefusalError
-from schemas.access import DEFAULT_SCOPES, Asker, Clearance
-from schemas.errors import UnusableDocumentError
+from schemas.access import DEFAULT_SCOPES, WITH_PUBLIC, Asker, Clearance
+from schemas.errors import NeedsOperatorError, UnusableDocumentError
 from schemas.index import ChunkedDocument, Manifest
 from schemas.messages import Shown
 from schemas.names import PUBLIC_TENANT, Id, Tenant, document_key
@@ -71,7 +72,7 @@ class _Open:
 class Reading:
     gate: Gate
     live: Live
-    blobs: Blobs
+    stores: Stores
     query_log: QueryLog
 
     async def whole(self, asker: Asker, wanted: Wanted) -> DocumentReply:
@@ -87,13 +88,12 @@ class Reading:
         found = await self._open(asker, wanted)
         revision, content = found.manifest.revision, found.content
         name = (content.metadata.filename or revision.document).rpartition("/")[2]
+        file = (f"{name}.txt", content.text.encode())
+        if content.original is not None:
+            async with self._needing_blob(found.manifest):
+                file = (name, await self.stores.blobs.get(revision.key, revision.version, content.original))
         await self._record(found, "original", [(0, len(content.text))])
-        if content.original is None:
-            return f"{name}.txt", content.text.encode()
-        try:
-            return name, await self.blobs.get(revision.key, revision.version, content.original)
-        except UnusableDocumentError:
-            raise NotFoundError(_NOT_FOUND) from None
+        return file
 
     async def outline(self, asker: Asker, wanted: Wanted) -> Outline:
         found = await self._open(asker, wanted)
@@ -129,15 +129,15 @@ class Reading:
         return found.excerpt(definition.start, definition.end, clause=definition.clause, term=definition.term)
 
     async def _open(self, asker: Asker, wanted: Wanted) -> _Open:
-        clearance = await self.gate.clearance(asker, DEFAULT_SCOPES | {"public"})
-        tenants = [wanted.tenant] if wanted.tenant else [asker.tenant, PUBLIC_TENANT]
-        addresses, indexes = [(tenant, wanted.document) for tenant in tenants], self.live.corpus.indexes
-        # Read whatever the gate says, so that an outage too looks the same for both.
-        manifests = await indexes.manifests.get(document_key(*address) for address in addresses)
-        readable = self.gate.admitted(clearance, addresses)
-        for address in addresses:
-            manifest = manifests.get(document_key(*address))
-            if address in readable and manifest and manifest.card:
+        indexes = self.live.corpus.indexes
+        for tenant in [wanted.tenant] if wanted.tenant else [asker.tenant, PUBLIC_TENANT]:
+            # The asker's own documents do not wait for the public tenant's permissions.
+            scopes = DEFAULT_SCOPES if tenant == asker.tenant else WITH_PUBLIC
+            clearance, address = await self.gate.clearance(asker, scopes), (tenant, wanted.document)
+            # Read whatever the gate says, so that an outage too looks the same for both.
+            manifest = (await indexes.manifests.get([key := document_key(*address)])).get(key)
+            readable = self.gate.admitted(clearance, [address])
+            if readable and manifest and manifest.card:
                 break
         else:
             raise NotFoundError(_NOT_FOUND)
@@ -146,11 +146,24 @@ class Reading:
             raise OutdatedError(
                 f"Version {wanted.version} is not the current one, which is {revision.version}."
             )
-        try:
-            content = await Prepared(self.blobs, indexes.generation).chunks(revision)
-        except UnusableDocumentError:  # Purged a moment ago.
-            raise NotFoundError(_NOT_FOUND) from None
+        async with self._needing_blob(manifest):
+            content = await Prepared(self.stores.blobs, indexes.generation).chunks(revision)
         return _Open(clearance, manifest, readable[address], content)
+
+    @asynccontextmanager
+    async def _needing_blob(self, manifest: Manifest) -> AsyncIterator[None]:
+        """A blob is gone after a purge a moment ago. Otherwise it is lost, which `status` must come to know."""
+        try:
+            yield
+        except UnusableDocumentError:
+            key = manifest.revision.key
+            now = (await self.live.corpus.indexes.manifests.get([key])).get(key)
+            if now is None or now.revision != manifest.revision:
+                raise NotFoundError(_NOT_FOUND) from None
+            await self.stores.note_loss(manifest)
+            raise NeedsOperatorError(
+                "The blob store has lost this document. `privity status` says what to do."
+            ) from None
 
     async def _record(self, found: _Open, route: str, spans: Iterable[tuple[int, int]]) -> None:
         shown = (Shown.of(found.manifest.revision, start, end) for start, end in spans)

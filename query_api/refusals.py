@@ -19,6 +19,10 @@ class NotFoundError(RefusalError):
     status = 404
 
 
+class DisconnectedError(RefusalError):
+    status = 408
+
+
 class OutdatedError(RefusalError):
     status = 409
 

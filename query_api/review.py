@@ -1,39 +1,26 @@
-"""Asks the same questions of each of many documents."""
+"""Asks the same questions of each of many documents, and exports the rows that it made."""
 
-import io
-from collections.abc import AsyncGenerator, Iterator
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from infra import background
+from infra.signing import Signer
 from query_api.browsing import listed
-from query_api.queries import AskRequest, Filters, Part, Query, Words
+from query_api.queries import AskRequest, Filters, Query, Words
+from query_api.query_log import spans
 from query_api.refusals import RefusalError
+from query_api.review_table import MAX_DOCUMENTS, MAX_QUESTIONS, Cell, Review, ReviewRow, as_workbook
 from query_api.service import QueryService
-from schemas.access import Asker
+from schemas.access import DEFAULT_SCOPES, WITH_PUBLIC, Asker
 from schemas.messages import Shown
-from schemas.passages import Citation
-
-MAX_DOCUMENTS, MAX_QUESTIONS = 5000, 25
-_LONGEST_CELL = 32_000
+from schemas.names import document_key
 
 
 class ReviewRequest(Query):
     questions: list[Words] = Field(min_length=1, max_length=MAX_QUESTIONS)
-
-
-class Cell(BaseModel):
-    status: Literal["answered", "not_found"]
-    answer: str
-    citations: list[Citation]
-    degraded: list[Part]
-
-
-class ReviewRow(BaseModel):
-    document: str
-    title: str
-    cells: list[Cell]
 
 
 class Progress(BaseModel):
@@ -41,25 +28,10 @@ class Progress(BaseModel):
     total: int
 
 
-class Review(BaseModel):
-    questions: list[str] = Field(max_length=MAX_QUESTIONS)
-    rows: list[ReviewRow] = Field(max_length=MAX_DOCUMENTS)
-
-    def columns(self) -> list[str]:
-        return ["Document", "Title", *(name for each in self.questions for name in (each, "Source"))]
-
-    def table(self) -> Iterator[list[str]]:
-        for row in self.rows:
-            yield [
-                row.document,
-                row.title,
-                *(text for cell in row.cells for text in (_answer(cell), _source(cell))),
-            ]
-
-
 @dataclass(frozen=True)
 class Reviewing:
     service: QueryService
+    signer: Signer
 
     async def rows(self, asker: Asker, request: ReviewRequest) -> AsyncGenerator[Progress | ReviewRow]:
         service = self.service
@@ -73,64 +45,73 @@ class Reviewing:
             only, cells = Filters(documents=(card.document,)), []
             scopes = request.scopes - {"public"} if card.tenant == asker.tenant else frozenset({"public"})
             for question in request.questions:
-                asked = AskRequest.model_validate(
-                    {"question": question, "filters": only, "scopes": scopes, "interpret": request.interpret}
-                )
-                cells.append(
-                    Cell.model_validate(await service.ask(asker, asked, fresh=True), from_attributes=True)
-                )
+                asked = {
+                    "question": question,
+                    "filters": only,
+                    "scopes": scopes,
+                    "interpret": request.interpret,
+                }
+                reply = await service.ask(asker, AskRequest.model_validate(asked), fresh=True, record=False)
+                cells.append(Cell.model_validate(reply, from_attributes=True))
             # A long review outlasts its first clearance, and even a title is a disclosure.
             clearance = await service.gate.clearance(asker, request.scopes)
             if service.gate.admitted(clearance, [(card.tenant, card.document)]):
-                shown = Shown(
-                    tenant=card.tenant, document=card.document, version=card.version, start=0, end=0
+                row = ReviewRow(
+                    **card.model_dump(include={"tenant", "document", "version", "title"}), cells=cells
                 )
-                await service.query_log.record(clearance, "review", None, [shown])
-                yield ReviewRow(document=card.document, title=card.title, cells=cells)
+                answers = zip(request.questions, cells, strict=True)
+                await asyncio.gather(
+                    *(
+                        service.query_log.record(clearance, "ask", text, spans(cell.citations))
+                        for text, cell in answers
+                    ),
+                    service.query_log.record(clearance, "review", None, [_title_of(row)]),
+                )
+                row.seal = self.signer.sign(*_sealed(asker, request.questions, row))
+                yield row
             yield Progress(done=done, total=len(cards))
 
+    async def workbook(self, asker: Asker, review: Review) -> tuple[bytes, int]:
+        """Returns an Excel file of the rows that the asker may still read, and how many others it left out."""
+        service = self.service
+        rows = await background.run(lambda: self._genuine(asker, review))
+        scopes = WITH_PUBLIC if any(row.tenant != asker.tenant for row in rows) else DEFAULT_SCOPES
+        clearance = await service.gate.clearance(asker, scopes)
+        readable = service.gate.admitted(clearance, [(row.tenant, row.document) for row in rows])
+        manifests = await service.live.corpus.indexes.manifests.get(document_key(*each) for each in readable)
+        kept = [
+            row
+            for row in rows
+            if (manifest := manifests.get(document_key(row.tenant, row.document)))
+            and manifest.card
+            and manifest.purged_through < row.version
+        ]
+        content = await background.run(lambda: as_workbook(review.model_copy(update={"rows": kept})))
+        shown = [
+            each
+            for row in kept
+            for each in (_title_of(row), *spans(c for cell in row.cells for c in cell.citations))
+        ]
+        await service.query_log.record(clearance, "export", None, shown)
+        return content, len(rows) - len(kept)
 
-def as_workbook(review: Review) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Alignment, Font
-
-    book = Workbook()
-    sheet, wrapped = book.worksheets[0], Alignment(wrap_text=True, vertical="top")
-    sheet.title, sheet.freeze_panes = "Review", "B2"
-    for row, texts in enumerate([review.columns(), *review.table()], 1):
-        for column, text in enumerate(texts, 1):
-            text = ILLEGAL_CHARACTERS_RE.sub(" ", text.encode(errors="replace").decode())
-            cell = sheet.cell(
-                row, column, text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]} (cut here)"
-            )
-            # openpyxl takes any text that starts with = for a formula.
-            cell.data_type, cell.number_format, cell.alignment, cell.font = (
-                "s",
-                "@",
-                wrapped,
-                Font(bold=row == 1),
-            )
-            sheet.column_dimensions[cell.column_letter].width = 60 if column > 2 and column % 2 else 28
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
+    def _genuine(self, asker: Asker, review: Review) -> list[ReviewRow]:
+        for at, row in background.paced(enumerate(review.rows)):
+            if not self.signer.has_signed(row.seal, *_sealed(asker, review.questions, row)):
+                raise RefusalError(
+                    f"rows.{at} is not a row that a review of these questions sent you. Send each row as it came, "
+                    "or run the review again."
+                )
+        return list({(row.tenant, row.document): row for row in review.rows}.values())
 
 
-def _answer(cell: Cell) -> str:
-    return (cell.answer if cell.status == "answered" else "not found") + (
-        " (reduced confidence)" if cell.degraded else ""
+def _sealed(asker: Asker, questions: Sequence[str], row: ReviewRow) -> list[str]:
+    # Nothing in the file depends on a score, which a client may round.
+    content = row.model_dump_json(
+        exclude={"seal": True, "cells": {"__all__": {"citations": {"__all__": {"score"}}}}}
     )
+    return ["review row", asker.tenant, asker.user, content, *questions]
 
 
-def _source(cell: Cell) -> str:
-    places = (
-        ", ".join(
-            filter(
-                None, (each.clause and f"clause {each.clause}", f"page {each.page}" if each.page else None)
-            )
-        )
-        or f"characters {each.start} to {each.end}"
-        for each in cell.citations
-    )
-    return "\n".join(f"[{number}] {place}" for number, place in enumerate(places, 1))
+def _title_of(row: ReviewRow) -> Shown:
+    return Shown(tenant=row.tenant, document=row.document, version=row.version, start=0, end=0)

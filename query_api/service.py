@@ -1,8 +1,7 @@
 """The query path, for every front door."""
 
-import asyncio
 import uuid
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -28,8 +27,10 @@ from query_api.search.selection import selection
 from query_api.understanding.focus import Focus, focus
 from query_api.understanding.plan import Plan, plan
 from schemas.access import Asker, Clearance
-from schemas.names import Address
-from schemas.passages import Passage
+from schemas.documents import Revision
+from schemas.messages import Shown
+from schemas.names import Address, document_key
+from schemas.passages import Citation, Passage
 
 NOT_FOUND = "Nothing in the documents that you can read answers this."
 
@@ -55,18 +56,31 @@ class QueryService:
         search = await self.cleared(asker, request, request.alpha, fresh)
         kept = await self._results.get(search, request)
         looking, results = kept or await self._searched(search, request)
-        await self.query_log.record(search.clearance, "search", request.query, spans(results))
+        named = await self._named(search, looking)
+        await self.query_log.record(search.clearance, "search", request.query, _shown(results, named))
         return SearchReply(
-            results=results, notes=looking.notes, cached=bool(kept), **_circumstances(search, looking)
+            results=results, notes=looking.notes, cached=bool(kept), **_circumstances(search, named)
         )
 
-    async def ask(self, asker: Asker, request: AskRequest, fresh: bool = False) -> AskReply:
+    async def ask(
+        self, asker: Asker, request: AskRequest, fresh: bool = False, record: bool = True
+    ) -> AskReply:
+        """Without `record`, the caller must put in the query log whatever it shows of the reply."""
         whole = request.model_copy(update={"stream": False})
-        (reply,) = [event async for event in self.answer(asker, whole, fresh) if isinstance(event, AskReply)]
+        (reply,) = [
+            event
+            async for event in self.answer(asker, whole, fresh, record=record)
+            if isinstance(event, AskReply)
+        ]
         return reply
 
     async def answer(
-        self, asker: Asker, request: AskRequest, fresh: bool = False, may_write: bool = True
+        self,
+        asker: Asker,
+        request: AskRequest,
+        fresh: bool = False,
+        may_write: bool = True,
+        record: bool = True,
     ) -> AsyncGenerator[Sentence | AskReply]:
         """Each sentence if the request is to be streamed, and then the whole reply."""
         search = await self.cleared(
@@ -84,7 +98,7 @@ class QueryService:
                     await self.gate.clearance(asker, request.scopes), basis.addresses
                 ):
                     # What is left of the answer may rest on a document that has just been taken away.
-                    yield await anext(self.answer(asker, whole, may_write=False))
+                    yield await anext(self.answer(asker, whole, may_write=False, record=record))
                     return
                 if request.stream:
                     await self.query_log.record(
@@ -93,7 +107,7 @@ class QueryService:
                     yield sentence
         if not kept:
             self._answers.put(search, whole, (basis, draft), basis.sources)
-        yield await self._reply(search, request, basis, draft, cached=bool(kept))
+        yield await self._reply(search, request, basis, draft, bool(kept), record)
 
     async def cleared(
         self, asker: Asker, query: Query, alpha: float | None = None, fresh: bool = True
@@ -143,14 +157,20 @@ class QueryService:
         return replace(basis, considered=candidates[: request.k])
 
     async def _reply(
-        self, search: Search, request: AskRequest, basis: Grounds, draft: Draft, cached: bool
+        self, search: Search, request: AskRequest, basis: Grounds, draft: Draft, cached: bool, record: bool
     ) -> AskReply:
         conversation, cited = request.conversation or uuid.uuid4().hex, draft.citations
-        records = [self.conversations.remember(search.clearance.asker, conversation, basis.focus, cited)]
-        considered = [each.whole() for each in basis.considered]
-        if (unlogged := considered if request.stream else [*cited, *considered]) or not cited:
-            records.append(self.query_log.record(search.clearance, "ask", request.question, spans(unlogged)))
-        await asyncio.gather(*records)
+        considered, named = (
+            [each.whole() for each in basis.considered],
+            await self._named(search, basis.focus),
+        )
+        # A stream's citations are recorded already, sentence by sentence.
+        streamed = spans(cited) if request.stream else []
+        unlogged = [each for each in _shown([*cited, *considered], named) if each not in streamed]
+        # First, so that a reply which fails here is not recorded as shown.
+        await self.conversations.remember(search.clearance.asker, conversation, basis.focus, cited)
+        if record and (unlogged or not cited):
+            await self.query_log.record(search.clearance, "ask", request.question, unlogged)
         self.monitor.offer(search.corpus, basis.focus.topic, draft)
         return AskReply(
             status="answered" if cited else "not_found",
@@ -160,22 +180,41 @@ class QueryService:
             conversation=conversation,
             notes=basis.notes,
             cached=cached,
-            **_circumstances(search, basis.focus),
+            **_circumstances(search, named),
         )
 
     async def _planned(self, search: Search, query: Query, question: str, following_up: bool = False) -> Plan:
         with STEPS.labels("interpret").time():
             return await plan(search, question, following_up) if query.interpret else Plan(question, question)
 
+    async def _named(self, search: Search, looking: Focus) -> list[Revision]:
+        """Returns the documents that the question was taken to name, as they are now."""
+        readable = self.gate.admitted(
+            search.clearance, (each for place in looking.found for each in place.documents)
+        )
+        keys = dict.fromkeys(
+            document_key(*each) for place in looking.found for each in place.documents if each in readable
+        )
+        manifests = {key: search.screen.admitted[key][0] for key in keys if key in search.screen.admitted}
+        manifests |= await search.corpus.indexes.manifests.get(keys.keys() - manifests.keys())
+        return [manifests[key].revision for key in keys if key in manifests and manifests[key].card]
+
     def _admits(self, clearance: Clearance, documents: set[Address]) -> bool:
         return self.gate.admitted(clearance, documents).keys() == documents
 
 
-def _circumstances(search: Search, looking: Focus) -> dict[str, Any]:
+def _shown(citations: Sequence[Citation], named: Sequence[Revision]) -> list[Shown]:
+    """Even an id in `named` is a disclosure, which a span of the same document already covers."""
+    quoted = spans(citations)
+    documents = {(each.tenant, each.document) for each in quoted}
+    return quoted + [Shown.of(each, 0, 0) for each in named if (each.tenant, each.document) not in documents]
+
+
+def _circumstances(search: Search, named: Sequence[Revision]) -> dict[str, Any]:
     for part in search.degraded:
         DEGRADED.labels(part).inc()
     return {
-        "named": list(dict.fromkeys(document for place in looking.found for _, document in place.documents)),
+        "named": list(dict.fromkeys(each.document for each in named)),
         "permissions_offset": search.clearance.offset,
         "degraded": sorted(search.degraded),
         "confidence": "reduced" if search.degraded else "normal",

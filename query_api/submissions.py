@@ -37,7 +37,9 @@ class DocumentSubmission(Metadata):
     event_id: Id | None = None
     tenant: str | None = Field(None, description="If given, it must be the token's.")
     document: Id
-    version: Version | None = Field(None, description="The time in microseconds, and above the known one.")
+    version: Version | None = Field(
+        None, description="An upsert gets the time in microseconds, and a removal the highest known version."
+    )
     op: DocumentOp
     text: Annotated[str, AfterValidator(_whole_characters)] | None = None
     content: Annotated[bytes, BeforeValidator(_from_base64)] | None = Field(None, description="In base64.")

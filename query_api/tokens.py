@@ -3,16 +3,16 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import httpx
 import jwt
 
 from query_api.refusals import UnauthenticatedError
-from schemas.access import Asker
+from schemas.access import OPERATOR, Asker
 from schemas.errors import UnavailableError
-from schemas.names import DEFAULT_TENANT, canonical_tenant, canonical_user
+from schemas.names import canonical_tenant, canonical_user
 
 _ASYMMETRIC = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 _CLOCK_SKEW_SECONDS = 5
@@ -28,21 +28,32 @@ class Verifier(Protocol):
 
 @dataclass(frozen=True)
 class ClaimNames:
-    user: str = "sub"
-    tenant: str = "tenant"
-    roles: str = "roles"
+    """Where a token names its user, tenant and roles. Without a tenant's claim, all tokens are in `only_tenant`."""
+
+    user: str
+    tenant: str | None
+    roles: str
+    only_tenant: str | None = None
 
     def asker(self, claims: Mapping[str, Any]) -> Asker:
-        user, tenant = _claim(claims, self.user), _claim(claims, self.tenant, DEFAULT_TENANT)
+        user, tenant = (
+            _claim(claims, self.user),
+            _claim(claims, self.tenant) if self.tenant else self.only_tenant,
+        )
         roles = _claim(claims, self.roles, [])
         roles = roles.split() if isinstance(roles, str) else roles
-        if not (isinstance(user, str) and isinstance(tenant, str) and isinstance(roles, list)):
-            raise UnauthenticatedError(
-                f"The token needs text in its {self.user} claim. "
-                f"If it has {self.tenant}, that is text too, and {self.roles} is a list."
-            )
+        for name, value in ((self.user, user), (self.tenant, tenant)):
+            if not isinstance(value, str):
+                raise UnauthenticatedError(f"The token needs text in its {name} claim.")
+        if not isinstance(roles, list):
+            raise UnauthenticatedError(f"The token's {self.roles} claim must be a list.")
+        if user != user.strip():
+            # No permission can name such a user, so no wall would hold them.
+            raise UnauthenticatedError(f"The token's {self.user} claim has white space around it.")
+        if self.user == "email" and claims.get("email_verified") in (False, "false"):
+            raise UnauthenticatedError("The identity provider has not verified the token's email address.")
         try:
-            return Asker(canonical_tenant(tenant), canonical_user(user), frozenset(map(str, roles)))
+            return Asker(canonical_tenant(str(tenant)), canonical_user(user), frozenset(map(str, roles)))
         except ValueError as error:
             raise UnauthenticatedError(f"The token's user or tenant is invalid: {error}.") from None
 
@@ -52,7 +63,7 @@ class LocalVerifier:
     key: bytes
 
     async def asker(self, token: str) -> Asker:
-        return ClaimNames().asker(_decoded(token, self.key, ["HS256"]))
+        return ClaimNames("sub", "tenant", "roles").asker(_decoded(token, self.key, ["HS256"]))
 
 
 class OidcVerifier:
@@ -68,7 +79,8 @@ class OidcVerifier:
         except jwt.InvalidTokenError as error:
             raise UnauthenticatedError(f"The token is invalid: {error}.") from None
         claims = _decoded(token, key.key, _ASYMMETRIC, issuer=self._issuer, audience=self._audience)
-        return self._names.asker(claims)
+        asker = self._names.asker(claims)
+        return replace(asker, roles=asker.roles - {OPERATOR})
 
     async def _key(self, key_id: str | None) -> jwt.PyJWK:
         arrived = time.monotonic()

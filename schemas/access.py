@@ -7,8 +7,11 @@ from schemas.filters import Condition
 from schemas.names import number
 
 Role = Literal["publisher", "access-admin", "auditor", "question-auditor"]
+# Held only by whoever runs a command on the local stack, and never taken from an identity provider.
+OPERATOR = "operator"
 Scope = Literal["mine", "direct", "groups", "everyone", "public"]
 DEFAULT_SCOPES: frozenset[Scope] = frozenset({"mine", "direct", "groups", "everyone"})
+WITH_PUBLIC: frozenset[Scope] = frozenset({*DEFAULT_SCOPES, "public"})
 
 # The most principals that a chunk lists for its document, and again for its matter.
 MAX_LISTED = 64
@@ -32,6 +35,8 @@ class Clearance:
     asker: Asker
     # The last permission event that is enforced, or -1 for an empty log.
     offset: int
+    # The last of those that bore on what the asker may read. Another tenant's events leave it as it is.
+    last_change: int
     # Empty for a suspended user.
     principals: frozenset[str]
     scopes: frozenset[Scope]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from schemas.names import number
 
@@ -15,6 +15,8 @@ class Generation(BaseModel):
     name: str
     serial: int
     format: int
+    # The format of the parsed text in the blob store, which outlasts a change to the indexes alone.
+    text_format: int = 1
     model: str
     model_identity: str
     dimensions: int
@@ -25,7 +27,7 @@ class Generation(BaseModel):
 
     @property
     def recipe(self) -> str:
-        return f"{self.format}-{self.model_tag}"
+        return f"{self.text_format}-{self.model_tag}"
 
 
 class Catalog(BaseModel):
@@ -38,9 +40,11 @@ class Catalog(BaseModel):
     standby: Generation | None = None
     # What a rebuild that has not finished must do next.
     rebuilding: Literal["filling", "switched"] | None = None
-    # The topic id of the permission log that views may fold, and a mark that changes when one is adopted.
+    # The topic id of the permission log that views may fold, and when one was last adopted, in seconds since 1970.
     permission_log: str
-    adoption: str = ""
+    adopted: float = 0
+    # Kept here because all of a deployment's processes can read it, and no publisher can.
+    signing_key: str = Field("", repr=False)
 
     @property
     def generations(self) -> list[Generation]:

@@ -10,12 +10,19 @@ from schemas.names import DEFAULT_TENANT, Id, Tenant, canonical_user, digest, do
 from schemas.times import parse_time
 
 MAX_TAGS = 64
-MAX_VERSION = 2**63 - 1
+# A publisher's version may be as high as the first. That leaves room for those that Privity adds after it, up to
+# the second. The third is the most that a log may hold.
+MAX_VERSION, HIGHEST_USABLE, HIGHEST_STORED = 2**62, 2**62 + 2**61, 2**63 - 1
 _REMOVAL = 1 << 62
 
 DocumentOp = Literal["upsert", "delete", "purge"]
-Version = Annotated[int, Field(ge=0, le=MAX_VERSION)]
 Line = Annotated[str, Field(max_length=2048)]
+
+
+def _leaves_room(version: int) -> int:
+    if version > MAX_VERSION:
+        raise ValueError(f"is so high that no other version could follow it. The most is {MAX_VERSION}")
+    return version
 
 
 def _checked_time(text: str) -> str:
@@ -23,6 +30,7 @@ def _checked_time(text: str) -> str:
     return text
 
 
+Version = Annotated[int, Field(ge=0), AfterValidator(_leaves_room)]
 Time = Annotated[str, AfterValidator(_checked_time)]
 Owner = Annotated[str, AfterValidator(lambda text: canonical_user(text.removeprefix("user:")))]
 
@@ -78,7 +86,7 @@ class DocumentChange(Metadata):
     event_id: Id
     tenant: Tenant = DEFAULT_TENANT
     document: Id
-    version: Version
+    version: Annotated[int, Field(ge=0, le=HIGHEST_STORED)]
     op: DocumentOp
     text: str | None = None
     content: bytes | None = None

@@ -2,6 +2,8 @@
 
 from pydantic import ValidationError
 
+WAY_BACK = "Restore the topic, or accept it as it now is with `privity rebuild --adopt-permission-log`."
+
 
 class PrivityError(Exception):
     """A failure whose message is fit to show as it is."""
@@ -17,6 +19,22 @@ class InvalidRequestError(PrivityError):
 
 class UnavailableError(PrivityError):
     """Something that Privity depends on cannot be reached now. Retrying later may work."""
+
+
+class NeedsOperatorError(UnavailableError):
+    """Retrying will not work until an operator has done what the message says."""
+
+    problem_type = "urn:privity:needs-operator"
+
+
+class AnotherHistoryError(NeedsOperatorError):
+    """The permission log no longer holds what a view folded, and only the operator can say which is right."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Current permissions are unknown: the permission topic no longer holds events that were read from it, "
+            f"as after a restore, and they may have taken access away. {WAY_BACK}"
+        )
 
 
 def describe(error: ValidationError) -> str:

@@ -105,6 +105,10 @@ class Manifest(BaseModel):
     metadata: Metadata = Metadata()
     card: Card | None = None
     chunks: int = 0
+    # By this, `publish` recognises an edited copy of a file that has vanished.
+    sketch: str | None = None
+    # The blob that it was read from, unless the body came inline.
+    original: str | None = None
     # The content of this version and of all below it has been ordered destroyed.
     purged_through: int = -1
 

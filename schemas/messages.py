@@ -57,7 +57,11 @@ class DeadLetter(_Frozen):
 
     @property
     def id(self) -> str:
-        return f"{self.topic}:{self.partition}:{self.offset}"
+        return letter_id(self.topic, self.partition, self.offset)
+
+
+def letter_id(topic: str, partition: int, offset: int) -> str:
+    return f"{topic}:{partition}:{offset}"
 
 
 class Shown(_Frozen):

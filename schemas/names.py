@@ -50,6 +50,12 @@ def canonical_principal(text: str) -> str:
     return canonical_name(text, ("user", "group", EVERYONE))
 
 
+def spelling(name: str) -> str:
+    """Returns the name without letter case, spaces or invisible characters, which people do not tell apart."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(each for each in plain if each.isprintable() and not each.isspace())
+
+
 def digest(*parts: str) -> bytes:
     """Sixteen bytes that no other sequence of parts shares."""
     joined = "".join([f"{len(part)}:{part}" for part in parts])

@@ -23,6 +23,8 @@ PermissionOp = Literal[
     "dismiss",
 ]
 
+NEVER_SEEN = "has never been seen before"
+
 _RESOURCES = ("document", "matter")
 _TARGETS: dict[str, tuple[str, ...]] = {
     "set": (*_RESOURCES, "group"),
@@ -35,6 +37,8 @@ _TARGETS: dict[str, tuple[str, ...]] = {
 _NEED_PRINCIPALS = frozenset({"grant", "revoke", "deny", "undeny", "add_member", "remove_member"})
 # Taking access away twice is harmless, and ignoring it by mistake is not.
 _ALWAYS_APPLY = frozenset({"revoke", "deny", "suspend"})
+_TAKING = _ALWAYS_APPLY | {"set_deny", "restrict", "remove_member"}
+_GIVING = frozenset({"grant", "set", "move", "add_member"})
 
 
 class PermissionChange(BaseModel):
@@ -55,7 +59,8 @@ class PermissionChange(BaseModel):
     def _fits_the_op(cls, target: object, info: ValidationInfo) -> str:
         op = info.data.get("op")
         if op in (None, "dismiss"):
-            return ""
+            own = f"tenant:{info.data.get('tenant')}"
+            return own if str(target).startswith("tenant:") else ""
         return canonical_name(str(target), _TARGETS.get(str(op), _RESOURCES))
 
     @model_validator(mode="after")
@@ -78,6 +83,21 @@ class PermissionChange(BaseModel):
     @property
     def always_applies(self) -> bool:
         return self.op in _ALWAYS_APPLY
+
+    @property
+    def takes_access(self) -> bool:
+        """Whether the event is meant to take access away, and names nothing that is meant to be new."""
+        return self.op in _TAKING or (self.op == "set" and not self.principals)
+
+    def names(self) -> list[str]:
+        """Returns the target, the matter of a move, and the principals."""
+        matter = [f"matter:{self.matter}"] if self.op == "move" and self.matter else []
+        return [] if self.op == "dismiss" else [self.target, *matter, *self.principals]
+
+    @property
+    def establishes(self) -> bool:
+        """Whether the event gives something to its names, which shows that they exist."""
+        return self.op in _GIVING and not self.takes_access
 
     def identity(self) -> bytes:
         """Equal for an event and its retries, whoever sends them."""

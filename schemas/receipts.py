@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from schemas.documents import DocumentChange, DocumentOp, Revision
-from schemas.names import digest
+from schemas.names import digest, document_key
 
 
 class Receipt(BaseModel):
@@ -15,6 +15,7 @@ class Receipt(BaseModel):
     event_id: str | None = None
     op: DocumentOp = "upsert"
     fingerprint: str | None = None
+    content_hash: str | None = None
     origin: str | None = None
     actor: str | None = None
     cause: str | None = None
@@ -27,7 +28,17 @@ class Receipt(BaseModel):
     @classmethod
     def of(cls, event: DocumentChange) -> "Receipt":
         about = event.model_dump(include={"event_id", "op", "origin", "actor"})
-        return cls(revision=event.revision(), fingerprint=event.fingerprint(), **about)
+        return cls(
+            revision=event.revision(),
+            fingerprint=event.fingerprint(),
+            content_hash=event.body_hash(),
+            **about,
+        )
+
+    @property
+    def order(self) -> tuple[int, bool, int]:
+        """Sorts as revisions do, but for a purge, which comes after a delete of the same version."""
+        return self.revision.version, self.op == "purge", self.revision.rank
 
 
 class Receipts(BaseModel):
@@ -39,6 +50,37 @@ class Receipts(BaseModel):
     # The version of each older event, by its `identity`, so that a very late retry is still known for one.
     earlier: dict[str, int] = {}
 
+    @property
+    def last_upsert(self) -> Receipt | None:
+        return next((each for each in self.events if each.op == "upsert"), None)
+
+    @property
+    def standing(self) -> DocumentOp:
+        """Returns the highest event's op. A delete does not hide a purge before it."""
+        is_purged = next((each.op for each in self.events if each.op != "delete"), None) == "purge"
+        return "purge" if is_purged else self.events[0].op
+
     def first_version(self, identity: str) -> int | None:
         versions = (each.revision.version for each in reversed(self.events) if each.identity == identity)
         return self.earlier.get(identity, next(versions, None))
+
+
+class Erasure(BaseModel):
+    """The order to destroy a document's versions up to `through`, and how far it has been carried out."""
+
+    model_config = ConfigDict(frozen=True)
+
+    tenant: str
+    document: str
+    through: int
+    # Counts the orders, so that work on an earlier one is never taken for work on the latest.
+    orders: int
+    # Elasticsearch's files are free of it.
+    scrubbed: bool = False
+    done: bool = False
+    # Why it is stuck.
+    cause: str | None = None
+
+    @property
+    def key(self) -> str:
+        return document_key(self.tenant, self.document)

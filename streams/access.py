@@ -1,15 +1,19 @@
 """permission-changes to access-rechecks."""
 
+import asyncio
 from dataclasses import dataclass
 
 from processors.access.follower import Follower
+from schemas.errors import UnavailableError
 from schemas.messages import AccessRecheck
+from schemas.permissions import PermissionChange
 from streams.dead_letters import DeadLetters
 from topics.declarations import ACCESS, ACCESS_RECHECKS, PERMISSION_CHANGES
 from topics.producer import Producer
 from topics.reader import Record
 
 _RECHECKS_A_SEND = 5000
+_FOLD_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -21,14 +25,17 @@ class AccessStage:
     async def handle(self, records: list[Record]) -> None:
         by_offset, view = {record.offset: record for record in records}, self.follower.view
         last = max(by_offset)
-        await self.follower.reach(last + 1)
+        try:
+            await asyncio.wait_for(self.follower.reach(last + 1), _FOLD_SECONDS)
+        except TimeoutError:
+            raise UnavailableError(f"Its view is at offset {self.follower.position()} of {last}.") from None
         targets = set()
         for event in view.folded(min(by_offset), last):
             if event.status == "unreadable" and event.offset in by_offset:
                 await self.dead_letters.bury(ACCESS, by_offset[event.offset], str(event.cause))
-            elif event.status == "applied" and event.offset in by_offset:
+            elif event.status == "applied" and event.op == "dismiss" and event.offset in by_offset:
                 change = PERMISSION_CHANGES.codec.decode(by_offset[event.offset].value)
-                if change.op == "dismiss" and view.reopens(event.offset, change.offset or 0):
+                if self._ends_closure(change, event.offset):
                     await self.dead_letters.close(ACCESS, 0, change.offset or 0)
             if event.status != "ignored":
                 targets.add((event.tenant, *event.target.partition(":")[::2]))
@@ -41,3 +48,7 @@ class AccessStage:
         rechecks = [AccessRecheck(tenant=tenant, document=name, offset=last) for tenant, name in documents]
         for at in range(0, len(rechecks), _RECHECKS_A_SEND):
             await self.producer.send(ACCESS_RECHECKS, rechecks[at : at + _RECHECKS_A_SEND])
+
+    def _ends_closure(self, dismissal: PermissionChange, offset: int) -> bool:
+        view, unreadable = self.follower.view, dismissal.offset or 0
+        return view.reopens(offset, dismissal.tenant, unreadable) and not view.closures(offset, unreadable)

@@ -7,7 +7,7 @@ import structlog
 
 from infra.stores.stores import Indexes, Stores
 from processors.pipeline.chunking import Chunker
-from processors.pipeline.supersession import contenders
+from processors.pipeline.supersession import TOO_HIGH, contenders, too_high
 from schemas.documents import Revision
 from schemas.errors import UnusableDocumentError
 from schemas.messages import PreparedDocument
@@ -31,16 +31,19 @@ class ChunkerStage:
 
     async def handle(self, records: list[Record]) -> None:
         events = await self.dead_letters.readable(CHUNKING, records)
-        upserts = {event.revision(): (record, event) for record, event in events if event.op == "upsert"}
+        by_revision = {event.revision(): (record, event) for record, event in events}
         indexes = await self.stores.live()
+        for revision in await too_high(indexes, by_revision):
+            await self.dead_letters.bury(CHUNKING, by_revision.pop(revision)[0], TOO_HIGH)
+        upserts = {revision: each for revision, each in by_revision.items() if not revision.removes}
         chunked, forwarded = [], time.monotonic()
-        for revision in await contenders(indexes, self.stores.blobs, upserts):
+        for revision in await contenders(indexes, self.stores, upserts):
             record, event = upserts[revision]
             try:
                 await self.chunker.chunk(event, indexes.generation)
             except UnusableDocumentError as error:
                 # A purge may have erased the body a moment ago, which is no failure.
-                if await contenders(indexes, self.stores.blobs, [revision]):
+                if await contenders(indexes, self.stores, [revision]):
                     await self.dead_letters.bury(CHUNKING, record, str(error))
                 continue
             log.info("chunked", trace=revision.trace, partition=record.partition, offset=record.offset)
@@ -51,6 +54,6 @@ class ChunkerStage:
         await self._forward(indexes, chunked)
 
     async def _forward(self, indexes: Indexes, chunked: list[Revision]) -> None:
-        current = await contenders(indexes, self.stores.blobs, chunked)
+        current = await contenders(indexes, self.stores, chunked)
         messages = [PreparedDocument.of(revision, indexes.generation.recipe) for revision in current]
         await self.producer.send(CHUNKED_DOCUMENTS, messages)

@@ -9,7 +9,7 @@ from prometheus_client import Counter
 from pydantic import ValidationError
 
 from infra.stores.receipts import ReceiptStore
-from schemas.documents import DocumentChange, Revision
+from schemas.documents import DocumentChange
 from schemas.errors import PrivityError, describe
 from schemas.messages import DeadLetter, PreparedDocument
 from topics.declarations import DEAD_LETTERS, Lane
@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 class DeadLetters:
     def __init__(self, producer: Producer, receipts: ReceiptStore, known: Set[str] = frozenset()) -> None:
-        """The letters with the `known` ids are left as they are, so that a replay undoes no dismissal."""
+        """The letters with the `known` ids are left as they are, so that a replay or a rebuild undoes no dismissal."""
         self._known = known
         self._producer, self._receipts = producer, receipts
 
@@ -48,11 +48,10 @@ class DeadLetters:
             key=record.key[:_LONGEST_KEY].decode(errors="replace") if record.key else None,
             cause=cause,
         )
-        if letter.id in self._known:
-            return
-        await self._producer.send(DEAD_LETTERS, [letter])
-        _BURIED.labels(lane.name).inc()
-        log.warning("dead letter", partition=record.partition, offset=record.offset, cause=cause)
+        if letter.id not in self._known:
+            await self._producer.send(DEAD_LETTERS, [letter])
+            _BURIED.labels(lane.name).inc()
+            log.warning("dead letter", partition=record.partition, offset=record.offset, cause=cause)
         with contextlib.suppress(UnreadableMessageError):
             event = lane.topic.codec.decode(record.value)
             if isinstance(event, DocumentChange | PreparedDocument):
@@ -63,12 +62,6 @@ class DeadLetters:
         await self._producer.send(
             DEAD_LETTERS, [DeadLetter.model_validate(place | {"cause": "", "state": "dismissed"})]
         )
-
-    async def bury_once(self, lane: Lane[Any], record: Record, revision: Revision, cause: str) -> None:
-        """Leaves alone an event whose failure is on record, which an operator may have dismissed."""
-        known = (await self._receipts.get([revision.key])).get(revision.key)
-        if not (known and any(each.revision == revision and each.cause for each in known.events)):
-            await self.bury(lane, record, cause)
 
 
 def cause_of(error: Exception) -> str:

@@ -28,9 +28,9 @@ class EmbedderStage:
         indexes = await self.stores.live()
         generation = indexes.generation
         revisions = revisions_for(generation, await self.dead_letters.readable(EMBEDDING, records))
-        async for done in self.embedding.embed(
-            await contenders(indexes, self.stores.blobs, revisions), generation
-        ):
+        async for done in self.embedding.embed(await contenders(indexes, self.stores, revisions), generation):
+            # A purge that ran meanwhile has these vectors erased again.
+            done = await contenders(indexes, self.stores, done)
             await self.producer.send(
                 EMBEDDED_DOCUMENTS, [PreparedDocument.of(r, generation.recipe) for r in done]
             )

@@ -72,6 +72,10 @@ class LaneApp(faust.App):
         transport.Consumer = _Consumer  # type: ignore[misc]
         return transport
 
+    def partitions(self) -> set[int]:
+        """Returns those that this worker holds now."""
+        return {place.partition for place in self.consumer.assignment()}
+
     async def acknowledge(self, next_offsets: Mapping[int, int]) -> None:
         """Does nothing for a partition that has passed to another worker, which will repeat the work."""
         offsets = {TP(self._topic, partition): offset for partition, offset in next_offsets.items()}

@@ -12,6 +12,7 @@ from infra.stores.stores import Stores
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.indexing import Indexer
 from processors.pipeline.removal import remove
+from processors.pipeline.supersession import too_high
 from processors.pipeline.sweep import sweep
 from schemas.messages import AccessRecheck
 from schemas.names import document_key
@@ -45,7 +46,7 @@ class IndexerStage:
     async def write(self, records: list[Record]) -> None:
         indexes = await self.stores.live()
         revisions = revisions_for(indexes.generation, await self.dead_letters.readable(WRITING, records))
-        await Indexer(self.stores.blobs, self.aligner).index(indexes, revisions)
+        await Indexer(self.stores, self.aligner).index(indexes, revisions)
         for revision in revisions:
             log.info("indexed", trace=revision.trace)
 
@@ -58,7 +59,10 @@ class IndexerStage:
                 note_source(events[-1].source, record.time)
         await self.stores.receipts.accept(events)
         if removals := [event for event in events if event.op != "upsert"]:
-            await remove(self.stores, await self.stores.kept(), removals)
+            kept = await self.stores.kept()
+            refused = await too_high(kept[0], [event.revision() for event in removals])
+            removals = [event for event in removals if event.revision() not in refused]
+            await remove(self.stores, kept, removals)
             # The vectors' lane removes their rows, so that a stalled Milvus holds up no delete.
             rechecks = [AccessRecheck(tenant=e.tenant, document=e.document, offset=-1) for e in removals]
             await self.producer.send(ACCESS_RECHECKS, rechecks)
@@ -79,7 +83,6 @@ class IndexerStage:
         async def sweep_all() -> None:
             for indexes in await self.stores.kept():
                 await sweep(indexes)
-                await self.stores.expunge(indexes.generation)
             await self.stores.turns.remove_smaller(int(time.time()))
 
         while True:

@@ -1,24 +1,28 @@
 """The order that loses nothing, in one place: handle a batch, wait until its output is safe, then commit."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 import structlog
 
+from infra.heartbeat import Heartbeat, beat
 from infra.patience import patiently
-from schemas.errors import PrivityError
+from schemas.errors import PrivityError, UnusableDocumentError
 from streams.attempts import Attempts
 from streams.dead_letters import DeadLetters, cause_of
 from streams.faust_app import LaneApp
 from topics.admin import Admin
+from topics.backlog import waiting
 from topics.declarations import Lane
 from topics.reader import MissingRecordsError, Record, read_range
 
 # Returns once everything that it produced or wrote is safe. Running it twice must change nothing.
 Handler = Callable[[list[Record]], Awaitable[None]]
 
+_LOOK_SECONDS = 5
 _POISON = "The worker died each time that it took this event, perhaps for lack of memory."
 
 log = structlog.get_logger()
@@ -29,7 +33,11 @@ async def handle_or_bury(
 ) -> None:
     """An outage is waited out. Any other failure is narrowed down to its event, which is set aside."""
     try:
-        await patiently(lambda: handle(records))
+        try:
+            await patiently(lambda: handle(records))
+        except UnusableDocumentError:
+            # A purge may have erased a blob under the handler, which now finds the tombstone instead.
+            await patiently(lambda: handle(records))
     except Exception as error:
         cause = cause_of(error)
         if len(records) > 1:
@@ -46,16 +54,34 @@ class LaneRunner:
     def __init__(
         self, lane: Lane[Any], handle: Handler, admin: Admin, dead_letters: DeadLetters, attempts: Attempts
     ) -> None:
-        self._lane, self._handle, self._admin, self._dead_letters = lane, handle, admin, dead_letters
+        self.lane, self._handle, self._admin, self._dead_letters = lane, handle, admin, dead_letters
         self._attempts = attempts
         self._arrived: asyncio.Queue[Record] = asyncio.Queue(lane.batch)
         self.app = LaneApp(admin.cluster, lane, self._arrived.put)
+        self.heartbeat, self._is_idle = Heartbeat(), True
+
+    async def watch_deliveries(self) -> None:
+        """An idle lane is well only while nothing waits in its partitions. Otherwise its consumer has hung."""
+        while True:
+            if self._is_idle and not await self._has_undelivered():
+                self.heartbeat.last = time.monotonic()
+            await asyncio.sleep(_LOOK_SECONDS)
+
+    async def _has_undelivered(self) -> bool:
+        try:
+            return bool((await waiting(self._admin, self.lane, partitions=self.app.partitions())).events)
+        except PrivityError:
+            return False
 
     async def run(self) -> None:
-        structlog.contextvars.bind_contextvars(lane=self._lane.name, topic=self._lane.topic.name)
+        structlog.contextvars.bind_contextvars(lane=self.lane.name, topic=self.lane.topic.name)
+        self.heartbeat.listen()
         while True:
+            self._is_idle = True
             delivered = [await self._arrived.get()]
-            committed = await patiently(lambda: self._admin.committed(self._lane))
+            self._is_idle = False
+            beat()
+            committed = await patiently(lambda: self._admin.committed(self.lane))
             while not self._arrived.empty():
                 delivered.append(self._arrived.get_nowait())
             records = await self._without_gaps(delivered, committed)
@@ -67,10 +93,10 @@ class LaneRunner:
 
     async def _process(self, records: list[Record]) -> None:
         if self._attempts.hopeless(records):
-            await patiently(lambda: self._dead_letters.bury(self._lane, records[0], _POISON))
+            await patiently(lambda: self._dead_letters.bury(self.lane, records[0], _POISON))
             self._attempts.forget(records)
         else:
-            await handle_or_bury(self._lane, self._attempt, self._dead_letters, records)
+            await handle_or_bury(self.lane, self._attempt, self._dead_letters, records)
 
     async def _attempt(self, records: list[Record]) -> None:
         with self._attempts.making(records):
@@ -92,11 +118,11 @@ class LaneRunner:
 
     async def _read_again(self, partition: int, start: int, end: int) -> list[Record]:
         def read() -> list[Record]:
-            return list(read_range(self._admin.cluster, self._lane.topic, partition, start, end))
+            return list(read_range(self._admin.cluster, self.lane.topic, partition, start, end))
 
         try:
             return await patiently(lambda: asyncio.to_thread(read))
         except MissingRecordsError as error:
             raise PrivityError(
-                f"{error} The {self._lane.name} lane stops rather than skip events. Run `privity rebuild`."
+                f"{error} The {self.lane.name} lane stops rather than skip events. Run `privity rebuild`."
             ) from None

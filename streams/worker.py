@@ -5,27 +5,25 @@ import signal
 from collections.abc import Coroutine, Sequence
 from typing import Any
 
-from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-
 from schemas.errors import PrivityError
 from streams.faust_app import LaneApp
-from streams.runner import LaneRunner
+from streams.probes import Probes
 
 _STOP_SECONDS = 3
 
 
 async def run_worker(
-    runners: Sequence[LaneRunner], chores: Sequence[Coroutine[Any, Any, None]], host: str, port: int | None
+    probes: Probes, chores: Sequence[Coroutine[Any, Any, None]], host: str, port: int | None
 ) -> None:
     """Any failure ends the process. Its supervisor starts it again from the committed offsets."""
-    stopping = asyncio.Event()
+    runners, stopping = probes.runners, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     await asyncio.gather(*(runner.app.start() for runner in runners))
     if port is not None:
-        await _serve_probes(host, port)
+        await probes.serve(host, port)
     work = [stopping.wait(), *chores, *(r.run() for r in runners), *(_crash_of(r.app) for r in runners)]
+    work += (runner.watch_deliveries() for runner in runners)
     tasks: list[asyncio.Task[Any]] = [asyncio.create_task(each) for each in work]
     ended, running = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     for task in running:
@@ -39,17 +37,3 @@ async def run_worker(
 async def _crash_of(app: LaneApp) -> None:
     await app.wait()
     raise PrivityError(f"The consumer {app.conf.id} stopped: {app.crash_reason!r}")
-
-
-async def _serve_probes(host: str, port: int) -> None:
-    async def ready(_: web.Request) -> web.Response:
-        return web.json_response({"status": "ready"})
-
-    async def metrics(_: web.Request) -> web.Response:
-        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
-
-    app = web.Application()
-    app.add_routes([web.get("/healthz", ready), web.get("/readyz", ready), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app, access_log=None)
-    await runner.setup()
-    await web.TCPSite(runner, host, port).start()

@@ -32,8 +32,7 @@ def servers(local_servers):
     """The variables that point Privity at the servers."""
     if local_servers is None:
         return {name: value for name, value in os.environ.items() if name.startswith(_CLUSTERS)}
-    found = local_servers.local.addresses()
-    return dict(zip(_CLUSTERS, (found.kafka, found.elasticsearch, found.milvus), strict=True))
+    return local_servers.variables("kafka", "elasticsearch", "milvus")
 
 
 @pytest.fixture

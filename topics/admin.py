@@ -43,6 +43,12 @@ class Shape:
     copies: int
 
 
+@dataclass(frozen=True, slots=True)
+class Stamped:
+    offset: int
+    time: int
+
+
 class Admin:
     def __init__(self, cluster: Cluster, timeout: float = 5) -> None:
         self.cluster, self._timeout = cluster, timeout
@@ -111,6 +117,17 @@ class Admin:
         found = await self._offsets(topic, None, OffsetSpec.for_timestamp(time))
         return {partition: offset for partition, offset in found.items() if offset >= 0}
 
+    async def first_since(self, topic: Topic[Any], partition: int, time: int) -> Stamped | None:
+        """Returns the first record at or after `time`, if there is one."""
+        found = (await self._listed(topic, [partition], OffsetSpec.for_timestamp(time)))[partition]
+        return Stamped(found.offset, found.timestamp) if found.offset >= 0 else None
+
+    async def has_workers(self, lane: Lane[Any]) -> bool:
+        group = self.cluster.group(lane)
+        asked = self._client.describe_consumer_groups([group], request_timeout=self._timeout)
+        found = (await self._results(asked, tolerated=KafkaError.GROUP_ID_NOT_FOUND))[group]
+        return not isinstance(found, KafkaException) and bool(found.members)
+
     async def committed(self, lane: Lane[Any]) -> dict[int, int]:
         """The next offset that the lane will process, in the partitions where it has begun."""
         group = self.cluster.group(lane)
@@ -123,6 +140,9 @@ class Admin:
     async def _offsets(
         self, topic: Topic[Any], partitions: Iterable[int] | None, spec: Any
     ) -> dict[int, int]:
+        return {at: found.offset for at, found in (await self._listed(topic, partitions, spec)).items()}
+
+    async def _listed(self, topic: Topic[Any], partitions: Iterable[int] | None, spec: Any) -> dict[int, Any]:
         if partitions is None:
             partitions = range((await self.shape(topic)).partitions)
         asked = self._client.list_offsets(
@@ -131,7 +151,7 @@ class Admin:
             isolation_level=IsolationLevel.READ_UNCOMMITTED,
             request_timeout=self._timeout,
         )
-        return {place.partition: found.offset for place, found in (await self._results(asked)).items()}
+        return {place.partition: found for place, found in (await self._results(asked)).items()}
 
     async def _results(self, asked: Mapping[K, Future[Any]], tolerated: int | None = None) -> dict[K, Any]:
         client = self._client

@@ -45,6 +45,10 @@ class Codec(Generic[M]):
         fastavro.schemaless_writer(out, self._schema, event.model_dump())
         return out.getvalue()
 
+    def body_start(self, value: bytes) -> int | None:
+        """Returns where the record begins, if the message was written with this schema."""
+        return _HEADER_BYTES if value[:_HEADER_BYTES] in self._writers else None
+
     def decode(self, value: bytes | None) -> M:
         if value is None or not value.startswith(_MARKER):
             raise UnreadableMessageError(

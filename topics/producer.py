@@ -15,18 +15,32 @@ from topics.cluster import Cluster
 from topics.declarations import MAX_MESSAGE_BYTES, Topic
 from topics.encoding import M
 
+# A long write lets the event loop serve others this often.
+_MESSAGES_A_TURN = 200
+
 
 class _Keyed(Protocol):
     key: str | None
 
 
-def _delivered(result: Future[int], error: KafkaError | None, message: Message) -> None:
-    if not result.set_running_or_notify_cancel():
-        return
-    if error:
-        result.set_exception(KafkaException(error))
-    else:
-        result.set_result(message.offset() or 0)
+class _Deliveries:
+    """The reports on one write. They end in one result, so that 10,000 messages do not wake the loop as often."""
+
+    def __init__(self, count: int) -> None:
+        self.result: Future[list[int]] = Future()
+        self.result.set_running_or_notify_cancel()
+        self._offsets, self._missing = [0] * count, count
+
+    def report(self, position: int, error: KafkaError | None, message: Message) -> None:
+        if self.result.done():
+            return
+        if error:
+            self.result.set_exception(KafkaException(error))
+            return
+        self._offsets[position] = message.offset() or 0
+        self._missing -= 1
+        if not self._missing:
+            self.result.set_result(self._offsets)
 
 
 class Producer:
@@ -62,14 +76,17 @@ class Producer:
         self, topic: Topic[M], messages: Sequence[tuple[str | bytes | None, bytes | None]]
     ) -> list[int]:
         """Sends (key, value) as they are."""
-        name, client = self._cluster.topic(topic), self._client
-        results: list[Future[int]] = [Future() for _ in messages]
+        if not messages:
+            return []
+        name, client, deliveries = self._cluster.topic(topic), self._client, _Deliveries(len(messages))
         try:
-            for (key, value), result in zip(messages, results, strict=True):
-                client.produce(name, value, key, on_delivery=partial(_delivered, result))
+            for position, (key, value) in enumerate(messages):
+                client.produce(name, value, key, on_delivery=partial(deliveries.report, position))
+                if position % _MESSAGES_A_TURN == _MESSAGES_A_TURN - 1:
+                    await asyncio.sleep(0)
             # librdkafka looks for expired messages only once a second.
             async with asyncio.timeout(self._timeout):
-                return await asyncio.gather(*map(asyncio.wrap_future, results))
+                return await asyncio.wrap_future(deliveries.result)
         except (KafkaException, BufferError, TimeoutError) as error:
             raise UnavailableError(
                 f"Kafka did not accept a write to {name}: {error or 'timed out'}"

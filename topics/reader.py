@@ -16,7 +16,8 @@ class MissingRecordsError(PrivityError):
     """The log no longer holds the offset that a reader needs."""
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would make a burst of them three times slower to read.
+@dataclass(slots=True)
 class Record:
     partition: int
     offset: int
@@ -24,6 +25,12 @@ class Record:
     time: int
     key: bytes | None
     value: bytes | None
+    headers: Any = None
+
+    @property
+    def content(self) -> tuple[int, int, bytes | None, bytes | None]:
+        """All that a view or a checkpoint keeps of the record."""
+        return self.offset, self.time, self.key, self.value
 
 
 class Reader:
@@ -56,8 +63,9 @@ class Reader:
         for message in [first, *self._client.consume(most, 0)] if first is not None else []:
             error, offset = message.error(), message.offset() or 0
             if error is None:
+                stamp = message.timestamp()[1]
                 records.append(
-                    Record(self._partition, offset, message.timestamp()[1], message.key(), message.value())
+                    Record(self._partition, offset, stamp, message.key(), message.value(), message.headers())
                 )
                 self.position, self.drained = offset + 1, False
             elif error.code() == KafkaError._PARTITION_EOF:
@@ -84,6 +92,9 @@ class Reader:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._client.close()
 
 

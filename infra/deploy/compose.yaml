@@ -1,6 +1,7 @@
 # One machine, with Kafka, Elasticsearch and a Milvus server. The three have no authentication, so only the
 # API is published. It needs your identity provider:
-#   PRIVITY_OIDC_ISSUER=... PRIVITY_OIDC_AUDIENCE=... docker compose -f infra/deploy/compose.yaml up --build
+#   PRIVITY_OIDC_ISSUER=... PRIVITY_OIDC_AUDIENCE=... PRIVITY_OIDC_USER_CLAIM=email PRIVITY_OIDC_TENANT=default \
+#     docker compose -f infra/deploy/compose.yaml up --build
 name: privity
 
 x-privity: &privity
@@ -13,8 +14,12 @@ x-privity: &privity
     PRIVITY_KAFKA: kafka:9092
     PRIVITY_ELASTICSEARCH: http://elasticsearch:9200
     PRIVITY_MILVUS: http://milvus:19530
+    PRIVITY_BLOBS: /var/lib/privity/blobs
     PRIVITY_OIDC_ISSUER: ${PRIVITY_OIDC_ISSUER:?Set it to your identity provider}
     PRIVITY_OIDC_AUDIENCE: ${PRIVITY_OIDC_AUDIENCE:?Set it to the audience of its tokens}
+    PRIVITY_OIDC_USER_CLAIM: ${PRIVITY_OIDC_USER_CLAIM:?Set it to the claim that names users, such as email}
+    PRIVITY_OIDC_TENANT_CLAIM: ${PRIVITY_OIDC_TENANT_CLAIM:-}
+    PRIVITY_OIDC_TENANT: ${PRIVITY_OIDC_TENANT:-}
     PRIVITY_OIDC_CLIENT_ID: ${PRIVITY_OIDC_CLIENT_ID:-}
   volumes: ["blobs:/var/lib/privity/blobs"]
   depends_on:

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import threading
 import time
 from contextlib import suppress
 
@@ -50,11 +51,16 @@ class Child:
             self.state.process = identify(self._process.pid)
 
     def watch(self) -> None:
-        """Only an exit counts as death. A part that is slow or paused is left alone."""
+        """Notices an exit, and ends a program that has hung."""
         if self._process is None:
             return
         if (code := self._process.poll()) is None:
-            self.state.ready = self.state.ready or is_ready(self.part)
+            if not self.state.ready and is_ready(self.part):
+                self.state.ready = True
+                if self.part.hang_seconds:
+                    threading.Thread(
+                        target=self._end_if_hung, args=[self._process, self.part.hang_seconds], daemon=True
+                    ).start()
             self.failing = self.failing and not self.state.ready
             return
         with suppress(OSError):
@@ -68,6 +74,19 @@ class Child:
         if self.state.held and not held:
             self._not_before, self._pause = 0.0, _FIRST_PAUSE
         self.state.held = held
+
+    def _end_if_hung(self, process: subprocess.Popen[bytes], seconds: float) -> None:
+        """Runs on a thread, since a busy program may take long to answer."""
+        answered = time.monotonic()
+        while process.returncode is None:
+            if is_ready(self.part, timeout=seconds / 6):
+                answered = time.monotonic()
+            elif time.monotonic() - answered > seconds:
+                process.kill()
+                with suppress(OSError):
+                    logs.note(self._log, f"--- it has hung for {seconds:g} s, and is replaced")
+                return
+            time.sleep(seconds / 30)
 
     def _spawn(self) -> subprocess.Popen[bytes]:
         # Servers need none of the caller's secrets, and must not pick up its JAVA_TOOL_OPTIONS.

@@ -1,4 +1,4 @@
-"""The one JDK that runs Kafka, OpenSearch and, where needed, Maven."""
+"""The one JDK that runs Kafka, Elasticsearch and, where needed, Maven."""
 
 from pathlib import Path
 
@@ -15,6 +15,11 @@ FLAGS = (
     # The supervisor restarts a dead server, but cannot see a half-dead one.
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
+    # Eight times the default, which keeps the optimising compiler off code that only runs at start-up.
+    "-XX:Tier4InvocationThreshold=40000",
+    "-XX:Tier4MinInvocationThreshold=4800",
+    "-XX:Tier4CompileThreshold=120000",
+    "-XX:Tier4BackEdgeThreshold=320000",
     "-Djava.awt.headless=true",
     "-Djava.net.preferIPv4Stack=true",
     "-Djava.io.tmpdir=tmp",

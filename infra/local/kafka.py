@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from infra.local import java, logs, maven
+from infra.local.credentials import USER, Credentials, write_secret
 from infra.local.downloads import Downloads
 from infra.local.layout import Layout, move_into_place
 from infra.local.plan import Part
@@ -16,13 +17,11 @@ from infra.local.stopping import marks
 from schemas.errors import PrivityError
 
 VERSION = "4.0.1"
-_JARS = (f"org.apache.kafka:kafka_2.13:{VERSION}", "org.slf4j:slf4j-simple:1.7.36")
+_JARS = (f"org.apache.kafka:kafka_2.13:{VERSION}:jar", "org.slf4j:slf4j-simple:1.7.36:jar")
 
 _FLAGS = (
     "-Xms96m",
     "-Xmx512m",
-    # A broker this size waits on the disk, and the optimising compiler would only slow its start.
-    "-XX:TieredStopAtLevel=1",
     "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
     "-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info",
     "-Dorg.slf4j.simpleLogger.showDateTime=true",
@@ -32,8 +31,19 @@ _FLAGS = (
 _SETTINGS = """\
 process.roles=broker,controller
 node.id=1
-listeners=PLAINTEXT://{broker},CONTROLLER://{controller}
-advertised.listeners=PLAINTEXT://{broker}
+listeners=BROKER://{broker},CONTROLLER://{controller}
+advertised.listeners=BROKER://{broker}
+inter.broker.listener.name=BROKER
+listener.security.protocol.map=BROKER:SASL_SSL,CONTROLLER:SASL_PLAINTEXT
+sasl.enabled.mechanisms=PLAIN
+sasl.mechanism.inter.broker.protocol=PLAIN
+sasl.mechanism.controller.protocol=PLAIN
+listener.name.broker.plain.sasl.jaas.config={login}
+listener.name.controller.plain.sasl.jaas.config={login}
+ssl.keystore.type=PEM
+ssl.keystore.location=keystore.pem
+ssl.truststore.type=PEM
+ssl.truststore.location=keystore.pem
 controller.listener.names=CONTROLLER
 controller.quorum.voters=1@{controller}
 log.dirs={data}
@@ -58,6 +68,18 @@ background.threads=2
 broker.heartbeat.interval.ms=500
 broker.session.timeout.ms=4000
 """
+_LOGIN = (
+    "org.apache.kafka.common.security.plain.PlainLoginModule required "
+    'username="{user}" password="{password}" user_{user}="{password}";'
+)
+_CLIENT_SETTINGS = """\
+bootstrap.servers={broker}
+security.protocol=SASL_SSL
+sasl.mechanism=PLAIN
+sasl.username={user}
+sasl.password={password}
+ssl.ca.location={certificate}
+"""
 
 
 def install(downloads: Downloads) -> Path:
@@ -76,11 +98,20 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
     broker, controller = (f"{LOOPBACK}:{number}" for number in ports)
     jvm = [str(java.java_home(downloads) / "bin" / "java"), *java.FLAGS, *_FLAGS]
     jvm += ["-cp", str(install(downloads) / "*")]
+    credentials = Credentials(layout)
+    login = {"user": USER, "password": credentials.password("kafka")}
+    write_secret(folder / "keystore.pem", credentials.key.read_text() + credentials.certificate.read_text())
+    write_secret(
+        credentials.kafka_settings,
+        _CLIENT_SETTINGS.format(broker=broker, certificate=credentials.certificate, **login),
+    )
 
     # The paths are relative, since log.dirs would split the home's at a comma.
     def configure(data: str) -> None:
-        settings = _SETTINGS.format(broker=broker, controller=controller, data=data)
-        (folder / "server.properties").write_text(settings)
+        settings = _SETTINGS.format(
+            broker=broker, controller=controller, data=data, login=_LOGIN.format(**login)
+        )
+        write_secret(folder / "server.properties", settings)
 
     if not (folder / "data").exists():
         shutil.rmtree(folder / "data.partial", ignore_errors=True)
@@ -89,7 +120,17 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
         move_into_place(folder / "data.partial", folder / "data")
     configure("data")
     argv = [*jvm, "kafka.Kafka", "server.properties"]
-    return Part("kafka", argv, java.ENV, "kafka", f"tcp://{broker}", ports, server=True, folder=str(folder))
+    return Part(
+        "kafka",
+        argv,
+        java.ENV,
+        "kafka",
+        f"tcp://{broker}",
+        ports,
+        server=True,
+        folder=str(folder),
+        certificate=str(credentials.certificate),
+    )
 
 
 def _format(jvm: list[str], layout: Layout) -> None:

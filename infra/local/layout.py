@@ -5,6 +5,7 @@ import os
 import stat
 import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,10 @@ class Layout:
     def holds(self) -> Path:
         return self.run / "holds"
 
+    @property
+    def milvus_socket(self) -> Path:
+        return self.run / "milvus.sock"
+
     def log(self, name: str) -> Path:
         return self.home / "logs" / f"{name}.log"
 
@@ -46,6 +51,18 @@ class Layout:
                 f"Cannot use {self.home} as the home: {error.strerror}. "
                 "Set PRIVITY_HOME to a folder of your own."
             ) from error
+
+
+def socket_address(path: Path) -> str:
+    """Returns a name for the Unix socket that is short and plain, since one may have only about 100 bytes."""
+    if not Path("/proc/self/fd").is_dir():
+        return str(path)
+    return f"/proc/self/fd/{_held_open(path.parent, path.parent.stat().st_ino)}/{path.name}"
+
+
+@cache
+def _held_open(folder: Path, _inode: int) -> int:
+    return os.open(folder, os.O_RDONLY)
 
 
 def write_json(path: Path, value: object, *, durable: bool = False) -> None:

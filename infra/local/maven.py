@@ -1,5 +1,6 @@
 """Resolves jars from Maven Central, with the user's Maven where there is one, since it knows their mirror."""
 
+import hashlib
 import os
 import shutil
 import ssl
@@ -9,16 +10,35 @@ from pathlib import Path
 
 from infra.local.downloads import Downloads, Workshop
 from infra.local.java import java_home
+from schemas.errors import PrivityError
 
 _COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 _POM = """<project><modelVersion>4.0.0</modelVersion><packaging>pom</packaging>
 <groupId>privity</groupId><artifactId>jars</artifactId><version>1</version>
 <dependencies>{}</dependencies></project>"""
-_DEPENDENCY = "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
+_DEPENDENCY = """<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>
+<type>{}</type></dependency>"""
 
 
 def resolve(downloads: Downloads, workshop: Workshop, artifacts: Sequence[str]) -> Path:
-    """A folder with the `group:artifact:version` jars and all that they need."""
+    """A folder with the `group:artifact:version:type` files and all that they need."""
+    return _copy(downloads, workshop, artifacts, "--strict-checksums")
+
+
+def fetch(downloads: Downloads, workshop: Workshop, artifact: str, sha256: str) -> Path:
+    """Returns one file, checked against our own hash, since not every mirror has a checksum for it."""
+    # Maven's own plugins come first, with their checksums.
+    resolve(downloads, workshop, [])
+    (path,) = _copy(downloads, workshop, [artifact], "--lax-checksums").iterdir()
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
+            raise PrivityError(
+                f"Cannot install {workshop.title}: the download is not the expected file. Check your mirror."
+            )
+    return path
+
+
+def _copy(downloads: Downloads, workshop: Workshop, artifacts: Sequence[str], checksums: str) -> Path:
     dependencies = "".join(_DEPENDENCY.format(*artifact.split(":")) for artifact in artifacts)
     (workshop.folder / "pom.xml").write_text(_POM.format(dependencies))
     env = dict(os.environ)
@@ -30,7 +50,7 @@ def resolve(downloads: Downloads, workshop: Workshop, artifacts: Sequence[str]) 
         prefix = downloads.ensure("maven-3.9", "Maven", 9, lambda shop: shop.from_conda("maven 3.9.*"))
         mvn = prefix / "bin" / "mvn"
     # A repository of its own: Maven remembers failed downloads, and refuses to retry them for a day.
-    options = ["--batch-mode", "--quiet", "--strict-checksums", "-Dmaven.repo.local=repository"]
+    options = ["--batch-mode", "--quiet", checksums, "-Dmaven.repo.local=repository"]
     workshop.run([mvn, *options, _COPY, "-DincludeScope=runtime", "-DoutputDirectory=jars"], env)
     return workshop.folder / "jars"
 

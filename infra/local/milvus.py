@@ -1,5 +1,6 @@
 """Milvus Lite's server binary, which comes inside the milvus-lite wheel."""
 
+import os
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,7 +8,6 @@ from pathlib import Path
 from infra.local.downloads import Downloads
 from infra.local.layout import Layout
 from infra.local.plan import Part
-from infra.local.ports import LOOPBACK
 from schemas.errors import PrivityError
 
 
@@ -21,18 +21,18 @@ def install(_: Downloads) -> Path:
     return Path(spec.origin).parent / "lib"
 
 
-def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) -> Part:
+def prepare(layout: Layout, downloads: Downloads, _: Callable[[str], int]) -> Part:
     libraries, folder = install(downloads), layout.server("vectors")
     folder.mkdir(exist_ok=True)
-    address = f"{LOOPBACK}:{port('vectors')}"
+    # It has no authentication, so it listens where only the home's owner can reach.
+    address = f"unix:{os.path.relpath(layout.milvus_socket, folder)}"
     return Part(
         "vectors",
         [str(libraries / "milvus"), "milvus.db", address, "ERROR"],
         # It aborts when HOME is unset.
         {"LD_LIBRARY_PATH": str(libraries), "HOME": str(folder)},
-        probe="tcp",
-        url=f"tcp://{address}",
-        ports=[port("vectors")],
+        probe="socket",
+        url=str(layout.milvus_socket),
         server=True,
         folder=str(folder),
     )

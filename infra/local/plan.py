@@ -5,6 +5,8 @@ from typing import Literal
 
 from infra.local.layout import Layout, read_json, write_json
 
+_FORMAT = 2
+
 
 @dataclass(frozen=True)
 class Part:
@@ -13,18 +15,29 @@ class Part:
     name: str
     argv: list[str]
     env: dict[str, str]
-    probe: Literal["http", "kafka", "opensearch", "tcp"]
+    probe: Literal["http", "kafka", "elasticsearch", "socket"]
     url: str
     ports: list[int] = field(default_factory=list)
     server: bool = False
     folder: str | None = None
     nice: int = 0
     unprivileged: bool = False
+    # The probe speaks TLS, and trusts this file alone.
+    certificate: str | None = None
+    # It is replaced once its probe has failed for this long. A server is left alone.
+    hang_seconds: float | None = None
 
 
 def write_plan(layout: Layout, parts: list[Part]) -> None:
-    write_json(layout.run / "plan.json", [asdict(part) for part in parts])
+    write_json(layout.run / "plan.json", {"format": _FORMAT, "parts": [asdict(part) for part in parts]})
 
 
 def read_plan(layout: Layout) -> list[Part]:
-    return [Part(**part) for part in read_json(layout.run / "plan.json") or []]
+    saved = read_json(layout.run / "plan.json")
+    return [Part(**part) for part in saved["parts"]] if saved and not is_outdated(layout) else []
+
+
+def is_outdated(layout: Layout) -> bool:
+    """Returns whether another release wrote the plan, whose parts `up` must then replace."""
+    saved = read_json(layout.run / "plan.json")
+    return saved is not None and not (isinstance(saved, dict) and saved["format"] == _FORMAT)

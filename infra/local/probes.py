@@ -1,37 +1,51 @@
 """Asks a part whether it is ready, with the standard library only, so that the supervisor stays small."""
 
+import base64
 import json
 import socket
+import ssl
 import struct
 from http.client import HTTPConnection, HTTPException
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import SplitResult, urlsplit
 
+from infra.local.layout import socket_address
 from infra.local.plan import Part
 
-_TIMEOUT = 1.0
 
-
-def is_ready(part: Part) -> bool:
-    url = urlsplit(part.url)
-    host, port = url.hostname or "", url.port or 80
+def is_ready(part: Part, timeout: float = 1.0) -> bool:
     try:
-        if part.probe in ("tcp", "kafka"):
-            with socket.create_connection((host, port), _TIMEOUT) as connection:
-                return part.probe == "tcp" or _broker_answers(connection)
-        status, body = _get(host, port, f"{url.path or '/'}?{url.query}".rstrip("?"))
+        if part.probe == "socket":
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.settimeout(timeout)
+                return connection.connect_ex(socket_address(Path(part.url))) == 0
+        url = urlsplit(part.url)
+        with _connect(url, part.certificate, timeout) as connection:
+            if part.probe == "kafka":
+                return _broker_answers(connection)
+            status, body = _get(connection, url)
         return status == 200 and (part.probe == "http" or _shards_settled(json.loads(body)))
     except (OSError, HTTPException, ValueError):
         return False
 
 
-def _get(host: str, port: int, path: str) -> tuple[int, bytes]:
-    connection = HTTPConnection(host, port, timeout=_TIMEOUT)
-    try:
-        connection.request("GET", path)
-        reply = connection.getresponse()
+def _connect(url: SplitResult, certificate: str | None, timeout: float) -> socket.socket:
+    connection = socket.create_connection((url.hostname, url.port or 80), timeout)
+    if certificate is None:
+        return connection
+    with connection:
+        return ssl.create_default_context(cafile=certificate).wrap_socket(
+            connection, server_hostname=url.hostname
+        )
+
+
+def _get(connection: socket.socket, url: SplitResult) -> tuple[int, bytes]:
+    http = HTTPConnection(url.hostname or "", url.port)
+    http.sock = connection
+    login = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
+    http.request("GET", url.path, headers={"Authorization": f"Basic {login}"} if url.username else {})
+    with http.getresponse() as reply:
         return reply.status, reply.read()
-    finally:
-        connection.close()
 
 
 def _broker_answers(connection: socket.socket) -> bool:

@@ -5,9 +5,11 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
-from infra.local import control, holds, kafka, milvus, opensearch, ports, starting
+from infra.local import control, elasticsearch, holds, kafka, milvus, ports, starting
+from infra.local.credentials import USER, Credentials
 from infra.local.downloads import Downloads
 from infra.local.identity import find
 from infra.local.layout import Layout
@@ -16,10 +18,11 @@ from infra.local.ports import LOOPBACK
 from infra.local.state import read_state
 from schemas.errors import PrivityError
 
+Server = Literal["kafka", "elasticsearch", "milvus"]
 SERVERS = ("kafka", "lexical", "vectors")
-_INSTALL = {"kafka": kafka.install, "lexical": opensearch.install, "vectors": milvus.install}
-_PREPARE = {"kafka": kafka.prepare, "lexical": opensearch.prepare, "vectors": milvus.prepare}
-_ADDRESSED = (*SERVERS, "api")
+_INSTALL = {"kafka": kafka.install, "lexical": elasticsearch.install, "vectors": milvus.install}
+_PREPARE = {"kafka": kafka.prepare, "lexical": elasticsearch.prepare, "vectors": milvus.prepare}
+_ADDRESSED = ("kafka", "lexical", "api")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Program:
     env: dict[str, str]
     ready_url: str
     nice: int = 0
+    hang_seconds: float = 60
 
 
 @dataclass(frozen=True)
@@ -45,14 +49,29 @@ class LocalStack:
     def __init__(self, home: Path, cache: Path) -> None:
         self._layout = Layout(home.expanduser().resolve())
         self._cache = cache.expanduser().resolve()
+        self.credentials = Credentials(self._layout)
 
     def addresses(self) -> Addresses | None:
         """None when this home has no ports yet."""
         known = ports.remembered(self._layout)
         if not known.keys() >= set(_ADDRESSED):
             return None
-        broker, lexical, vectors, api = (f"{LOOPBACK}:{known[name]}" for name in _ADDRESSED)
-        return Addresses(broker, f"http://{lexical}", f"http://{vectors}", f"http://{api}")
+        broker, lexical, api = (f"{LOOPBACK}:{known[name]}" for name in _ADDRESSED)
+        return Addresses(broker, f"https://{lexical}", f"unix:{self._layout.milvus_socket}", f"http://{api}")
+
+    def client_settings(self, server: Server) -> dict[str, str]:
+        """Returns the settings, by name, that reach one of this home's servers. Before an `up` there are none."""
+        addresses, credentials = self.addresses(), self.credentials
+        if addresses is None or not credentials.folder.exists():
+            return {}
+        found: dict[str, str] = {server: getattr(addresses, server)}
+        if server != "milvus":
+            found[f"{server}_username"] = USER
+            found[f"{server}_password"] = credentials.password(server)
+            found[f"{server}_ca_file"] = str(credentials.certificate)
+        return found | (
+            {"kafka_protocol": "SASL_SSL", "kafka_mechanism": "PLAIN"} if server == "kafka" else {}
+        )
 
     def port(self, name: str) -> int:
         """Allocates on first use, together with those of `addresses`, and remembers."""
@@ -65,9 +84,16 @@ class LocalStack:
             _INSTALL[name](Downloads(self._cache, progress))
 
     def up(
-        self, servers: Collection[str], programs: Sequence[Program], progress: Callable[[str], None]
+        self,
+        servers: Collection[str],
+        programs: Sequence[Program],
+        progress: Callable[[str], None],
+        unawaited: Collection[str] = (),
     ) -> None:
-        """Return when all are ready. A running stack gains the parts that it lacks, and keeps the rest."""
+        """Return when all but the `unawaited` are ready.
+
+        A running stack gains the parts that it lacks, and keeps the rest.
+        """
         self.port("api")
         self.install(servers, progress)
         layout, downloads = self._layout, Downloads(self._cache, progress)
@@ -75,7 +101,9 @@ class LocalStack:
         recipes |= {program.name: partial(_part, program) for program in programs}
         try:
             with self._alone():
-                starting.bring_up(layout, recipes, progress)
+                if servers:
+                    self.credentials.create()
+                starting.bring_up(layout, recipes, progress, unawaited)
         except OSError as error:
             raise PrivityError(f"Cannot start the local stack in {layout.home}: {error}.") from error
 
@@ -133,4 +161,5 @@ def _part(program: Program) -> Part:
         url=program.ready_url,
         ports=[port] if port else [],
         nice=program.nice,
+        hang_seconds=program.hang_seconds,
     )

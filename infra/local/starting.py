@@ -1,30 +1,37 @@
 """Brings a home from any condition to the one where the wanted parts are ready."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from infra.local import logs
 from infra.local.control import roll_call, stop_everything, wait_until_ready
 from infra.local.identity import identify
 from infra.local.layout import Layout
-from infra.local.plan import Part, read_plan, write_plan
+from infra.local.plan import Part, is_outdated, read_plan, write_plan
 from infra.local.state import State, read_state, write_state
 from infra.local.stopping import marks
 from schemas.errors import PrivityError
 
 
 def bring_up(
-    layout: Layout, recipes: Mapping[str, Callable[[], Part]], progress: Callable[[str], None]
+    layout: Layout,
+    recipes: Mapping[str, Callable[[], Part]],
+    progress: Callable[[str], None],
+    unawaited: Collection[str],
 ) -> None:
     """A recipe sets up a part's files, so it is called only for a part that does not run yet."""
     before = read_state(layout)
-    fresh = not before.supervised()
+    fresh = not before.supervised() or is_outdated(layout)
     if fresh:
         stop_everything(layout)
         before = State()
+        # An earlier release kept OpenSearch there, with documents' text that no purge could reach any more.
+        if layout.server("lexical").exists():
+            shutil.rmtree(layout.server("lexical"))
     plan = [] if fresh else read_plan(layout)
     added = [recipe() for name, recipe in recipes.items() if all(part.name != name for part in plan)]
     try:
@@ -34,11 +41,11 @@ def bring_up(
         if fresh:
             _start_supervisor(layout)
         roll_call(layout)
-        wait_until_ready(layout, recipes, before, progress)
+        wait_until_ready(layout, recipes.keys() - unawaited, before, progress)
     except BaseException as error:
         if isinstance(error, PrivityError) and not fresh and not before.supervised():
             # The supervisor that seemed to run was on its way out.
-            bring_up(layout, recipes, progress)
+            bring_up(layout, recipes, progress, unawaited)
             return
         # A command that started nothing has no reason to stop a stack that others are using.
         if fresh or added:

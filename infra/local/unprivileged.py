@@ -1,4 +1,4 @@
-"""Lets root run OpenSearch, which refuses root, as the user `nobody`.
+"""Lets root run Elasticsearch, which refuses root, as the user `nobody`.
 
 The home and the cache may lie under folders that only root can enter, and those are not ours to open up.
 So the process keeps one capability, which lets it through them.
@@ -7,6 +7,7 @@ So the process keeps one capability, which lets it through them.
 import ctypes
 import os
 import stat
+from collections.abc import Iterable
 from pathlib import Path
 
 NOBODY = 65534
@@ -18,10 +19,11 @@ _PR_SET_NO_NEW_PRIVS = 38
 _PR_CAP_AMBIENT, _PR_CAP_AMBIENT_RAISE = 47, 2
 
 
-def hand_over(folder: Path, program: Path) -> None:
-    """Give `nobody` the folder to write in, and the right to run the program, which a umask may withhold."""
-    if not program.stat().st_mode & stat.S_IXOTH:
-        program.chmod(0o755)
+def hand_over(folder: Path, programs: Iterable[Path]) -> None:
+    """Give `nobody` the folder to write in, and the right to run the programs, which a umask may withhold."""
+    for program in programs:
+        if not program.stat().st_mode & stat.S_IXOTH:
+            program.chmod(0o755)
     for path in (folder, *folder.rglob("*")):
         if path.lstat().st_uid != NOBODY:
             os.lchown(path, NOBODY, NOBODY)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from infra.heartbeat import beat
 from infra.models.prepare import load_spec
 from infra.models.source import ModelSource
 from infra.models.tokenizer import ModelTokenizer
@@ -15,6 +16,7 @@ class ModelWindow:
 
     def count(self, texts: Sequence[str]) -> list[int]:
         """The tokens in each text, however long it is."""
+        beat()
         return self._tokenizer.count(texts)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from elastic_transport import AiohttpHttpNode, HttpHeaders, TransportError
 from elasticsearch import ApiError, AsyncElasticsearch
 
+from infra.heartbeat import beat
 from schemas.errors import UnavailableError
 from schemas.filters import AllOf, Among, AnyOf, Between, Condition, Meets, NotAmong
 
@@ -15,6 +16,8 @@ Json = dict[str, Any]
 
 _MOST_TERMS = 65_536
 _BULK_ACTIONS = 1000
+_HITS_A_REMOVAL = 10_000
+CONFLICT = "version_conflict_engine_exception"
 
 
 class _EitherServer(AiohttpHttpNode):
@@ -34,13 +37,19 @@ class _EitherServer(AiohttpHttpNode):
 
 class Elastic:
     def __init__(
-        self, url: str, timeout: float, api_key: str | None = None, ca_file: Path | None = None
+        self,
+        url: str,
+        timeout: float,
+        api_key: str | None,
+        login: tuple[str, str] | None,
+        ca_file: Path | None,
     ) -> None:
         trust: Json = {"ca_certs": str(ca_file)} if ca_file else {}
         self.client = AsyncElasticsearch(
             url,
             node_class=_EitherServer,
             api_key=api_key,
+            basic_auth=None if api_key else login,
             request_timeout=timeout,
             connections_per_node=32,
             max_retries=1,
@@ -52,6 +61,7 @@ class Elastic:
 
     async def call(self, request: Awaitable[Any]) -> Json:
         """A request's reply. Anything but a fault in the request itself may pass, and is `UnavailableError`."""
+        beat()
         try:
             body: Json = (await request).body
         except (TransportError, ApiError) as error:
@@ -102,7 +112,7 @@ class Elastic:
             raise UnavailableError(f"Elasticsearch could not search all of {index}.")
         return replies
 
-    async def bulk(self, actions: Iterable[tuple[Json, Json]], tolerated: str | None = None) -> set[str]:
+    async def bulk(self, actions: Iterable[tuple[Json, ...]], tolerated: str | None = None) -> set[str]:
         """Returns the ids of the actions that failed with the error type `tolerated`."""
         refused, remaining = set(), iter(actions)
         while some := list(itertools.islice(remaining, _BULK_ACTIONS)):
@@ -122,6 +132,23 @@ class Elastic:
                     raise failure(f"Elasticsearch refused a write: {kind}")
                 refused.add(outcome["_id"])
         return refused
+
+    async def remove(self, indexes: list[str], query: Json) -> None:
+        """Deletes all that matches, by id, since the minimal build has no `delete_by_query`."""
+        body = {"query": query, "size": _HITS_A_REMOVAL, "_source": False, "seq_no_primary_term": True}
+        while True:
+            # A search sees only what has been refreshed.
+            await self.refresh(indexes)
+            if not (hits := (await self.search(",".join(indexes), body))["hits"]["hits"]):
+                return
+            # An entry that has changed since the search is judged again in the next round.
+            await self.bulk((({"delete": unless_changed(hit)},) for hit in hits), tolerated=CONFLICT)
+
+
+def unless_changed(entry: Json) -> Json:
+    """Returns the place of a bulk action that applies only while the entry is as it was read."""
+    place = {"_index": entry["_index"], "_id": entry["_id"]}
+    return place | {"if_seq_no": entry["_seq_no"], "if_primary_term": entry["_primary_term"]}
 
 
 def compile_condition(condition: Condition) -> Json:

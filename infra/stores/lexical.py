@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
+from infra.stores.analyzer import analyse
 from infra.stores.cards import Cards
 from infra.stores.elastic import Elastic, Json, compile_condition
 from infra.stores.lexical_schema import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS
@@ -17,6 +18,9 @@ _DOCUMENTS_A_QUERY = 250
 _EXACT = 4096
 _PAIRS_WEIGHT, _HEADINGS_WEIGHT, _HEADINGS_WEIGHT_INSIDE = 0.3, 0.15, 0.6
 _FURTHER_SYNONYMS = 0.3
+# Each term of a query also takes one of those clauses for each field.
+_MOST_TERMS = 200
+_TEXT, _PAIRS, _HEADINGS = "text_terms", "text_terms.pairs", "heading_terms"
 
 
 class LexicalIndex:
@@ -38,10 +42,7 @@ class LexicalIndex:
                 shared = (
                     manifest.filter_fields() | document.access.columns() | {"order": manifest.revision.order}
                 )
-                sources = [
-                    asdict(card),
-                    *(each.model_dump(mode="json", exclude_defaults=True) for each in chunks),
-                ]
+                sources = [asdict(card), *map(_source, chunks)]
                 for place, source in zip(self._places(document), sources, strict=True):
                     yield {"index": place}, source | shared
 
@@ -72,28 +73,22 @@ class LexicalIndex:
                 }
                 for r in revisions[at : at + _DOCUMENTS_A_QUERY]
             ]
-            conflicts = True
-            while conflicts:
-                # Deleting by query sees only what has been refreshed.
-                await self._elastic.refresh(self.indexes)
-                request = self._elastic.client.delete_by_query(
-                    index=self.indexes, query={"bool": {"should": below}}, conflicts="proceed", refresh=True
-                )
-                conflicts = (await self._elastic.call(request))["version_conflicts"]
+            await self._elastic.remove(self.indexes, {"bool": {"should": below}})
 
     async def search(self, wording: Wording, where: Condition, limit: int) -> list[Hit]:
         exact = [
-            *(_phrase("text.pairs" if " " in phrase else "text", phrase) for phrase in wording.phrases),
-            *(_phrase("defines", term) for term in wording.defined_terms),
+            *(_phrase(_PAIRS if " " in phrase else _TEXT, phrase) for phrase in wording.phrases),
+            *(_phrase("defined_terms", term) for term in wording.defined_terms),
             *({"term": {"numbers": clause}} for clause in wording.clauses),
         ]
         headings = _HEADINGS_WEIGHT_INSIDE if wording.inside else _HEADINGS_WEIGHT
+        keywords = analyse(wording.keywords, _MOST_TERMS)
         should: list[Json] = [
-            {"match": {"text": wording.keywords}},
-            {"match": {"text.pairs": {"query": wording.words, "boost": _PAIRS_WEIGHT}}},
-            {"match": {"headings": {"query": wording.keywords, "boost": headings}}},
+            {"match": {_TEXT: keywords}},
+            {"match": {_PAIRS: {"query": analyse(wording.words, _MOST_TERMS), "boost": _PAIRS_WEIGHT}}},
+            {"match": {_HEADINGS: {"query": keywords, "boost": headings}}},
         ]
-        for field in ("text", "headings") if wording.synonyms else ():
+        for field in (_TEXT, _HEADINGS) if wording.synonyms else ():
             synonyms = [_phrase(field, each) for each in wording.synonyms]
             should.append({"dis_max": {"queries": synonyms, "tie_breaker": _FURTHER_SYNONYMS}})
         if exact:
@@ -144,4 +139,11 @@ class LexicalIndex:
 
 
 def _phrase(field: str, words: str) -> Json:
-    return {"match_phrase": {field: words}}
+    return {"match_phrase": {field: analyse(words, _MOST_TERMS)}}
+
+
+def _source(chunk: StoredChunk) -> Json:
+    texts = [chunk.text, chunk.lead_in.text] if chunk.lead_in else [chunk.text]
+    searched = {_TEXT: texts, _HEADINGS: chunk.headings, "defined_terms": chunk.defines}
+    terms = {field: [analyse(text) for text in values] for field, values in searched.items() if values}
+    return chunk.model_dump(mode="json", exclude_defaults=True) | terms

@@ -1,43 +1,31 @@
-"""How chunks and cards are analysed and stored in Elasticsearch. A change needs a new pipeline format."""
+"""How chunks and cards are stored in Elasticsearch. A change needs a new index format."""
 
 from dataclasses import fields
 from typing import get_args
 
+from infra.stores.analyzer import STOP_TERMS
 from infra.stores.elastic import Json
 from schemas.filters import ListField, ScalarField
 from schemas.index import CardWords
 
-_FOLDING = ["cjk_width", "lowercase", "asciifolding", "cjk_bigram", "possessive"]
-_ANALYZERS = {
-    "words": [*_FOLDING, "stop", "stems"],
-    "word_pairs": [*_FOLDING, "stems", "pairs"],
-}
-
 SETTINGS: Json = {
-    # Lets a purge rewrite every segment that still holds a deleted chunk.
-    "merge.policy.expunge_deletes_allowed": 0,
     # A clause that repeats a word is hardly more about it, so repeats count for less than usual.
     "similarity": {"default": {"type": "BM25", "k1": 0.6, "b": 0.75}},
+    # The text comes already analysed. These few parts are in every build of Elasticsearch and OpenSearch.
     "analysis": {
         "filter": {
-            "possessive": {"type": "stemmer", "language": "possessive_english"},
-            "stems": {"type": "stemmer", "language": "english"},
+            "stop_terms": {"type": "stop", "stopwords": list(STOP_TERMS.values())},
             "pairs": {"type": "shingle", "output_unigrams": False},
-            # A query may have 1,024 clauses in all, and each of its words makes one for each field.
-            "first_words": {"type": "limit", "max_token_count": 200},
         },
         "analyzer": {
-            name + suffix: {"tokenizer": "standard", "filter": filters + limit}
-            for name, filters in _ANALYZERS.items()
-            for suffix, limit in (("", []), ("_of_query", ["first_words"]))
+            "terms": {"tokenizer": "standard", "filter": ["stop_terms"]},
+            "term_pairs": {"tokenizer": "standard", "filter": ["pairs"]},
         },
     },
 }
 
 _WHOLE_WORDS = {"type": "keyword", "doc_values": False, "ignore_above": 256}
-_WORDS, _PAIRS = (
-    {"type": "text", "analyzer": name, "search_analyzer": f"{name}_of_query"} for name in _ANALYZERS
-)
+_TERMS: Json = {"type": "text", "analyzer": "terms"}
 _SHARED: Json = {
     # The numbers are only ever matched whole, which keywords do faster than longs.
     **{field: {"type": "keyword"} for field in (*get_args(ListField), *get_args(ScalarField))},
@@ -50,10 +38,9 @@ CHUNK_MAPPINGS: Json = {
     "dynamic": False,
     "properties": _SHARED
     | {
-        "text": _WORDS | {"fields": {"pairs": _PAIRS}},
-        "lead_in": {"properties": {"text": {"type": "text", "index": False, "copy_to": "text"}}},
-        "headings": _WORDS,
-        "defines": _WORDS,
+        "text_terms": _TERMS | {"fields": {"pairs": {"type": "text", "analyzer": "term_pairs"}}},
+        "heading_terms": _TERMS,
+        "defined_terms": _TERMS,
         "numbers": _WHOLE_WORDS,
     },
 }

@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from infra.heartbeat import beat
+from infra.local.layout import socket_address
 from schemas.errors import UnavailableError
 from schemas.filters import AllOf, Among, AnyOf, Between, Condition, Meets, NotAmong
 
@@ -42,6 +44,7 @@ class Milvus:
         self._threads = ThreadPoolExecutor(8, "milvus")
 
     async def call(self, action: Callable[["MilvusClient"], T], seconds: float | None = None) -> T:
+        beat()
         try:
             # The client's own retries can run past the timeout that it is given.
             async with asyncio.timeout(seconds or self.timeout):
@@ -60,8 +63,9 @@ class Milvus:
 
                 # It sets up a log of its own on import, with a traceback for each error that it also raises.
                 logging.getLogger("pymilvus").setLevel(logging.CRITICAL)
+                scheme, _, path = self._url.partition(":")
                 self._client = MilvusClient(
-                    self._url,
+                    f"unix:{socket_address(Path(path))}" if scheme == "unix" else self._url,
                     token=self._token,
                     timeout=self.timeout,
                     dedicated=True,

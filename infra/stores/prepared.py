@@ -4,12 +4,14 @@ import asyncio
 import io
 
 import numpy as np
+from pydantic import ValidationError
 
 from infra.stores.blobs import Blobs
 from infra.stores.vectors import Vectors
 from schemas.catalog import Generation
 from schemas.documents import Revision
-from schemas.index import ChunkedDocument
+from schemas.errors import PrivityError
+from schemas.index import ChunkedDocument, Manifest
 
 
 class Prepared:
@@ -24,7 +26,11 @@ class Prepared:
 
     async def chunks(self, revision: Revision) -> ChunkedDocument:
         content = await self._blobs.get(*self._place(revision, "json"))
-        return await asyncio.to_thread(ChunkedDocument.model_validate_json, content)
+        try:
+            return await asyncio.to_thread(ChunkedDocument.model_validate_json, content)
+        except ValidationError:
+            path = "/".join(map(str, self._place(revision, "json")))
+            raise PrivityError(f"The blob {path} is damaged. Delete it, and run `privity rebuild`.") from None
 
     async def has_vectors(self, revision: Revision) -> bool:
         return await self._blobs.exists(*self._place(revision, "npz"))
@@ -47,6 +53,18 @@ class Prepared:
                 stored = np.load(io.BytesIO(await self._blobs.get(revision.key, version, name)))
                 return dict(zip(stored["hashes"].tolist(), stored["vectors"], strict=True))
         return {}
+
+    async def is_whole(self, manifest: Manifest) -> bool:
+        """Returns whether the blob store has the revision's file, its text and its vectors."""
+        revision = manifest.revision
+        names = {
+            name for version, name in await self._blobs.names(revision.key) if version == revision.version
+        }
+        return names >= {
+            self._place(revision, "json")[2],
+            self._place(revision, "npz")[2],
+            *filter(None, [manifest.original]),
+        }
 
     def _place(self, revision: Revision, suffix: str) -> tuple[str, int, str]:
         return revision.key, revision.version, f"{revision.rank:016x}.{self._generation.recipe}.{suffix}"

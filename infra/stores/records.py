@@ -1,11 +1,12 @@
 """Small values kept in an Elasticsearch index, read as of now and changed by compare-and-set."""
 
+import secrets
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
-from infra.stores.elastic import Elastic, Json
+from infra.stores.elastic import CONFLICT, Elastic, Json, unless_changed
 
 R = TypeVar("R", bound=BaseModel)
 
@@ -13,6 +14,7 @@ _MAPPINGS: Json = {
     "dynamic": "strict",
     "properties": {
         "id": {"type": "keyword"},
+        "name": {"type": "keyword"},
         "size": {"type": "long"},
         "record": {"type": "object", "enabled": False},
     },
@@ -21,13 +23,25 @@ _MAPPINGS: Json = {
 
 class Records(Generic[R]):
     def __init__(
-        self, elastic: Elastic, index: str, model: type[R], size: Callable[[R], int] = lambda _: 0
+        self,
+        elastic: Elastic,
+        index: str,
+        model: type[R],
+        size: Callable[[R], int] = lambda _: 0,
+        name: Callable[[R], str] | None = None,
     ) -> None:
+        """Records can also be found by their `size` and their `name`."""
+        self._name = name
         self.index = index
         self._elastic, self._model, self._size = elastic, model, size
 
     async def create(self, settings: Json) -> None:
         await self._elastic.create(self.index, _MAPPINGS, settings)
+        if self._name:
+            # An earlier release's index lacks the field.
+            await self._elastic.call(
+                self._elastic.client.indices.put_mapping(index=self.index, body=_MAPPINGS)
+            )
 
     async def get(self, ids: Iterable[str]) -> dict[str, R]:
         return {id_: self._read(entry) for id_, entry in (await self._elastic.get(self.index, ids)).items()}
@@ -44,7 +58,7 @@ class Records(Generic[R]):
                 after = results[id_] = changes[id_](before)
                 if after != before:
                     actions.append((self._unless_changed(id_, entry), self._source(id_, after)))
-            waiting = await self._elastic.bulk(actions, tolerated="version_conflict_engine_exception")
+            waiting = await self._elastic.bulk(actions, tolerated=CONFLICT)
         return results
 
     async def put(self, id_: str, value: R) -> None:
@@ -52,10 +66,7 @@ class Records(Generic[R]):
         await self._elastic.bulk([({"index": {"_index": self.index, "_id": id_}}, self._source(id_, value))])
 
     async def remove_smaller(self, size: int) -> None:
-        smaller = {"range": {"size": {"lt": size}}}
-        await self._elastic.call(
-            self._elastic.client.delete_by_query(index=self.index, query=smaller, conflicts="proceed")
-        )
+        await self._elastic.remove([self.index], {"range": {"size": {"lt": size}}})
 
     async def totals(self) -> tuple[int, int]:
         """How many records have a size, and the sum of the sizes."""
@@ -71,6 +82,31 @@ class Records(Generic[R]):
         )
         return reply["hits"]["total"]["value"], int(reply["aggregations"]["size"]["value"])
 
+    async def of_size(self, size: int, limit: int) -> list[R]:
+        return await self._found({"query": {"term": {"size": size}}, "size": limit})
+
+    async def named(self, prefix: str, after: str | None, limit: int) -> list[R]:
+        # A range, since a prefix query may have only 1,000 characters.
+        names = {"gt": after} if after and after >= prefix else {"gte": prefix}
+        return await self._found(
+            {
+                "query": {"range": {"name": names | {"lt": f"{prefix}\U0010ffff"}}},
+                "sort": ["name"],
+                "size": limit,
+            }
+        )
+
+    async def sample(self, limit: int) -> list[R]:
+        """Returns some of the records that have a size, and others the next time."""
+        sized = {"query": {"range": {"size": {"gt": 0}}}, "sort": ["id"], "size": limit}
+        after = await self._found(sized | {"search_after": [secrets.token_hex(16)]})
+        return after if len(after) == limit else await self._found(sized)
+
+    async def _found(self, body: Json) -> list[R]:
+        await self._elastic.refresh([self.index])
+        reply = await self._elastic.search(self.index, body | {"track_total_hits": False})
+        return [self._read(hit) for hit in reply["hits"]["hits"]]
+
     async def pages(self, size: int = 200) -> AsyncIterator[list[R]]:
         await self._elastic.refresh([self.index])
         body: Json = {"size": size, "sort": ["id"], "track_total_hits": False}
@@ -79,13 +115,11 @@ class Records(Generic[R]):
             body["search_after"] = hits[-1]["sort"]
 
     def _source(self, id_: str, value: R) -> Json:
-        return {"id": id_, "size": self._size(value), "record": value.model_dump(mode="json")}
+        named = {"name": self._name(value)} if self._name else {}
+        return named | {"id": id_, "size": self._size(value), "record": value.model_dump(mode="json")}
 
     def _read(self, entry: Json) -> R:
         return self._model.model_validate(entry["_source"]["record"])
 
     def _unless_changed(self, id_: str, entry: Json | None) -> Json:
-        place = {"_index": self.index, "_id": id_}
-        if entry is None:
-            return {"create": place}
-        return {"index": place | {"if_seq_no": entry["_seq_no"], "if_primary_term": entry["_primary_term"]}}
+        return {"index": unless_changed(entry)} if entry else {"create": {"_index": self.index, "_id": id_}}

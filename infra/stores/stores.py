@@ -1,12 +1,15 @@
 """All the derived state of one namespace, and the catalog that says which generation is live."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from infra.stores import scrubbing
 from infra.stores.blobs import Blobs
 from infra.stores.elastic import Elastic, Json
 from infra.stores.epochs import Epoch, Epochs
+from infra.stores.erasures import ErasureStore
 from infra.stores.lexical import LexicalIndex
 from infra.stores.milvus import Milvus
 from infra.stores.receipts import ReceiptStore
@@ -28,11 +31,19 @@ class Indexes:
     vectors: VectorIndex
     epochs: Epochs
 
+    @property
+    def with_text(self) -> list[str]:
+        """Returns the Elasticsearch indexes, all of which hold some of the documents' words."""
+        return [self.manifests.index, *self.lexical.indexes]
+
 
 class Stores:
     def __init__(self, namespace: str, elastic: Elastic, milvus: Milvus, blobs: Blobs) -> None:
         self.blobs = blobs
         self.receipts = ReceiptStore(elastic, f"{namespace}.receipts")
+        self.erasures = ErasureStore(elastic, f"{namespace}.erasures")
+        # The documents of which a read, or `doctor`, has found a blob missing.
+        self.losses = Records(elastic, f"{namespace}.losses", Manifest, size=lambda _: 1)
         self.turns = Records(elastic, f"{namespace}.conversations", Turn, size=lambda turn: turn.expires)
         self._namespace, self._elastic, self._milvus = namespace, elastic, milvus
         self._catalog = Records(elastic, f"{namespace}.catalog", Catalog)
@@ -65,15 +76,13 @@ class Stores:
     def of(self, generation: Generation) -> Indexes:
         if generation not in self._indexes:
             prefix = f"{self._namespace}.{generation.name}"
-            # A collection's name may hold only letters, digits and underscores.
-            collection = prefix.replace("_", "__").replace("-", "_h").replace(".", "_g")
             self._indexes[generation] = Indexes(
                 generation,
                 Records(
                     self._elastic, f"{prefix}.manifests", Manifest, size=lambda manifest: manifest.chunks
                 ),
                 LexicalIndex(self._elastic, prefix),
-                VectorIndex(self._milvus, collection, generation.dimensions),
+                VectorIndex(self._milvus, _collection(prefix), generation.dimensions),
                 self._epochs,
             )
         return self._indexes[generation]
@@ -86,10 +95,12 @@ class Stores:
             self._catalog.create(settings | {"number_of_shards": 1}),
             self._epochs.records.create(settings | {"number_of_shards": 1}),
             self.receipts.create(settings),
+            self.erasures.create(settings | {"number_of_shards": 1}),
+            self.losses.create(settings | {"number_of_shards": 1}),
             # Not worth a flush to disk on every question.
             self.turns.create(settings | {"translog.durability": "async"}),
-            indexes.manifests.create(settings),
-            indexes.lexical.create(settings),
+            indexes.manifests.create(settings | scrubbing.SETTINGS),
+            indexes.lexical.create(settings | scrubbing.SETTINGS),
             indexes.vectors.create(),
         )
 
@@ -97,24 +108,44 @@ class Stores:
         indexes = self.of(generation)
         names = [
             self.receipts.index,
+            self.erasures.index,
+            self.losses.index,
             self.turns.index,
             self._epochs.records.index,
-            indexes.manifests.index,
-            *indexes.lexical.indexes,
+            *indexes.with_text,
         ]
         return await self._elastic.exist(names) and await indexes.vectors.exists()
 
     async def drop(self, generation: Generation) -> None:
         indexes = self.of(generation)
         await indexes.vectors.drop()
-        for index in (indexes.manifests.index, *indexes.lexical.indexes):
+        for index in indexes.with_text:
             await self._elastic.drop(index)
 
-    async def expunge(self, generation: Generation) -> None:
-        """Starts rewriting the files that still hold deleted entries."""
-        indexes, client = self.of(generation), self._elastic.client
-        names = [indexes.manifests.index, *indexes.lexical.indexes]
-        await self._elastic.call(client.indices.flush(index=names))
-        await self._elastic.call(
-            client.indices.forcemerge(index=names, only_expunge_deletes=True, wait_for_completion=False)
-        )
+    async def drop_strays(self) -> None:
+        """Drops the generations that a lost catalog left behind, where no purge would reach."""
+        generation, namespace = r"g\d+x[0-9a-f]{6}", self._namespace
+        indexes = await self._elastic.call(self._elastic.client.indices.get_alias(index=f"{namespace}.g*"))
+        collections = await self._milvus.call(lambda client: list(client.list_collections()))
+        catalog = await self.catalog()
+        spared = "|".join(each.name for each in catalog.generations)
+        for index in indexes:
+            if re.fullmatch(rf"{re.escape(namespace)}\.(?!{spared}){generation}\.\w+", index):
+                await self._elastic.drop(index)
+        for name in collections:
+            if re.fullmatch(rf"{_collection(f'{namespace}.')}(?!{spared}){generation}", name):
+                await VectorIndex(self._milvus, name, 0).drop()
+
+    async def note_loss(self, manifest: Manifest) -> None:
+        # Without its card, whose words no purge would reach here.
+        bare = Manifest(revision=manifest.revision, chunks=manifest.chunks, original=manifest.original)
+        await self.losses.update({manifest.revision.key: lambda _: bare})
+
+    async def scrub(self) -> None:
+        """Returns once no file of the kept indexes holds what was deleted from them."""
+        await scrubbing.scrub(self._elastic, [name for each in await self.kept() for name in each.with_text])
+
+
+def _collection(prefix: str) -> str:
+    """A collection's name may hold only letters, digits and underscores."""
+    return prefix.replace("_", "__").replace("-", "_h").replace(".", "_g")

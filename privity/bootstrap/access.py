@@ -5,12 +5,18 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from infra.settings import Settings
+from infra.signing import Signer
 from privity.bootstrap.connections import Connections
 from processors.access.barrier import Barrier
 from processors.access.follower import Follower
 from processors.access.snapshots import Snapshots
 from processors.access.view import View
 from schemas.catalog import Catalog
+from topics.declarations import PERMISSION_CHANGES
+
+# For a command, which may have to fold a long log from its start.
+FOLD_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -21,27 +27,45 @@ class Access:
 
 @asynccontextmanager
 async def following(
-    connections: Connections,
-    name: str,
-    log: str,
-    adoption: str = "",
-    folder: Path | None = None,
-    patience: float | None = None,
+    connections: Connections, name: str, catalog: Catalog, seconds: float | None = None
 ) -> AsyncIterator[Access]:
-    """`log` is the topic id that the view may fold. A new `adoption` starts the view afresh."""
-    settings = connections.settings
-    view = View(folder or settings.home / "views" / settings.namespace, name, f"{log} {adoption}")
-    if folder is None:
-        await Snapshots(connections.stores.blobs, view).restore()
-    follower = Follower(connections.cluster, view)
+    """Follows the log in the home's view of that name. The barrier waits for `seconds`."""
+    view = View(views_folder(connections.settings), name)
+    follower = Follower(connections.admin, view, snapshots_of(connections, catalog), catalog.adopted)
+    async with _with_barrier(connections, follower, catalog.permission_log, seconds) as access:
+        yield access
+
+
+@asynccontextmanager
+async def following_afresh(connections: Connections, folder: Path) -> AsyncIterator[Access]:
+    """Folds the log from its start, in an empty folder. It needs nothing but Kafka."""
+    log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
+    follower = Follower(connections.admin, View(folder, "afresh"))
+    async with _with_barrier(connections, follower, log, FOLD_SECONDS) as access:
+        yield access
+
+
+def views_folder(settings: Settings) -> Path:
+    return settings.home / "views" / settings.namespace
+
+
+def signer_of(catalog: Catalog) -> Signer:
+    return Signer(bytes.fromhex(catalog.signing_key))
+
+
+def snapshots_of(connections: Connections, catalog: Catalog) -> Snapshots:
+    return Snapshots(connections.stores.blobs, signer_of(catalog))
+
+
+@asynccontextmanager
+async def _with_barrier(
+    connections: Connections, follower: Follower, log: str, seconds: float | None
+) -> AsyncIterator[Access]:
     try:
         yield Access(
-            follower, Barrier(connections.admin, follower, log, patience or settings.barrier_timeout)
+            follower,
+            Barrier(connections.admin, follower, log, seconds or connections.settings.barrier_timeout),
         )
     finally:
-        follower.stop()
-        view.close()
-
-
-def same_log(one: Catalog, other: Catalog) -> bool:
-    return (one.permission_log, one.adoption) == (other.permission_log, other.adoption)
+        await follower.stop()
+        follower.view.close()

@@ -12,9 +12,10 @@ from infra.models.reranker import Reranker
 from infra.models.sessions import has_gpu
 from infra.models.source import ModelSource
 from infra.settings import Settings
-from privity.bootstrap.access import following
+from privity.bootstrap.access import following, signer_of
 from privity.bootstrap.connections import Connections, revealed
 from privity.bootstrap.models import Models
+from privity.bootstrap.readiness import Readiness
 from processors.access.audit.auditing import Auditing
 from processors.access.gate import Gate
 from processors.parsing.formats import MAX_FILE_BYTES
@@ -37,11 +38,14 @@ from query_api.publishing import Publishing
 from query_api.query_log import QueryLog
 from query_api.rate_limit import RateLimit
 from query_api.reading import Reading
+from query_api.renames import Renames
+from query_api.review import Reviewing
 from query_api.search.finding import Finder
 from query_api.search.reranking import Reranking
 from query_api.search.retrieval import Retriever
 from query_api.service import QueryService
 from query_api.tokens import Verifier
+from query_api.versions import Versions
 from schemas.catalog import Catalog
 
 _GPU_DEPTH, _CPU_DEPTH = 50, 16
@@ -58,30 +62,29 @@ class Api:
 async def api(connections: Connections, catalog: Catalog, verifier: Verifier) -> AsyncIterator[Api]:
     settings, stores, producer = connections.settings, connections.stores, connections.producer
     async with AsyncExitStack() as cleanup:
-        access = await cleanup.enter_async_context(
-            following(connections, "api", catalog.permission_log, catalog.adoption)
-        )
+        access = await cleanup.enter_async_context(following(connections, "api", catalog))
         models = Models(settings)
         live, gate = Live(stores, models.for_queries), Gate(access.barrier)
         await live.serve(catalog.live)
         await live.warm()
         query_log = QueryLog(producer)
         service = _service(connections, models, gate, live, query_log, cleanup)
+        permissions = Permissions(access.follower, access.barrier, producer, stores.receipts)
         routers = [
             query_routes(service),
-            document_routes(service, Reading(gate, live, stores.blobs, query_log)),
+            document_routes(
+                service, Reading(gate, live, stores, query_log), Reviewing(service, signer_of(catalog))
+            ),
             page_routes(_oidc_client(settings)),
             change_routes(
-                Publishing(stores, live, producer, MAX_FILE_BYTES),
-                Permissions(access.follower, access.barrier, producer, stores.receipts),
+                Publishing(stores, live, Versions(stores, live, connections.admin), producer, MAX_FILE_BYTES),
+                permissions,
+                Renames(stores.receipts, live, permissions),
                 connections.admin,
             ),
             audit_routes(Auditing(access.barrier, connections.admin)),
         ]
-
-        async def check_ready() -> None:
-            await asyncio.gather(access.barrier.cross(), live.corpus.indexes.manifests.get(["probe"]))
-
+        check_ready = Readiness(connections, catalog, access, live).check
         app = create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES)
         async with mcp_route(app):
             yield Api(app, live, service)

@@ -3,11 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
-from typing import Literal
 
 from pydantic import SecretStr
 
-from infra.local.stack import LocalStack
+from infra.local.stack import LocalStack, Server
 from infra.settings import Settings, variable
 from infra.stores.blobs import Blobs
 from infra.stores.elastic import Elastic
@@ -30,7 +29,7 @@ class Connections:
 
     @cached_property
     def cluster(self) -> Cluster:
-        settings = self.settings
+        settings = reaching(self.settings, "kafka")
         security = Security(
             settings.kafka_protocol,
             settings.kafka_mechanism,
@@ -38,7 +37,7 @@ class Connections:
             revealed(settings.kafka_password),
             str(settings.kafka_ca_file) if settings.kafka_ca_file else None,
         )
-        return Cluster(address(settings, "kafka"), settings.namespace, security)
+        return Cluster(str(settings.kafka), settings.namespace, security)
 
     @cached_property
     def admin(self) -> Admin:
@@ -50,20 +49,19 @@ class Connections:
 
     @cached_property
     def stores(self) -> Stores:
-        settings = self.settings
+        blobs = Blobs(blob_location(self.settings), self.settings.namespace)
+        settings = reaching(reaching(self.settings, "elasticsearch"), "milvus")
+        user, password = settings.elasticsearch_username, revealed(settings.elasticsearch_password)
         elastic = Elastic(
-            address(settings, "elasticsearch"),
+            str(settings.elasticsearch),
             self._timeout,
             revealed(settings.elasticsearch_key),
+            (user, password or "") if user else None,
             settings.elasticsearch_ca_file,
         )
         milvus = Milvus(
-            address(settings, "milvus"),
-            self._timeout,
-            revealed(settings.milvus_token),
-            settings.milvus_ca_file,
+            str(settings.milvus), self._timeout, revealed(settings.milvus_token), settings.milvus_ca_file
         )
-        blobs = Blobs(settings.blobs or str(settings.home / "blobs"), settings.namespace)
         return Stores(settings.namespace, elastic, milvus, blobs)
 
     async def close(self) -> None:
@@ -83,15 +81,28 @@ async def connected(settings: Settings, seconds: float = PATIENT) -> AsyncIterat
         await connections.close()
 
 
-def address(settings: Settings, server: Literal["kafka", "elasticsearch", "milvus"]) -> str:
-    found = getattr(settings, server) or getattr(
-        LocalStack(settings.home, settings.cache).addresses(), server, None
-    )
-    if not found:
+def reaching(settings: Settings, server: Server) -> Settings:
+    """Returns settings that name the server: the user's own, or else the local one with its credentials."""
+    own, local = getattr(settings, server), LocalStack(settings.home, settings.cache).client_settings(server)
+    if own and own != local.get(server):
+        return settings
+    if not local:
         raise PrivityError(
-            f"There is no local stack in {settings.home}. Run `privity up`, or set {variable(server)}."
+            f"This release has started no local stack in {settings.home}. "
+            f"Run `privity up`, or set {variable(server)}."
         )
-    return str(found)
+    others = {name: value for name, value in settings if not name.startswith(server)}
+    return Settings.model_validate(others | local)
+
+
+def blob_location(settings: Settings) -> str:
+    if settings.kafka and not settings.blobs:
+        raise PrivityError(
+            f"{variable('kafka')} is set and {variable('blobs')} is not, so each machine would keep its own "
+            f"documents. Set it to `s3://bucket/prefix` or to a folder that they all share. On one machine, "
+            f"that can be {settings.home / 'blobs'}."
+        )
+    return settings.blobs or str(settings.home / "blobs")
 
 
 def revealed(secret: SecretStr | None) -> str | None:

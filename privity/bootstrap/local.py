@@ -2,26 +2,30 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
 
-from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack, Program
 from infra.models.prepare import prepare as prepare_model
 from infra.models.source import ModelSource
 from infra.patience import patiently
 from infra.settings import Settings, variable
-from privity.bootstrap.connections import connected
-from privity.bootstrap.signing import local_key
+from privity.bootstrap.connections import blob_location, connected
+from privity.operations.probing import local_url, readiness
+from schemas.errors import AnotherHistoryError, NeedsOperatorError, UnavailableError
 from schemas.stages import StageName
 
 # Queries come first, then deletes and permission changes, then parsing and embedding.
-_NICE = {"chunker": 10, "embedder": 15}
+_NICE = {"indexer": 10, "access": 10, "chunker": 15, "embedder": 19}
 _TRIES = 7
+_STUCK_SECONDS = 120
 
 
 def up(settings: Settings, progress: Callable[[str], None]) -> None:
+    """Returns once reads succeed. If only an operator can bring that about, the stack runs on for their commands."""
+    blob_location(settings)
     stack = LocalStack(settings.home, settings.cache)
     own = {"kafka": settings.kafka, "lexical": settings.elasticsearch, "vectors": settings.milvus}
     servers, was_running = [name for name, address in own.items() if address is None], stack.running()
@@ -30,13 +34,41 @@ def up(settings: Settings, progress: Callable[[str], None]) -> None:
             models = beside.submit(_prepare_models, settings, progress)
             stack.up(servers, [], progress)
             models.result()
-        local_key(settings.home)
-        asyncio.run(_prepare(settings, progress))
+        try:
+            asyncio.run(_prepare(settings, progress))
+        except AnotherHistoryError:
+            # The indexer cannot start until the log is adopted. The API can, and says why it refuses.
+            stack.up(servers, _programs(settings, stack), progress, unawaited=get_args(StageName))
+            raise
         stack.up(servers, _programs(settings, stack), progress)
+        asyncio.run(_until_serving(local_url(stack, "api"), progress))
+    except NeedsOperatorError as error:
+        raise NeedsOperatorError(f"Privity is running, but is not ready. {error}") from None
     except BaseException:
         if not was_running:
             stack.down()
         raise
+
+
+async def _until_serving(url: str, progress: Callable[[str], None]) -> None:
+    """A view that is being folded may take long, so only a cause that stays the same ends the wait."""
+    cause, since = "", time.monotonic()
+    while True:
+        try:
+            problems = await readiness(url)
+        except NeedsOperatorError:
+            raise
+        except UnavailableError as error:
+            if str(error) != cause:
+                progress(f"Waiting for the API: {error}")
+                cause, since = str(error), time.monotonic()
+            elif time.monotonic() - since > _STUCK_SECONDS:
+                raise NeedsOperatorError(cause) from None
+            await asyncio.sleep(0.2)
+        else:
+            if problems:
+                raise NeedsOperatorError(" ".join(problems))
+            return
 
 
 def _prepare_models(settings: Settings, progress: Callable[[str], None]) -> None:
@@ -62,7 +94,7 @@ def _programs(settings: Settings, stack: LocalStack) -> list[Program]:
             # Without -P, a folder called schemas where the user stands would shadow ours.
             (sys.executable, "-P", "-m", "privity", *command, "--port", str(stack.port(name))),
             places,
-            f"http://{LOOPBACK}:{stack.port(name)}/healthz",
+            f"{local_url(stack, name)}/healthz",
             _NICE.get(name, 0),
         )
         for name, command in commands.items()

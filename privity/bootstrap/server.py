@@ -16,10 +16,9 @@ from infra.settings import Settings, variable
 from privity.bootstrap.api import api
 from privity.bootstrap.catalog import current_catalog, watch
 from privity.bootstrap.connections import connected, revealed
-from privity.bootstrap.signing import local_key
+from privity.bootstrap.sign_in import verifier_for
 from privity.operations.preparing import prepare
 from query_api.http.model_service import model_service
-from query_api.tokens import ClaimNames, LocalVerifier, OidcVerifier, Verifier
 from schemas.errors import PrivityError
 
 log = structlog.get_logger()
@@ -27,10 +26,10 @@ log = structlog.get_logger()
 
 async def serve(settings: Settings, host: str, port: int) -> None:
     with _bound(host, port) as listener:
-        verifier = _verifier(settings, ipaddress.ip_address(listener.getsockname()[0]).is_loopback)
+        verifier = verifier_for(settings, ipaddress.ip_address(listener.getsockname()[0]).is_loopback)
         async with connected(settings) as connections:
             await patiently(lambda: prepare(connections, log.info, may_rebuild=False))
-            catalog = await patiently(lambda: current_catalog(connections.stores))
+            catalog = await patiently(lambda: current_catalog(connections))
         async with (
             connected(settings, settings.store_timeout) as connections,
             api(connections, catalog, verifier) as built,
@@ -79,16 +78,3 @@ def _bound(host: str, port: int) -> socket.socket:
     except OSError as error:
         raise PrivityError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
     return listener
-
-
-def _verifier(settings: Settings, on_loopback: bool) -> Verifier:
-    issuer, audience = settings.oidc_issuer, settings.oidc_audience
-    if issuer and audience:
-        names = ClaimNames(settings.oidc_user_claim, settings.oidc_tenant_claim, settings.oidc_roles_claim)
-        return OidcVerifier(issuer, audience, settings.oidc_jwks_url, names)
-    both = f"{variable('oidc_issuer')} and {variable('oidc_audience')}"
-    if issuer or audience or settings.oidc_jwks_url:
-        raise PrivityError(f"Sign-in needs both {both}.")
-    if not on_loopback:
-        raise PrivityError(f"A server that is not on loopback needs real sign-in. Set {both}.")
-    return LocalVerifier(local_key(settings.home))

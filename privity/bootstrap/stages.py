@@ -3,16 +3,18 @@
 from collections.abc import AsyncIterator, Callable, Coroutine, Set
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from privity.bootstrap.access import following
+from privity.bootstrap.access import following, snapshots_of
 from privity.bootstrap.connections import Connections
 from privity.bootstrap.models import Models
-from processors.access.snapshots import Snapshots
-from processors.parsing.parser import Limits, Parser
+from privity.bootstrap.parsing import parse_limits
+from processors.parsing.parser import Parser
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.chunking import Chunker
 from processors.pipeline.embedding import Embedding
+from processors.pipeline.erasure import Eraser
 from schemas.catalog import Catalog
 from schemas.stages import StageName
 from streams.access import AccessStage
@@ -30,6 +32,8 @@ class Stage:
     handlers: dict[Lane[Any], Handler]
     dead_letters: DeadLetters
     chores: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
+    # Each raises while the stage cannot do its job.
+    checks: list[Callable[[], None]] = field(default_factory=list)
 
 
 @asynccontextmanager
@@ -53,14 +57,11 @@ async def stage(
             )
             yield Stage({lanes.EMBEDDING: embedder.handle}, dead_letters)
             return
-        access = await cleanup.enter_async_context(
-            following(connections, name, catalog.permission_log, catalog.adoption)
-        )
+        access = await cleanup.enter_async_context(following(connections, name, catalog))
         if name == "access":
             handle = AccessStage(access.follower, producer, dead_letters).handle
-            yield Stage(
-                {lanes.ACCESS: handle}, dead_letters, [Snapshots(stores.blobs, access.follower.view).keep]
-            )
+            keep = partial(snapshots_of(connections, catalog).keep, access.follower.view)
+            yield Stage({lanes.ACCESS: handle}, dead_letters, [keep], [access.follower.check])
             return
         indexer = IndexerStage(stores, Aligner(access.barrier), producer, dead_letters)
         handlers: dict[Lane[Any], Handler] = {
@@ -69,13 +70,15 @@ async def stage(
             lanes.LEXICAL_RECHECKS: indexer.recheck_lexical,
             lanes.VECTOR_RECHECKS: indexer.recheck_vectors,
         }
-        yield Stage(handlers, dead_letters, [indexer.sweep_regularly])
+        yield Stage(
+            handlers, dead_letters, [indexer.sweep_regularly, Eraser(stores).run], [access.follower.check]
+        )
 
 
 @asynccontextmanager
 async def chunking(connections: Connections, models: Models) -> AsyncIterator[Chunker]:
     settings = connections.settings
-    parser = Parser(Limits(settings.parse_seconds, settings.parse_megabytes * 2**20, settings.encodings))
+    parser = Parser(parse_limits(settings))
     try:
         yield Chunker(connections.stores.blobs, parser, models.window_of)
     finally:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,9 +20,20 @@ commands = typer.Typer()
 audit = typer.Typer(help="Who could read what, when and why, and who was shown it.", no_args_is_help=True)
 commands.add_typer(audit, name="audit", rich_help_panel="Permissions")
 
+_from_kafka = ContextVar("from_kafka", default=False)
+
 At = Annotated[str | None, typer.Option(help="A time or a log offset. The default is now.")]
 From = Annotated[str | None, typer.Option("--from", help="The start of a period: a time or a log offset.")]
 To = Annotated[str | None, typer.Option("--to", help="Its end, included. A date includes the whole day.")]
+
+
+@audit.callback()
+def source(
+    from_kafka: Annotated[
+        bool, typer.Option("--from-kafka", help="Fold the log afresh, and trust no API and no local file.")
+    ] = False,
+) -> None:
+    _from_kafka.set(from_kafka)
 
 
 @audit.command()
@@ -153,4 +165,4 @@ def _found(tool: str, question: BaseModel | None, tenant: str | None) -> Any:
     from privity.operations import auditing
 
     configure_logs("critical", "command")
-    return asyncio.run(auditing.audit(load_settings(), tenant, tool, question))
+    return asyncio.run(auditing.audit(load_settings(), tenant, tool, question, _from_kafka.get()))

@@ -17,7 +17,7 @@ dlq = typer.Typer(help="The events that a stage could not process, over all tena
 commands.add_typer(dlq, name="dlq", rich_help_panel="Operations")
 
 Ids = Annotated[list[str] | None, typer.Argument(metavar="ID...", help="As `dlq list` gives them.")]
-All = Annotated[bool, typer.Option("--all", help="Every dead letter but those of permission events.")]
+All = Annotated[bool, typer.Option("--all", help="Every dead letter.")]
 
 
 @dlq.command("list")
@@ -83,10 +83,11 @@ def _settle(
 
     async def run(connections: "Connections") -> tuple[list[str], list[str]]:
         done, refusals = [], []
-        for letter in await letters.chosen(connections, ids or None, tenant):
+        chosen = await letters.chosen(connections, ids or None, tenant)
+        if state == "dismissed":
+            await letters.reopen(connections, chosen)
+        for letter in chosen:
             try:
-                if every and letter.topic == "permission-changes":
-                    raise PrivityError(f"{letter.id} might have been a revocation, so it must be named.")
                 await (letters.retry if state == "retried" else letters.dismiss)(connections, letter)
             except UnavailableError:
                 raise
@@ -94,6 +95,10 @@ def _settle(
                 refusals.append(str(error))
             else:
                 done.append(letter.id)
+                if letter.topic == "permission-changes":
+                    warn(
+                        f"{letter.id} ({letter.key}) closes nothing now. If it took access away, send that again."
+                    )
         return done, refusals
 
     done, refusals = operate(run)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.settings import load_settings
+from privity.bootstrap.parsing import parse_limits
 from privity.cli.options import JsonOption, TenantOption, checked
 from privity.cli.output import counted, progress, show, warn
 from privity.client import Client, connect
@@ -16,11 +17,13 @@ from schemas.errors import PrivityError
 from schemas.names import canonical_id, canonical_principal
 
 if TYPE_CHECKING:
-    from privity.publishing.publication import Options, Report
+    from privity.publishing.publication import Options
+    from privity.publishing.report import Report
 
 commands = typer.Typer(rich_help_panel="Documents")
 
-_REMOVAL_SECONDS = 30
+# A purge waits for Elasticsearch to let go of deleted entries, which it does every 30 s, and to rewrite its files.
+_SECONDS = {"delete": 30, "purge": 180}
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Document ids, as `publish` gave them.")]
 
@@ -45,13 +48,15 @@ def publish(
     """Publish files and folders. Unchanged files are skipped."""
     from privity.publishing.publication import Options
 
+    settings = load_settings()
     options = Options(
         [checked(canonical_principal, principal) for principal in allow or ()],
         None if matter is None else checked(canonical_id, matter.removeprefix("matter:")),
         checked(Metadata, collection=collection, tags=tuple(tag or ()), source=source, owner=owner),
         replace,
+        parse_limits(settings),
     )
-    with connect(load_settings(), tenant, ("publisher", "access-admin")) as client:
+    with connect(settings, tenant, ("publisher", "access-admin")) as client:
         report = published(client, paths, prefix, options, wait)
     if not allow and matter is None and report.new and report.having("pending", "indexed"):
         report.notes.append(
@@ -112,17 +117,22 @@ def purge(ids: Ids, tenant: TenantOption = None, as_json: JsonOption = False) ->
 def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
     documents = [checked(canonical_id, id_.removeprefix("document:")) for id_ in dict.fromkeys(ids)]
     with connect(load_settings(), tenant, ["publisher"]) as client:
-        unknown = [name for name in documents if not client.get("/v1/ingest", document=name)["events"]]
         # Sent for unknown ids too, whose upsert may still be on its way.
         reply = client.post("/v1/documents", {"events": [{"document": name, "op": op} for name in documents]})
-        deadline = time.monotonic() + _REMOVAL_SECONDS
+        deadline = time.monotonic() + _SECONDS[op]
         for event in reply["events"]:
             while event["state"] == "pending":
+                if event["cause"]:
+                    raise PrivityError(
+                        f"{event['document']} is out of search, but not erased. {event['cause']} "
+                        "Privity keeps trying, and `privity status` shows when it is done."
+                    )
                 if time.monotonic() > deadline:
                     raise PrivityError(f"The {op} is accepted, but not yet in effect. See `privity status`.")
                 known = client.get("/v1/ingest", document=event["document"])["events"]
                 event.update(next((each for each in known if each["event_id"] == event["event_id"]), {}))
-                time.sleep(0.05 if event["state"] == "pending" else 0)
+                time.sleep(0.1 if event["state"] == "pending" else 0)
+        unknown = [name for name in documents if not _was_published(client, name)]
     for name in unknown:
         warn(f"{name} has never been published. Check its spelling.")
     lines = [
@@ -133,3 +143,8 @@ def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
     show(as_json, reply, lines)
     # A script that carries out an order to destroy must not take a typo for success.
     raise typer.Exit(1 if unknown and op == "purge" else 0)
+
+
+def _was_published(client: Client, document: str) -> bool:
+    """The removals of a mistyped id do not count, or a second try would pass."""
+    return any(event["op"] == "upsert" for event in client.get("/v1/ingest", document=document)["events"])

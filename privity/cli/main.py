@@ -1,7 +1,10 @@
 """The `privity` command. Each command imports what it needs when it runs, so that all of them start quickly."""
 
+import contextlib
 import io
+import os
 import sys
+import traceback
 
 import typer
 
@@ -49,8 +52,19 @@ def main() -> None:
     # A terminal that is not UTF-8 gets a stand-in for a character, and not a traceback.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    status: object = 0
     try:
         app()
+    except SystemExit as ending:
+        status = ending.code or 0
     except PrivityError as error:
         warn(str(error))
-        sys.exit(1)
+        status = 1
+    except Exception:
+        traceback.print_exc()
+        status = 1
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(BrokenPipeError):
+            stream.flush()
+    # The threads of gRPC and librdkafka can crash in an interpreter that is shutting down, so it never does.
+    os._exit(status if isinstance(status, int) else 1)

@@ -1,11 +1,11 @@
 """Replaying, rebuilding and checking."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from privity.cli.options import JsonOption, TenantOption, checked
-from privity.cli.output import counted, progress, show, table, warn
+from privity.cli.output import counted, progress, say, show, table, warn
 from privity.cli.running import operate
 from processors.access.audit.questions import moment
 from schemas.stages import StageName
@@ -62,11 +62,13 @@ def replay(
 
 @commands.command()
 def doctor(
-    repair: Annotated[bool, typer.Option("--repair", help="Mend topic settings and drift.")] = False,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Mend topic settings and drift, and accept the blob store.")
+    ] = False,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the topics, the model, and both stores against the manifests. Exits 1 on a fault."""
+    """Check the processes, the topics, the model, and the stores against the manifests. Exits 1 on a fault."""
     from privity.operations.doctor import examine
 
     checks = operate(lambda connections: examine(connections, repair), timeout=30, logs="critical")
@@ -92,31 +94,57 @@ def rebuild(
         bool, typer.Option("--drop-previous", help="Only drop the previous indexes.")
     ] = False,
     adopt: Annotated[
-        bool, typer.Option("--adopt-permission-log", help="Accept a permission topic that was made again.")
+        bool,
+        typer.Option(
+            "--adopt-permission-log",
+            help="Accept a permission topic that was restored or made again, and list what it lost.",
+        ),
     ] = False,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Make the indexes again from the logs, for all tenants, while queries go on."""
-    from privity.operations import rebuilding
+    from privity.operations import adopting, rebuilding
     from topics.backlog import drained
 
     if drop_previous and (rollback or adopt):
         raise typer.BadParameter("--drop-previous goes alone.")
+
+    lost: list[dict[str, Any]] = []
+
+    def tell(events: list[adopting.LostEvent]) -> None:
+        lost.extend(each.model_dump(mode="json") for each in events)
+        for line in _lost_lines(lost):
+            (warn if as_json else say)(line)
 
     async def run(connections: "Connections") -> str:
         if drop_previous:
             await rebuilding.drop_standby(connections.stores)
             return (await connections.stores.catalog()).live.name
         if adopt:
-            await rebuilding.adopt_permission_log(connections)
+            await adopting.adopt(connections, tell)
         live = await rebuilding.rebuild(connections, warn, rollback)
         if wait:
             await drained(connections.admin)
         return live.name
 
     name = operate(run)
-    show(as_json, {"generation": name}, [f"The live indexes are {name}."])
+    show(as_json, {"generation": name} | ({"lost": lost} if adopt else {}), [f"The live indexes are {name}."])
+
+
+def _lost_lines(lost: list[dict[str, Any]]) -> list[str]:
+    if not lost:
+        return ["No view or snapshot here knows of a lost event that took access away."]
+    columns = ("time", "tenant", "op", "target", "detail", "actor", "reason", "sent again")
+    rows = [
+        each
+        | {"detail": " ".join(each["principals"]) or each["matter"], "sent again": "yes" * each["sent_again"]}
+        for each in lost
+    ]
+    heading = (
+        f"The log has lost {counted(len(lost), 'event')} that may have taken access away. Send them again:"
+    )
+    return [heading, *table(columns, ([row[name] for name in columns] for row in rows))]
 
 
 @commands.command("check-gpu")

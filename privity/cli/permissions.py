@@ -11,8 +11,9 @@ from infra.settings import load_settings
 from privity.cli.options import JsonOption, TenantOption, checked
 from privity.cli.output import show, warn
 from privity.client import Client, connect
+from schemas.access import OPERATOR
 from schemas.errors import UnavailableError
-from schemas.permissions import PermissionChange, PermissionOp
+from schemas.permissions import NEVER_SEEN, PermissionChange, PermissionOp
 
 commands = typer.Typer(rich_help_panel="Permissions")
 member = typer.Typer(help="Change a group's members.", no_args_is_help=True)
@@ -23,6 +24,10 @@ Principals = Annotated[
     list[str], typer.Argument(metavar="PRINCIPAL...", help="`user:ID`, `group:ID` or `everyone`.")
 ]
 Reason = Annotated[str | None, typer.Option(help="Kept in the log, for auditors.")]
+
+New = Annotated[
+    bool, typer.Option("--new", help="The names are right, though Privity does not know them yet.")
+]
 
 _ON_RESOURCES: dict[PermissionOp, str] = {
     "grant": "Add to the allow list of a document or matter.",
@@ -42,10 +47,11 @@ def _on_resource(op: PermissionOp) -> None:
         resource: Resource,
         principals: Principals,
         reason: Reason = None,
+        new: New = False,
         tenant: TenantOption = None,
         as_json: JsonOption = False,
     ) -> None:
-        _change(tenant, as_json, op=op, target=resource, principals=principals, reason=reason)
+        _change(tenant, as_json, new, op=op, target=resource, principals=principals, reason=reason)
 
 
 def _on_group(name: str, op: PermissionOp, help_: str) -> None:
@@ -54,18 +60,25 @@ def _on_group(name: str, op: PermissionOp, help_: str) -> None:
         group: str,
         principals: Principals,
         reason: Reason = None,
+        new: New = False,
         tenant: TenantOption = None,
         as_json: JsonOption = False,
     ) -> None:
-        _change(tenant, as_json, op=op, target=_named("group", group), principals=principals, reason=reason)
+        _change(
+            tenant, as_json, new, op=op, target=_named("group", group), principals=principals, reason=reason
+        )
 
 
 def _on_user(op: PermissionOp, help_: str) -> None:
     @commands.command(op, help=help_)
     def command(
-        user: str, reason: Reason = None, tenant: TenantOption = None, as_json: JsonOption = False
+        user: str,
+        reason: Reason = None,
+        new: New = False,
+        tenant: TenantOption = None,
+        as_json: JsonOption = False,
     ) -> None:
-        _change(tenant, as_json, op=op, target=_named("user", user), reason=reason)
+        _change(tenant, as_json, new, op=op, target=_named("user", user), reason=reason)
 
 
 for _op in _ON_RESOURCES:
@@ -124,15 +137,22 @@ def _named(kind: str, name: str) -> str:
     return name if name.startswith(("user:", "group:")) else f"{kind}:{name}"
 
 
-def _change(tenant: str | None, as_json: bool, **fields: Any) -> None:
+def _change(tenant: str | None, as_json: bool, new: bool = False, **fields: Any) -> None:
     event = checked(PermissionChange, event_id=uuid.uuid4().hex, **fields)
-    with connect(load_settings(), tenant, ["access-admin"]) as client:
+    # Whoever names a tenant speaks for that one alone.
+    with connect(load_settings(), tenant, ["access-admin", *([] if tenant else [OPERATOR])]) as client:
         reply = client.post("/v1/permissions", {"events": [event.model_dump(exclude={"tenant"})]})
         if event.op in _WIDENING and not _indexed_soon(client):
             warn("Searches will find what this allows once the indexes catch up. See `privity status`.")
     for note in reply["notes"]:
-        warn(note)
+        if not (new and NEVER_SEEN in note):
+            warn(note)
     show(as_json, reply, [f"In force from offset {reply['offset']} of the permission log."])
+    if reply["unknown"] and not new:
+        warn(
+            "It is applied as typed, so it may have missed. Run it again with the right name, or with --new."
+        )
+        raise typer.Exit(1)
 
 
 def _indexed_soon(client: Client) -> bool:

@@ -28,7 +28,7 @@ from processors.access.audit.spreadsheet import as_csv
 from schemas.errors import PrivityError
 
 if TYPE_CHECKING:
-    from query_api.review import Review
+    from query_api.review_table import Review
 
 commands = typer.Typer(rich_help_panel="Questions")
 
@@ -55,7 +55,7 @@ def review(
     """Ask each question of each document that you may read, and give a table of cited answers."""
     from charset_normalizer import from_path
 
-    from query_api.review import Review, as_workbook
+    from query_api.review_table import Review, as_workbook
 
     settings = load_settings()
     listed = (

@@ -70,8 +70,18 @@ def status(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
 
 
 def _status_lines(found: dict[str, Any]) -> Iterator[str]:
-    for name in ("api", "kafka", "documents", "chunks", "chunks_embedded", "pending", "dead_letters"):
-        yield f"{name.replace('_', ' '):16}{'unknown' if found[name] is None else found[name]}"
+    for name in (
+        "api",
+        "kafka",
+        "kafka_settings",
+        "documents",
+        "chunks",
+        "chunks_embedded",
+        "pending",
+        "dead_letters",
+    ):
+        if found[name] is not None or name != "kafka_settings":
+            yield f"{name.replace('_', ' '):16}{'unknown' if found[name] is None else found[name]}"
     yield f"{'processes':16}" + ", ".join(
         f"{name} {pid or 'down'}" for name, pid in found["processes"].items()
     )

@@ -11,7 +11,8 @@ from privity.cli.documents import published, report_problems, summary
 from privity.cli.output import table
 from privity.cli.replies import answer_lines
 from privity.client import Client, Json, connect
-from privity.publishing.publication import Options, Report
+from privity.publishing.publication import Options
+from privity.publishing.report import Report
 from processors.access.audit.findings import Disclosures, Finding, Who, Why
 from schemas.errors import PrivityError
 

@@ -1,25 +1,24 @@
-"""Puts an auditor's question to the API when one is set, and otherwise to Kafka itself."""
+"""Puts an auditor's question to the API when there is one, and otherwise to Kafka itself."""
 
 import asyncio
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
+from infra.local.stack import LocalStack
 from infra.settings import Settings
-from privity.bootstrap.access import following
-from privity.bootstrap.connections import connected
 from privity.client import Client, connect
 from processors.access.audit import checkpoints
 from processors.access.audit.auditing import Auditing, whole
 from processors.access.audit.findings import Access, Disclosures, Finding, Log, Who, Why
 from processors.access.audit.questions import Paged
+from schemas.errors import UnavailableError
 from schemas.names import DEFAULT_TENANT
-from topics.declarations import PERMISSION_CHANGES
 
 _FINDINGS: dict[str, type[Finding]] = {
     "log": Log,
@@ -30,16 +29,29 @@ _FINDINGS: dict[str, type[Finding]] = {
     "checkpoint": checkpoints.Checkpoint,
     "verify": checkpoints.Verification,
 }
-# Folding a long log from its start takes minutes.
-_FOLD_SECONDS = 3600
+_OF_KAFKA = ("checkpoint", "verify")
 
 Ask = Callable[[Any], Awaitable[Any]]
 
 
-async def audit(settings: Settings, tenant: str | None, tool: str, question: BaseModel | None) -> Finding:
+async def audit(
+    settings: Settings, tenant: str | None, tool: str, question: BaseModel | None, from_kafka: bool = False
+) -> Finding:
     """A paged finding comes back whole."""
-    over_http = settings.url or (settings.token and not settings.kafka)
-    async with (_through_the_api if over_http else _from_kafka)(settings, tenant, tool) as ask:
+    is_required = bool(settings.url or (settings.token and not settings.kafka))
+    # The local API has the log folded already. A checkpoint comes from Kafka either way.
+    is_handy = tool not in _OF_KAFKA and LocalStack(settings.home, settings.cache).processes().get("api")
+    if not from_kafka and (is_required or (is_handy and not (settings.oidc_issuer or settings.token))):
+        try:
+            return await _asked(_through_the_api(settings, tenant, tool), question)
+        except UnavailableError:
+            if is_required:
+                raise
+    return await _asked(_from_kafka(settings, tenant, tool), question)
+
+
+async def _asked(source: AbstractAsyncContextManager[Ask], question: BaseModel | None) -> Finding:
+    async with source as ask:
         finding: Finding = await (whole(ask, question) if isinstance(question, Paged) else ask(question))
     return finding
 
@@ -59,15 +71,16 @@ def _fetch(client: Client, tool: str, question: BaseModel | None) -> Finding:
 
 @asynccontextmanager
 async def _from_kafka(settings: Settings, tenant: str | None, tool: str) -> AsyncIterator[Ask]:
+    # Imported late, as they take longer to load than the API takes to answer.
+    from privity.bootstrap.access import following_afresh
+    from privity.bootstrap.connections import connected
+
     async with connected(settings, 10) as connections:
         admin = connections.admin
-        if tool in ("checkpoint", "verify"):
+        if tool in _OF_KAFKA:
             yield lambda kept: checkpoints.verify(admin, kept) if kept else checkpoints.checkpoint(admin)
             return
-        log = (await admin.shape(PERMISSION_CHANGES)).topic_id
         # Folded afresh, so that the answer rests on the log and on no file that could have been altered.
         with tempfile.TemporaryDirectory(prefix="privity-audit-") as folder:
-            async with following(
-                connections, "audit", log, folder=Path(folder), patience=_FOLD_SECONDS
-            ) as access:
+            async with following_afresh(connections, Path(folder)) as access:
                 yield partial(getattr(Auditing(access.barrier, admin), tool), tenant or DEFAULT_TENANT)

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -15,11 +15,14 @@ from processors.pipeline.chunking import Chunker
 from processors.pipeline.embedding import Embedding
 from processors.pipeline.indexing import Indexer
 from processors.pipeline.removal import remove
-from processors.pipeline.supersession import contenders
-from schemas.documents import Revision
-from schemas.errors import UnavailableError
+from processors.pipeline.supersession import TOO_HIGH, contenders
+from schemas.documents import HIGHEST_USABLE, DocumentChange, Revision
+from schemas.errors import UnavailableError, UnusableDocumentError
+from schemas.messages import letter_id
 from streams.dead_letters import DeadLetters, cause_of
+from topics.backlog import all_letters
 from topics.declarations import CHUNKING, DOCUMENT_CHANGES
+from topics.reader import Record
 
 _DOCUMENTS_A_BATCH = 100
 _REPORT_SECONDS = 5
@@ -34,52 +37,80 @@ class Backfill:
     indexer: Indexer
     progress: Callable[[str], None]
     _reached: dict[int, int] = field(default_factory=dict)
+    _chunked: dict[int, int] = field(default_factory=dict)
+    _letters: Set[str] = frozenset()
 
     async def catch_up(self) -> int:
         """Applies what the log has gained since the last call, and returns how many documents that touched."""
-        ends = await patiently(lambda: self.connections.admin.ends(DOCUMENT_CHANGES))
+        admin, stores = self.connections.admin, self.connections.stores
+        ends = await patiently(lambda: admin.ends(DOCUMENT_CHANGES))
+        # Asked before the letters, which a stage writes before it commits.
+        self._chunked = await patiently(lambda: admin.committed(CHUNKING)) if any(ends.values()) else {}
+        self._letters = (await patiently(lambda: all_letters(admin))).keys()
+        dead_letters = DeadLetters(self.connections.producer, stores.receipts, self._letters)
         with closing(History()) as history:
             self._reached = await patiently(
                 lambda: asyncio.to_thread(history.read, self.connections.cluster, self._reached, ends)
             )
             documents, total, done, reported = history.documents(), len(history), 0, time.monotonic()
             while batch := list(itertools.islice(documents, _DOCUMENTS_A_BATCH)):
-                await patiently(lambda: self._apply(batch))
+                await patiently(lambda: self._apply(batch, dead_letters))
                 done += len(batch)
                 if done == total or time.monotonic() - reported > _REPORT_SECONDS:
                     self.progress(f"{done:,} of {total:,} documents")
                     reported = time.monotonic()
         return total
 
-    async def _apply(self, batch: list[Events]) -> None:
+    async def _apply(self, batch: list[Events], dead_letters: DeadLetters) -> None:
         stores = self.connections.stores
-        events = [event for events in batch for _, event in events]
-        await stores.receipts.accept(events)
-        removals = [event for event in events if event.op != "upsert"]
+        await stores.receipts.accept(event for events in batch for _, event in events)
+        batch = [
+            [each for each in events if await self._is_in_range(*each, dead_letters)] for events in batch
+        ]
+        removals = [event for events in batch for _, event in events if event.op != "upsert"]
         await remove(stores, [self.indexes], removals)
-        usable = [revision for events in batch if (revision := await self._best_usable(events))]
-        async for _ in self.embedding.embed(usable, self.indexes.generation):
-            pass
-        # Given a removal, the indexer clears the document's vectors.
-        await self.indexer.index(self.indexes, [*usable, *(event.revision() for event in removals)])
+        failed = None
+        while True:
+            usable = [
+                revision for events in batch if (revision := await self._best_usable(events, dead_letters))
+            ]
+            try:
+                async for _ in self.embedding.embed(usable, self.indexes.generation):
+                    pass
+                # Given a removal, the indexer clears the document's vectors.
+                await self.indexer.index(self.indexes, [*usable, *(event.revision() for event in removals)])
+            except UnusableDocumentError as error:
+                # A purge has erased a blob meanwhile, and the next round finds its tombstone.
+                if str(error) == failed:
+                    raise
+                failed = str(error)
+            else:
+                return
 
-    async def _best_usable(self, events: Events) -> Revision | None:
+    async def _is_in_range(self, record: Record, event: DocumentChange, dead_letters: DeadLetters) -> bool:
+        """A version that is too high stands only if the chunker of an earlier release let it through."""
+        if event.version <= HIGHEST_USABLE:
+            return True
+        if letter_id(DOCUMENT_CHANGES.name, record.partition, record.offset) in self._letters:
+            await dead_letters.bury(CHUNKING, record, TOO_HIGH)
+            return False
+        return record.offset < self._chunked.get(record.partition, 0)
+
+    async def _best_usable(self, events: Events, dead_letters: DeadLetters) -> Revision | None:
         """A version that cannot be read leaves the one before it searchable, as it does in the stages."""
         stores = self.connections.stores
         for record, event in events:
             revision = event.revision()
-            if revision.removes or not await contenders(self.indexes, stores.blobs, [revision]):
+            if revision.removes or not await contenders(self.indexes, stores, [revision]):
                 break
             try:
                 await self.chunker.chunk(event, self.indexes.generation)
             except UnavailableError:
                 raise
             except Exception as error:
-                if await contenders(self.indexes, stores.blobs, [revision]):
-                    await DeadLetters(self.connections.producer, stores.receipts).bury_once(
-                        CHUNKING, record, revision, cause_of(error)
-                    )
+                if await contenders(self.indexes, stores, [revision]):
+                    await dead_letters.bury(CHUNKING, record, cause_of(error))
             else:
                 # A purge that ran meanwhile has this erased again.
-                return next(iter(await contenders(self.indexes, stores.blobs, [revision])), None)
+                return next(iter(await contenders(self.indexes, stores, [revision])), None)
         return None

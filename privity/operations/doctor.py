@@ -7,20 +7,23 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from infra.local.stack import LocalStack
 from infra.models.source import ModelSource, describe
-from privity.bootstrap.access import following
-from privity.bootstrap.catalog import current_catalog
+from privity.bootstrap.access import FOLD_SECONDS, following, views_folder
+from privity.bootstrap.catalog import check_blobs, current_catalog, mark_blobs
 from privity.bootstrap.connections import Connections
-from privity.operations.status import closures
+from privity.bootstrap.readiness import closure_problems
+from privity.operations.adopting import other_histories
+from privity.operations.losses import lost_blobs, lost_blobs_problem
+from privity.operations.probing import process_problems
+from privity.operations.status import purges_under_way
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.drift import drifted
 from processors.pipeline.indexing import Indexer
 from schemas.documents import Revision
-from schemas.errors import PrivityError
-from topics.backlog import dead_letters
+from schemas.errors import WAY_BACK, NeedsOperatorError, PrivityError
 from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES, TOPICS
 
-_FOLD_SECONDS = 600
 _DOCUMENTS_A_REPAIR = 100
 
 
@@ -40,7 +43,9 @@ async def examine(connections: Connections, repair: bool) -> list[Check]:
         "permission log": _permission_log,
         "model": _model,
         "vector index": _vector_index,
+        "blobs": _blobs,
         "stores": _stores,
+        "processes": _processes,
     }
     done = []
     for name, check in checks.items():
@@ -83,9 +88,44 @@ async def _topics(connections: Connections, repair: bool) -> AsyncIterator[Probl
             yield Problem(detail=f"{topic.name} has lost its first events. Restore it from a backup.")
 
 
+async def _processes(connections: Connections, _: bool) -> AsyncIterator[Problem]:
+    settings = connections.settings
+    if settings.url or LocalStack(settings.home, settings.cache).running():
+        for problem in await process_problems(settings):
+            yield Problem(detail=problem)
+
+
 async def _permission_log(connections: Connections, _: bool) -> AsyncIterator[Problem]:
-    for closure in closures(await dead_letters(connections.admin)):
-        yield Problem(detail=closure)
+    async with following(connections, "doctor", await current_catalog(connections), FOLD_SECONDS) as access:
+        closures = access.barrier.view.closures(await access.barrier.cross(None))
+    for problem in closure_problems(closures):
+        yield Problem(detail=problem)
+    if partial := {each.offset for each in closures if each.target}:
+        detail = f"{len(partial):,} unreadable events keep a document, matter or user closed. See `privity dlq list`."
+        yield Problem(detail=detail, state="warning")
+    for path in await other_histories(connections.admin, views_folder(connections.settings).glob("*.sqlite")):
+        yield Problem(
+            detail=f"The view {path.name} holds events that the permission topic has lost. {WAY_BACK}"
+        )
+
+
+async def _blobs(connections: Connections, repair: bool) -> AsyncIterator[Problem]:
+    stores, catalog = connections.stores, await current_catalog(connections)
+    stores.blobs.check_space()
+    try:
+        await check_blobs(connections, catalog)
+    except NeedsOperatorError as error:
+        if repair:
+            await mark_blobs(connections, catalog)
+        yield Problem(detail=str(error), state="repaired" if repair else "failed")
+    indexes, stuck = stores.of(catalog.live), list[str]()
+    if lost := [
+        each async for page in indexes.manifests.pages() for each in await lost_blobs(stores, indexes, page)
+    ]:
+        yield Problem(detail=lost_blobs_problem(lost))
+    await purges_under_way(stores, stuck)
+    for problem in stuck:
+        yield Problem(detail=problem)
 
 
 async def _model(connections: Connections, _: bool) -> AsyncIterator[Problem]:
@@ -119,7 +159,7 @@ async def _vector_index(connections: Connections, _: bool) -> AsyncIterator[Prob
 
 async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Problem]:
     stores = connections.stores
-    catalog = await current_catalog(stores)
+    catalog = await current_catalog(connections)
     if catalog.rebuilding:
         yield Problem(
             detail="A rebuild is running, or was interrupted. `privity rebuild` resumes it.", state="warning"
@@ -127,15 +167,13 @@ async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Probl
     if not await stores.intact(catalog.live):
         raise PrivityError("Some of the indexes are missing. Run `privity rebuild`.")
     indexes, found = stores.of(catalog.live), dict[str, list[Revision]]()
-    async with following(
-        connections, "doctor", catalog.permission_log, catalog.adoption, patience=_FOLD_SECONDS
-    ) as access:
+    async with following(connections, "doctor", catalog, FOLD_SECONDS) as access:
         aligner = Aligner(access.barrier)
-        async for store, revision in drifted(indexes, aligner):
+        async for store, revision in drifted(indexes, aligner, stores.blobs):
             found.setdefault(store, []).append(revision)
         remaining = iter({revision for revisions in found.values() for revision in revisions})
         while repair and (some := list(islice(remaining, _DOCUMENTS_A_REPAIR))):
-            await Indexer(stores.blobs, aligner).index(indexes, some)
+            await Indexer(stores, aligner).index(indexes, some)
     for name, revisions in found.items():
         examples = ", ".join(f"{each.tenant}/{each.document}" for each in revisions[:3])
         detail = f"{name} has drifted for {len(revisions):,} documents, such as {examples}."

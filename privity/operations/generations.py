@@ -4,7 +4,7 @@ import asyncio
 
 from infra.models.source import ModelSource, describe
 from infra.settings import Settings
-from processors.pipeline import FORMAT
+from processors.pipeline import FORMAT, TEXT_FORMAT
 from schemas.catalog import Catalog, Generation
 from schemas.names import digest
 
@@ -18,6 +18,7 @@ async def wanted_generation(settings: Settings, catalog: Catalog | None) -> Gene
         name=f"g{serial}x{digest(str(FORMAT), model.identity).hex()[:6]}",
         serial=serial,
         format=FORMAT,
+        text_format=TEXT_FORMAT,
         model=str(source.folder() or source.name),
         model_identity=model.identity,
         dimensions=model.dimensions,

@@ -6,11 +6,13 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
+from privity.bootstrap.access import FOLD_SECONDS, following
+from privity.bootstrap.catalog import current_catalog
 from privity.bootstrap.connections import Connections
 from schemas.documents import DocumentChange
 from schemas.errors import PrivityError
 from schemas.messages import DeadLetter, PreparedDocument
-from schemas.names import DEFAULT_TENANT, canonical_tenant
+from schemas.names import DEFAULT_TENANT
 from schemas.permissions import PermissionChange
 from topics.backlog import dead_letters
 from topics.declarations import DEAD_LETTERS, PERMISSION_CHANGES, TOPICS
@@ -63,21 +65,29 @@ async def retry(connections: Connections, letter: DeadLetter) -> None:
     await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "retried"})])
 
 
-async def dismiss(connections: Connections, letter: DeadLetter) -> None:
-    """For a permission event, this also reopens what it closed."""
-    if _TOPICS[letter.topic] is PERMISSION_CHANGES:
-        try:
-            tenant = canonical_tenant((letter.key or "").partition("/")[0])
-        except ValueError:
-            tenant = DEFAULT_TENANT
-        event = PermissionChange(
+async def reopen(connections: Connections, letters: Sequence[DeadLetter]) -> None:
+    """Reopens what the permission events among them keep closed, in whichever tenant that is."""
+    if not (offsets := {letter.offset for letter in letters if letter.topic == PERMISSION_CHANGES.name}):
+        return
+    catalog = await current_catalog(connections)
+    async with following(connections, "doctor", catalog, FOLD_SECONDS) as access:
+        closures = access.barrier.view.closures(await access.barrier.cross(None))
+    dismissals = [
+        PermissionChange(
             event_id=uuid.uuid4().hex,
-            tenant=tenant,
+            tenant=each.tenant or DEFAULT_TENANT,
             op="dismiss",
-            offset=letter.offset,
+            offset=each.offset,
             actor=getpass.getuser(),
         )
-        await connections.producer.send(PERMISSION_CHANGES, [event])
+        for each in closures
+        if each.offset in offsets
+    ]
+    await connections.producer.send(PERMISSION_CHANGES, dismissals)
+
+
+async def dismiss(connections: Connections, letter: DeadLetter) -> None:
+    """Call `reopen` first, so that no failure leaves something closed without a letter."""
     await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "dismissed"})])
 
 

@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Callable
 
+from privity.bootstrap.catalog import check_blobs, mark_blobs, with_signing_key
 from privity.bootstrap.connections import Connections
 from privity.operations.generations import wanted_generation
 from processors.pipeline import FORMAT
 from schemas.catalog import Catalog
-from schemas.errors import PrivityError
+from schemas.errors import NeedsOperatorError, PrivityError
 from topics.admin import Admin
 from topics.declarations import DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES
 
@@ -24,6 +25,8 @@ async def prepare(connections: Connections, progress: Callable[[str], None], may
             return
     elif catalog.live.format > FORMAT:
         raise PrivityError("These indexes were built by a later release of Privity. Upgrade this one.")
+    else:
+        await _check_blobs(connections, await with_signing_key(connections, catalog))
     if may_rebuild and (reason := await _reason_to_rebuild(connections, catalog)):
         # Imported late, as it brings the whole pipeline.
         from privity.operations.rebuilding import rebuild
@@ -46,12 +49,23 @@ async def _begin(connections: Connections) -> None:
     first = await wanted_generation(settings, None)
     await stores.create(first, settings.shards, settings.replication)
     log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
-    await stores.change_catalog(lambda made: made or Catalog(live=first, permission_log=log))
+    catalog = await stores.change_catalog(lambda made: made or Catalog(live=first, permission_log=log))
+    await _check_blobs(connections, await with_signing_key(connections, catalog))
+
+
+async def _check_blobs(connections: Connections, catalog: Catalog) -> None:
+    if not connections.settings.kafka:
+        # No other machine can reach the local Kafka, so there is no other blob store to disagree with.
+        await mark_blobs(connections, catalog)
+    try:
+        await check_blobs(connections, catalog)
+    except NeedsOperatorError as error:
+        raise PrivityError(str(error)) from None
 
 
 async def _reason_to_rebuild(connections: Connections, catalog: Catalog | None) -> str | None:
+    if catalog and catalog.live.format < FORMAT:
+        return "this release stores them differently"
     if catalog is None or not await connections.stores.intact(catalog.live):
         return "they are missing"
-    if catalog.live.format < FORMAT:
-        return "this release stores them differently"
     return "a rebuild stopped just after its switch" if catalog.rebuilding == "switched" else None

@@ -1,11 +1,11 @@
 """Makes new indexes beside the live ones, catches them up, and switches to them while queries go on."""
 
 import asyncio
-import uuid
 from collections.abc import Callable
 
 from infra.stores.stores import Stores
 from privity.bootstrap.access import following
+from privity.bootstrap.catalog import with_signing_key
 from privity.bootstrap.connections import Connections
 from privity.bootstrap.models import Models
 from privity.bootstrap.stages import chunking
@@ -14,6 +14,7 @@ from privity.operations.generations import wanted_generation
 from processors.pipeline import FORMAT
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.embedding import Embedding
+from processors.pipeline.erasure import Eraser
 from processors.pipeline.indexing import Indexer
 from schemas.catalog import Catalog, Generation
 from schemas.errors import PrivityError
@@ -38,13 +39,13 @@ async def rebuild(
     catalog, target = await _begin(connections, rollback)
     models = Models(settings)
     async with (
-        following(connections, "rebuild", catalog.permission_log, catalog.adoption) as access,
+        following(connections, "rebuild", catalog) as access,
         chunking(connections, models) as chunker,
     ):
         await access.barrier.check()
         embedding, indexer = (
             Embedding(stores.blobs, models.embedder_of),
-            Indexer(stores.blobs, Aligner(access.barrier)),
+            Indexer(stores, Aligner(access.barrier)),
         )
         backfill = Backfill(connections, stores.of(target), chunker, embedding, indexer, progress)
         for _ in range(_MOST_ROUNDS):
@@ -54,6 +55,8 @@ async def rebuild(
         progress(f"Switched to {target.name}")
         # The stages write to the new indexes from here on. This covers what they still wrote to the old.
         await backfill.catch_up()
+    await stores.drop_strays()
+    await Eraser(stores).erase(await stores.erasures.under_way())
     await _change(stores, rebuilding=None)
     return target
 
@@ -86,15 +89,21 @@ async def _begin(connections: Connections, rollback: bool) -> tuple[Catalog, Gen
         target = catalog.live
     elif catalog and catalog.standby not in (None, target):
         await drop_standby(stores)
+    catalog = catalog or await stand_in_catalog(connections)
     await stores.create(target, settings.shards, settings.replication)
-    if catalog is None:
-        # Indexes that do not exist stand in as the live ones, so queries get a 503 and not half an answer.
-        missing = target.model_copy(update={"name": "missing", "serial": 0})
-        log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
-        catalog = await stores.change_catalog(lambda made: made or Catalog(live=missing, permission_log=log))
     if target != catalog.live:
         catalog = await _change(stores, standby=target, rebuilding="filling")
-    return catalog, target
+    return await with_signing_key(connections, catalog), target
+
+
+async def stand_in_catalog(connections: Connections) -> Catalog:
+    """Enters indexes that do not exist as the live ones, so that queries get a 503 and not half an answer."""
+    settings, stores = connections.settings, connections.stores
+    first = await wanted_generation(settings, None)
+    await stores.create(first, settings.shards, settings.replication)
+    missing = first.model_copy(update={"name": "missing", "serial": 0})
+    log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
+    return await stores.change_catalog(lambda made: made or Catalog(live=missing, permission_log=log))
 
 
 async def _switch(stores: Stores, target: Generation) -> None:
@@ -114,15 +123,6 @@ async def _switch(stores: Stores, target: Generation) -> None:
     await stores.change_catalog(switched)
     if not keep:
         await stores.drop(old)
-
-
-async def adopt_permission_log(connections: Connections) -> None:
-    """Accepts the permission topic as it now is. Every process then folds it again from its start."""
-    settings = connections.settings
-    await connections.admin.create_topics(settings.partitions, settings.replication)
-    if await connections.stores.find_catalog():
-        log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
-        await _change(connections.stores, permission_log=log, adoption=uuid.uuid4().hex[:8])
 
 
 async def _change(stores: Stores, **fields: object) -> Catalog:

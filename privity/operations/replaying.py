@@ -52,7 +52,7 @@ async def stretches(admin: Admin, name: StageName, start: int | datetime) -> lis
 async def replay(
     connections: Connections, name: StageName, todo: list[Stretch], advance: Callable[[int], None]
 ) -> None:
-    catalog, known = await current_catalog(connections.stores), await all_letters(connections.admin)
+    catalog, known = await current_catalog(connections), await all_letters(connections.admin)
     async with stage(name, connections, catalog, known.keys()) as built:
         for each in todo:
             lane, offsets = each.lane, each.offsets

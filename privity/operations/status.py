@@ -1,31 +1,34 @@
 """What is running and how far it has got, as far as that can be learnt while parts are down."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
+import time
+from collections.abc import Iterable
+from typing import Any
 
-import httpx
 from prometheus_client.parser import text_string_to_metric_families
 from pydantic import BaseModel
 
-from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack
+from infra.stores.stores import Stores
 from privity.bootstrap.connections import Connections
-from processors.access.fold import closed_by
-from processors.access.view import EVERYTHING
+from privity.operations.losses import lost_blobs, lost_blobs_problem
+from privity.operations.probing import Problems, get, local_url, process_problems
 from schemas.errors import PrivityError
-from schemas.messages import DeadLetter
 from topics import backlog
-from topics.declarations import PERMISSION_CHANGES, TOPICS
+from topics.admin import Admin
+from topics.declarations import LANES, PERMISSION_CHANGES, TOPICS, Lane
 
-T = TypeVar("T")
-
-_SECONDS = 8
+# `doctor` looks at every document's blobs, and `status` at this many.
+_DOCUMENTS_SAMPLED = 200
+# A worker that was restarted has joined its group by then.
+_UNATTENDED_SECONDS = 30
 
 
 class Status(BaseModel):
     api: str | None
     kafka: str | None
+    # The file with what a librdkafka client needs for the local broker.
+    kafka_settings: str | None
     topics: dict[str, str]
     pending: int | None
     dead_letters: int | None
@@ -39,16 +42,9 @@ class Status(BaseModel):
 
 async def status(connections: Connections) -> Status:
     settings = connections.settings
-    stack, problems = LocalStack(settings.home, settings.cache), list[str]()
-    local, processes = stack.addresses(), stack.processes()
+    stack, problems = LocalStack(settings.home, settings.cache), Problems()
+    local, processes, learn = stack.addresses(), stack.processes(), problems.learn
     api = settings.url or (local.api if local else None)
-
-    async def learn(what: str, look: Callable[[], Awaitable[T]]) -> T | None:
-        try:
-            return await asyncio.wait_for(look(), _SECONDS)
-        except (PrivityError, httpx.HTTPError, TimeoutError) as error:
-            problems.append(f"{what}: {str(error) or 'no answer in time'}")
-            return None
 
     async def totals() -> tuple[int, int]:
         return await (await connections.stores.live()).manifests.totals()
@@ -57,57 +53,73 @@ async def status(connections: Connections) -> Status:
         if not await (await connections.stores.live()).vectors.exists():
             raise PrivityError("The collection is missing. Run `privity rebuild`.")
 
+    async def blobs() -> None:
+        stores = connections.stores
+        indexes = await stores.live()
+        suspects = [
+            *await stores.losses.of_size(1, _DOCUMENTS_SAMPLED),
+            *await indexes.manifests.sample(_DOCUMENTS_SAMPLED),
+        ]
+        if lost := await lost_blobs(stores, indexes, suspects):
+            raise PrivityError(lost_blobs_problem(lost))
+
     async def embedded() -> int | None:
-        if "embedder" not in processes:
+        if not processes.get("embedder"):
             return None
-        metrics = text_string_to_metric_families(
-            await _get(f"http://{LOOPBACK}:{stack.port('embedder')}/metrics")
-        )
+        metrics = text_string_to_metric_families((await get(f"{local_url(stack, 'embedder')}/metrics")).text)
         return next(
             int(family.samples[0].value) for family in metrics if family.name == "privity_chunks_embedded"
         )
 
     # Counted first, so that a 0 here means that the figures below are final.
-    waiting, _, _ = await asyncio.gather(
+    waiting, _, of_processes = await asyncio.gather(
         learn("pending", lambda: backlog.pending(connections.admin)),
         learn("vectors", vectors),
-        learn("api", lambda: _get(f"{api}/readyz")),
+        process_problems(settings),
     )
-    letters, sizes, computed = await asyncio.gather(
+    erasing, letters, sizes, computed, _, _ = await asyncio.gather(
+        learn("purges", lambda: purges_under_way(connections.stores, problems)),
         learn("dead letters", lambda: backlog.dead_letters(connections.admin)),
         learn("indexes", totals),
         learn("embedder", embedded),
+        learn("blobs", blobs),
+        learn("stages", lambda: _check_workers(connections.admin, LANES if waiting else ())),
     )
-    problems += closures(letters or [])
-    problems += [
-        f"{name} is not running. See {stack.log(name)}" for name, pid in processes.items() if not pid
-    ]
+    if not (settings.url or processes.get("api")):
+        unreadable = (each.id for each in letters or () if each.topic == PERMISSION_CHANGES.name)
+        problems += (
+            f"The permission event {each} is unreadable, and keeps something closed." for each in unreadable
+        )
     return Status(
         api=api,
         kafka=settings.kafka or (local.kafka if local else None),
+        kafka_settings=str(stack.credentials.kafka_settings) if local and not settings.kafka else None,
         topics={topic.name: f"{settings.namespace}.{topic.name}" for topic in TOPICS},
-        pending=waiting,
+        pending=None if waiting is None else waiting + (erasing or 0),
         dead_letters=None if letters is None else len(letters),
         documents=sizes[0] if sizes else None,
         chunks=sizes[1] if sizes else None,
         chunks_embedded=computed,
         processes=processes,
-        problems=problems,
+        problems=list(dict.fromkeys([*of_processes, *problems])),
     )
 
 
-def closures(letters: list[DeadLetter]) -> list[str]:
-    """The API stays ready meanwhile, so that it can take the dismissal."""
-    return [
-        f"Every read is refused, since the permission event {each.id} is unreadable. See `privity dlq list`."
-        for each in letters
-        if each.topic == PERMISSION_CHANGES.name and closed_by((each.key or "").encode()) == EVERYTHING
-    ]
+async def purges_under_way(stores: Stores, problems: list[str]) -> int:
+    """Returns how many purges are being carried out, and adds those that are stuck to `problems`."""
+    under_way, stuck = await stores.erasures.under_way(), await stores.erasures.stuck()
+    if stuck:
+        first = stuck[0]
+        problems.append(
+            f"{len(stuck):,} purged, such as {first.tenant}/{first.document}, are not yet erased. {first.cause}"
+        )
+    return len(under_way)
 
 
-async def _get(url: str) -> str:
-    async with httpx.AsyncClient(timeout=5, trust_env=not url.startswith(f"http://{LOOPBACK}")) as client:
-        reply = await client.get(url)
-    if reply.is_error:
-        raise PrivityError(reply.text[:500])
-    return reply.text
+async def _check_workers(admin: Admin, lanes: Iterable[Lane[Any]]) -> None:
+    """Finds a stage without a worker from Kafka alone, wherever the workers run."""
+    for lane in lanes:
+        if not await admin.has_workers(lane):
+            since = (await backlog.waiting(admin, lane)).since
+            if since and time.time() - since / 1000 > _UNATTENDED_SECONDS:
+                raise PrivityError(f"Events wait for the {lane.stage}, and no worker of it is taking them.")

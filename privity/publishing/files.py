@@ -1,7 +1,9 @@
 """Finds the files under some paths, and gives each its document id."""
 
+import hashlib
 import os
 import socket
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,9 +27,25 @@ class File:
         """Tells two files with one id apart, without putting a path into a log that is kept forever."""
         return digest(socket.gethostname(), canonical_path(self.path)).hex()
 
+    def content_hash(self) -> str | None:
+        try:
+            with self.path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError:
+            return None
+
+
+@dataclass(frozen=True)
+class Root:
+    """A folder, and what the ids of the files under it start with."""
+
+    folder: Path
+    prefix: str
+
 
 @dataclass
 class Found:
+    roots: set[Root] = field(default_factory=set)
     files: list[File] = field(default_factory=list)
     # By path, why a file in a folder was left out, and why one that was meant cannot be published.
     skipped: dict[str, str] = field(default_factory=dict)
@@ -40,6 +58,7 @@ def find(paths: Sequence[Path], prefix: str | None) -> Found:
         root = Path(os.path.normpath(given.expanduser().absolute()))
         base = root if root.is_dir() else root.parent
         first = (base.name if prefix is None else prefix).strip("/")
+        found.roots.add(Root(base, unicodedata.normalize("NFC", readable(first)) + "/" * bool(first)))
         for path in _walk(root, found) if root.is_dir() else [root]:
             try:
                 name = "/".join(filter(None, (first, path.relative_to(base).as_posix())))

@@ -1,14 +1,17 @@
 """What someone who has just changed permissions would want to be told."""
 
 from collections.abc import Iterator, Sequence, Set
+from itertools import islice
 
+from infra.background import paced
 from processors.access.rule import Lists, Standing
+from processors.access.spelling import KnownNames, UnknownName
 from processors.access.view import View
 from schemas.names import EVERYONE
 from schemas.permissions import PermissionChange
 
-_MOST_NOTES = 20
 _MOST_NAMES = 100
+_DOCUMENTS_A_READ = 200
 _GUARDS = ("deny", "restricted", "closed")
 
 
@@ -24,40 +27,59 @@ def undoes(view: View, event: PermissionChange, at: int) -> bool:
     return event.matter in view.former(tenant, target, "matter", at) or any(guarded)
 
 
-def notes(
-    view: View, events: Sequence[PermissionChange], before: int, at: int, published: Set[str]
-) -> list[str]:
-    found: list[str] = []
-    for event in events:
+def notes(view: View, events: dict[int, PermissionChange], at: int, spared: Set[str]) -> Iterator[str]:
+    """`events` are one tenant's, by offset. Nothing is said of the spelling of the `spared` names."""
+    first = min(events)
+    known = KnownNames(view, events[first].tenant, first)
+    for offset, event in events.items():
         if event.op == "dismiss":
-            if not any(view.reopens(each, event.offset or 0) for each in range(before + 1, at + 1)):
-                found.append(
-                    f"Offset {event.offset} holds no unreadable event of yours that still closed anything."
-                )
-            continue
-        matter = [f"matter:{event.matter}"] if event.op == "move" and event.matter else []
-        for name in (event.target, *matter, *event.principals[:_MOST_NAMES]):
-            if name not in published and not view.knows(event.tenant, name, before):
-                found.append(f"{name} has never been seen before. Check its spelling.")
-        if event.op == "revoke":
-            for principal in event.principals[:_MOST_NAMES]:
-                found += _other_routes(view, event, principal, at)
-    return list(dict.fromkeys(found))[:_MOST_NOTES]
+            yield from _of_dismissal(view, event, offset)
+        for name in paced(event.names()[:_MOST_NAMES]):
+            if name not in spared and not known.has(name):
+                yield UnknownName(name=name, nearest=None).note()
+    for event in (event for event in events.values() if event.op == "revoke"):
+        for principal in paced(event.principals[:_MOST_NAMES]):
+            yield from _other_routes(view, event, principal, at)
+
+
+def _of_dismissal(view: View, event: PermissionChange, offset: int) -> Iterator[str]:
+    if not view.reopens(offset, event.tenant, event.offset or 0):
+        yield f"Offset {event.offset} holds no unreadable event of yours that still closed anything."
+    elif view.closures(offset, event.offset):
+        yield "It is dismissed for your tenant alone. An operator's `privity dlq dismiss` does so for all."
 
 
 def _other_routes(view: View, event: PermissionChange, revoked: str, at: int) -> Iterator[str]:
-    principals = {EVERYONE} if revoked == EVERYONE else view.principals(event.tenant, revoked, at)
-    kind, _, name = event.target.partition(":")
-    documents = [name] if kind == "document" else view.documents_in(event.tenant, name, at)
-    standings = view.standings(event.tenant, documents, at, only=principals)
-    if kind == "matter" and not standings:
-        allowed = Lists(allow=set(view.values(event.tenant, event.target, "allow", at)))
-        allowed.deny = set(view.values(event.tenant, event.target, "deny", at))
-        standings = {"": Standing(Lists(), allowed, name)}
-    for document, standing in standings.items():
-        if standing.admits(principals):
-            through_matter = principals & standing.matter.allow
-            place = f"matter:{standing.matter_id}" if through_matter else f"document:{document}"
-            route = min(through_matter or principals & standing.document.allow)
-            what = event.target if through_matter else place
-            yield f"{revoked} can still read {what}, as {route} is allowed on {place}. `deny` closes every route."
+    tenant, (kind, _, name) = event.tenant, event.target.partition(":")
+    principals = {EVERYONE} if revoked == EVERYONE else view.principals(tenant, revoked, at)
+    documents: Iterator[str] = iter([name])
+    if kind == "matter":
+        matter = Standing(Lists(), view.lists(tenant, [event.target], at, principals)[0][event.target], name)
+        if matter.admits(principals):
+            yield _route(revoked, event.target, min(principals & matter.matter.allow), event.target)
+        if matter.admits(principals) or not principals.isdisjoint(matter.matter.deny):
+            return
+        documents = _allowed_in(view, tenant, name, list(principals), at)
+    while some := list(islice(documents, _DOCUMENTS_A_READ)):
+        for document, standing in paced(view.standings(tenant, some, at, only=principals).items()):
+            if standing.admits(principals):
+                through_matter, own = principals & standing.matter.allow, f"document:{document}"
+                place = f"matter:{standing.matter_id}" if through_matter else own
+                yield _route(revoked, own, min(through_matter or principals & standing.document.allow), place)
+
+
+def _allowed_in(view: View, tenant: str, matter: str, principals: Sequence[str], at: int) -> Iterator[str]:
+    """Yields the matter's documents that allow one of the principals on their own lists."""
+    rows = view.among(
+        """SELECT own.target FROM facts AS inside INDEXED BY facts_by_value CROSS JOIN facts AS own
+           ON own.tenant = ?1 AND own.target = inside.target AND own.list = 'allow'
+           WHERE inside.tenant = ?1 AND inside.list = 'matter' AND inside.value = ?2 AND inside.until > ?3
+           AND inside.since <= ?3 AND own.since <= ?3 AND own.until > ?3 AND +own.value IN""",
+        [tenant, matter, at],
+        principals,
+    )
+    return (target.removeprefix("document:") for (target,) in rows)
+
+
+def _route(revoked: str, resource: str, principal: str, place: str) -> str:
+    return f"{revoked} can still read {resource}, as {principal} is allowed on {place}. `deny` closes every route."

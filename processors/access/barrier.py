@@ -1,13 +1,12 @@
-"""Holds a request until the view has every permission change that Kafka acknowledged before it."""
+"""Holds a request until the view has every change to its tenant that Kafka acknowledged before it."""
 
 import asyncio
+from collections.abc import Collection
 
 from processors.access.follower import Follower
-from schemas.errors import UnavailableError
+from schemas.errors import WAY_BACK, AnotherHistoryError, NeedsOperatorError, UnavailableError
 from topics.admin import Admin
 from topics.declarations import PERMISSION_CHANGES
-
-_WAY_BACK = "Restore the topic, or accept it as it now is with `privity rebuild --adopt-permission-log`."
 
 
 class Barrier:
@@ -17,24 +16,29 @@ class Barrier:
         self._one_at_a_time = asyncio.Lock()
         self._unstarted: asyncio.Task[int] | None = None
 
-    async def cross(self) -> int:
-        """The offset of the last event now in the view, or -1 for an empty log."""
-        end = None
+    async def cross(self, tenants: Collection[str] | None) -> int:
+        """Returns an offset as of which these tenants, or all, may be read from the view. An empty log's is -1."""
+        follower, end = self._follower, None
         try:
             async with asyncio.timeout(self._timeout):
+                await follower.opened.wait()
                 end = await asyncio.shield(self._shared_look_up())
-                await self._follower.reach(end)
+                return await follower.reach(end, tenants) - 1
         except TimeoutError:
-            cause = (
-                "Kafka did not answer"
-                if end is None
-                else f"the view is at offset {self.view.position} of {end}, behind a backlog or an open transaction"
-            )
+            if end is None and (follower.opened.is_set() or follower.failure is None):
+                cause = (
+                    "Kafka did not answer" if follower.opened.is_set() else "the view is still being opened"
+                )
+            elif follower.failure:
+                cause = f"the view is not advancing ({follower.failure})"
+            else:
+                at = follower.position(tenants)
+                cause = f"the view is at offset {at} of {end}, behind a backlog or an open transaction"
             raise UnavailableError(f"Current permissions are unknown: {cause}.") from None
-        return self.view.position - 1
 
     async def check(self) -> None:
         """Raises if the log is not one that the view can ever catch up with."""
+        await self._follower.opened.wait()
         await self._shared_look_up()
 
     def _shared_look_up(self) -> asyncio.Task[int]:
@@ -48,24 +52,27 @@ class Barrier:
     async def _look_up(self) -> int:
         async with self._one_at_a_time:
             self._unstarted = None
-            folded = self.view.position
-            shape, starts, ends = await asyncio.gather(
+            bookmark = self._follower.bookmark
+            shape, starts, ends, same_history = await asyncio.gather(
                 self._admin.shape(PERMISSION_CHANGES),
                 self._admin.starts(PERMISSION_CHANGES, [0]),
                 self._admin.ends(PERMISSION_CHANGES, [0]),
+                self._follower.history.still_holds(bookmark),
             )
         if shape.topic_id != self._topic_id:
-            problem = f"the permission topic was deleted and made again. {_WAY_BACK}"
+            problem = f"the permission topic was deleted and made again. {WAY_BACK}"
         elif shape.partitions != 1:
             problem = f"the permission topic has {shape.partitions} partitions, and so no single order."
         elif starts[0] > 0:
             problem = (
                 f"the permission topic has lost its first {starts[0]} offsets. Restore it from a backup."
             )
-        elif ends[0] < folded:
-            problem = f"the permission topic ends at {ends[0]}, below the {folded} once read. {_WAY_BACK}"
-        elif self._follower.broken:
-            problem = f"{self._follower.broken} {_WAY_BACK}"
+        elif (
+            not same_history
+            or ends[0] < bookmark.position
+            or isinstance(self._follower.failure, AnotherHistoryError)
+        ):
+            raise AnotherHistoryError
         else:
             return ends[0]
-        raise UnavailableError(f"Current permissions are unknown: {problem}")
+        raise NeedsOperatorError(f"Current permissions are unknown: {problem}")

@@ -1,59 +1,86 @@
 """Applies the permission log's records to a view."""
 
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
+from processors.access.attribution import ALL_TENANTS, WHOLE_TENANT, closed_by
+from processors.access.history import Bookmark
 from processors.access.prefilter import list_number, wall_number
-from processors.access.view import EVERYTHING, FOREVER, View
+from processors.access.view import FOREVER, View
+from processors.access.view_file import bookmark_of, connect
 from schemas.access import MAX_LISTED
-from schemas.names import canonical_name, canonical_tenant
+from schemas.names import EVERYONE, spelling
 from schemas.permissions import PermissionChange
 from topics.declarations import PERMISSION_CHANGES
 from topics.encoding import UnreadableMessageError
 from topics.reader import Record
 
-_CLOSABLE = ("document", "matter", "user")
 _CURRENT = f"tenant = ? AND target = ? AND list = ? AND until = {FOREVER}"
+_NAMES_REMEMBERED = 100_000
+
+# The tenant, target, status, cause, op and actor of an event's row.
+_Outcome = tuple[str, str, str, str | None, str | None, str | None]
 
 
 class Fold:
     """The one writer of a view. It belongs to the thread that made it."""
 
-    def __init__(self, view: View) -> None:
-        self._view, self._db = view, view.connection
+    def __init__(self, view: View, adopted: float = 0) -> None:
+        """The caller has checked the view against the log as it was `adopted`."""
+        self._view, self._db = view, connect(view.path)
         # A power cut may lose the latest transactions, which are then folded again.
         self._db.execute("PRAGMA synchronous = NORMAL")
         self._db.execute("PRAGMA cache_size = -131072")
         self._db.execute("PRAGMA wal_autocheckpoint = 16384")
+        with self._db:
+            self._db.execute("UPDATE progress SET adopted = ?1 WHERE adopted < ?1", (adopted,))
+        self._last = bookmark_of(self._db).last
+        self._folded_before = self._last.offset if self._last else -1
+        self._named: set[tuple[str, str, bool]] = set()
 
-    def apply(self, records: Iterable[Record], position: int) -> None:
-        """Folds the records and moves the view to `position`, in one transaction."""
+    def apply(self, records: Iterable[Record], position: Callable[[], int]) -> None:
+        """Folds the records, and moves the view to where `position` then says, in one transaction.
+
+        Each tenant's records come in order. After a failure, make a new `Fold`.
+        """
         with self._db:
             for record in records:
+                if record.offset <= self._folded_before and self._exists("offset = ?", record.offset):
+                    continue
                 self._db.execute(
-                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     (record.offset, record.time, *self._outcome(record), record.key, record.value),
                 )
-            self._db.execute("UPDATE progress SET position = ?", (position,))
-        self._view.position = position
+                if self._last is None or record.offset > self._last.offset:
+                    self._last = record
+            reached = position()
+            self._db.execute(
+                "UPDATE progress SET position = ?, seal = ?", (reached, Bookmark(reached, self._last).seal())
+            )
+        self._view.position = reached
 
-    def _outcome(self, record: Record) -> tuple[str, str, str, str | None]:
+    def close(self) -> None:
+        self._db.close()
+
+    def _outcome(self, record: Record) -> _Outcome:
         try:
             event = PERMISSION_CHANGES.codec.decode(record.value)
         except UnreadableMessageError as error:
-            tenant, target = closed_by(record.key)
-            _Target(self._db, tenant, target, record.offset).add("closed", [str(record.offset)])
-            return tenant, target, "unreadable", str(error)
+            return *self._close(record), "unreadable", str(error), None, None
         is_new = self._db.execute(
             "INSERT OR IGNORE INTO seen VALUES (?, ?)", (event.identity(), record.offset)
         )
+        tenant, target, status = event.tenant, event.target, "applied"
         # A retried grant must not undo a later revocation.
         if not is_new.rowcount and not event.always_applies:
-            return event.tenant, event.target, "ignored", None
-        if event.op == "dismiss":
-            return *self._dismiss(event, record.offset), "applied", None
-        self._change(event, record.offset)
-        return event.tenant, event.target, "applied", None
+            status = "ignored"
+        elif event.op == "dismiss":
+            tenant, target = self._dismiss(event, record.offset)
+        else:
+            self._change(event, record.offset)
+            self._name(event, record.offset)
+        self._mention(tenant, {target, *event.principals}, record.offset)
+        return tenant, target, status, None, event.op, (event.actor or "").removeprefix("user:").lower()
 
     def _change(self, event: PermissionChange, offset: int) -> None:
         target, principals = _Target(self._db, event.tenant, event.target, offset), event.principals
@@ -86,21 +113,57 @@ class Fold:
                 target.add("suspended", [""])
             case "reinstate":
                 target.remove("suspended", [""])
-        named = (*principals, event.target) if event.target.startswith(("user:", "group:")) else principals
+
+    def _name(self, event: PermissionChange, offset: int) -> None:
+        if len(self._named) > _NAMES_REMEMBERED:
+            self._named.clear()
+        tenant, establishes = event.tenant, event.establishes
+        for name in event.names():
+            if (
+                (tenant, name, establishes) not in self._named
+                and name != EVERYONE
+                and not name.startswith("document:")
+            ):
+                self._named.add((tenant, name, establishes))
+                self._db.execute(
+                    """INSERT INTO names VALUES (?, ?, ?, ?, ?)
+                       ON CONFLICT DO UPDATE SET established = ifnull(established, excluded.established)""",
+                    (tenant, name, offset, offset if establishes else None, spelling(name)),
+                )
+
+    def _mention(self, tenant: str, names: Iterable[str], offset: int) -> None:
         self._db.executemany(
-            "INSERT OR IGNORE INTO names VALUES (?, ?, ?)", [(event.tenant, name, offset) for name in named]
+            "INSERT INTO mentions VALUES (?, ?, ?)", [(tenant, name, offset) for name in names]
         )
 
+    def _close(self, record: Record) -> tuple[str, str]:
+        """Closes what an unreadable record might have taken access to, and returns its tenant and target."""
+        closed = closed_by(
+            record, lambda name: self._exists("tenant = ? AND offset < ?", name, record.offset)
+        )
+        for tenant, target in closed.items():
+            _Target(self._db, tenant, target, record.offset).add("closed", [str(record.offset)])
+            self._mention(tenant, [target], record.offset)
+        return closed.popitem() if len(closed) == 1 else (ALL_TENANTS, WHOLE_TENANT)
+
     def _dismiss(self, event: PermissionChange, offset: int) -> tuple[str, str]:
-        """What it reopened. Only the tenant in the key can know what was meant, if the key has one."""
-        found = self._db.execute(
-            "SELECT key FROM events WHERE offset = ? AND status = 'unreadable'", (event.offset,)
+        """Returns the tenant and target that it reopened. Only the record's own tenant can know what was meant."""
+        unreadable = [str(event.offset)]
+        closed = self._db.execute(
+            f"""SELECT tenant, target FROM facts INDEXED BY closures
+                WHERE list = 'closed' AND until = {FOREVER} AND since = ? AND since < ? AND tenant IN (?, '')""",
+            (event.offset, offset, event.tenant),
         ).fetchone()
-        if found is None or _named_by(found[0], (*_CLOSABLE, "group"))[0] not in ("", event.tenant):
-            return event.tenant, ""
-        closed = closed_by(found[0])
-        _Target(self._db, *closed, offset).remove("closed", [str(event.offset)])
-        return closed
+        if closed is None:
+            return event.tenant, WHOLE_TENANT
+        if closed[0] == ALL_TENANTS and event.target:
+            _Target(self._db, event.tenant, WHOLE_TENANT, offset).add("dismissed", unreadable)
+            return event.tenant, WHOLE_TENANT
+        _Target(self._db, closed[0], closed[1], offset).remove("closed", unreadable)
+        return closed[0], closed[1]
+
+    def _exists(self, where: str, *parameters: object) -> bool:
+        return self._db.execute(f"SELECT 1 FROM events WHERE {where}", parameters).fetchone() is not None
 
 
 class _Target:
@@ -157,16 +220,3 @@ class _Target:
             "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)",
             [(self._tenant, principal, kind, number) for principal in principals],
         )
-
-
-def closed_by(key: bytes | None) -> tuple[str, str]:
-    """The tenant and the target that an unreadable event with this key closes."""
-    return _named_by(key, _CLOSABLE)
-
-
-def _named_by(key: bytes | None, kinds: tuple[str, ...]) -> tuple[str, str]:
-    try:
-        tenant, target = (key or b"").decode().split("/", 1)
-        return canonical_tenant(tenant), canonical_name(target, kinds)
-    except ValueError:
-        return EVERYTHING

@@ -1,21 +1,21 @@
 """Clears askers, and checks every candidate against the view, since the indexes may lag."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Protocol
 
 from processors.access.prefilter import prefilter
-from processors.access.view import EVERYTHING, View
+from processors.access.view import View
 from schemas.access import DEFAULT_SCOPES, Asker, Clearance, Scope
-from schemas.errors import UnavailableError
+from schemas.errors import NeedsOperatorError
 from schemas.names import EVERYONE, PUBLIC_TENANT, Address
 
 
 class Crossing(Protocol):
     view: View
 
-    async def cross(self) -> int: ...
+    async def cross(self, tenants: Collection[str] | None) -> int: ...
 
 
 class Gate:
@@ -25,16 +25,20 @@ class Gate:
         self._cleared = lru_cache(maxsize=256)(self.clearance_at)
 
     async def clearance(self, asker: Asker, scopes: frozenset[Scope] = DEFAULT_SCOPES) -> Clearance:
-        return self._cleared(asker, scopes, await self._barrier.cross())
+        return self._cleared(asker, scopes, await self._barrier.cross(_tenants(asker, scopes)))
 
     def clearance_at(self, asker: Asker, scopes: frozenset[Scope], offset: int) -> Clearance:
-        if unreadable := self._view.values(*EVERYTHING, "closed", offset):
-            raise UnavailableError(
-                f"Current permissions are unknown: the event at offset {unreadable[0]} of the permission log "
-                f"is unreadable. Its sender must send it again, then run `privity dismiss {unreadable[0]}`."
+        view = self._view
+        if (unreadable := view.closing(asker.tenant, offset)) is not None:
+            raise NeedsOperatorError(
+                f"Current permissions are unknown: the event at offset {unreadable} of the permission log "
+                f"is unreadable. Its sender must send it again, then run `privity dismiss {unreadable}`."
             )
-        principals = self._view.principals(asker.tenant, asker.principal, offset)
-        return Clearance(asker, offset, principals, scopes, prefilter(self._view, asker, principals, scopes))
+        principals = view.principals(asker.tenant, asker.principal, offset)
+        last_change = view.last_change(_tenants(asker, scopes), offset)
+        return Clearance(
+            asker, offset, last_change, principals, scopes, prefilter(view, asker, principals, scopes)
+        )
 
     def admitted(self, clearance: Clearance, candidates: Iterable[Address]) -> dict[Address, str | None]:
         """The candidates that the asker may read, each with the matter that it is in."""
@@ -44,11 +48,17 @@ class Gate:
         admitted = {}
         for tenant, documents in by_tenant.items():
             principals = _principals_in(tenant, clearance)
+            if tenant != clearance.asker.tenant and self._view.closing(tenant, clearance.offset) is not None:
+                continue
             standings = self._view.standings(tenant, documents, clearance.offset, only=principals)
             for document, standing in standings.items():
                 if standing.admits(principals):
                     admitted[tenant, document] = standing.matter_id
         return admitted
+
+
+def _tenants(asker: Asker, scopes: frozenset[Scope]) -> list[str]:
+    return [asker.tenant, PUBLIC_TENANT] if "public" in scopes else [asker.tenant]
 
 
 def _principals_in(tenant: str, clearance: Clearance) -> frozenset[str]:

@@ -1,8 +1,10 @@
--- One row. `position` is the next offset to fold, and is written in the same transaction as the facts.
-CREATE TABLE progress (identity TEXT NOT NULL, position INTEGER NOT NULL);
+-- One row, written in the same transaction as the facts. Every offset below `position` is folded. Some above it
+-- may be too, since each tenant is folded in its own order. `seal` is a hash of `position` and the last event,
+-- and `adopted` is the latest adoption of the log that the view has been checked against.
+CREATE TABLE progress (position INTEGER NOT NULL, seal BLOB, adopted REAL NOT NULL);
 
 -- Every record of the log. `target` is what it affected: for an unreadable event, what it closed, and
--- for a dismissal, what it reopened.
+-- for a dismissal, what it reopened. The tenant '' stands for several or all of them.
 CREATE TABLE events (
     offset INTEGER PRIMARY KEY,
     time INTEGER NOT NULL,
@@ -10,20 +12,36 @@ CREATE TABLE events (
     target TEXT NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('applied', 'ignored', 'unreadable')),
     cause TEXT,
+    op TEXT,
+    actor TEXT,
     key BLOB,
     value BLOB
 );
+CREATE INDEX events_of_tenant ON events (tenant);
+
+-- The events that have this name as their target or among their principals.
+CREATE TABLE mentions (tenant TEXT, name TEXT, offset INTEGER, PRIMARY KEY (tenant, name, offset)) WITHOUT ROWID;
 
 -- The first offset at which each tenant, event id and content was seen.
 CREATE TABLE seen (identity BLOB PRIMARY KEY, offset INTEGER NOT NULL) WITHOUT ROWID;
 
--- Every user and group that an event has named.
-CREATE TABLE names (tenant TEXT, name TEXT, since INTEGER NOT NULL, PRIMARY KEY (tenant, name)) WITHOUT ROWID;
+-- Every user, group and matter that an event has named. `established` is the first event that gave it something,
+-- since one that only takes access away may be a typo. `spelling` is the name without case or spaces.
+CREATE TABLE names (
+    tenant TEXT,
+    name TEXT,
+    since INTEGER NOT NULL,
+    established INTEGER,
+    spelling TEXT NOT NULL,
+    PRIMARY KEY (tenant, name)
+) WITHOUT ROWID;
+CREATE INDEX names_by_spelling ON names (tenant, spelling);
 
 -- `value` was on this list of `target` from the event `since` up to, but not including, the event `until`.
 -- Rows are only ever ended, so a read at a fixed offset needs no transaction.
 --   allow, deny, restriction, member: a principal     matter: the matter that a document is in
---   restricted, suspended: ''                         closed: the offset of an unreadable event
+--   restricted, suspended: ''                         closed, dismissed: the offset of an unreadable event
+-- The target '' is the whole tenant. `dismissed` lifts, for one tenant, what closed them all.
 CREATE TABLE facts (
     tenant TEXT,
     target TEXT,
@@ -33,8 +51,9 @@ CREATE TABLE facts (
     until INTEGER NOT NULL,
     PRIMARY KEY (tenant, target, list, value, since)
 ) WITHOUT ROWID;
-CREATE INDEX groups_of ON facts (tenant, value, until) WHERE list = 'member';
-CREATE INDEX documents_of ON facts (tenant, value, until) WHERE list = 'matter';
+-- This holds every column, so SQLite's integrity check also finds a fact that damage has altered.
+CREATE INDEX facts_by_value ON facts (tenant, list, value, until);
+CREATE INDEX closures ON facts (until, since) WHERE list = 'closed';
 
 -- For the pre-filter: the numbers that stand in the indexes for lists that `principal` is on.
 CREATE TABLE marks (

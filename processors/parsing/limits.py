@@ -1,6 +1,7 @@
 """What one file may cost."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -12,3 +13,5 @@ class Limits:
     # OCR is a thousand times slower than reading text, so a cap that fitted a long scan would let a
     # stuck parse run for hours. Instead each scanned page adds this much to `seconds`.
     seconds_per_scanned_page: float = 60.0
+    # What the parser's process may not read, even where it lies among programs, as in /etc or /opt.
+    secrets: tuple[Path, ...] = ()

@@ -14,17 +14,27 @@ from pathlib import Path
 
 import psutil
 
+from infra.heartbeat import beat
 from processors.parsing.limits import Limits
 from processors.parsing.refusals import RefusalError
+from processors.parsing.replies import REPLIES, Reply
 from schemas.errors import UnavailableError
 from schemas.text import ParsedText
-
-READY = "ready"
-SCANNED_PAGE = "scanned page"
 
 _ATTEMPTS = 5
 _START_SECONDS = 120
 _WATCH_SECONDS = 0.1
+# All that it is given of the environment: where programs are, and the marks by which the supervisor finds it.
+_INHERITED = (
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "TZ",
+    "SUPERVISED_HOME",
+    "SUPERVISED_PART",
+)
 _CLOSED = "The parser was closed before it finished. The file will be read after a restart."
 
 
@@ -60,7 +70,7 @@ class Sandbox:
             self._closing.clear()
 
     def _attempt(self, content: bytes | str, filename: str) -> ParsedText:
-        child = self._child = self._child or _Child()
+        child = self._child = self._child or _Child(self._limits.secrets)
         try:
             reply = self._exchange(child, (content, filename, self._limits.encodings))
         except (RefusalError, UnavailableError, KeyboardInterrupt):
@@ -79,10 +89,12 @@ class Sandbox:
         child.connection.send(request)
         started, allowed = time.monotonic(), limits.seconds
         while not self._closing.is_set():
+            beat()
             if child.connection.poll(min(_WATCH_SECONDS, allowed)):
-                reply = child.connection.recv()
-                if isinstance(reply, ParsedText | Exception):
-                    return reply
+                reply = child.receive()
+                if reply.kind != "scanned page":
+                    failure = UnavailableError if reply.kind == "unavailable" else RefusalError
+                    return reply.parsed or failure(reply.cause)
                 allowed += limits.seconds_per_scanned_page
             if time.monotonic() - started > allowed:
                 raise RefusalError(
@@ -106,15 +118,26 @@ class Sandbox:
 class _Child:
     """A worker in a process group and a temporary folder of its own, which both end with it."""
 
-    def __init__(self) -> None:
+    def __init__(self, secrets: tuple[Path, ...]) -> None:
         self.ready = False
         self._folder = tempfile.mkdtemp(prefix="privity-parse-")
         self.connection, theirs = Pipe()
         path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "processors.parsing.worker", str(theirs.fileno()), self._folder],
-                env={**os.environ, "TMPDIR": self._folder, "PYTHONPATH": os.pathsep.join(path)},
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "processors.parsing.worker",
+                    str(theirs.fileno()),
+                    self._folder,
+                    *secrets,
+                ],
+                env=inherited
+                | {"HOME": self._folder, "TMPDIR": self._folder, "PYTHONPATH": os.pathsep.join(path)},
+                cwd=self._folder,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
                 # The libraries' warnings quote the document.
@@ -124,9 +147,15 @@ class _Child:
             )
 
     def wait_until_ready(self) -> None:
-        self.ready = self.ready or (self.connection.poll(_START_SECONDS) and self.connection.recv() == READY)
+        self.ready = self.ready or (self.connection.poll(_START_SECONDS) and self.receive().kind == "ready")
         if not self.ready:
             raise TimeoutError
+
+    def receive(self) -> Reply:
+        try:
+            return REPLIES.validate_json(self.connection.recv_bytes())
+        except ValueError:
+            raise EOFError from None
 
     def memory(self) -> int:
         total = 0

@@ -7,27 +7,34 @@ import sys
 import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 
-from processors.parsing.reading import Reading
+from processors.parsing.confinement import confine
 from processors.parsing.refusals import RefusalError
-from processors.parsing.sandbox import READY, SCANNED_PAGE
+from processors.parsing.replies import REPLIES, Reply
 from schemas.errors import UnavailableError
-from schemas.text import ParsedText
 
 
 def serve(parent: Connection) -> None:
-    parent.send(READY)
+    # Imported once the process is confined, since that covers only the threads that start afterwards.
+    from processors.parsing.reading import Reading
+
+    def send(reply: Reply) -> None:
+        parent.send_bytes(REPLIES.dump_json(reply))
+
+    send(Reply("ready"))
     while True:
-        parent.send(_answer(parent, *parent.recv()))
-
-
-def _answer(
-    parent: Connection, content: bytes | str, filename: str, encodings: tuple[str, ...]
-) -> ParsedText | Exception:
-    try:
-        return Reading(encodings, lambda: parent.send(SCANNED_PAGE)).read(content, filename)
-    except (RefusalError, UnavailableError) as error:
-        return error
+        content, filename, encodings = parent.recv()
+        try:
+            send(
+                Reply(
+                    "parsed", Reading(encodings, lambda: send(Reply("scanned page"))).read(content, filename)
+                )
+            )
+        except RefusalError as error:
+            send(Reply("refused", cause=str(error)))
+        except UnavailableError as error:
+            send(Reply("unavailable", cause=str(error)))
 
 
 def _end_with_parent(folder: str) -> None:
@@ -38,6 +45,7 @@ def _end_with_parent(folder: str) -> None:
 
 
 if __name__ == "__main__":
+    confine(Path(sys.argv[2]), [Path(each) for each in sys.argv[3:]])
     # Old filings open a <font> for each paragraph and never close it.
     sys.setrecursionlimit(50_000)
     watch = threading.Thread(target=_end_with_parent, args=[sys.argv[2]], daemon=True)

@@ -23,11 +23,10 @@ class Aligner:
 
     async def label(self, manifests: Iterable[Manifest]) -> list[Labelled]:
         """Access fields always come from our own view, never from a message, so a replay cannot revive one."""
-        offset = await self._barrier.cross()
         by_tenant = defaultdict(list)
         for manifest in manifests:
             by_tenant[manifest.revision.tenant].append(manifest)
-        labelled = []
+        labelled, offset = [], await self._barrier.cross(by_tenant.keys())
         for tenant, some in by_tenant.items():
             standings = self._barrier.view.standings(tenant, [m.revision.document for m in some], offset)
             for manifest in some:

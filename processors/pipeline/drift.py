@@ -1,24 +1,45 @@
-"""Compares both stores with the manifests and with current permissions, and mends what differs."""
+"""Compares both stores with the manifests, the blob store and current permissions."""
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from typing import Literal
 
+from infra.stores.blobs import Blobs
+from infra.stores.prepared import Prepared
 from infra.stores.stores import Indexes
 from processors.pipeline.aligning import Aligner
+from processors.pipeline.stored_chunks import stored_chunks
 from schemas.documents import Revision
-from schemas.index import Census, Labelled
+from schemas.errors import UnusableDocumentError
+from schemas.index import Census, Labelled, Manifest
 
 Store = Literal["Elasticsearch", "Milvus"]
 
 
-async def drifted(indexes: Indexes, aligner: Aligner) -> AsyncIterator[tuple[Store, Revision]]:
+async def drifted(indexes: Indexes, aligner: Aligner, blobs: Blobs) -> AsyncIterator[tuple[Store, Revision]]:
     async for manifests in indexes.manifests.pages():
         found = await _differing(indexes, await aligner.label(manifests))
         # Looked at twice, so that a write in progress is seldom taken for drift.
         again = await indexes.manifests.get({revision.key for _, revision in found})
         for each in await _differing(indexes, await aligner.label(again.values())) if again else ():
             yield each
+        for manifest in manifests:
+            if ("Elasticsearch", manifest.revision) not in found and await _is_altered(
+                indexes, blobs, manifest
+            ):
+                yield "Elasticsearch", manifest.revision
+
+
+async def _is_altered(indexes: Indexes, blobs: Blobs, manifest: Manifest) -> bool:
+    """Returns whether a passage in the index differs from the one in the blob store. Missing ones are not judged."""
+    if not manifest.chunks:
+        return False
+    try:
+        true = stored_chunks(await Prepared(blobs, indexes.generation).chunks(manifest.revision))
+    except UnusableDocumentError:
+        return False
+    found = await indexes.lexical.read(manifest.chunk_keys())
+    return any(chunk != true[key.ordinal] for key, chunk in found.items())
 
 
 async def _differing(indexes: Indexes, wanted: Sequence[Labelled]) -> list[tuple[Store, Revision]]:

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from prometheus_client import Counter
 
+from infra.heartbeat import beat
 from infra.stores.blobs import Blobs
 from infra.stores.prepared import Prepared
 from infra.stores.vectors import Vectors
@@ -19,6 +20,7 @@ CHUNKS_EMBEDDED = Counter("privity_chunks_embedded", "Vectors computed since the
 
 # Short documents are embedded together, until they have this many new chunks.
 _CHUNKS_A_GROUP = 128
+_CHUNKS_A_BEAT = 512
 
 
 class PassageEmbedder(Protocol):
@@ -61,7 +63,7 @@ class Embedding:
         self, group: list[_Document], prepared: Prepared, generation: Generation
     ) -> list[Revision]:
         texts = [text for document in group for text in document.missing.values()]
-        fresh = iter(await asyncio.to_thread(lambda: self._embedder_of(generation).embed_passages(texts)))
+        fresh = iter(await asyncio.to_thread(self._embedded, texts, generation))
         CHUNKS_EMBEDDED.inc(len(texts))
         writes = []
         for document in group:
@@ -70,6 +72,13 @@ class Embedding:
             writes.append(prepared.put_vectors(document.revision, document.hashes, stacked))
         await asyncio.gather(*writes)
         return [document.revision for document in group]
+
+    def _embedded(self, texts: list[str], generation: Generation) -> list[Vectors]:
+        vectors: list[Vectors] = []
+        for at in range(0, len(texts), _CHUNKS_A_BEAT):
+            vectors.extend(self._embedder_of(generation).embed_passages(texts[at : at + _CHUNKS_A_BEAT]))
+            beat()
+        return vectors
 
 
 async def _plan(revision: Revision, prepared: Prepared) -> _Document:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from infra.stores.blobs import Blobs
 from infra.stores.prepared import Prepared
-from infra.stores.stores import Indexes
+from infra.stores.stores import Indexes, Stores
 from processors.parsing.formats import is_supported
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.stored_chunks import stored_chunks
 from processors.pipeline.supersession import contenders
 from processors.text.lexicon import card_words
+from processors.text.sketch import sketch
 from schemas.documents import Revision
 from schemas.index import CardWords, ChunkedDocument, Labelled, Manifest, StoredChunk
 
@@ -22,13 +22,13 @@ _WORDY_FILE = re.compile(r"[^\W\d_]{3}[^/]*\.\w+$")
 
 
 class Indexer:
-    def __init__(self, blobs: Blobs, aligner: Aligner) -> None:
-        self._blobs, self._aligner = blobs, aligner
+    def __init__(self, stores: Stores, aligner: Aligner) -> None:
+        self._stores, self._aligner = stores, aligner
 
     async def index(self, indexes: Indexes, revisions: Sequence[Revision]) -> None:
-        prepared = Prepared(self._blobs, indexes.generation)
+        prepared = Prepared(self._stores.blobs, indexes.generation)
         latest = {
-            r.key: r for r in sorted(await contenders(indexes, self._blobs, revisions)) if not r.removes
+            r.key: r for r in sorted(await contenders(indexes, self._stores, revisions)) if not r.removes
         }
         written: list[Labelled] = []
         group: dict[Revision, ChunkedDocument] = {}
@@ -43,13 +43,25 @@ class Indexer:
         keys = {revision.key for revision in revisions}
         for rows in (indexes.lexical, indexes.vectors):
             await self._aligner.align(indexes, rows, keys, written)
+        # A purge that ran meanwhile may have finished before those rows were written, and the files still hold them.
+        manifests = await indexes.manifests.get(keys)
+        await self._stores.erasures.reopen(
+            r
+            for r in revisions
+            if not r.removes and r.key in manifests and r.version <= manifests[r.key].purged_through
+        )
 
     async def _write(
         self, indexes: Indexes, prepared: Prepared, group: dict[Revision, ChunkedDocument]
     ) -> list[Labelled]:
         labelled = await self._aligner.label(
             Manifest(
-                revision=revision, metadata=d.metadata, card=d.analysis.card, chunks=len(d.analysis.chunks)
+                revision=revision,
+                metadata=d.metadata,
+                card=d.analysis.card,
+                chunks=len(d.analysis.chunks),
+                sketch=sketch(d.text),
+                original=d.original,
             )
             for revision, d in group.items()
         )

@@ -18,6 +18,7 @@ from schemas.errors import PrivityError
 
 _ANONYMOUS_BYTES = 16_384
 _QUERY_BYTES = 4 * 2**20
+_REVIEW_BYTES = 16 * 2**20
 _BULK_BYTES = 64 * 2**20
 
 log = structlog.get_logger()
@@ -95,4 +96,4 @@ class Admission:
             return self.max_file_bytes if scope["method"] == "PUT" else self.max_file_bytes * 3 // 2
         if "access-admin" in asker.roles and scope["path"] == "/v1/permissions":
             return _BULK_BYTES
-        return _BULK_BYTES if scope["path"] == "/v1/review/workbook" else _QUERY_BYTES
+        return _REVIEW_BYTES if scope["path"] == "/v1/review/workbook" else _QUERY_BYTES

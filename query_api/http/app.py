@@ -14,7 +14,7 @@ from query_api.tokens import Verifier
 
 def create_app(
     routers: Iterable[APIRouter],
-    check_ready: Callable[[], Awaitable[object]],
+    check_ready: Callable[[], Awaitable[list[str]]],
     verifier: Verifier,
     rate_limit: RateLimit,
     max_file_bytes: int,
@@ -34,10 +34,10 @@ def create_app(
         return {"status": "alive"}
 
     @app.get("/readyz", tags=["probes"])
-    async def ready() -> dict[str, str]:
-        """A 503 until the view is current and Elasticsearch answers."""
-        await check_ready()
-        return {"status": "ready"}
+    async def ready() -> dict[str, str | list[str]]:
+        """A 503 while the replica cannot serve. `problems` lists what is wrong although it can."""
+        problems = await check_ready()
+        return {"status": "ready", "problems": problems} if problems else {"status": "ready"}
 
     @app.get("/metrics", tags=["probes"], response_class=Response)
     async def metrics() -> Response:

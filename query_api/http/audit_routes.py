@@ -1,10 +1,13 @@
 """The auditor's routes. Each answers in CSV when asked with `Accept: text/csv`."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
+from infra import background
 from processors.access.audit import checkpoints
 from processors.access.audit.auditing import Auditing, whole
 from processors.access.audit.checkpoints import Checkpoint, Verification
@@ -19,13 +22,28 @@ from processors.access.audit.questions import (
 )
 from processors.access.audit.spreadsheet import as_csv
 from query_api.http.askers import Auditor
+from query_api.http.disconnects import until_disconnected
 from query_api.refusals import MissingRoleError
 
 Q = TypeVar("Q", bound=Paged)
 
+_AUDITS_AT_ONCE = 2
+
 
 def audit_routes(auditing: Auditing) -> APIRouter:
-    router = APIRouter(prefix="/v1/audit", tags=["audit"], responses={200: {"content": {"text/csv": {}}}})
+    # However much one tenant's auditors ask, they leave threads for the others.
+    turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(_AUDITS_AT_ONCE))
+
+    async def while_wanted(asker: Auditor, request: Request) -> AsyncIterator[None]:
+        async with until_disconnected(request), turns[asker.tenant]:
+            yield
+
+    router = APIRouter(
+        prefix="/v1/audit",
+        tags=["audit"],
+        responses={200: {"content": {"text/csv": {}}}},
+        dependencies=[Depends(while_wanted, scope="function")],
+    )
 
     @router.get("/log", response_model=Log)
     async def log(asker: Auditor, question: Annotated[LogQuestion, Query()], request: Request) -> Any:
@@ -35,12 +53,12 @@ def audit_routes(auditing: Auditing) -> APIRouter:
     @router.get("/who", response_model=Who)
     async def who(asker: Auditor, question: Annotated[WhoQuestion, Query()], request: Request) -> Any:
         """Who could read a document at a moment, or at any moment of a period."""
-        return _as_asked(request, await auditing.who(asker.tenant, question))
+        return await _as_asked(request, await auditing.who(asker.tenant, question))
 
     @router.get("/explain", response_model=Why)
     async def explain(asker: Auditor, question: Annotated[WhyQuestion, Query()], request: Request) -> Any:
         """The events by which a user could, or could not, read a document."""
-        return _as_asked(request, await auditing.explain(asker.tenant, question))
+        return await _as_asked(request, await auditing.explain(asker.tenant, question))
 
     @router.get("/access", response_model=Access)
     async def access(asker: Auditor, question: Annotated[AccessQuestion, Query()], request: Request) -> Any:
@@ -59,27 +77,26 @@ def audit_routes(auditing: Auditing) -> APIRouter:
     @router.get("/checkpoint", response_model=Checkpoint)
     async def checkpoint(_: Auditor, request: Request) -> Any:
         """Hashes of both logs as they are now. Keep them outside the system."""
-        return _as_asked(request, await checkpoints.checkpoint(auditing.admin))
+        return await _as_asked(request, await checkpoints.checkpoint(auditing.admin))
 
     @router.post("/verify", response_model=Verification)
     async def verify(_: Auditor, kept: Checkpoint, request: Request) -> Any:
         """Whether the logs still begin with what a checkpoint covered."""
-        return _as_asked(request, await checkpoints.verify(auditing.admin, kept))
+        return await _as_asked(request, await checkpoints.verify(auditing.admin, kept))
 
     return router
 
 
-async def _paged(request: Request, ask: Callable[[Q], Awaitable[Any]], question: Q) -> Finding | Response:
+async def _paged(request: Request, ask: Callable[[Q], Awaitable[Any]], question: Q) -> Response:
     # A spreadsheet has no place for a cursor, and must not look complete when it is not.
-    return _as_asked(request, await (whole(ask, question) if _wants_csv(request) else ask(question)))
+    return await _as_asked(request, await (whole(ask, question) if _wants_csv(request) else ask(question)))
 
 
-def _as_asked(request: Request, finding: Finding) -> Finding | Response:
-    return (
-        Response(as_csv(finding.columns, finding.rows()), media_type="text/csv")
-        if _wants_csv(request)
-        else finding
-    )
+async def _as_asked(request: Request, finding: Finding) -> Response:
+    if _wants_csv(request):
+        table = await background.run(lambda: as_csv(finding.columns, background.paced(finding.rows())))
+        return Response(table, media_type="text/csv")
+    return Response(finding.model_dump_json(), media_type="application/json")
 
 
 def _wants_csv(request: Request) -> bool:

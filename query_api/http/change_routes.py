@@ -9,9 +9,10 @@ from query_api.http.askers import AccessAdmin, Publisher
 from query_api.http.paths import DocumentId
 from query_api.permissions import Permissions, PermissionsReply
 from query_api.publishing import Ingests, Publishing
+from query_api.renames import Guards, PublishedPage, RenameReply, RenameRequest, Renames
 from query_api.submissions import DocumentSubmission, DocumentSubmissions, PermissionSubmissions
 from schemas.documents import Metadata, Version
-from schemas.names import Id
+from schemas.names import MAX_ID_BYTES, Id
 from topics.admin import Admin
 from topics.backlog import pending
 from topics.declarations import ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS
@@ -23,6 +24,9 @@ _FILE = {
 }
 
 
+Prefix = Annotated[str, Query(max_length=MAX_ID_BYTES)]
+
+
 class FileOptions(Metadata):
     version: Version | None = None
     event_id: Id | None = None
@@ -32,7 +36,9 @@ class Rechecks(BaseModel):
     indexed: bool = Field(description="Every grant so far is searchable. A revocation never waits for this.")
 
 
-def change_routes(publishing: Publishing, permissions: Permissions, admin: Admin) -> APIRouter:
+def change_routes(
+    publishing: Publishing, permissions: Permissions, renames: Renames, admin: Admin
+) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["changes"])
 
     @router.post("/documents", status_code=202)
@@ -59,6 +65,23 @@ def change_routes(publishing: Publishing, permissions: Permissions, admin: Admin
     async def ingest(asker: Publisher, document: Annotated[list[Id], Query(max_length=1000)]) -> Ingests:
         """What became of each document's last ten events, the highest version first."""
         return await publishing.ingests(asker, document)
+
+    @router.get("/published")
+    async def published(asker: Publisher, prefix: Prefix = "", cursor: Id | None = None) -> PublishedPage:
+        """The documents whose ids start with `prefix`, each with the origin and the hash of its last file."""
+        return await renames.published(asker, prefix, cursor)
+
+    @router.get("/guards")
+    async def guards(
+        asker: Publisher, document: Annotated[list[Id], Query(max_length=1000)], matter: Id | None = None
+    ) -> Guards:
+        """Whether each document has permissions that a rename of its file would lose."""
+        return await renames.guards(asker, document, matter)
+
+    @router.post("/permissions/renames")
+    async def rename(asker: AccessAdmin, body: RenameRequest) -> RenameReply:
+        """Carries documents' permissions over to their new ids. Send it before the documents."""
+        return await renames.carry(asker, body.renames)
 
     @router.post("/permissions")
     async def change(

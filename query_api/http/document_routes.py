@@ -1,29 +1,35 @@
 """The routes that list, open and review whole documents."""
 
-import asyncio
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
-from query_api.browsing import Browsing
-from query_api.documents import CardsReply, CardsRequest, DocumentReply, Excerpt, Outline
+from query_api.browsing import Browsing, listed
+from query_api.documents import AnyCards, CardsReply, CardsRequest, DocumentReply, Excerpt, Outline
 from query_api.http.askers import Anyone
 from query_api.http.paths import DocumentId
 from query_api.http.streaming import event_stream
 from query_api.reading import Reading, Wanted, WantedTerm, WantedText
-from query_api.review import Progress, Review, Reviewing, ReviewRequest, ReviewRow, as_workbook
+from query_api.review import Progress, Reviewing, ReviewRequest
+from query_api.review_table import Review, ReviewRow
 from query_api.service import QueryService
 from schemas.names import Tenant
 
 
-def document_routes(service: QueryService, reading: Reading) -> APIRouter:
+def document_routes(service: QueryService, reading: Reading, reviewing: Reviewing) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["documents"])
 
     @router.post("/cards")
     async def cards(asker: Anyone, request: CardsRequest) -> CardsReply:
         """The documents that a name fits best, or all that you may read."""
         return await Browsing(service.query_log).cards(await service.cleared(asker, request), request)
+
+    @router.get("/cards/any")
+    async def any_cards(asker: Anyone) -> AnyCards:
+        """Whether there is any document that you may read. It shows none."""
+        found, _ = await listed(await service.cleared(asker, CardsRequest()), 1, None)
+        return AnyCards(any=bool(found))
 
     @router.get("/documents/{id:path}")
     async def document(
@@ -55,14 +61,15 @@ def document_routes(service: QueryService, reading: Reading) -> APIRouter:
     @router.post("/review", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
     async def review(asker: Anyone, request: ReviewRequest) -> Response:
         """Asks each question of each document. Sends `row` and `progress` events until `done` equals `total`."""
-        return await event_stream(
-            Reviewing(service).rows(asker, request), {ReviewRow: "row", Progress: "progress"}
-        )
+        return await event_stream(reviewing.rows(asker, request), {ReviewRow: "row", Progress: "progress"})
 
     @router.post("/review/workbook", response_class=Response)
-    async def workbook(_: Anyone, finished: Review) -> Response:
-        """Lays out a review's rows as an Excel file."""
-        return _download("review.xlsx", await asyncio.to_thread(as_workbook, finished))
+    async def workbook(asker: Anyone, finished: Review) -> Response:
+        """Lays out the rows that a review sent you as an Excel file, but for those that you may no longer read."""
+        content, left_out = await reviewing.workbook(asker, finished)
+        response = _download("review.xlsx", content)
+        response.headers["X-Rows-Left-Out"] = str(left_out)
+        return response
 
     return router
 

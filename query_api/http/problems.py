@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from query_api.refusals import OverloadError, RefusalError, UnauthenticatedError
-from schemas.errors import InvalidRequestError, UnavailableError
+from schemas.errors import InvalidRequestError, NeedsOperatorError, UnavailableError
 
 HANDLED = (InvalidRequestError, UnavailableError, RequestValidationError, HTTPException)
 
@@ -30,7 +30,8 @@ def problem(error: Exception) -> Response:
         headers = {"Retry-After": str(math.ceil(error.retry_seconds))}
     elif isinstance(error, UnauthenticatedError):
         headers = {"WWW-Authenticate": "Bearer"}
-    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    kind = error.problem_type if isinstance(error, NeedsOperatorError) else "about:blank"
+    body = {"type": kind, "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
     return Response(json.dumps(body), status, headers, "application/problem+json")
 
 

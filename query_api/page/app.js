@@ -1,6 +1,6 @@
 // Signs the user in, and switches between the sections.
 
-import { get, post } from "./api.js";
+import { get } from "./api.js";
 import { askView } from "./ask.js";
 import { auditView } from "./audit.js";
 import { button, el, fill, heading, notice } from "./dom.js";
@@ -23,9 +23,9 @@ async function signInView(problem) {
 
 async function emptiness(me) {
   if (me.suspended) return notice("Your access is suspended. Ask your compliance team to reinstate it.", "warning");
-  const { documents } = await post("/v1/cards", { limit: 1 });
+  const { any } = await get("/v1/cards/any");
   const advice = "Ask your compliance team for access to a matter, or add files with “privity publish FOLDER --allow";
-  return !documents.length && notice(`There are no documents that you can read yet. ${advice} user:${me.user}”.`);
+  return !any && notice(`There are no documents that you can read yet. ${advice} user:${me.user}”.`);
 }
 
 async function workspace() {

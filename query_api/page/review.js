@@ -19,18 +19,23 @@ async function run(questions, chosen, outcome) {
   const rows = [], body = el("tbody"), stopping = new AbortController();
   const bar = el("progress", { "aria-label": "Documents reviewed" }), count = el("span"), trouble = el("div");
   const stop = button("Stop", () => stopping.abort());
+  // The rows go back as they came, since parsing would round a large version and so break their seals.
   const download = () =>
-    request("/v1/review/workbook", { body: { questions, rows } }).then(
-      async (reply) => save(await reply.blob(), "review.xlsx"),
+    request("/v1/review/workbook", { body: `{"questions":${JSON.stringify(questions)},"rows":[${rows}]}` }).then(
+      async (reply) => {
+        const missing = Number(reply.headers.get("X-Rows-Left-Out"));
+        if (missing) fill(trouble, notice(`The file leaves out ${plural(missing, "document")} that you can no longer read.`, "warning"));
+        save(await reply.blob(), "review.xlsx");
+      },
       (error) => fill(trouble, notice(error.message, "error")),
     );
   fill(outcome, el("div", { class: "line status" }, bar, count, stop), trouble, table("Review", ["Document", ...questions], body));
   outcome.scrollIntoView({ block: "nearest" });
   let progress = { done: 0, total: NaN }, cause = "";
   try {
-    for await (const [name, data] of events("/v1/review", { questions, ...chosen }, stopping.signal)) {
+    for await (const [name, data, json] of events("/v1/review", { questions, ...chosen }, stopping.signal)) {
       if (name === "row") {
-        rows.push(data);
+        rows.push(json);
         body.append(el("tr", {}, el("th", { scope: "row" }, data.title, el("small", {}, data.document)), data.cells.map(cell)));
         continue;
       }

@@ -33,7 +33,7 @@ class Search:
         return (
             self.corpus.indexes.generation.name,
             self.epoch.token,
-            clearance.offset,
+            clearance.last_change,
             clearance.asker,
             clearance.scopes,
         )

@@ -122,7 +122,7 @@ def test_a_log_that_only_grew_verifies_and_one_that_lost_its_head_does_not(logs,
     kept.write_text(logs.run("audit", "checkpoint").stdout, "utf-16")
     Outsider(logs).change("default", "revoke", "document:1", "user:ana")
     assert "unchanged" in logs.run("audit", "verify", kept).stdout
-    admin = AdminClient({"bootstrap.servers": logs.settings.kafka})
+    admin = AdminClient(logs.kafka_config())
     for done in admin.delete_records([TopicPartition(f"{logs.settings.namespace}.query-log", 0, 4)]).values():
         done.result()
     (found,) = logs.json("audit", "verify", kept, code=1)["damage"]
@@ -132,7 +132,7 @@ def test_a_log_that_only_grew_verifies_and_one_that_lost_its_head_does_not(logs,
 def test_a_log_that_was_deleted_cut_short_or_written_again_is_named(logs):
     kept = logs.operate(lambda connections: checkpoints.checkpoint(connections.admin))
     admin, topic = (
-        AdminClient({"bootstrap.servers": logs.settings.kafka}),
+        AdminClient(logs.kafka_config()),
         f"{logs.settings.namespace}.permission-changes",
     )
     admin.delete_topics([topic])[topic].result()

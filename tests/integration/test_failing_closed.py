@@ -84,7 +84,7 @@ def test_a_recreated_permission_topic_is_refused_until_it_is_adopted(namespace):
     firm = namespace.firm()
     firm.publish({"memo": TEXT, "other": TEXT})
     topic = f"{namespace.settings.namespace}.permission-changes"
-    admin = AdminClient({"bootstrap.servers": namespace.settings.kafka})
+    admin = AdminClient(namespace.kafka_config())
     admin.delete_topics([topic])[topic].result()
     until(lambda: topic not in admin.list_topics(timeout=30).topics)
     namespace.operate(lambda connections: connections.admin.create_topics(4, 1))

@@ -85,7 +85,7 @@ def test_the_doctor_finds_drift_and_mends_it(firm, stack):
         await indexes.vectors.remove_below([replace(b, version=b.version + 1)])
 
     stack.operate(lose_rows)
-    admin = AdminClient({"bootstrap.servers": stack.settings.kafka})
+    admin = AdminClient(stack.kafka_config())
     week = ConfigEntry("retention.ms", "604800000", incremental_operation=AlterConfigOpType.SET)
     topic = ConfigResource("topic", f"{stack.settings.namespace}.query-log", incremental_configs=[week])
     admin.incremental_alter_configs([topic])[topic].result()
@@ -169,7 +169,7 @@ def test_logs_follow_an_event_by_its_trace_and_hold_no_text_or_question(firm, st
 def test_a_replay_from_before_what_is_kept_is_refused(firm, stack):
     firm.publish({"a": "The rent of a."})
     admin, topic = (
-        AdminClient({"bootstrap.servers": stack.settings.kafka}),
+        AdminClient(stack.kafka_config()),
         f"{stack.settings.namespace}.chunked-documents",
     )
     for done in admin.delete_records(

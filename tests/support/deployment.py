@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import signal
+import ssl
 import subprocess
 import sys
 import time
@@ -15,8 +16,8 @@ from urllib.parse import quote
 import httpx
 
 from infra.local.stack import LocalStack
-from infra.settings import load_settings
-from privity.bootstrap.connections import connected
+from infra.settings import load_settings, variable
+from privity.bootstrap.connections import Connections, connected, reaching, revealed
 from privity.bootstrap.signing import local_token
 from topics import backlog
 
@@ -54,6 +55,8 @@ class Deployment:
     def __init__(self, home, variables):
         clean = {name: value for name, value in os.environ.items() if not name.startswith("PRIVITY_")}
         mine = {"PRIVITY_HOME": str(home), "PRIVITY_NAMESPACE": f"t{uuid.uuid4().hex[:8]}"}
+        if "PRIVITY_KAFKA" in variables:
+            mine["PRIVITY_BLOBS"] = str(home / "blobs")
         self.environment = clean | {"PRIVITY_CACHE": os.environ.get("PRIVITY_CACHE", "")} | mine | variables
         self.settings = load_settings(self.environment)
         self.local = LocalStack(self.settings.home, self.settings.cache)
@@ -61,6 +64,25 @@ class Deployment:
     @property
     def url(self):
         return self.local.addresses().api
+
+    def variables(self, *servers):
+        """Those that point another deployment at these servers of this one."""
+        return {
+            variable(name): value
+            for each in servers
+            for name, value in self.local.client_settings(each).items()
+        }
+
+    def kafka_config(self):
+        return Connections(self.settings, 10).cluster.client_config()
+
+    def elasticsearch(self):
+        settings = reaching(self.settings, "elasticsearch")
+        user, password = settings.elasticsearch_username, revealed(settings.elasticsearch_password)
+        trust = ssl.create_default_context(cafile=settings.elasticsearch_ca_file)
+        return httpx.Client(
+            base_url=settings.elasticsearch, auth=user and (user, password), verify=trust, timeout=60
+        )
 
     def run(self, *arguments, code=0, variables=None):
         command = [sys.executable, "-P", "-m", "privity", *map(str, arguments)]

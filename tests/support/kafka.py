@@ -12,14 +12,7 @@ class Outsider:
     def __init__(self, deployment, transactional=False):
         self._namespace = deployment.settings.namespace
         transactions = {"transactional.id": uuid.uuid4().hex} if transactional else {}
-        self.producer = Producer(
-            {
-                "bootstrap.servers": deployment.settings.kafka,
-                "enable.idempotence": True,
-                "reconnect.backoff.max.ms": 500,
-            }
-            | transactions
-        )
+        self.producer = Producer(deployment.kafka_config() | {"enable.idempotence": True} | transactions)
         if transactional:
             self.producer.init_transactions(60)
 

@@ -24,11 +24,10 @@ class Folding:
     def now(self):
         return self.view.position - 1
 
-    def write(self, key, value, time="2026-01-01"):
+    def write(self, key, value, time="2026-01-01", headers=None):
         offset = self.view.position
-        self._fold.apply(
-            [Record(0, offset, int(parse_time(time).timestamp() * 1000), key, value)], offset + 1
-        )
+        record = Record(0, offset, int(parse_time(time).timestamp() * 1000), key, value, headers)
+        self._fold.apply([record], lambda: offset + 1)
         return offset
 
     def send(self, fields, time="2026-01-01"):
@@ -48,7 +47,7 @@ class Folding:
 @contextmanager
 def folding():
     with tempfile.TemporaryDirectory() as folder:
-        view = View(Path(folder), "test", "log")
+        view = View(Path(folder), "test")
         try:
             yield Folding(view)
         finally:

@@ -4,7 +4,7 @@ from privity.cli.main import main
 from processors.access.barrier import Barrier
 
 
-async def straight_through(barrier):
+async def straight_through(barrier, _tenants):
     return barrier.view.position - 1
 
 

@@ -17,4 +17,6 @@ data:
   PRIVITY_RERANK_DEPTH: "50"
   PRIVITY_OIDC_ISSUER: https://login.example.com
   PRIVITY_OIDC_AUDIENCE: privity
+  PRIVITY_OIDC_USER_CLAIM: email
+  PRIVITY_OIDC_TENANT: default
   PRIVITY_OIDC_CLIENT_ID: privity-page

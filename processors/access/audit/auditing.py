@@ -1,10 +1,10 @@
 """The auditor's tools, for the API and the command line alike."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from infra import background
 from processors.access.audit import disclosures
 from processors.access.audit.findings import Access, Disclosures, Log, Page, Who, Why
 from processors.access.audit.inquiry import Inquiry
@@ -44,12 +44,11 @@ class Auditing:
 
     async def disclosures(self, tenant: str, question: DisclosuresQuestion) -> Disclosures:
         unread = await disclosures.bounds(self.admin, question)
-        return await asyncio.to_thread(disclosures.page, self.admin.cluster, unread, tenant, question)
+        return await background.run(lambda: disclosures.page(self.admin.cluster, unread, tenant, question))
 
     async def _inquire(self, tenant: str, ask: Callable[[Inquiry], T]) -> T:
-        now = await self.barrier.cross()
-        # On a thread, since an inquiry may read all of a tenant's history.
-        return await asyncio.to_thread(lambda: ask(Inquiry(self.barrier.view, tenant, now)))
+        now = await self.barrier.cross([tenant])
+        return await background.run(lambda: ask(Inquiry(self.barrier.view, tenant, now)))
 
 
 async def whole(ask: Callable[[Q], Awaitable[P]], question: Q) -> P:

@@ -3,15 +3,16 @@
 They are always computed from Kafka. A view could agree with a checkpoint while the log under it did not.
 """
 
-import asyncio
 import hashlib
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from infra import background
 from processors.access.audit.findings import Finding, Row
 from topics.admin import Admin
 from topics.declarations import PERMISSION_CHANGES, QUERY_LOG
@@ -67,7 +68,7 @@ async def checkpoint(admin: Admin) -> Checkpoint:
         for partition, end in sorted((await admin.ends(topic)).items()):
             start = starts[partition]
             places = range(end, start, -((end - start) // _MOST_MARKS + 1))[::-1]
-            marks = await asyncio.to_thread(_read, admin, name, partition, start, places)
+            marks = await background.run(partial(_read, admin, name, partition, start, places))
             chains.append(
                 Chain.model_validate({"log": name, "partition": partition, "start": start, "marks": marks})
             )
@@ -91,7 +92,7 @@ async def _damage(admin: Admin, chain: Chain) -> Damage | None:
         return damage("truncated", chain.start, min(start, kept_end))
     places = [place for place, _ in chain.marks if place <= ends[chain.partition]]
     now, good = (
-        await asyncio.to_thread(_read, admin, chain.log, chain.partition, chain.start, places),
+        await background.run(partial(_read, admin, chain.log, chain.partition, chain.start, places)),
         chain.start,
     )
     for (place, hashed), (_, expected) in zip(now, chain.marks, strict=False):
@@ -112,7 +113,7 @@ def _read(admin: Admin, log: str, partition: int, start: int, places: Sequence[i
 
 def _marks(records: Iterable[Record], places: Sequence[int]) -> Iterator[tuple[int, str]]:
     chain, waiting = bytes(32), list(reversed(places))
-    for record in records:
+    for record in background.paced(records):
         while waiting and waiting[-1] <= record.offset:
             yield waiting.pop(), chain.hex()
         key, value = record.key or b"", record.value or b""

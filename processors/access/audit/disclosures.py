@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping
 from contextlib import ExitStack
 from datetime import datetime
+from operator import attrgetter
 
+from infra.background import paced
 from processors.access.audit.findings import Disclosure, Disclosures
 from processors.access.audit.journal import as_time
 from processors.access.audit.questions import DisclosuresQuestion, milliseconds, moment
@@ -45,7 +47,12 @@ def page(
             for partition, offsets in unread.items()
             if offsets
         ]
-        for record in heapq.merge(*partitions, key=lambda record: record.time):
+        # Avro holds a name as plain bytes, so a record without it need not be decoded.
+        name = (question.document or question.user or tenant).encode()
+        for record in paced(heapq.merge(*partitions, key=attrgetter("time"))):
+            if record.value and name not in record.value and QUERY_LOG.codec.body_start(record.value):
+                positions[record.partition] = record.offset + 1
+                continue
             try:
                 disclosure = _asked_for(record, QUERY_LOG.codec.decode(record.value), tenant, question)
             except UnreadableMessageError:

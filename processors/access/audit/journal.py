@@ -1,10 +1,13 @@
 """The permission log's events, as a view kept them."""
 
+import heapq
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
+from infra.background import paced
+from processors.access.attribution import ALL_TENANTS
 from processors.access.audit.findings import Event, Log
 from processors.access.audit.questions import LogQuestion, Period, When, milliseconds, moment
 from processors.access.view import View
@@ -21,7 +24,7 @@ def as_time(stamp: int) -> datetime:
 class Journal:
     def __init__(self, view: View, tenant: str, now: int) -> None:
         """`now` is the offset at which the barrier was crossed."""
-        self._db, self._tenant, self._now = view.connection, tenant, now
+        self._view, self._tenant, self._now = view, tenant, now
 
     def offsets(self, when: When) -> tuple[int, int]:
         """The first and the last state of the permissions that a moment or a period covers."""
@@ -40,29 +43,27 @@ class Journal:
 
     def events(self, offsets: Iterable[int]) -> list[Event]:
         query = f"SELECT {_COLUMNS} FROM events WHERE offset = ?"
-        return [_event(*self._db.execute(query, (offset,)).fetchone()) for offset in sorted(set(offsets))]
+        return [_event(*next(self._view.rows(query, (offset,)))) for offset in sorted(set(offsets))]
 
     def time_of(self, offset: int) -> datetime:
-        return as_time(self._db.execute("SELECT time FROM events WHERE offset = ?", (offset,)).fetchone()[0])
+        return as_time(next(self._view.rows("SELECT time FROM events WHERE offset = ?", (offset,)))[0])
 
     def _matching(self, question: LogQuestion) -> Iterator[Event]:
         if question.cursor and not (question.cursor.isdecimal() and len(question.cursor) < 19):
             raise InvalidRequestError("cursor is not the `next` of an earlier page.")
         first, last = max(self._first(question), int(question.cursor or 0)), self._through(question.end, True)
-        # The tenant '' is that of an unreadable event which closed everything.
-        rows = self._db.execute(
-            f"""SELECT {_COLUMNS} FROM events WHERE offset BETWEEN ?1 AND ?2 AND tenant IN (?3, '')
-                AND (?4 IS NULL OR target = ?4) ORDER BY offset""",
-            (first, last, self._tenant, question.target),
-        )
+        name = question.target or question.principal
+        # One name leads to its events through an index, and SQLite tests them for the rest.
+        query = f"""SELECT {_COLUMNS} FROM {"mentions CROSS JOIN events USING (tenant, offset)" if name else "events"}
+            WHERE tenant = :tenant AND offset BETWEEN :first AND :last {"AND name = :name" if name else ""}
+            AND (:target IS NULL OR target = :target) AND (:op IS NULL OR op = :op)
+            AND (:actor IS NULL OR actor = :actor) AND (:principal IS NULL OR EXISTS (SELECT 1 FROM mentions AS m
+                WHERE m.tenant = :tenant AND m.name = :principal AND m.offset = events.offset))
+            ORDER BY offset"""
         actor = question.actor and question.actor.removeprefix("user:").lower()
-        for event in (_event(*row) for row in rows):
-            if (
-                question.op in (None, event.op)
-                and question.principal in (None, event.target, *event.principals)
-                and actor in (None, (event.actor or "").removeprefix("user:").lower())
-            ):
-                yield event
+        asked = dict(question) | {"first": first, "last": last, "name": name, "actor": actor}
+        runs = (self._view.rows(query, asked | {"tenant": each}) for each in (self._tenant, ALL_TENANTS))
+        return (_event(*row) for row in paced(heapq.merge(*runs)))
 
     def _first(self, period: Period) -> int:
         start = moment(period.start or "0")
@@ -79,11 +80,11 @@ class Journal:
         return found
 
     def _until(self, stamp: int) -> int:
-        row = self._db.execute(
+        rows = self._view.rows(
             "SELECT offset FROM events WHERE offset <= ? AND time <= ? ORDER BY offset DESC LIMIT 1",
             (self._now, stamp),
-        ).fetchone()
-        return int(row[0]) if row else -1
+        )
+        return next((int(offset) for (offset,) in rows), -1)
 
 
 def _event(offset: int, stamp: int, target: str, status: str, cause: str | None, value: bytes) -> Event:

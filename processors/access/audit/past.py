@@ -1,17 +1,20 @@
-"""All that ever held of one user or one document, so that the rule can be applied at any offset."""
+"""When each user could read each document: the rule of `rule.py`, applied to periods instead of one moment."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
-from functools import cache, lru_cache
-from itertools import starmap
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
-from processors.access.rule import Lists, Standing
-from processors.access.view import EVERYTHING, View
+from infra.background import paced
+from processors.access.attribution import ALL_TENANTS, WHOLE_TENANT
+from processors.access.audit.periods import ALWAYS, Periods, difference, intersection, reached, union
+from processors.access.view import FOREVER, View
 from schemas.names import EVERYONE
 
-_OF_PRINCIPALS = ("allow", "deny", "restriction")
-_COLUMNS = "target, list, value, since, until"
+# When a user was, or belonged to, each of their principals.
+Principals = Mapping[str, Periods]
 
 
 class Fact(NamedTuple):
@@ -25,138 +28,144 @@ class Fact(NamedTuple):
         return self.since <= at < self.until
 
 
-class Person:
-    """A user's memberships at any depth, and what ever barred them from everything."""
+@dataclass(frozen=True)
+class Resource:
+    """The history of one document's or matter's own lists."""
 
-    def __init__(self, name: str, memberships: list[Fact], bars: list[Fact]) -> None:
-        self.name, self.facts, self.bars = name, memberships + bars, bars
-        self.ever = {name, EVERYONE, *(fact.target for fact in memberships)}
-        self._groups_of = defaultdict(list)
-        for fact in memberships:
-            self._groups_of[fact.value].append(fact)
-        self.routes = lru_cache(64)(self._routes)
+    facts: list[Fact]
+    # By list, and then by value.
+    lists: dict[str, dict[str, Periods]]
 
-    def _routes(self, at: int) -> dict[str, tuple[Fact, ...]]:
-        """Their principals, each with the fewest memberships that lead to it."""
-        if any(bar.holds(at) for bar in self.bars):
-            return {}
-        routes: dict[str, tuple[Fact, ...]] = {self.name: (), EVERYONE: ()}
-        reached = [self.name]
-        for member in reached:
-            for fact in self._groups_of[member]:
-                if fact.holds(at) and fact.target not in routes:
-                    routes[fact.target] = (*routes[member], fact)
-                    reached.append(fact.target)
-        return routes
+    @classmethod
+    def of(cls, facts: list[Fact]) -> "Resource":
+        lists = defaultdict[str, dict[str, list[tuple[int, int]]]](lambda: defaultdict(list))
+        for fact in facts:
+            lists[fact.kind][fact.value].append((fact.since, fact.until))
+        return cls(facts, {kind: {v: union(p) for v, p in values.items()} for kind, values in lists.items()})
+
+    @property
+    def matters(self) -> dict[str, Periods]:
+        return {f"matter:{name}": periods for name, periods in self.lists.get("matter", {}).items()}
+
+    def verdicts(self, principals: Principals) -> tuple[Periods, Periods]:
+        """Returns when it allowed these principals, and when it barred them."""
+        barred = [*self._listing("deny", principals), *chain(*self.lists.get("closed", {}).values())]
+        if restricted := self.lists.get("restricted"):
+            barred += difference(restricted[""], self._listing("restriction", principals))
+        return self._listing("allow", principals), union(barred)
+
+    def _listing(self, kind: str, principals: Principals) -> Periods:
+        if not (listed := self.lists.get(kind)):
+            return ()
+        return union(
+            chain(*(intersection(listed[n], principals[n]) for n in listed.keys() & principals.keys()))
+        )
+
+
+def readable(
+    document: Resource,
+    principals: Principals,
+    of_matters: Mapping[str, tuple[Periods, Periods]],
+    bars: Periods,
+) -> Periods:
+    """Returns when a user could read it, given their verdicts on its matters and when they could read nothing."""
+    allowed, barred = document.verdicts(principals)
+    for matter, inside in document.matters.items():
+        allowed += intersection(of_matters[matter][0], inside)
+        barred += intersection(of_matters[matter][1], inside)
+    return difference(union(allowed), union(barred + bars))
 
 
 class Past:
-    def __init__(self, view: View, tenant: str) -> None:
-        self._db, self._tenant = view.connection, tenant
-        self._outages = self._facts("target = ?", EVERYTHING[1], tenant=EVERYTHING[0])
-        self._lists = lru_cache(1024)(self._lists_of)
-        self._memberships = cache(self._memberships_of)
+    """One tenant's facts, as they were known at the offset `now`."""
 
-    def person(self, name: str) -> Person:
-        memberships, reached = list[Fact](), {name}
-        waiting = [name]
-        for member in waiting:
-            memberships += self._memberships(member)
-            groups = {fact.target for fact in self._memberships(member)} - reached
-            reached |= groups
-            waiting += groups
-        return Person(name, memberships, self._facts("target = ?", name) + self._outages)
+    def __init__(self, view: View, tenant: str, now: int) -> None:
+        self._view, self._tenant, self._now = view, tenant, now
+        self.groups_of, self.members_of = cache(self._groups_of), cache(self._members_of)
+        self.outages = self._outages()
 
-    def bearing_on(self, document: str, principals: Set[str]) -> list[Fact]:
-        """The facts of the document and of each matter that it was in, but for those about other people."""
-        facts = []
-        for target in self._targets(document):
-            general, personal = self._lists(target)
-            facts += general
-            facts += (fact for name in personal.keys() & principals for fact in personal[name])
-        return facts
+    def resources(self, targets: Collection[str], only: Collection[str] | None = None) -> dict[str, Resource]:
+        """With `only`, the lists leave out other principals."""
+        found: dict[str, list[Fact]] = {target: [] for target in targets}
+        for row in paced(self._view.facts(self._tenant, targets, self._now, only, ended=True)):
+            found[row[0]].append(self._fact(*row))
+        return {target: Resource.of(facts) for target, facts in paced(found.items())}
 
-    def possible_readers(self, document: str, through: int) -> list[str]:
-        """Every user who was ever allowed on it or on a matter of its, by any route."""
-        reached = {name for target in self._targets(document) for name in self._lists(target)[1]}
-        if EVERYONE in reached:
-            known = "SELECT name FROM names WHERE tenant = ? AND since <= ?"
-            reached = {name for (name,) in self._db.execute(known, (self._tenant, through))}
-        waiting = [name for name in reached if name.startswith("group:")]
-        for group in waiting:
-            members = {
-                fact.value for fact in self._facts("target = ?", group) if fact.since <= through
-            } - reached
-            reached |= members
-            waiting += (name for name in members if name.startswith("group:"))
-        known_by_then = "SELECT 1 FROM names WHERE tenant = ? AND name = ? AND since <= ?"
-        return sorted(
-            name
-            for name in reached
-            if name.startswith("user:")
-            and self._db.execute(known_by_then, (self._tenant, name, through)).fetchone()
-        )
+    def principals(self, user: str) -> dict[str, Periods]:
+        return {EVERYONE: ALWAYS} | reached(user, lambda name: _by("target", self.groups_of(name)))
 
-    def possible_documents(self, principals: Set[str]) -> list[str]:
-        """Every document that one of them was ever allowed on, itself or through a matter."""
-        allows = self._db.execute(
-            "SELECT target, value FROM facts WHERE tenant = ? AND list = 'allow'", (self._tenant,)
-        )
-        targets = {target for target, value in allows if value in principals}
-        for matter in [name.removeprefix("matter:") for name in targets if name.startswith("matter:")]:
-            moves = self._facts("list = 'matter' AND value = ?", matter, index="INDEXED BY documents_of")
-            targets.update(fact.target for fact in moves)
-        return sorted(name.removeprefix("document:") for name in targets if name.startswith("document:"))
+    def holders(self, principals: Iterable[str]) -> dict[str, dict[str, Periods]]:
+        """Returns, for each user who ever had one of these principals, when they had each."""
+        users = defaultdict[str, dict[str, Periods]](dict)
+        for principal in principals:
+            for name, periods in paced(reached(principal, self.members_of).items()):
+                if name.startswith("user:"):
+                    users[name][principal] = periods
+        return users
 
-    def _targets(self, document: str) -> set[str]:
-        own = f"document:{document}"
-        return {own, *(f"matter:{fact.value}" for fact in self._lists(own)[0] if fact.kind == "matter")}
+    def users(self, through: int) -> list[str]:
+        """Returns every user whom an event up to that offset named."""
+        query = "SELECT name FROM names WHERE tenant = ? AND name > 'user:' AND name < 'user;' AND since <= ?"
+        return [name for (name,) in self._view.rows(query, (self._tenant, through))]
 
-    def _lists_of(self, target: str) -> tuple[list[Fact], dict[str, list[Fact]]]:
-        general, personal = list[Fact](), dict[str, list[Fact]]()
-        for fact in self._facts("target = ?", target):
-            (personal.setdefault(fact.value, []) if fact.kind in _OF_PRINCIPALS else general).append(fact)
-        return general, personal
-
-    def _memberships_of(self, member: str) -> list[Fact]:
-        return self._facts("list = 'member' AND value = ?", member, index="INDEXED BY groups_of")
-
-    def _facts(self, where: str, value: str, tenant: str | None = None, index: str = "") -> list[Fact]:
-        query = f"SELECT {_COLUMNS} FROM facts {index} WHERE tenant = ? AND {where}"
-        return list(
-            starmap(Fact, self._db.execute(query, (self._tenant if tenant is None else tenant, value)))
-        )
-
-
-def in_force(facts: Iterable[Fact], at: int) -> list[Fact]:
-    """Of a document's facts, those that hold, without those of matters that it is not in."""
-    holding = [fact for fact in facts if fact.holds(at)]
-    matters = {f"matter:{fact.value}" for fact in holding if fact.kind == "matter"}
-    return [fact for fact in holding if fact.target in matters or fact.target.startswith("document:")]
-
-
-def standing(facts: Iterable[Fact]) -> Standing:
-    own, matter, matter_id = Lists(), Lists(), None
-    for fact in facts:
-        if fact.kind == "matter":
-            matter_id = fact.value
+    def bars(self, user: str | None = None) -> dict[str, list[Fact]]:
+        """Returns the suspensions and closures of one user, or of all."""
+        if user:
+            facts = self._facts("target = ?", user)
         else:
-            (matter if fact.target.startswith("matter:") else own).put(fact.kind, fact.value)
-    return Standing(own, matter, matter_id)
+            facts = self._facts("list IN ('suspended', 'closed') AND target > ?", "user:", by_value=True)
+        found = defaultdict(list)
+        for fact in facts:
+            found[fact.target].append(fact)
+        return found
+
+    def listing(
+        self, kind: str, values: Collection[str], first: int, last: int, start: str
+    ) -> list[Iterator[str]]:
+        """Returns runs of the targets from `start` on that had one of the values in the period, each in order."""
+        runs = self._view.runs(
+            """SELECT target FROM facts INDEXED BY facts_by_value WHERE tenant = ? AND list = ? AND until > ?
+               AND since <= ? AND target >= ? AND value IN ({}) ORDER BY target""",
+            [self._tenant, kind, first, last, start],
+            values,
+        )
+        return [(target for (target,) in run) for run in runs]
+
+    def _groups_of(self, member: str) -> list[Fact]:
+        return self._facts("list = 'member' AND value = ?", member, by_value=True)
+
+    def _members_of(self, group: str) -> dict[str, Periods]:
+        return _by("value", self._facts("target = ?", group)) if group.startswith("group:") else {}
+
+    def _outages(self) -> list[Fact]:
+        """Returns the unreadable events that closed the whole tenant, each until it was dismissed there."""
+        own = self._facts("target = ?", WHOLE_TENANT)
+        dismissed = {fact.value: fact.since for fact in own if fact.kind == "dismissed"}
+        facts = [*own, *self._facts("target = ?", WHOLE_TENANT, tenant=ALL_TENANTS)]
+        return [
+            f._replace(until=min(f.until, dismissed.get(f.value, FOREVER)))
+            for f in facts
+            if f.kind == "closed"
+        ]
+
+    def _facts(self, where: str, value: str, by_value: bool = False, tenant: str | None = None) -> list[Fact]:
+        rows = self._view.rows(
+            f"""SELECT target, list, value, since, until FROM facts {"INDEXED BY facts_by_value" * by_value}
+                WHERE tenant = ? AND since <= ? AND {where}""",
+            (self._tenant if tenant is None else tenant, self._now, value),
+        )
+        return [self._fact(*row) for row in paced(rows)]
+
+    def _fact(self, target: str, kind: str, value: str, since: int, until: int) -> Fact:
+        return Fact(target, kind, value, since, until if until <= self._now else FOREVER)
 
 
-def spans(person: Person, facts: list[Fact], through: int) -> Iterator[tuple[int, int | None]]:
-    """(since, until) of each stretch in which the person could read the document with these facts."""
-    since = None
-    changes = {
-        edge for fact in (*person.facts, *facts) for edge in (fact.since, fact.until) if edge <= through
-    }
-    for at in sorted(changes):
-        admitted = standing(in_force(facts, at)).admits(person.routes(at).keys())
-        if admitted and since is None:
-            since = at
-        elif not admitted and since is not None:
-            yield since, at
-            since = None
-    if since is not None:
-        yield since, None
+def periods_of(facts: Iterable[Fact]) -> Periods:
+    return union((fact.since, fact.until) for fact in facts)
+
+
+def _by(column: str, facts: Iterable[Fact]) -> dict[str, Periods]:
+    found = defaultdict(list)
+    for fact in paced(facts):
+        found[getattr(fact, column)].append((fact.since, fact.until))
+    return {name: union(periods) for name, periods in found.items()}

@@ -1,4 +1,4 @@
-"""OpenSearch as a single node, standing in for Elasticsearch."""
+"""OpenSearch as a single node, to stand for a cluster of the user's own."""
 
 import json
 import os
@@ -22,11 +22,6 @@ _FLAGS = (
     "-Xmx1g",
     "-Xmn128m",
     "-XX:MaxDirectMemorySize=512m",
-    # Eight times the default, which keeps the optimising compiler off code that only runs at start-up.
-    "-XX:Tier4InvocationThreshold=40000",
-    "-XX:Tier4MinInvocationThreshold=4800",
-    "-XX:Tier4CompileThreshold=120000",
-    "-XX:Tier4BackEdgeThreshold=320000",
     # OpenSearch's own sandbox, which confines its modules to its folders.
     "-javaagent:agent/opensearch-agent.jar",
     "--add-modules=jdk.incubator.vector",
@@ -82,7 +77,7 @@ def _build(workshop: Workshop) -> Path:
 
 
 def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) -> Part:
-    distribution, folder = install(downloads), layout.server("lexical")
+    distribution, folder = install(downloads), layout.server("opensearch")
     for made_anew in (folder / "tmp", folder / "config"):
         shutil.rmtree(made_anew, ignore_errors=True)
         made_anew.mkdir(parents=True)
@@ -95,7 +90,7 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
     (folder / "agent").symlink_to(distribution / "agent")
     jvm = java.java_home(downloads) / "bin" / "java"
     if root := os.geteuid() == 0:
-        hand_over(folder, jvm)
+        hand_over(folder, [jvm])
     argv = [
         str(jvm),
         *java.FLAGS,
@@ -110,7 +105,7 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
         "lexical",
         argv,
         java.ENV,
-        "opensearch",
+        "elasticsearch",
         url,
         ports,
         server=True,

@@ -1,0 +1,74 @@
+"""Runs long work on threads that give way to queries, and that stop when nobody waits for the result.
+
+Python threads share one interpreter lock, so a bulk load or an audit would otherwise slow every tenant's searches.
+"""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# While queries run, long work takes a fifth of the time.
+_WORK_SECONDS, _REST_SECONDS = 0.001, 0.004
+
+
+class _Job(threading.local):
+    abandoned: threading.Event | None = None
+    rest_at = 0.0
+
+
+_job, _queries, _threads = _Job(), set[object](), ThreadPoolExecutor(32, "background")
+
+
+@contextmanager
+def foreground() -> Iterator[None]:
+    """Marks a query in progress, to which long work gives way."""
+    _queries.add(query := object())
+    try:
+        yield
+    finally:
+        _queries.remove(query)
+
+
+async def run(work: Callable[[], T], thread: Executor = _threads) -> T:
+    """Returns what `work` does. When the caller is cancelled, `work` ends at its next `give_way`."""
+    abandoned = threading.Event()
+
+    def job() -> T:
+        _job.abandoned, _job.rest_at = abandoned, time.monotonic() + _WORK_SECONDS
+        try:
+            return work()
+        finally:
+            _job.abandoned = None
+
+    try:
+        return await asyncio.wrap_future(thread.submit(job))
+    finally:
+        abandoned.set()
+
+
+def is_abandoned() -> bool:
+    return _job.abandoned is not None and _job.abandoned.is_set()
+
+
+def give_way() -> None:
+    """Long work calls this often. Outside `run` it does nothing."""
+    if _job.abandoned is None or time.monotonic() < _job.rest_at:
+        return
+    if is_abandoned():
+        raise asyncio.CancelledError
+    # Even a sleep of no length hands the interpreter to a thread that waits for it.
+    time.sleep(_REST_SECONDS if _queries else 0)
+    _job.rest_at = time.monotonic() + _WORK_SECONDS
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """Yields the items, giving way between them."""
+    for item in items:
+        give_way()
+        yield item

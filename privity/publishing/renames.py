@@ -1,0 +1,171 @@
+"""Recognises a file that was renamed or moved under its root, so that its permissions go with it."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
+
+from privity.client import Client, Json, retried
+from privity.publishing.files import File, Found, Root
+from processors.parsing.limits import Limits
+from processors.parsing.parser import Parser
+from schemas.errors import PrivityError
+
+_DOCUMENTS_A_REQUEST = 32
+
+
+@dataclass(frozen=True)
+class Vanished:
+    """A document that was published from under one of the roots, and whose file is no longer there."""
+
+    document: str
+    op: str
+    content_hash: str
+    has_permissions: bool
+    guarded: bool
+    sketch: str | None
+
+
+@dataclass(frozen=True)
+class Predecessors:
+    """The vanished documents that a file is, or may be."""
+
+    documents: list[Vanished] = field(default_factory=list)
+    sure: bool = True
+
+    @property
+    def names(self) -> list[str]:
+        return [each.document for each in self.documents]
+
+
+class Renames:
+    """It asks the API nothing until a file turns out to be new or changed."""
+
+    def __init__(self, client: Client, found: Found, matter: str | None, limits: Limits) -> None:
+        self._client, self._found, self._matter = client, found, matter
+        self._parser = Parser(limits)
+        self._names_in = cache(_names_in)
+        # The contents that are still where they were published from.
+        self._present: set[str] = set()
+
+    def close(self) -> None:
+        self._parser.close()
+
+    def predecessors(self, file: File, content: bytes, content_hash: str, is_new: bool) -> Predecessors:
+        if not is_new and self._published.get(file.document, {}).get("content_hash") == content_hash:
+            return Predecessors()
+        same = self._by_content.get(content_hash, [])
+        live = [each for each in same if each.op == "upsert"]
+        # A deleted id keeps its permissions, but one more copy of a file that is still there is no rename of it.
+        if same := live or [each for each in same if is_new and content_hash not in self._present]:
+            likeness = max(_likeness(file.document, each.document) for each in same)
+            return Predecessors(
+                [each for each in same if _likeness(file.document, each.document) == likeness]
+            )
+        if not is_new or content_hash in self._present or not self._guarded:
+            return Predecessors()
+        return Predecessors(self._resembling(file, content), sure=False)
+
+    @cached_property
+    def _guarded(self) -> list[Vanished]:
+        """Returns the guarded documents that have vanished, but for those that turn up unchanged in this run."""
+        guarded = [
+            each
+            for same in self._by_content.values()
+            for each in same
+            if each.guarded and each.op == "upsert"
+        ]
+        new = (file for file in self._found.files if guarded and file.document not in self._published)
+        found_again = {file.content_hash() for file in new}
+        return [each for each in guarded if each.content_hash not in found_again]
+
+    def _resembling(self, file: File, content: bytes) -> list[Vanished]:
+        from processors.text.sketch import resembles, sketch
+
+        try:
+            own = sketch(self._parser.parse(content, file.document).text)
+        except PrivityError:
+            # The chunker may be able to read what this machine cannot.
+            return self._guarded
+        stem = PurePosixPath(file.document).stem.lower()
+        return [
+            each
+            for each in self._guarded
+            if each.sketch is None
+            or resembles(own, each.sketch)
+            or PurePosixPath(each.document).stem.lower() == stem
+        ]
+
+    @cached_property
+    def _published(self) -> dict[str, Json]:
+        prefixes = {root.prefix for root in self._found.roots}
+        return {each["document"]: each for prefix in prefixes for each in self._listed(prefix)}
+
+    @cached_property
+    def _by_content(self) -> dict[str, list[Vanished]]:
+        here, gone = {file.document for file in self._found.files}, list[Json]()
+        for name, published in self._published.items():
+            if name not in here and any(self._is_gone(root, published) for root in self._found.roots):
+                gone.append(published)
+            elif name in here and published["op"] == "upsert":
+                self._present.add(published["content_hash"])
+        found = defaultdict(list)
+        for at in range(0, len(gone), _DOCUMENTS_A_REQUEST):
+            some = gone[at : at + _DOCUMENTS_A_REQUEST]
+            reply = retried(
+                self._client.get, "/v1/guards", document=[e["document"] for e in some], matter=self._matter
+            )
+            for published, guard in zip(some, reply["documents"], strict=True):
+                content_hash = published["content_hash"]
+                found[content_hash].append(Vanished(op=published["op"], content_hash=content_hash, **guard))
+        return found
+
+    def _listed(self, prefix: str) -> Iterator[Json]:
+        page: Json = {"next": ""}
+        while page["next"] is not None:
+            page = retried(self._client.get, "/v1/published", prefix=prefix, cursor=page["next"] or None)
+            yield from page["documents"]
+
+    def _is_gone(self, root: Root, published: Json) -> bool:
+        """An id tells the path that it came from, and its origin proves that this was under the root."""
+        name = published["document"]
+        for form in ("NFC", "NFD") if name.startswith(root.prefix) else ():
+            parts = unicodedata.normalize(form, name.removeprefix(root.prefix)).split("/")
+            if (
+                ".." not in parts
+                and "\0" not in name
+                and File(root.folder.joinpath(*parts), name).origin == published["origin"]
+            ):
+                return self._is_missing(root.folder, parts)
+        return False
+
+    def _is_missing(self, folder: Path, parts: Sequence[str]) -> bool:
+        """Goes by listings, since a share that ignores case would find nda.pdf after its rename to NDA.pdf."""
+        for at, part in enumerate(parts):
+            names = self._names_in(folder.joinpath(*parts[:at]))
+            if names is None or part not in names:
+                return names is not None
+        return False
+
+
+def _names_in(folder: Path) -> set[str] | None:
+    """Returns None for a folder that cannot be read, whose files may well be there."""
+    try:
+        return {path.name for path in folder.iterdir()}
+    except (FileNotFoundError, NotADirectoryError):
+        return set()
+    except OSError:
+        return None
+
+
+def _likeness(new: str, old: str) -> tuple[int, int]:
+    """Returns how many parts two paths share at their ends, and then at their starts."""
+
+    def shared(ones: list[str], others: list[str]) -> int:
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(ones, others, strict=False))))
+
+    ones, others = new.split("/"), old.split("/")
+    return shared(ones[::-1], others[::-1]), shared(ones, others)

@@ -1,0 +1,44 @@
+"""What became of each file of a publication."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from privity.client import Json
+
+State = Literal["pending", "indexed", "unchanged", "superseded", "skipped", "failed"]
+
+
+class Outcome(BaseModel):
+    path: str
+    document: str | None = None
+    version: int | None = None
+    state: State
+    cause: str | None = None
+    # The ids that the file had before it was renamed, which are now deleted.
+    renamed_from: list[str] = []
+    # Nobody can read it, since it may be a guarded document under a new name.
+    closed: bool = False
+
+    def settle(self, events: list[Json]) -> None:
+        """Takes its state from what the API says of its document's events."""
+        mine = next(
+            (each for each in events if (each["version"], each["op"]) == (self.version, "upsert")), None
+        )
+        if mine is None:
+            # Only a document's latest events are kept.
+            self.state = "superseded" if events and events[-1]["version"] > self.version else "pending"
+        elif mine["state"] == "dead":
+            self.state, self.cause = "failed", mine["cause"]
+        elif mine["state"] != "pending":
+            self.state = "indexed" if mine["state"] == "indexed" else "superseded"
+
+
+class Report(BaseModel):
+    files: list[Outcome] = []
+    notes: list[str] = []
+    # How many of the ids had never been published.
+    new: int = 0
+
+    def having(self, *states: State) -> list[Outcome]:
+        return [outcome for outcome in self.files if outcome.state in states]

@@ -1,0 +1,103 @@
+"""Finds whose a record of the permission log is, even when it cannot be read, so that its fault stays there."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from schemas.names import canonical_name, canonical_tenant
+from topics.declarations import PERMISSION_CHANGES
+from topics.encoding import UnreadableMessageError
+from topics.reader import Record
+
+# The tenant of a record that bears on several, or that names none and so might be anyone's.
+ALL_TENANTS = ""
+# The target of an unreadable record that may have changed anything in its tenant.
+WHOLE_TENANT = ""
+
+_CLOSABLE = ("document", "matter", "user")
+_KEY = re.compile(rb"([^/]+)/((?:document|matter|group|user|tenant):.*|)", re.DOTALL)
+
+
+def tenant_of(record: Record) -> str:
+    """Returns the one tenant that the record can bear on, or `ALL_TENANTS`. It seldom has to decode it."""
+    tenants = {tenant for tenant, _ in _claims(record)}
+    if len(tenants) == 1:
+        return tenants.pop()
+    try:
+        return PERMISSION_CHANGES.codec.decode(record.value).tenant
+    except UnreadableMessageError:
+        return ALL_TENANTS
+
+
+def closed_by(record: Record, is_tenant: Callable[[str], bool]) -> dict[str, str]:
+    """Returns, by tenant, the target that an unreadable record closes."""
+    claims = set(_claims(record))
+    tenants = {tenant for tenant, _ in claims}
+    if len(tenants) == 1:
+        targets = {_closable(target) for _, target in claims if target is not None}
+        return {tenants.pop(): targets.pop() if len(targets) == 1 else WHOLE_TENANT}
+    # A key of another form may be a bare path, whose first folder is no tenant.
+    if not tenants and (first := _tenant((record.key or b"").partition(b"/")[0])) and is_tenant(first):
+        tenants = {first}
+    return dict.fromkeys(tenants or [ALL_TENANTS], WHOLE_TENANT)
+
+
+def _claims(record: Record) -> Iterator[tuple[str, bytes | None]]:
+    """Yields the tenant, and the target if there is one, that the key, the value and each header names."""
+    if (key := _KEY.fullmatch(record.key or b"")) and (tenant := _tenant(key[1])):
+        yield tenant, key[2]
+    if (value := _avro_claim(record.value) or _json_claim(record.value)) and (tenant := _tenant(value[0])):
+        yield tenant, value[1]
+    for name, header in record.headers or ():
+        if name.lower() == "tenant" and header and (tenant := _tenant(header)):
+            yield tenant, None
+
+
+def _avro_claim(value: bytes | None) -> tuple[bytes, bytes | None] | None:
+    """Reads the first fields, which are the event's id, the tenant, the op and the target."""
+    if not value or not (start := PERMISSION_CHANGES.codec.body_start(value)):
+        return None
+    try:
+        tenant, at = _avro_string(value, _avro_string(value, start)[1])
+        if value[at] & 0x81:  # No op is written so, and what came before it is not to be trusted either.
+            return None
+    except IndexError:
+        return None
+    try:
+        return tenant, _avro_string(value, at + 1)[0]
+    except IndexError:
+        return tenant, None
+
+
+def _avro_string(value: bytes, at: int) -> tuple[bytes, int]:
+    """Returns a string of up to 8,191 bytes, and the place after it."""
+    length, at = (value[at], at + 1) if value[at] < 0x80 else (value[at] & 0x7F | value[at + 1] << 7, at + 2)
+    if length & 1 or (end := at + (length >> 1)) > len(value):
+        raise IndexError
+    return value[at:end], end
+
+
+def _json_claim(value: bytes | None) -> tuple[bytes, bytes | None] | None:
+    try:
+        fields = json.loads(value or b"")
+        tenant, target = fields["tenant"], fields.get("target")
+        return tenant.encode(), target.encode() if isinstance(target, str) else None
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return None
+
+
+@lru_cache(4096)
+def _tenant(name: bytes) -> str | None:
+    try:
+        return canonical_tenant(name.decode())
+    except ValueError:
+        return None
+
+
+def _closable(target: bytes) -> str:
+    """A group's readers cannot be closed on their own, since the record might have put anyone behind a wall."""
+    try:
+        return canonical_name(target.decode(), _CLOSABLE)
+    except ValueError:
+        return WHOLE_TENANT

@@ -1,0 +1,18 @@
+"""What the parser's process tells its parent. It is JSON, since unpickling would run whatever that process chose."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from schemas.text import ParsedText
+
+
+@dataclass(frozen=True)
+class Reply:
+    kind: Literal["ready", "scanned page", "parsed", "refused", "unavailable"]
+    parsed: ParsedText | None = None
+    cause: str = ""
+
+
+REPLIES = TypeAdapter(Reply)

@@ -1,0 +1,99 @@
+"""Gives a version to the document changes that come without one."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from functools import partial
+
+from infra import background
+from infra.stores.receipts import merged
+from infra.stores.stores import Stores
+from query_api.live import Live
+from query_api.refusals import RefusalError
+from schemas.documents import HIGHEST_STORED, HIGHEST_USABLE, DocumentChange
+from schemas.errors import UnavailableError
+from schemas.names import document_key
+from schemas.receipts import Receipt, Receipts
+from topics.admin import Admin
+from topics.declarations import DELETING, DOCUMENT_CHANGES
+from topics.encoding import UnreadableMessageError
+from topics.reader import Reader
+
+_READ_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Versions:
+    stores: Stores
+    live: Live
+    admin: Admin
+
+    async def given(self, events: Sequence[DocumentChange], missing: Set[int]) -> list[DocumentChange]:
+        """Returns the events, with a version for those at the `missing` positions."""
+        keys = [event.revision().key for event in events]
+        wanted = {keys[at] for at in missing}
+        # Read before the receipts, so that an event which the indexer takes meanwhile is in one or the other.
+        unseen = await self._unseen({keys[at] for at in missing if events[at].op != "upsert"})
+        known, manifests = await asyncio.gather(
+            self.stores.receipts.get(wanted), self.live.corpus.indexes.manifests.get(wanted)
+        )
+        for receipt in unseen:
+            known[receipt.revision.key] = merged([receipt], known.get(receipt.revision.key))
+        highest = {key: manifest.revision.version for key, manifest in manifests.items()}
+        for key, receipts in known.items():
+            versions = (each.revision.version for each in receipts.events)
+            highest[key] = max([highest.get(key, 0), *(each for each in versions if each <= HIGHEST_USABLE)])
+        versioned = []
+        for at, (key, event) in enumerate(zip(keys, events, strict=True)):
+            if at in missing:
+                event = event.model_copy(
+                    update={"version": _version(event, highest.get(key, 0), known.get(key))}
+                )
+            highest[key] = max(highest.get(key, 0), event.version)
+            versioned.append(event)
+        return versioned
+
+    async def _unseen(self, keys: Set[str]) -> list[Receipt]:
+        """Returns these documents' events that Kafka has accepted and the indexer has yet to record."""
+        if not keys:
+            return []
+        done, ends = await asyncio.gather(self.admin.committed(DELETING), self.admin.ends(DOCUMENT_CHANGES))
+        unread = {at: range(done.get(at, 0), end) for at, end in ends.items() if done.get(at, 0) < end}
+        try:
+            async with asyncio.timeout(_READ_SECONDS):
+                found = await asyncio.gather(
+                    *(background.run(partial(self._read, keys, *each)) for each in unread.items())
+                )
+        except TimeoutError:
+            raise UnavailableError(
+                "The indexer is too far behind to tell the document's last version. Give a version, or try again."
+            ) from None
+        return [receipt for some in found for receipt in some]
+
+    def _read(self, keys: Set[str], partition: int, offsets: range) -> list[Receipt]:
+        found = []
+        with Reader(self.admin.cluster, DOCUMENT_CHANGES, partition, offsets.start) as reader:
+            for record in background.paced(reader.until(offsets.stop)):
+                with contextlib.suppress(UnreadableMessageError):
+                    event = DOCUMENT_CHANGES.codec.decode(record.value)
+                    if document_key(event.tenant, event.document) in keys:
+                        found.append(Receipt.of(event))
+            if reader.position < offsets.stop:
+                raise UnavailableError("An open transaction hides the latest document changes. Try again.")
+        return found
+
+
+def _version(event: DocumentChange, highest: int, receipts: Receipts | None) -> int:
+    # A retry keeps its first version, or it would undo whatever was published in between.
+    if receipts and (first := receipts.first_version(Receipt.of(event).identity)) is not None:
+        return first
+    # A removal beats an upsert of the same version, and so leaves the next number to a source that counts.
+    if event.op != "upsert":
+        return highest
+    if highest == HIGHEST_STORED:
+        raise RefusalError(
+            f"{event.document} has the version {highest}, which nothing can follow. Use another id."
+        )
+    return max(time.time_ns() // 1000, highest + 1)
