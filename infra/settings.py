@@ -18,7 +18,9 @@ _PREFIX = "PRIVITY_"
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Url = Annotated[str, Field(pattern=r"^https?://[^/\s]+"), AfterValidator(lambda url: url.rstrip("/"))]
-Socket = Annotated[str, Field(pattern=r"^unix:/")]
+UrlOrSocket = Annotated[
+    str, Field(pattern=r"^(https?://[^/\s]+|unix:/)"), AfterValidator(lambda url: url.rstrip("/"))
+]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
@@ -72,7 +74,7 @@ class Settings(BaseModel):
     elasticsearch_password: SecretStr | None = Field(None, description="That user's password.")
     elasticsearch_ca_file: Folder | None = Field(None, description="Certificates to trust for it.")
     shards: int = Field(1, ge=1, description="Shards of a new Elasticsearch index.")
-    milvus: Url | Socket | None = Field(None, description="Your own Milvus, as a URL or `unix:PATH`.")
+    milvus: UrlOrSocket | None = Field(None, description="Your own Milvus, as a URL or `unix:PATH`.")
     milvus_token: SecretStr | None = Field(None, description="Its API key, or `user:password`.")
     milvus_ca_file: Folder | None = Field(None, description="Certificates to trust for it.")
     blobs: str | None = Field(

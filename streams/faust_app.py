@@ -47,6 +47,8 @@ class LaneApp(faust.App):
             broker_max_poll_interval=7 * 24 * 3600,
             broker_commit_livelock_soft_timeout=7 * 24 * 3600,
             consumer_auto_offset_reset="earliest",
+            # A group that forms while a broker restarts may be given no partitions, until its metadata is renewed.
+            consumer_metadata_max_age_ms=5000,
             key_serializer="raw",
             value_serializer="raw",
             stream_buffer_maxsize=512,

@@ -68,8 +68,10 @@ class LaneRunner:
             await asyncio.sleep(_LOOK_SECONDS)
 
     async def _has_undelivered(self) -> bool:
+        """Counts the partitions that no worker holds too, since a consumer can hang without any."""
         try:
-            return bool((await waiting(self._admin, self.lane, partitions=self.app.partitions())).events)
+            others = await self._admin.assigned(self.lane) - self.app.partitions()
+            return bool((await waiting(self._admin, self.lane, oldest=False, but=others)).events)
         except PrivityError:
             return False
 

@@ -8,7 +8,7 @@ import pytest
 
 from infra.local.stack import SERVERS, LocalStack
 from infra.settings import load_settings
-from tests.support.deployment import Deployment
+from tests.support.deployment import Deployment, running
 
 _CLUSTERS = ("PRIVITY_KAFKA", "PRIVITY_ELASTICSEARCH", "PRIVITY_MILVUS")
 _SHARED = Path(__file__).parents[2] / "shared" / "data"
@@ -51,20 +51,13 @@ def namespace(servers, tmp_path):
 @pytest.fixture(scope="module")
 def own_stack(servers, tmp_path_factory):
     """For a module whose tests would disturb the others."""
-    yield from _running(servers, tmp_path_factory)
+    yield from running(servers, tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
 def stack(servers, tmp_path_factory):
     """A running deployment that tests share. Each uses a tenant of its own, and leaves it healthy."""
-    yield from _running(servers, tmp_path_factory)
-
-
-def _running(servers, tmp_path_factory):
-    deployment = Deployment(tmp_path_factory.mktemp("home"), servers)
-    deployment.run("up")
-    yield deployment
-    deployment.local.down()
+    yield from running(servers, tmp_path_factory)
 
 
 @pytest.fixture

@@ -122,11 +122,13 @@ class Admin:
         found = (await self._listed(topic, [partition], OffsetSpec.for_timestamp(time)))[partition]
         return Stamped(found.offset, found.timestamp) if found.offset >= 0 else None
 
-    async def has_workers(self, lane: Lane[Any]) -> bool:
+    async def assigned(self, lane: Lane[Any]) -> set[int]:
+        """Returns the partitions that some worker of the lane holds."""
         group = self.cluster.group(lane)
         asked = self._client.describe_consumer_groups([group], request_timeout=self._timeout)
         found = (await self._results(asked, tolerated=KafkaError.GROUP_ID_NOT_FOUND))[group]
-        return not isinstance(found, KafkaException) and bool(found.members)
+        members = () if isinstance(found, KafkaException) else found.members
+        return {place.partition for member in members for place in member.assignment.topic_partitions}
 
     async def committed(self, lane: Lane[Any]) -> dict[int, int]:
         """The next offset that the lane will process, in the partitions where it has begun."""

@@ -20,16 +20,12 @@ class Waiting:
     since: int | None
 
 
-async def waiting(
-    admin: Admin, lane: Lane[Any], oldest: bool = True, partitions: Collection[int] | None = None
-) -> Waiting:
+async def waiting(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collection[int] = ()) -> Waiting:
     """Without `oldest`, the first partition with a real event spares the look into the others."""
-    if partitions is not None and not partitions:
-        return Waiting(0, None)
     committed, events, stamps = await admin.committed(lane), 0, list[int]()
-    for partition, end in (await admin.ends(lane.topic, partitions)).items():
+    for partition, end in (await admin.ends(lane.topic)).items():
         start = committed.get(partition, 0)
-        if start >= end:
+        if start >= end or partition in but:
             continue
         if oldest or not stamps:
             stamp = await asyncio.to_thread(_first_stamp, admin.cluster, lane.topic, partition, start, end)

@@ -3,7 +3,7 @@
 python haystack_hybrid.py FOLDER OPENSEARCH_URL
 
 It indexes the first 150 contracts, and answers the questions about them. It has no permissions to check. Its
-vectors go to Chroma, because the local stack's OpenSearch has no k-NN plugin.
+vectors go to Chroma, because conda-forge's OpenSearch has no k-NN plugin.
 """
 
 import json

@@ -21,7 +21,7 @@ def bring_up(
     layout: Layout,
     recipes: Mapping[str, Callable[[], Part]],
     progress: Callable[[str], None],
-    unawaited: Collection[str],
+    unawaited: Collection[str] = (),
 ) -> None:
     """A recipe sets up a part's files, so it is called only for a part that does not run yet."""
     before = read_state(layout)

@@ -119,7 +119,7 @@ async def purges_under_way(stores: Stores, problems: list[str]) -> int:
 async def _check_workers(admin: Admin, lanes: Iterable[Lane[Any]]) -> None:
     """Finds a stage without a worker from Kafka alone, wherever the workers run."""
     for lane in lanes:
-        if not await admin.has_workers(lane):
+        if not await admin.assigned(lane):
             since = (await backlog.waiting(admin, lane)).since
             if since and time.time() - since / 1000 > _UNATTENDED_SECONDS:
                 raise PrivityError(f"Events wait for the {lane.stage}, and no worker of it is taking them.")

@@ -19,6 +19,7 @@ _WRITE_FILE, _READ_FILE, _REMOVE_DIR, _REMOVE_FILE, _MAKE_FILE, _MAKE_LINK = (
 )
 # From the second, third, fourth and sixth versions of Landlock.
 _REFER, _TRUNCATE, _TCP, _SIGNALS_AND_ABSTRACT_SOCKETS = 1 << 13, 1 << 14, 0b11, 0b11
+_CAPABILITY_VERSION, _FILE_MODES = 0x20080522, 0b110
 
 # Programs, libraries and fonts. Other processes' files in /proc stay closed, since Landlock forbids tracing them.
 _SYSTEM = (
@@ -51,11 +52,17 @@ def confine(folder: Path, secrets: Sequence[Path]) -> bool:
     rights = dict.fromkeys(_without(_programs(), [each.resolve() for each in secrets]), _READ_FILE)
     # It may remove its own folder when its parent has gone, but no other that has anything in it.
     rights |= {folder.parent: _REMOVE_DIR, folder: handled, Path(os.devnull): on_files}
+    # LibreOffice puts a socket in /tmp, whatever TMPDIR says, and fails unless it can remove it.
+    rights[Path("/tmp")] = rights.get(Path("/tmp"), 0) | _REMOVE_FILE
     for path, allowed in rights.items():
         with suppress(FileNotFoundError, PermissionError):
             place = os.open(path, os.O_PATH)
             _checked(libc.syscall(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", allowed, place), 0))
             os.close(place)
+    # Root's powers reach past Landlock, to other processes' memory. Only that of passing file modes is kept.
+    header, held = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
+    _checked(libc.capget(header, held))
+    _checked(libc.capset(header, (ctypes.c_uint32 * 6)(held[0] & _FILE_MODES, held[1] & _FILE_MODES)))
     _checked(libc.prctl(_PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0))))
     _checked(libc.syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)

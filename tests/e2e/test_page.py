@@ -143,6 +143,7 @@ def test_signing_in_through_an_identity_provider(page, firm, stack):
     with serving(IdentityProvider()) as provider:
         provider.claims = {"sub": "ana", "tenant": firm.tenant}
         names = {"ISSUER": provider.url, "AUDIENCE": "privity", "CLIENT_ID": "page"}
+        names |= {"USER_CLAIM": "sub", "TENANT_CLAIM": "tenant"}
         with stack.process("oidc", "serve", variables={f"PRIVITY_OIDC_{k}": v for k, v in names.items()}) as (
             url,
             _,
@@ -152,3 +153,8 @@ def test_signing_in_through_an_identity_provider(page, firm, stack):
             assert_accessible(page)
             page.get_by_role("button", name="Sign in").click()
             expect(ask(page, "Which law governs the Quenby NDA?")).to_contain_text("Bavaria")
+
+
+def test_signing_in_is_no_disclosure(page, firm):
+    sign_in(page, firm, "ana")
+    assert firm.call("GET", "/v1/audit/disclosures")["disclosures"] == []

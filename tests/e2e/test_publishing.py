@@ -66,16 +66,16 @@ def test_a_revocation_that_leaves_another_route_says_so(firm, share):
     firm.run("grant", "matter:acme", "group:tax")
     firm.run("member", "add", "tax", "user:ana")
     assert "can still read" in firm.run("revoke", "document:acme/2024/NDA.TXT", "user:ana").stderr
-    assert "never been seen" in firm.run("deny", "matter:acmee", "user:ana").stderr
+    assert "never been seen" in firm.run("deny", "matter:acmee", "user:ana", code=1).stderr
     firm.run("grant", "acme", "user:ana", code=2)
 
 
-def test_a_plain_producer_publishes_a_document_and_its_permission(firm):
+def test_a_plain_producer_publishes_a_document_and_its_permission(firm, breakable_servers):
     settings = firm.deployment.settings
     command = [
         sys.executable,
         EXAMPLES / "plain_producer.py",
-        settings.kafka,
+        breakable_servers.local.credentials.kafka_settings,
         settings.namespace,
         firm.tenant,
     ]

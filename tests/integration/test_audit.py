@@ -9,6 +9,7 @@ from confluent_kafka.admin import AdminClient
 
 from processors.access.audit import checkpoints
 from schemas.messages import QueryRecord
+from tests.support.contracts import NDAS
 from tests.support.deployment import until
 from tests.support.kafka import Outsider
 from topics.declarations import PERMISSION_CHANGES, QUERY_LOG
@@ -155,3 +156,27 @@ def test_the_first_altered_record_is_named_even_in_the_middle(logs, monkeypatch)
 
     monkeypatch.setattr(checkpoints, "Reader", Altered)
     assert damage(logs, kept) == [("permission-changes", "rewritten", 6, 6), ("query-log", "rewritten", 6, 6)]
+
+
+def test_a_document_that_is_only_named_is_a_disclosure(stack):
+    firm = stack.firm()
+    firm.publish(NDAS)
+    question = "What does the Voltaris NDA say about zebra crossings?"
+    first = firm.ask("ana", question)
+    replies = [
+        first,
+        firm.ask("ana", question),
+        firm.ask("ana", "And giraffes?", conversation=first["conversation"]),
+    ]
+    assert [(reply["named"], reply["citations"]) for reply in replies] == [(["1.txt"], [])] * 3
+    assert len(audit(firm, "disclosures", document="1.txt").json()["disclosures"]) == 3
+
+
+def test_a_command_asks_the_local_api_instead_of_folding_the_log(firm):
+    no_kafka = {"PRIVITY_KAFKA": f"127.0.0.1:{firm.deployment.local.port('nothing')}"}
+    asked = ("who", "=memo", "--json", "--tenant", firm.tenant)
+    quick = firm.deployment.run("audit", *asked, variables=no_kafka)
+    assert (
+        json.loads(quick.stdout)["spans"]
+        == json.loads(firm.deployment.run("audit", "--from-kafka", *asked).stdout)["spans"]
+    )

@@ -65,18 +65,36 @@ def test_an_unreadable_event_closes_the_document_in_its_key_until_it_is_dismisse
     assert firm.found("ana", "escrow") == {"memo", "other"}
 
 
-def test_an_unreadable_event_with_any_other_key_closes_everything_until_it_is_dismissed(firm):
-    offset = Outsider(firm.deployment).write(PERMISSION_CHANGES, f"{firm.tenant}/group:team", b"leave?")
+@pytest.mark.parametrize("value", [b"leave?", None], ids=["unreadable", "tombstone"])
+def test_an_unreadable_event_of_a_group_closes_its_own_tenant_alone(firm, value):
+    other = firm.deployment.firm()
+    other.publish({"memo": TEXT})
+    offset = Outsider(firm.deployment).write(PERMISSION_CHANGES, f"{firm.tenant}/group:team", value)
     try:
-        assert statuses(firm) == {503}
+        assert (statuses(firm), statuses(other)) == ({503}, {200})
         assert f"privity dismiss {offset}" in firm.open("ana", "memo").json()["detail"]
-        firm.deployment.firm().change("dismiss", None, offset=offset)
+        assert "no unreadable event of yours" in other.change("dismiss", None, offset=offset)["notes"][0]
         assert statuses(firm) == {503}
-        until(lambda: "Every read is refused" in firm.deployment.run("status", code=None).stderr)
+        assert "refused in one tenant" in firm.deployment.run("status", code=1).stderr
     finally:
-        firm.run("dismiss", offset)
         firm.deployment.settle()
+        firm.run("dlq", "dismiss", "--all")
     assert statuses(firm) == {200}
+
+
+def test_an_event_that_names_no_tenant_is_dismissed_by_each_for_itself_or_by_the_operator(firm):
+    other = firm.deployment.firm()
+    other.publish({"memo": TEXT})
+    offset = Outsider(firm.deployment).write(PERMISSION_CHANGES, None, b"leave?")
+    try:
+        assert (statuses(firm), statuses(other)) == ({503}, {503})
+        other.run("dismiss", offset)
+        assert (statuses(firm), statuses(other)) == ({503}, {200})
+    finally:
+        firm.deployment.run("dismiss", offset)
+    firm.deployment.settle()
+    assert statuses(firm) == {200}
+    assert f"permission-changes:0:{offset}" not in [letter.id for letter in firm.deployment.dead_letters()]
 
 
 def test_a_recreated_permission_topic_is_refused_until_it_is_adopted(namespace):

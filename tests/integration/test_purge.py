@@ -2,17 +2,18 @@
 
 import os
 import subprocess
+from contextlib import contextmanager
 
 import fsspec
-import httpx
 import pytest
 
 from infra.local.downloads import Downloads
-from tests.support.deployment import Deployment, until
+from schemas.names import document_key
+from tests.support.deployment import files_with, running, until
 from topics.declarations import TOPICS
 from topics.reader import read_range
 
-WORD = "xylophonic"
+WORD = "qzxvjwkyphonic"
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def s3(namespace, tmp_path):
     minio = Downloads(namespace.settings.cache, print).ensure(
         "minio", "MinIO", 32, lambda workshop: workshop.from_conda("minio-server")
     )
-    (tmp_path / "s3" / "firm").mkdir(parents=True)
+    (tmp_path / "s3").mkdir()
     address = f"127.0.0.1:{namespace.local.port('s3')}"
     secrets = {
         "MINIO_ROOT_USER": "privity",
@@ -46,13 +47,14 @@ def traces(deployment, blobs):
             for record in read_range(connections.cluster, topic, partition, 0, end)
         ]
 
-    indexes = f"{deployment.settings.elasticsearch}/{deployment.settings.namespace}.*"
-    httpx.post(f"{indexes}/_refresh").raise_for_status()
-    places = {
-        "blobs": b"".join(file.fs.cat(file.path) for file in blobs()),
-        "indexes": httpx.get(f"{indexes}/_search?size=10000").raise_for_status().content,
-        "topics": b"".join(filter(None, deployment.operate(messages))),
-    }
+    with deployment.elasticsearch() as http:
+        indexes = f"/{deployment.settings.namespace}.*"
+        http.post(f"{indexes}/_refresh").raise_for_status()
+        places = {
+            "blobs": b"".join(blobs()),
+            "indexes": http.get(f"{indexes}/_search?size=10000").raise_for_status().content,
+            "topics": b"".join(filter(None, deployment.operate(messages))),
+        }
     return {name for name, content in places.items() if WORD.encode() in content.lower()}
 
 
@@ -72,25 +74,52 @@ def check_purge(firm, blobs):
     assert firm.found("ana", "fee", alpha=1) == {"kept"}
 
 
-def test_a_purge_leaves_nothing_in_a_folder(firm):
-    check_purge(firm, lambda: fsspec.open_files(f"{firm.deployment.settings.home}/blobs/**"))
+def test_a_purge_leaves_nothing_in_a_folder_or_in_the_indexes_files(firm, local_servers):
+    check_purge(
+        firm,
+        lambda: [path.read_bytes() for path in files_with(firm.deployment.settings.home / "blobs", WORD)],
+    )
+    if local_servers:
+        assert files_with(local_servers.settings.home / "servers", "other fee is nil")
+        assert files_with(local_servers.settings.home / "servers", WORD[:-2]) == []
 
 
-def test_a_purge_leaves_nothing_on_s3_and_a_rebuild_still_succeeds(servers, s3, tmp_path):
+def test_on_s3_a_purge_takes_old_versions_too_and_one_that_is_refused_says_so(servers, s3, tmp_path_factory):
+    call = fsspec.filesystem("s3", **s3).call_s3
+    call("create_bucket", Bucket="firm", ObjectLockEnabledForBucket=True)
+
+    def versions(prefix=""):
+        listed = call("list_object_versions", Bucket="firm", Prefix=prefix).get("Versions", ())
+        return [{"Bucket": "firm", "Key": each["Key"], "VersionId": each["VersionId"]} for each in listed]
+
+    def contents():
+        files = fsspec.filesystem("s3", version_aware=True, **s3)
+        return [files.cat_file(f"firm/{each['Key']}", version_id=each["VersionId"]) for each in versions()]
+
     variables = {
-        "PRIVITY_BLOBS": "s3://firm/blobs",
         "AWS_ACCESS_KEY_ID": s3["key"],
         "AWS_SECRET_ACCESS_KEY": s3["secret"],
+        "AWS_ENDPOINT_URL": s3["endpoint_url"],
     }
-    deployment = Deployment(
-        tmp_path / "on-s3", servers | variables | {"AWS_ENDPOINT_URL": s3["endpoint_url"]}
-    )
-    deployment.run("up")
-    try:
+    with contextmanager(running)(
+        servers | variables | {"PRIVITY_BLOBS": "s3://firm/blobs"}, tmp_path_factory
+    ) as deployment:
         firm = deployment.firm()
-        check_purge(firm, lambda: fsspec.open_files("s3://firm/blobs/**", use_listings_cache=False, **s3))
+        firm.publish(
+            {"order": f"The {WORD} fee.", "deleted": "A third fee.", "kept": "The other fee is nil."}
+        )
+        locked = next(each for each in versions() if document_key(firm.tenant, "order") in each["Key"])
+        call("put_object_legal_hold", **locked, LegalHold={"Status": "ON"})
+        assert "not erased" in firm.run("purge", "order", code=1).stderr
+        firm.run("delete", "deleted")
+        assert firm.found("ana", "fee") == {"kept"}
+        (purge, _) = firm.ingest("order")
+        assert purge["state"] == "pending" and "blob store" in purge["cause"]
+        assert "not yet erased" in deployment.run("status", code=1).stderr
+
+        call("put_object_legal_hold", **locked, LegalHold={"Status": "OFF"})
+        until(lambda: firm.ingest("order")[0]["state"] == "purged")
+        assert traces(deployment, contents) == set()
         deployment.run("rebuild", "--wait")
         until(lambda: firm.found("ana", "fee", alpha=1) == {"kept"})
         assert not (deployment.settings.home / "blobs").exists() and deployment.dead_letters() == []
-    finally:
-        deployment.local.down()

@@ -4,6 +4,9 @@ import shutil
 
 import pytest
 
+from privity.operations.rebuilding import rebuild
+from processors.pipeline.embedding import Embedding
+from schemas.names import document_key
 from tests.support.contracts import NDAS
 from tests.support.deployment import meanwhile, until
 
@@ -24,7 +27,7 @@ def firm(namespace):
     for version in (1, 2):
         firm.publish({"purged": f"Confidence lasts a {SECRET} week, take {version}."}, version=version)
     firm.send("deleted", op="delete")
-    firm.run("purge", "purged")
+    firm.send("purged", op="purge")
     firm.change("deny", "document:3.txt", "user:ana")
     namespace.settle()
     return firm
@@ -38,7 +41,7 @@ def test_with_every_index_and_view_deleted_one_command_restores_the_same_results
     async def destroy(connections):
         stores = connections.stores
         await stores.drop((await stores.catalog()).live)
-        for name in ("catalog", "receipts", "conversations", "epochs"):
+        for name in ("catalog", "receipts", "conversations", "epochs", "erasures", "losses"):
             await stores._elastic.drop(f"{namespace.settings.namespace}.{name}")
 
     namespace.operate(destroy)
@@ -55,14 +58,37 @@ def test_a_rebuild_with_another_model_and_its_rollback_fail_no_query_and_lose_no
     def model():
         return namespace.operate(lambda connections: connections.stores.catalog()).live.model
 
-    def rebuild():
+    def there_and_back():
         namespace.run("rebuild", "--wait", variables={"PRIVITY_EMBEDDER": "intfloat/e5-small-v2"})
         assert model() == "intfloat/e5-small-v2"
         firm.publish({"later": "Confidence lasts a month."})
         firm.send("2.txt", op="delete")
         namespace.run("rebuild", "--rollback", "--wait")
 
-    assert all("1.txt" in found for found in meanwhile(rebuild, lambda: firm.found("ana", "confidence")))
+    assert all(
+        "1.txt" in found for found in meanwhile(there_and_back, lambda: firm.found("ana", "confidence"))
+    )
     assert model().endswith("all-MiniLM-L6-v2")
     until(lambda: firm.found("ana", "confidence", alpha=1) == {"1.txt", "later"})
     assert namespace.json("doctor")["healthy"]
+
+
+def test_a_purge_in_the_middle_of_a_rebuild_does_not_end_it(namespace, monkeypatch):
+    namespace.run("up")
+    firm, embed = namespace.firm(), Embedding.embed
+    firm.publish(NDAS)
+
+    def after_a_purge(embedding, revisions, generation):
+        """It lands between the rebuild's look at the document and its use of the blobs."""
+        firm.send("2.txt", op="purge", event_id="once")
+        until(
+            lambda: (
+                not list(namespace.settings.home.glob(f"blobs/*/*/{document_key(firm.tenant, '2.txt')}/*/*"))
+            )
+        )
+        return embed(embedding, revisions, generation)
+
+    monkeypatch.setattr(Embedding, "embed", after_a_purge)
+    live = namespace.operate(lambda connections: rebuild(connections, print))
+    assert live.serial == 2 and firm.found("ana", "confidence") == {"1.txt", "3.txt"}
+    assert firm.ingest("2.txt")[0]["state"] == "purged" and namespace.dead_letters() == []

@@ -10,10 +10,11 @@ import sys
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import quote
 
 import httpx
+import psutil
 
 from infra.local.stack import LocalStack
 from infra.settings import load_settings, variable
@@ -41,6 +42,40 @@ def meanwhile(work, look):
             seen.append(look())
         working.result()
     return seen
+
+
+@contextmanager
+def suspended(*processes):
+    """Their children too, since Elasticsearch runs under a launcher."""
+    parents = [psutil.Process(each.pid) for each in processes]
+    family = [each for parent in parents for each in (parent, *parent.children(recursive=True))]
+    for process in family:
+        process.suspend()
+    try:
+        yield
+    finally:
+        for process in family:
+            process.resume()
+
+
+def files_with(folder, word):
+    """Those that hold the word, in any letter case."""
+    found = []
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # A merge has replaced it.
+            if path.is_file() and word.encode() in path.read_bytes().lower():
+                found.append(path)
+    return found
+
+
+def running(variables, tmp_path_factory):
+    """For a fixture: yields a deployment that is up, and stops it afterwards."""
+    deployment = Deployment(tmp_path_factory.mktemp("home"), variables)
+    try:
+        deployment.run("up")
+        yield deployment
+    finally:
+        deployment.local.down()
 
 
 def _run(coroutine):
@@ -110,16 +145,8 @@ class Deployment:
     def dead_letters(self):
         return self.operate(lambda connections: backlog.dead_letters(connections.admin))
 
-    @contextmanager
     def paused(self, *names):
-        pids = [self.local.processes()[name] for name in names]
-        for pid in pids:
-            os.kill(pid, signal.SIGSTOP)
-        try:
-            yield
-        finally:
-            for pid in pids:
-                os.kill(pid, signal.SIGCONT)
+        return suspended(*(psutil.Process(self.local.processes()[name]) for name in names))
 
     def kill(self, name):
         """Returns once the supervisor has started it again."""

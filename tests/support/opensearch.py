@@ -4,14 +4,17 @@ import json
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import contextmanager
 from pathlib import Path
 
-from infra.local import java
+from infra.local import java, starting
 from infra.local.downloads import Downloads, Workshop
 from infra.local.layout import Layout
 from infra.local.plan import Part
 from infra.local.ports import LOOPBACK
+from infra.local.stack import LocalStack
 from infra.local.unprivileged import hand_over
+from infra.settings import load_settings
 
 VERSION = "3.5.0"
 _MODULES = {"analysis-common", "lang-painless", "reindex", "transport-netty4"}
@@ -112,3 +115,18 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
         folder=str(folder),
         unprivileged=root,
     )
+
+
+@contextmanager
+def running(home):
+    """Yields the URL of a node that keeps its data in `home`."""
+    cache = load_settings().cache
+    stack = LocalStack(home, cache)
+    url, layout = f"http://{LOOPBACK}:{stack.port('lexical')}", Layout(home.resolve())
+    try:
+        starting.bring_up(
+            layout, {"lexical": lambda: prepare(layout, Downloads(cache, print), stack.port)}, print, ()
+        )
+        yield url
+    finally:
+        stack.down()

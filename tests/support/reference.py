@@ -22,7 +22,7 @@ each option, and a running API serves every field at `/openapi.json`.
 ## Commands
 
 Each also takes `--tenant` and `--json`. Results go to standard output, and progress to standard error. The exit
-status is 0 when done, 1 on failure and 2 on wrong usage.
+status is 0 when done, 1 on failure and 2 on wrong usage. `audit` also takes `--from-kafka`, before its tool.
 """
 SETTINGS = """
 ## Settings
@@ -74,8 +74,8 @@ def routes():
     part = MagicMock()
     routers = [
         query_routes(part),
-        document_routes(part, part),
-        change_routes(part, part, part),
+        document_routes(part, part, part),
+        change_routes(part, part, part, part),
         audit_routes(part),
     ]
     described = create_app(routers, part, part, part, 0).openapi()

@@ -17,7 +17,14 @@ from pathlib import Path
 import httpx
 from confluent_kafka import Producer
 
-KEPT = ("servers/kafka/data", "servers/lexical/data", "servers/vectors/milvus.db", "blobs", "views", "token.key")
+KEPT = (
+    "servers/kafka/data",
+    "servers/lexical/data",
+    "servers/vectors/milvus.db",
+    "blobs",
+    "views",
+    "token.key",
+)
 FILES = {
     "lease.md": "# Lease\n\n## 1. Rent\n\nThe Tenant pays a rent of £48,000 a year for the café.",
     "nda.txt": "The Recipient keeps the recipe for rhubarb cordial secret for five years.",
@@ -119,7 +126,11 @@ def main(archive):
             privity("down")
         with tarfile.open(archive, "w:xz") as tar:
             for name in ("said.json", *(f"home/{path}" for path in KEPT)):
-                tar.add(work / name, name, filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname=""))
+                tar.add(
+                    work / name,
+                    name,
+                    filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname="", deep=False),
+                )
 
 
 if __name__ == "__main__":

@@ -84,3 +84,11 @@ def test_up_needs_no_cleaning_after_a_power_cut_emptied_its_files(bench):
         (bench.layout.run / name).touch()
     bench.up(bench.program("chunker"))
     assert bench.stack.running()
+
+
+def test_up_replaces_a_stack_that_an_earlier_release_started(bench):
+    bench.up(bench.program("chunker"))
+    old = bench.process("chunker")
+    (bench.layout.run / "plan.json").write_text("[]")
+    bench.up(bench.program("chunker"))
+    assert bench.process("chunker") != old

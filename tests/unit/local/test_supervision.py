@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -30,7 +31,7 @@ def test_restarts_back_off(bench):
     assert re.findall(r"next try in (\S+) s", bench.stack.log("chunker").read_text()) == ["0.25", "0.5"]
 
 
-def test_a_paused_program_is_left_alone(bench):
+def test_a_briefly_paused_program_is_left_alone(bench):
     bench.up(bench.program("chunker"), bench.program("indexer"))
     paused, witness = bench.process("indexer"), bench.process("chunker")
     paused.suspend()
@@ -93,3 +94,11 @@ def test_only_a_running_part_can_be_held(bench):
     bench.up()
     with pytest.raises(PrivityError, match="does not run indexer"), bench.stack.stopped(["indexer"]):
         pass
+
+
+def test_a_program_that_stays_hung_is_replaced(bench):
+    bench.up(replace(bench.program("indexer"), hang_seconds=1))
+    hung = bench.process("indexer")
+    hung.suspend()
+    bench.wait_until_replaced("indexer", hung)
+    bench.wait_until(lambda: "it has hung" in bench.stack.log("indexer").read_text())

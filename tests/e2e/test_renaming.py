@@ -1,0 +1,96 @@
+"""`privity publish` after files were renamed, moved, copied and edited."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support.contracts import NDAS
+
+USERS = ("ana", "bob", "cy", "di")
+
+
+@pytest.fixture
+def share(firm, tmp_path):
+    """Of the NDA's readers, Bob is denied, Cy is behind its matter's wall, and Di was revoked."""
+    share = tmp_path / "acme"
+    (share / "2024").mkdir(parents=True)
+    (share / "2024" / "nda.txt").write_text(NDAS["1.txt"])
+    firm.changes(
+        [
+            {"op": "grant", "target": "document:acme/2024/nda.txt", "principals": ["user:di"]},
+            {"op": "revoke", "target": "document:acme/2024/nda.txt", "principals": ["user:di"]},
+            {"op": "deny", "target": "document:acme/2024/nda.txt", "principals": ["user:bob"]},
+            {"op": "move", "target": "document:acme/2024/nda.txt", "matter": "heron"},
+            {"op": "deny", "target": "matter:heron", "principals": ["user:cy"]},
+        ]
+    )
+    publish(firm, share)
+    assert readers(firm, "2024/nda.txt") == {"ana"}
+    return share
+
+
+def publish(firm, share, code=0):
+    return firm.json("publish", share, *(f"--allow=user:{user}" for user in USERS), "--wait", code=code)
+
+
+def readers(firm, name):
+    return {user for user in USERS if firm.open(user, f"acme/{name}").is_success}
+
+
+def test_a_moved_file_keeps_every_guard_and_its_old_id_is_retired(firm, share):
+    (share / "2024" / "nda.txt").rename(share / "NDA (signed).txt")
+    (outcome,) = publish(firm, share)["files"]
+    assert outcome["renamed_from"] == ["acme/2024/nda.txt"]
+    publish(firm, share)
+    assert (readers(firm, "NDA (signed).txt"), readers(firm, "2024/nda.txt")) == ({"ana"}, set())
+    assert firm.found("ana", "confidential") == {"acme/NDA (signed).txt"}
+
+    firm.change("revoke", "document:acme/NDA (signed).txt", "user:ana")
+    (share / "NDA (signed).txt").rename(share / "2024" / "nda.txt")
+    publish(firm, share)
+    assert readers(firm, "2024/nda.txt") == set()
+
+
+def test_a_copy_is_no_rename_and_nor_is_the_same_file_under_another_root(firm, share, tmp_path):
+    shutil.copy(share / "2024" / "nda.txt", share / "copy.txt")
+    publish(firm, share)
+    (tmp_path / "other" / "acme").mkdir(parents=True)
+    shutil.copy(share / "copy.txt", tmp_path / "other" / "acme" / "theirs.txt")
+    publish(firm, tmp_path / "other" / "acme")
+    assert [readers(firm, name) for name in ("2024/nda.txt", "copy.txt", "theirs.txt")] == [
+        {"ana"},
+        *[set(USERS)] * 2,
+    ]
+
+
+def test_a_new_file_that_may_be_the_vanished_one_is_published_closed(firm, share):
+    (share / "2024" / "nda.txt").unlink()
+    (share / "final.txt").write_text(NDAS["1.txt"].replace("shall", "must") + "\n\nSigned in counterparts.")
+    (share / "menu.txt").write_text("Soup of the day is served in the canteen from noon, with bread.")
+    report = publish(firm, share)
+    assert any("acme/final.txt is published closed" in note for note in report["notes"])
+    publish(firm, share)
+    assert (readers(firm, "final.txt"), readers(firm, "menu.txt")) == (set(), set(USERS))
+    firm.change("unrestrict", "document:acme/final.txt")
+    assert readers(firm, "final.txt") == {"ana"}
+
+
+def test_without_the_right_to_carry_permissions_the_file_is_refused(firm, share):
+    (share / "2024" / "nda.txt").rename(share / "renamed.txt")
+    (share / "menu.txt").write_text("Soup of the day is served in the canteen from noon, with bread.")
+    token = {"PRIVITY_TOKEN": firm.headers("dms", ["publisher"])["Authorization"].removeprefix("Bearer ")}
+    done = firm.deployment.run("publish", share, "--wait", "--json", code=1, variables=token)
+    assert [each["state"] for each in json.loads(done.stdout)["files"]] == ["indexed", "failed"]
+    assert "access-admin" in done.stderr
+    assert (firm.ingest("acme/renamed.txt"), readers(firm, "2024/nda.txt")) == ([], {"ana"})
+
+
+def test_deleting_the_old_id_first_lifts_no_guard_and_a_rename_undoes_no_purge(firm, share):
+    firm.run("delete", "acme/2024/nda.txt")
+    (share / "2024" / "nda.txt").rename(share / "second.txt")
+    publish(firm, share)
+    assert readers(firm, "second.txt") == {"ana"}
+    firm.send("acme/second.txt", op="purge")
+    (share / "second.txt").rename(share / "third.txt")
+    assert "was purged" in publish(firm, share, code=1)["files"][0]["cause"]
