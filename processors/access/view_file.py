@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from infra import background
 from processors.access.history import Bookmark
-from schemas.errors import UnavailableError
+from schemas.errors import NeedsOperatorError, UnavailableError
 from topics.reader import Record
 
 FORMAT = 3
@@ -28,8 +28,6 @@ class ViewFile:
 
     def __init__(self, folder: Path, name: str) -> None:
         """Opens the first file called `name` that no process holds."""
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.path, self._lock = _claim(folder, name)
         self._threads = threading.local()
         # Every offset below this is folded.
         self.position = 0
@@ -37,7 +35,14 @@ class ViewFile:
         self.needed = 0
         # Set by a read that failed, to have the file checked.
         self.suspect = False
-        self._load()
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path, self._lock = _claim(folder, name)
+            self._load()
+        except (OSError, sqlite3.Error) as error:
+            raise NeedsOperatorError(
+                f"A view of the permission log cannot be kept in {folder}: {error}."
+            ) from None
 
     def rows(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> Iterator[Any]:
         threads = self._threads
