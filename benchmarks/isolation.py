@@ -154,9 +154,8 @@ def audits(tenant: str) -> None:
             command = [sys.executable, "-m", "privity", "audit", tool, *arguments, "--tenant", tenant]
             over_http = timed(partial(auditor.get, f"/v1/audit/{tool}", **fields))
             began, lines = time.perf_counter(), subprocess.check_output(command).count(b"\n")
-            print(
-                f"audit {tool} {' '.join(arguments)}: HTTP {over_http:.2f} s, command {time.perf_counter() - began:.2f} s, {lines:,} lines"
-            )
+            times = f"HTTP {over_http:.2f} s, command {time.perf_counter() - began:.2f} s"
+            print(f"audit {tool} {' '.join(arguments)}: {times}, {lines:,} lines")
 
 
 def main(folder: Path, parts: list[str]) -> None:

@@ -15,6 +15,8 @@ PAGES = ("README.md", "docs/asking.md", "docs/publishing.md", "docs/audit.md", "
 
 def test_the_manuals_examples_run_and_its_backup_restores(tmp_path):
     shutil.copytree(ROOT / "privity/demo/documents", tmp_path / "privity/demo/documents")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "schemas", tmp_path / "schemas")
     first, second = (
         Deployment(tmp_path / name, {"PRIVITY_NAMESPACE": "privity"}) for name in ("home", "restored")
     )

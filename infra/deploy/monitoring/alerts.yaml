@@ -44,6 +44,11 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: Documents could not be processed.
+      - alert: PrivityPurgeStuck
+        expr: max(privity_stuck_purges) > 0
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: "A purged document has not been erased." }
       - alert: PrivityDegraded
         expr: sum by (part) (rate(privity_degraded_replies_total[5m])) > 0.1
         for: 10m
