@@ -120,6 +120,9 @@ def _timed_work(work: Callable[..., None], start, ended) -> None:
 def fill_matter(tenant: str) -> None:
     with administrator(tenant) as admin:
         change(admin, [{"op": "grant", "target": "matter:big", "principals": ["user:ana", "user:ben"]}])
+        if admin.get("/v1/ingest", document=str(MATTER - 1))["events"]:
+            settle()
+            return
         for start in range(0, MATTER, 10_000):
             change(
                 admin,
@@ -163,7 +166,7 @@ def main(folder: Path, parts: list[str]) -> None:
     load("/v1/search", searches, RATE, SLICE_SECONDS)
     print(f"idle: {summary(load('/v1/search', searches, RATE, 4 * SLICE_SECONDS))}")
     if "revoke" in parts:
-        fill_matter(tenant := uuid.uuid4().hex)
+        fill_matter(tenant := "large-matter")
         beside(f"a revoke on {MATTER:,} documents", partial(revoke, tenant), searches)
     for name, send in (("kafka", through_kafka), ("http", through_http)):
         if name in parts:

@@ -14,7 +14,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # While queries run, long work takes a fifth of the time.
-_WORK_SECONDS, _REST_SECONDS = 0.001, 0.004
+_WORK_SECONDS, _REST_FACTOR, _LONGEST_REST = 0.001, 4, 5
 
 
 class _Job(threading.local):
@@ -56,6 +56,11 @@ def is_abandoned() -> bool:
     return _job.abandoned is not None and _job.abandoned.is_set()
 
 
+def rest_after(seconds: float) -> float:
+    """Returns how long work should rest once it has run for that long."""
+    return min(seconds * _REST_FACTOR, _LONGEST_REST) if _queries else 0
+
+
 def give_way() -> None:
     """Long work calls this often. Outside `run` it does nothing."""
     if _job.abandoned is None or time.monotonic() < _job.rest_at:
@@ -63,7 +68,7 @@ def give_way() -> None:
     if is_abandoned():
         raise asyncio.CancelledError
     # Even a sleep of no length hands the interpreter to a thread that waits for it.
-    time.sleep(_REST_SECONDS if _queries else 0)
+    time.sleep(rest_after(_WORK_SECONDS))
     _job.rest_at = time.monotonic() + _WORK_SECONDS
 
 

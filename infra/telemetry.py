@@ -50,5 +50,7 @@ def configure_logs(level: str, part: str) -> None:
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(max(logging.WARNING, logging.root.level))
+    # librdkafka reports it as a failure when a reader is closed in the middle of signing in.
+    logging.getLogger("librdkafka").addFilter(lambda line: "in state DOWN" not in line.getMessage())
     # It logs failures that it also raises, and we report those once.
     logging.getLogger("elastic_transport").setLevel(logging.CRITICAL)

@@ -2,10 +2,13 @@
 
 import asyncio
 from dataclasses import dataclass
+from itertools import islice
 
+from infra.stores.stores import Stores
 from processors.access.follower import Follower
 from schemas.errors import UnavailableError
 from schemas.messages import AccessRecheck
+from schemas.names import document_key
 from schemas.permissions import PermissionChange
 from streams.dead_letters import DeadLetters
 from topics.declarations import ACCESS, ACCESS_RECHECKS, PERMISSION_CHANGES
@@ -19,6 +22,7 @@ _FOLD_SECONDS = 20
 @dataclass(frozen=True)
 class AccessStage:
     follower: Follower
+    stores: Stores
     producer: Producer
     dead_letters: DeadLetters
 
@@ -45,9 +49,16 @@ class AccessStage:
         for tenant, kind, name in targets:
             if kind == "matter":
                 documents.update((tenant, document) for document in view.documents_in(tenant, name, last))
-        rechecks = [AccessRecheck(tenant=tenant, document=name, offset=last) for tenant, name in documents]
-        for at in range(0, len(rechecks), _RECHECKS_A_SEND):
-            await self.producer.send(ACCESS_RECHECKS, rechecks[at : at + _RECHECKS_A_SEND])
+        remaining = iter(documents)
+        while some := {document_key(*each): each for each in islice(remaining, _RECHECKS_A_SEND)}:
+            # One that has no manifest yet needs none, since the indexer reads the permissions after it writes one.
+            indexed = {
+                key for indexes in await self.stores.kept() for key in await indexes.manifests.existing(some)
+            }
+            rechecks = [
+                AccessRecheck(tenant=some[key][0], document=some[key][1], offset=last) for key in indexed
+            ]
+            await self.producer.send(ACCESS_RECHECKS, rechecks)
 
     def _ends_closure(self, dismissal: PermissionChange, offset: int) -> bool:
         view, unreadable = self.follower.view, dismissal.offset or 0

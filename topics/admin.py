@@ -53,6 +53,8 @@ class Admin:
     def __init__(self, cluster: Cluster, timeout: float = 5) -> None:
         self.cluster, self._timeout = cluster, timeout
         self._client = AdminClient(cluster.client_config())
+        # By topic and partition, an offset that is known to hold an event and no transaction's marker.
+        self.known_events: dict[tuple[str, int], int] = {}
 
     async def create_topics(self, partitions: int, replication: int) -> None:
         """Creates those that are missing, and leaves the others as they are."""

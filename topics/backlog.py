@@ -9,8 +9,10 @@ from typing import Any
 from schemas.messages import DeadLetter
 from topics.admin import Admin
 from topics.cluster import Cluster
-from topics.declarations import DEAD_LETTERS, LANES, TOPICS, Lane, Topic
+from topics.declarations import DEAD_LETTERS, DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES, TOPICS, Lane, Topic
 from topics.reader import Reader, read_range
+
+_SOURCES = (DOCUMENT_CHANGES, PERMISSION_CHANGES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,27 +23,35 @@ class Waiting:
 
 
 async def waiting(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collection[int] = ()) -> Waiting:
-    """Without `oldest`, the first partition with a real event spares the look into the others."""
+    """Without `oldest`, it reads records only where it must tell them from what transactions leave behind."""
     committed, events, stamps = await admin.committed(lane), 0, list[int]()
     for partition, end in (await admin.ends(lane.topic)).items():
-        start = committed.get(partition, 0)
+        start, place = committed.get(partition, 0), (admin.cluster.topic(lane.topic), partition)
         if start >= end or partition in but:
             continue
-        if oldest or not stamps:
-            stamp = await asyncio.to_thread(_first_stamp, admin.cluster, lane.topic, partition, start, end)
-            if stamp is None:
+        # Only outside producers use transactions, and a new connection costs more than all the rest of this.
+        is_sure = lane.topic not in _SOURCES or start <= admin.known_events.get(place, -1) < end
+        if oldest or not is_sure:
+            first = await asyncio.to_thread(_first_events, admin.cluster, lane.topic, partition, start, end)
+            if first is None:
                 continue
-            stamps.append(stamp)
+            stamps.append(first[0])
+            admin.known_events[place] = first[1]
         events += end - start
     return Waiting(events, min(stamps, default=None))
 
 
-def _first_stamp(cluster: Cluster, topic: Topic[Any], partition: int, start: int, end: int) -> int | None:
-    """None when only transaction markers and aborted records remain, which no stage ever commits."""
+def _first_events(
+    cluster: Cluster, topic: Topic[Any], partition: int, start: int, end: int
+) -> tuple[int, int] | None:
+    """Returns the first event's time, and the offset of a later one if one came with it.
+
+    It returns None when only transaction markers and aborted records remain, which no stage ever commits.
+    """
     with Reader(cluster, topic, partition, start) as reader:
         for record in reader.until(end, patience=5):
-            return record.time
-        return int(time.time() * 1000) if reader.position < end else None
+            return record.time, reader.last_offset
+        return (int(time.time() * 1000), -1) if reader.position < end else None
 
 
 async def pending(admin: Admin, lanes: Collection[Lane[Any]] = LANES) -> int:

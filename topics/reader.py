@@ -38,7 +38,7 @@ class Reader:
         self._name, self._partition = cluster.topic(topic), partition
         # The next offset to read. Transaction markers and aborted records take offsets but are never
         # delivered, so it can be past the last record.
-        self.position = start
+        self.position, self.last_offset = start, -1
         # True at the log's end, and also at the start of a transaction that is still open.
         self.drained = False
         self._client = Consumer(
@@ -67,7 +67,7 @@ class Reader:
                 records.append(
                     Record(self._partition, offset, stamp, message.key(), message.value(), message.headers())
                 )
-                self.position, self.drained = offset + 1, False
+                self.position, self.last_offset, self.drained = offset + 1, offset, False
             elif error.code() == KafkaError._PARTITION_EOF:
                 self.position, self.drained = max(self.position, offset), True
             elif error.code() in (KafkaError._AUTO_OFFSET_RESET, KafkaError._LOG_TRUNCATION):

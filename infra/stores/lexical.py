@@ -8,17 +8,17 @@ from infra.stores.cards import Cards
 from infra.stores.elastic import Elastic, Json, compile_condition
 from infra.stores.lexical_schema import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS
 from schemas.documents import Revision
-from schemas.filters import Condition
-from schemas.index import CardWords, Census, ChunkKey, Hit, Labelled, StoredChunk, Wording
+from schemas.filters import Among, Condition
+from schemas.index import CardWords, Census, ChunkKey, Hit, Labelled, StoredChunk, Wording, revision_number
 from schemas.names import number
 
-# Each document takes three of the 1,024 clauses that a query may have.
-_DOCUMENTS_A_QUERY = 250
+# A census has up to 10,000 groups, and a document seldom has more than two.
+_DOCUMENTS_A_QUERY = 500
 # Added to the score of an exact match, which no BM25 score reaches, and taken off again.
 _EXACT = 4096
 _PAIRS_WEIGHT, _HEADINGS_WEIGHT, _HEADINGS_WEIGHT_INSIDE = 0.3, 0.15, 0.6
 _FURTHER_SYNONYMS = 0.3
-# Each term of a query also takes one of those clauses for each field.
+# A query may have 1,024 clauses in all, and each of its terms makes one for each field.
 _MOST_TERMS = 200
 _TEXT, _PAIRS, _HEADINGS = "text_terms", "text_terms.pairs", "heading_terms"
 
@@ -62,18 +62,10 @@ class LexicalIndex:
 
     async def remove_below(self, revisions: Sequence[Revision]) -> None:
         for at in range(0, len(revisions), _DOCUMENTS_A_QUERY):
-            below = [
-                {
-                    "bool": {
-                        "filter": [
-                            {"term": {"document": number(r.key)}},
-                            {"range": {"order": {"lt": r.order}}},
-                        ]
-                    }
-                }
-                for r in revisions[at : at + _DOCUMENTS_A_QUERY]
-            ]
-            await self._elastic.remove(self.indexes, {"bool": {"should": below}})
+            floor = {each.key: each.order for each in revisions[at : at + _DOCUMENTS_A_QUERY]}
+            present = await self.census(revisions[at : at + _DOCUMENTS_A_QUERY])
+            if outdated := {revision_number(key, order) for key, order, _ in present if order < floor[key]}:
+                await self._elastic.remove(self.indexes, compile_condition(Among("revision", outdated)))
 
     async def search(self, wording: Wording, where: Condition, limit: int) -> list[Hit]:
         exact = [
@@ -93,13 +85,15 @@ class LexicalIndex:
             should.append({"dis_max": {"queries": synonyms, "tie_breaker": _FURTHER_SYNONYMS}})
         if exact:
             should.append({"constant_score": {"filter": {"bool": {"should": exact}}, "boost": _EXACT}})
-        matching = {"should": should, "minimum_should_match": 1, "filter": compile_condition(where)}
+        # Beside a filter, Lucene 10.3.1 scores optional phrases that have not matched, and then fails or ranks
+        # wrongly (apache/lucene#15324). A boost on them as a whole keeps it off that path, and is taken off again.
+        matching = {"must": {"bool": {"should": should, "boost": 2}}, "filter": compile_condition(where)}
         reply = await self._elastic.search(
             self._chunks,
             {"query": {"bool": matching}, "size": limit, "_source": False, "track_total_hits": False},
         )
         return [
-            Hit(ChunkKey.parse(hit["_id"]), hit["_score"] % _EXACT, hit["_score"] >= _EXACT)
+            Hit(ChunkKey.parse(hit["_id"]), hit["_score"] / 2 % _EXACT, hit["_score"] / 2 >= _EXACT)
             for hit in reply["hits"]["hits"]
         ]
 

@@ -1,7 +1,7 @@
 """Small values kept in an Elasticsearch index, read as of now and changed by compare-and-set."""
 
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Set
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
@@ -45,6 +45,9 @@ class Records(Generic[R]):
 
     async def get(self, ids: Iterable[str]) -> dict[str, R]:
         return {id_: self._read(entry) for id_, entry in (await self._elastic.get(self.index, ids)).items()}
+
+    async def existing(self, ids: Iterable[str]) -> Set[str]:
+        return (await self._elastic.get(self.index, ids, ["size"])).keys()
 
     async def update(self, changes: Mapping[str, Callable[[R | None], R]]) -> dict[str, R]:
         """Applies each change to the current value, again if another writer got there first."""

@@ -1,6 +1,7 @@
 """The query API as a process."""
 
 import asyncio
+import gc
 import ipaddress
 import socket
 
@@ -34,6 +35,8 @@ async def serve(settings: Settings, host: str, port: int) -> None:
             connected(settings, settings.store_timeout) as connections,
             api(connections, catalog, verifier) as built,
         ):
+            # Or a flood of records would have the collector walk through all the libraries again and again.
+            gc.freeze()
             serving = asyncio.create_task(_serving(built.app, listener))
             watching = asyncio.create_task(watch(connections.stores, catalog, built.live.serve))
             ended, running = await asyncio.wait([serving, watching], return_when=asyncio.FIRST_COMPLETED)

@@ -22,6 +22,7 @@ from streams.chunker import ChunkerStage
 from streams.dead_letters import DeadLetters
 from streams.embedder import EmbedderStage
 from streams.indexer import IndexerStage
+from streams.pacing import follow_queries, giving_way
 from streams.runner import Handler
 from topics import declarations as lanes
 from topics.declarations import Lane
@@ -58,20 +59,26 @@ async def stage(
             yield Stage({lanes.EMBEDDING: embedder.handle}, dead_letters)
             return
         access = await cleanup.enter_async_context(following(connections, name, catalog))
+        pace = partial(follow_queries, connections.admin)
         if name == "access":
-            handle = AccessStage(access.follower, producer, dead_letters).handle
+            handle = AccessStage(access.follower, stores, producer, dead_letters).handle
             keep = partial(snapshots_of(connections, catalog).keep, access.follower.view)
-            yield Stage({lanes.ACCESS: handle}, dead_letters, [keep], [access.follower.check])
+            yield Stage(
+                {lanes.ACCESS: giving_way(handle)}, dead_letters, [keep, pace], [access.follower.check]
+            )
             return
         indexer = IndexerStage(stores, Aligner(access.barrier), producer, dead_letters)
         handlers: dict[Lane[Any], Handler] = {
             lanes.WRITING: indexer.write,
             lanes.DELETING: indexer.delete,
-            lanes.LEXICAL_RECHECKS: indexer.recheck_lexical,
-            lanes.VECTOR_RECHECKS: indexer.recheck_vectors,
+            lanes.LEXICAL_RECHECKS: giving_way(indexer.recheck_lexical),
+            lanes.VECTOR_RECHECKS: giving_way(indexer.recheck_vectors),
         }
         yield Stage(
-            handlers, dead_letters, [indexer.sweep_regularly, Eraser(stores).run], [access.follower.check]
+            handlers,
+            dead_letters,
+            [indexer.sweep_regularly, Eraser(stores).run, pace],
+            [access.follower.check],
         )
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from schemas.names import canonical_name, canonical_tenant
@@ -17,6 +17,32 @@ WHOLE_TENANT = ""
 
 _CLOSABLE = ("document", "matter", "user")
 _KEY = re.compile(rb"([^/]+)/((?:document|matter|group|user|tenant):.*|)", re.DOTALL)
+
+
+def by_tenant(records: Iterable[Record]) -> dict[str, list[Record]]:
+    """Groups the records as `tenant_of` says. Every tenant's reads wait for this, so a run of one's is quick."""
+    groups, run = dict[str, list[Record]](), list[Record]()
+    in_key = in_value = b""
+    for record in records:
+        key, value = record.key, record.value
+        # The tenant follows the event's id, whose length is in the first byte if it is below 64.
+        if not (
+            in_value
+            and (key is None or key.startswith(in_key))
+            and not record.headers
+            and value
+            and (at := PERMISSION_CHANGES.codec.body_start(value))
+            and len(value) > at
+            and not value[at] & 0x81
+            and value.startswith(in_value, at := at + 1 + (value[at] >> 1))
+            and len(value) > at + len(in_value)
+            and not value[at + len(in_value)] & 0x81
+        ):
+            run = groups.setdefault(tenant := tenant_of(record), [])
+            name = tenant.encode()
+            in_key, in_value = name + b"/", bytes([2 * len(name)]) + name if 0 < len(name) < 64 else b""
+        run.append(record)
+    return groups
 
 
 def tenant_of(record: Record) -> str:

@@ -8,6 +8,8 @@ from schemas.errors import WAY_BACK, AnotherHistoryError, NeedsOperatorError, Un
 from topics.admin import Admin
 from topics.declarations import PERMISSION_CHANGES
 
+_MOST_TIMEOUTS = 10
+
 
 class Barrier:
     def __init__(self, admin: Admin, follower: Follower, topic_id: str, timeout: float) -> None:
@@ -20,10 +22,10 @@ class Barrier:
         """Returns an offset as of which these tenants, or all, may be read from the view. An empty log's is -1."""
         follower, end = self._follower, None
         try:
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(self._timeout) as deadline:
                 await follower.opened.wait()
                 end = await asyncio.shield(self._shared_look_up())
-                return await follower.reach(end, tenants) - 1
+                return await self._reach(end, tenants, deadline) - 1
         except TimeoutError:
             if end is None and (follower.opened.is_set() or follower.failure is None):
                 cause = (
@@ -35,6 +37,16 @@ class Barrier:
                 at = follower.position(tenants)
                 cause = f"the view is at offset {at} of {end}, behind a backlog or an open transaction"
             raise UnavailableError(f"Current permissions are unknown: {cause}.") from None
+
+    async def _reach(self, end: int, tenants: Collection[str] | None, deadline: asyncio.Timeout) -> int:
+        """Waits longer while the log is still being read, since that flood may be all another tenant's."""
+        follower, loop = self._follower, asyncio.get_running_loop()
+        latest = loop.time() + _MOST_TIMEOUTS * self._timeout
+        while (read := follower.read) < end:
+            await follower.advance()
+            if follower.read > read:
+                deadline.reschedule(min(loop.time() + self._timeout, latest))
+        return await follower.reach(end, tenants)
 
     async def check(self) -> None:
         """Raises if the log is not one that the view can ever catch up with."""

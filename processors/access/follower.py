@@ -22,6 +22,8 @@ from topics.declarations import PERMISSION_CHANGES
 from topics.reader import Reader, Record
 
 _RECORDS_A_READ = 20_000
+# After a read of this many, more are taken to be on their way for this long.
+_FLOOD, _FLOOD_SECONDS = 1000, 0.2
 _TRANSACTION_SECONDS = 1
 _RETRY_SECONDS = 0.5
 
@@ -34,7 +36,7 @@ class Follower:
     ) -> None:
         """`adopted` is when the operator last accepted the log as it was."""
         self.view, self.history, self._cluster = view, History(admin), admin.cluster
-        self._adopted = adopted
+        self._adopted, self._reads_until = adopted, 0.0
         self._upkeep = Upkeep(view, self.history, snapshots, adopted)
         # Set once the view's file has been compared with the log, whatever that showed.
         self.opened = asyncio.Event()
@@ -56,11 +58,20 @@ class Follower:
     async def reach(self, position: int, tenants: Collection[str] | None = None) -> int:
         """Waits until the view has got that far for these tenants, and returns how far it has got."""
         while (reached := self.position(tenants)) < position:
-            if isinstance(self.failure, AnotherHistoryError):
-                raise AnotherHistoryError
-            self._advanced.clear()
-            await self._advanced.wait()
+            await self.advance()
         return reached
+
+    async def advance(self) -> None:
+        """Waits until more has been read or folded."""
+        if isinstance(self.failure, AnotherHistoryError):
+            raise AnotherHistoryError
+        self._advanced.clear()
+        await self._advanced.wait()
+
+    @property
+    def read(self) -> int:
+        """Returns how far the log has been read and sorted by tenant."""
+        return self._queues.read if self._queues else 0
 
     def check(self) -> None:
         """Raises while the view is not advancing."""
@@ -122,6 +133,7 @@ class Follower:
                 if (position := reader.position) > self.bookmark.position:
                     self.bookmark = Bookmark(position, records[-1] if records else self.bookmark.last)
                 await background.run(partial(queues.add, records, position), self._reading)
+                self._reads_until = time.monotonic() + _FLOOD_SECONDS * (len(records) >= _FLOOD)
                 self._arrived.set()
                 self._advanced.set()
         finally:
@@ -134,6 +146,8 @@ class Follower:
             while not emptied and time.monotonic() < deadline:
                 records, emptied = queues.take()
                 yield from background.paced(records)
+                # Reading comes first, since no tenant can be served until the log is read to its end.
+                time.sleep(0 if emptied else max(self._reads_until - time.monotonic(), 0))
 
         fold = await background.run(partial(Fold, self.view, self._adopted), self._folding)
         try:

@@ -4,12 +4,12 @@ import marshal
 import os
 import tempfile
 import threading
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from processors.access.attribution import ALL_TENANTS, tenant_of
+from processors.access.attribution import ALL_TENANTS, by_tenant
 from topics.reader import Record
 
 _RECORDS_A_TURN = 200
@@ -35,12 +35,9 @@ class TenantQueues:
 
     def add(self, records: Iterable[Record], position: int) -> None:
         """`position` is how far the log has been read with these records."""
-        by_tenant = defaultdict(list)
-        for record in records:
-            by_tenant[tenant_of(record)].append(record)
         if not self._queues and self._spill.tell():
             self._spill.truncate(self._spill.seek(0))
-        turns = {tenant: self._turns(tenant, some) for tenant, some in by_tenant.items()}
+        turns = {tenant: self._turns(tenant, some) for tenant, some in by_tenant(records).items()}
         self._spill.flush()
         with self._lock:
             for tenant, some in turns.items():
@@ -75,6 +72,10 @@ class TenantQueues:
                 if not self._queues[tenant]:
                     del self._queues[tenant]
             self._taken.clear()
+
+    @property
+    def read(self) -> int:
+        return self._read
 
     def is_empty(self) -> bool:
         return not self._queues

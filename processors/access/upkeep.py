@@ -13,7 +13,7 @@ from processors.access.view_file import damage_of
 from schemas.errors import UnavailableError
 
 # A check reads the whole file. It takes at most this share of the time, and holds up a start for at most this long.
-_CHECKING_SHARE, _START_SECONDS = 0.02, 10
+_CHECKING_SHARE, _START_SECONDS = 0.02, 5
 _LEAST_GAP_SECONDS, _LOOK_SECONDS = 2, 0.25
 
 log = structlog.get_logger()

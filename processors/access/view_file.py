@@ -20,7 +20,7 @@ FORMAT = 3
 RECORD_COLUMNS = "0, offset, time, key, value"
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-_STEPS_BETWEEN_LOOKS = 100_000
+_STEPS_BETWEEN_LOOKS = 10_000
 
 
 class ViewFile:
@@ -129,7 +129,7 @@ def _unlink(path: Path) -> None:
 def connect(path: Path) -> sqlite3.Connection:
     # Never created here, or a file that was deleted would pass for an empty one.
     connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
-    connection.set_progress_handler(background.is_abandoned, _STEPS_BETWEEN_LOOKS)
+    connection.set_progress_handler(background.give_way, _STEPS_BETWEEN_LOOKS)
     return connection
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from processors.access.attribution import closed_by, tenant_of
+from processors.access.attribution import by_tenant, closed_by, tenant_of
 from processors.access.audit.questions import WhoQuestion
 from schemas.errors import UnavailableError
 from schemas.permissions import PermissionChange
@@ -98,4 +98,6 @@ def test_a_record_waits_in_one_tenants_queue_only_if_it_bears_on_no_other(
     whole = avro(tenant, event_id=event_id)
     record = Record(0, 0, 0, key, whole[:cut], headers)
     affected = {tenant} if record.value == whole else closed_by(record, lambda _: True).keys()
+    for before in (Record(0, 0, 0, None, avro(each)) for each in ("north", "south")):
+        assert record in by_tenant([before, record])[tenant_of(record)]
     assert tenant_of(record) == "" or affected == {tenant_of(record)}
