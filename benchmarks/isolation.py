@@ -107,6 +107,12 @@ def beside(name: str, work: Callable[..., None], searches: list[dict]) -> None:
     start.wait()
     began, replies = time.time(), []
     while process.is_alive():
+        # The searching tenant has changes of its own, which its next search must wait for.
+        with administrator() as admin:
+            change(
+                admin,
+                [{"op": "add_member", "target": "group:joiners", "principals": [f"user:{len(replies)}"]}],
+            )
         replies += load("/v1/search", searches[len(replies) :] or searches, RATE, SLICE_SECONDS)
     print(f"{name}, {ended.value - began:.0f} s: {summary(replies)}")
     print(f"   the stages caught up {timed(settle):.0f} s later")

@@ -6,15 +6,18 @@ Python threads share one interpreter lock, so a bulk load or an audit would othe
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 
 # While queries run, long work takes a fifth of the time.
 _WORK_SECONDS, _REST_FACTOR, _LONGEST_REST = 0.001, 4, 5
+_THREADS_AN_OWNER = 4
 
 
 class _Job(threading.local):
@@ -22,7 +25,19 @@ class _Job(threading.local):
     rest_at = 0.0
 
 
-_job, _queries, _threads = _Job(), set[object](), ThreadPoolExecutor(32, "background")
+_job, _queries, _threads = _Job(), set[object](), ThreadPoolExecutor(1024, "background")
+_share = ContextVar[asyncio.Semaphore | None]("share", default=None)
+_shares = WeakValueDictionary[Hashable, asyncio.Semaphore]()
+
+
+@contextmanager
+def on_behalf_of(owner: Hashable) -> Iterator[None]:
+    """Limits the threads that one owner's long work takes at once, so that it queues behind nobody else's."""
+    token = _share.set(_shares.setdefault(owner, asyncio.Semaphore(_THREADS_AN_OWNER)))
+    try:
+        yield
+    finally:
+        _share.reset(token)
 
 
 @contextmanager
@@ -47,7 +62,8 @@ async def run(work: Callable[[], T], thread: Executor = _threads) -> T:
             _job.abandoned = None
 
     try:
-        return await asyncio.wrap_future(thread.submit(job))
+        async with _share.get() or nullcontext():
+            return await asyncio.wrap_future(thread.submit(job))
     finally:
         abandoned.set()
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from schemas.access import Asker
 from schemas.documents import DocumentChange, DocumentOp
 from schemas.errors import UnavailableError
 from schemas.index import Manifest
-from schemas.names import document_key
+from schemas.names import digest, document_key
 from schemas.receipts import Erasure, Receipt, Receipts
 from topics.declarations import DOCUMENT_CHANGES
 from topics.producer import Producer
@@ -55,6 +56,7 @@ class Publishing:
         checked = [self._event(asker, position, each) for position, each in enumerate(submissions)]
         unversioned = {position for position, each in enumerate(submissions) if each.version is None}
         events = await asyncio.gather(*map(self._stored, await self.versions.given(checked, unversioned)))
+        events += await self._purges_of_former_ids(events)
         await self.producer.send(DOCUMENT_CHANGES, events)
         receipts, manifests = [Receipt.of(event) for event in events], {}
         # The indexer records them too. Doing it here keeps a document's next version above this one.
@@ -87,8 +89,30 @@ class Publishing:
     def _event(self, asker: Asker, position: int, submission: DocumentSubmission) -> DocumentChange:
         if len(submission.content or submission.text or "") > self.max_file_bytes:
             raise TooLargeError(f"{submission.document} is over the limit of {self.max_file_bytes:,} bytes.")
-        filled = {"event_id": submission.event_id or uuid.uuid4().hex, "version": submission.version or 0}
+        filled: dict[str, object] = {
+            "event_id": submission.event_id or uuid.uuid4().hex,
+            "version": submission.version or 0,
+        }
+        if submission.op == "purge" and submission.version is None:
+            filled["erase_before"] = time.time_ns() // 10**6 + 1
         return as_event(DocumentChange, asker, position, dict(submission) | filled)
+
+    async def _purges_of_former_ids(self, events: Sequence[DocumentChange]) -> list[DocumentChange]:
+        """A renamed document's earlier versions lie under the ids that it had. What took such an id later stays."""
+        purges, added = [event for event in events if event.op == "purge"], list[DocumentChange]()
+        reached = {purge.document: purge.version for purge in purges}
+        while purges:
+            known = await self.stores.receipts.get({purge.revision().key for purge in purges})
+            found = []
+            for purge in purges:
+                for name, versions in known.get(purge.revision().key, Receipts()).former.items():
+                    version = max((each for each in versions if each <= purge.version), default=-1)
+                    if version > reached.get(name, -1):
+                        reached[name] = version
+                        fields = {"event_id": digest(purge.event_id, name).hex(), "erase_before": None}
+                        found.append(purge.model_copy(update=fields | {"document": name, "version": version}))
+            added += (purges := found)
+        return added
 
     async def _stored(self, event: DocumentChange) -> DocumentChange:
         """Kafka keeps an event forever, so its body goes to the blob store, where a purge can erase it."""
@@ -122,7 +146,7 @@ def _state(receipt: Receipt, manifest: Manifest | None, erasure: Erasure | None)
         return "dead" if receipt.cause else "pending"
     if receipt.op == "upsert":
         return "dead" if receipt.cause else "superseded"
-    if receipt.op == "purge" and not (erasure and erasure.done and erasure.through >= revision.version):
+    if receipt.op == "purge" and not (erasure and erasure.done and erasure.covers(revision)):
         return "pending"
     # Two removals may share a version, and then both are in effect.
     if manifest.revision.version > revision.version:

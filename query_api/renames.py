@@ -39,7 +39,10 @@ class Guard(BaseModel):
     guarded: bool = Field(
         description="A new id in `matter` would lack a deny, restriction, revocation or matter of its."
     )
-    sketch: str | None = Field(description="512 bits by which an edited copy of its text can be recognised.")
+    sketch: str | None = Field(
+        description="512 bits by which an edited copy of its text can be recognised. They could confirm a guess "
+        "at the text, so only the role `access-admin` gets them."
+    )
 
 
 class Guards(BaseModel):
@@ -57,7 +60,10 @@ class RenameRequest(BaseModel, extra="forbid"):
 
 
 class RenameReply(BaseModel):
-    closed: list[str] = Field(description="The new ids that nobody can read until they are unrestricted.")
+    closed: dict[str, list[str] | None] = Field(
+        description="The new ids that are now restricted to nobody, each with the restriction that it should get "
+        "when it is opened, or null if neither id had one."
+    )
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,9 @@ class Renames:
                     document=document,
                     has_permissions=not own.are_empty,
                     guarded=own.guards_beyond(matter),
-                    sketch=manifests[key].sketch if key in manifests else None,
+                    sketch=manifests[key].sketch
+                    if key in manifests and "access-admin" in asker.roles
+                    else None,
                 )
                 for document, key, own in zip(documents, keys, owns, strict=True)
             ]
@@ -102,15 +110,16 @@ class Renames:
 
     async def carry(self, asker: Asker, renames: Sequence[Rename]) -> RenameReply:
         at, view = await self.permissions.barrier.cross([asker.tenant]), self.permissions.barrier.view
-        closed, events = list[str](), list[PermissionChange]()
+        closed, events = dict[str, list[str] | None](), list[PermissionChange]()
 
         def plan() -> None:
             for rename in background.paced(renames):
                 *olds, new = (
                     OwnPermissions.of(view, asker.tenant, name, at) for name in (*rename.old, rename.new)
                 )
-                is_closed, changes = carried(olds, new, rename.sure)
-                closed.extend([rename.new] * is_closed)
+                outcome = carried(olds, new, rename.sure)
+                if outcome.closed:
+                    closed[rename.new] = None if outcome.restriction is None else sorted(outcome.restriction)
                 reason = f"{'Renamed' if rename.sure else 'Perhaps renamed'} from {', '.join(rename.old[:5])}"
                 about = {
                     "tenant": asker.tenant,
@@ -120,7 +129,7 @@ class Renames:
                 }
                 events.extend(
                     PermissionChange.model_validate({"event_id": uuid.uuid4().hex} | about | each)
-                    for each in changes
+                    for each in outcome.events
                 )
 
         await background.run(plan)

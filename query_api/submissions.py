@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from query_api.refusals import RefusalError
 from schemas.access import Asker
-from schemas.documents import DocumentOp, Metadata, Version
+from schemas.documents import DocumentOp, FormerIds, Metadata, Version
 from schemas.errors import describe
 from schemas.names import Id
 from schemas.permissions import PermissionOp
@@ -45,6 +45,9 @@ class DocumentSubmission(Metadata):
     content: Annotated[bytes, BeforeValidator(_from_base64)] | None = Field(None, description="In base64.")
     blob: str | None = None
     blob_is_text: bool = False
+    renamed_from: FormerIds = Field(
+        (), description="The ids that the document had. Its purge also purges those."
+    )
     actor: str | None = Field(None, description="Replaced by the token's user.")
 
 

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from infra import background
-from infra.stores.receipts import merged
+from infra.stores.receipts import accepted
 from infra.stores.stores import Stores
 from query_api.live import Live
 from query_api.refusals import RefusalError
 from schemas.documents import HIGHEST_STORED, HIGHEST_USABLE, DocumentChange
 from schemas.errors import UnavailableError
-from schemas.names import document_key
 from schemas.receipts import Receipt, Receipts
 from topics.admin import Admin
 from topics.declarations import DELETING, DOCUMENT_CHANGES
@@ -35,12 +34,14 @@ class Versions:
         keys = [event.revision().key for event in events]
         wanted = {keys[at] for at in missing}
         # Read before the receipts, so that an event which the indexer takes meanwhile is in one or the other.
-        unseen = await self._unseen({keys[at] for at in missing if events[at].op != "upsert"})
+        unseen = await self._unseen(
+            {(events[at].tenant, events[at].document) for at in missing if events[at].op != "upsert"}
+        )
         known, manifests = await asyncio.gather(
             self.stores.receipts.get(wanted), self.live.corpus.indexes.manifests.get(wanted)
         )
-        for receipt in unseen:
-            known[receipt.revision.key] = merged([receipt], known.get(receipt.revision.key))
+        for event in unseen:
+            known[event.revision().key] = accepted([event], known.get(event.revision().key))
         highest = {key: manifest.revision.version for key, manifest in manifests.items()}
         for key, receipts in known.items():
             versions = (each.revision.version for each in receipts.events)
@@ -55,33 +56,37 @@ class Versions:
             versioned.append(event)
         return versioned
 
-    async def _unseen(self, keys: Set[str]) -> list[Receipt]:
+    async def _unseen(self, documents: Set[tuple[str, str]]) -> list[DocumentChange]:
         """Returns these documents' events that Kafka has accepted and the indexer has yet to record."""
-        if not keys:
+        if not documents:
             return []
         done, ends = await asyncio.gather(self.admin.committed(DELETING), self.admin.ends(DOCUMENT_CHANGES))
         unread = {at: range(done.get(at, 0), end) for at, end in ends.items() if done.get(at, 0) < end}
         try:
             async with asyncio.timeout(_READ_SECONDS):
                 found = await asyncio.gather(
-                    *(background.run(partial(self._read, keys, *each)) for each in unread.items())
+                    *(background.run(partial(self._read, documents, *each)) for each in unread.items())
                 )
         except TimeoutError:
             raise UnavailableError(
                 "The indexer is too far behind to tell the document's last version. Give a version, or try again."
             ) from None
-        return [receipt for some in found for receipt in some]
+        return [event for some in found for event in some]
 
-    def _read(self, keys: Set[str], partition: int, offsets: range) -> list[Receipt]:
-        found = []
-        with Reader(self.admin.cluster, DOCUMENT_CHANGES, partition, offsets.start) as reader:
-            for record in background.paced(reader.until(offsets.stop)):
-                with contextlib.suppress(UnreadableMessageError):
-                    event = DOCUMENT_CHANGES.codec.decode(record.value)
-                    if document_key(event.tenant, event.document) in keys:
-                        found.append(Receipt.of(event))
-            if reader.position < offsets.stop:
-                raise UnavailableError("An open transaction hides the latest document changes. Try again.")
+    def _read(self, documents: Set[tuple[str, str]], partition: int, offsets: range) -> list[DocumentChange]:
+        # Most records are other tenants', and need no decoding. Only an ASCII name has just one form in bytes.
+        tenants = {tenant.encode() if tenant.isascii() else b"" for tenant, _ in documents}
+        found, start = [], offsets.start
+        # What another producer's open transaction hides is accepted too, and the removal must not wait for it.
+        for committed in (True, False):
+            with Reader(self.admin.cluster, DOCUMENT_CHANGES, partition, start, committed) as reader:
+                for record in background.paced(reader.until(offsets.stop)):
+                    with contextlib.suppress(UnreadableMessageError):
+                        if any(tenant in (record.value or b"") for tenant in tenants):
+                            event = DOCUMENT_CHANGES.codec.decode(record.value)
+                            found += [event] * ((event.tenant, event.document) in documents)
+            if (start := reader.position) >= offsets.stop:
+                break
         return found
 
 

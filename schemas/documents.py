@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from schemas.names import DEFAULT_TENANT, Id, Tenant, canonical_user, digest, document_key
 from schemas.times import parse_time
 
-MAX_TAGS = 64
+MAX_TAGS, MAX_FORMER_IDS = 64, 1000
 # A publisher's version may be as high as the first. That leaves room for those that Privity adds after it, up to
 # the second. The third is the most that a log may hold.
 MAX_VERSION, HIGHEST_USABLE, HIGHEST_STORED = 2**62, 2**62 + 2**61, 2**63 - 1
@@ -31,6 +31,7 @@ def _checked_time(text: str) -> str:
 
 
 Version = Annotated[int, Field(ge=0), AfterValidator(_leaves_room)]
+FormerIds = Annotated[tuple[Id, ...], Field(max_length=MAX_FORMER_IDS)]
 Time = Annotated[str, AfterValidator(_checked_time)]
 Owner = Annotated[str, AfterValidator(lambda text: canonical_user(text.removeprefix("user:")))]
 
@@ -93,6 +94,8 @@ class DocumentChange(Metadata):
     blob: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = None
     actor: Line | None = None
     blob_is_text: bool = False
+    renamed_from: FormerIds = ()
+    erase_before: int | None = None
 
     @model_validator(mode="after")
     def _has_one_body(self) -> Self:

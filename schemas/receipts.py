@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from schemas.documents import DocumentChange, DocumentOp, Revision
+from schemas.documents import HIGHEST_USABLE, DocumentChange, DocumentOp, Revision
 from schemas.names import digest, document_key
 
 
@@ -49,6 +49,8 @@ class Receipts(BaseModel):
     events: tuple[Receipt, ...] = ()
     # The version of each older event, by its `identity`, so that a very late retry is still known for one.
     earlier: dict[str, int] = {}
+    # The ids that the document was renamed from, each with the versions of this one that took it over.
+    former: dict[str, tuple[int, ...]] = {}
 
     @property
     def last_upsert(self) -> Receipt | None:
@@ -59,6 +61,11 @@ class Receipts(BaseModel):
         """Returns the highest event's op. A delete does not hide a purge before it."""
         is_purged = next((each.op for each in self.events if each.op != "delete"), None) == "purge"
         return "purge" if is_purged else self.events[0].op
+
+    def has_use_for(self, version: int, blob: str) -> bool:
+        """Returns whether an upsert that Kafka accepted, and that can be indexed, may have that body."""
+        bodies = ((each.revision.version, each.content_hash) for each in self.events if each.op == "upsert")
+        return version <= HIGHEST_USABLE and ((version, blob) in bodies or version in self.earlier.values())
 
     def first_version(self, identity: str) -> int | None:
         versions = (each.revision.version for each in reversed(self.events) if each.identity == identity)
@@ -73,8 +80,12 @@ class Erasure(BaseModel):
     tenant: str
     document: str
     through: int
+    # The ranks of the purges that this carries out. Each new one has everything checked again.
+    purges: tuple[int, ...] = ()
+    # Files from before this time, in milliseconds, go too if no upsert of theirs was accepted.
+    strays_before: int = 0
     # Counts the orders, so that work on an earlier one is never taken for work on the latest.
-    orders: int
+    orders: int = 0
     # Elasticsearch's files are free of it.
     scrubbed: bool = False
     done: bool = False
@@ -84,3 +95,6 @@ class Erasure(BaseModel):
     @property
     def key(self) -> str:
         return document_key(self.tenant, self.document)
+
+    def covers(self, purge: Revision) -> bool:
+        return self.through >= purge.version and purge.rank in self.purges

@@ -34,7 +34,10 @@ class Record:
 
 
 class Reader:
-    def __init__(self, cluster: Cluster, topic: Topic[Any], partition: int, start: int) -> None:
+    def __init__(
+        self, cluster: Cluster, topic: Topic[Any], partition: int, start: int, committed: bool = True
+    ) -> None:
+        """Unless `committed`, it also reads the records of open and aborted transactions."""
         self._name, self._partition = cluster.topic(topic), partition
         # The next offset to read. Transaction markers and aborted records take offsets but are never
         # delivered, so it can be past the last record.
@@ -48,7 +51,7 @@ class Reader:
                 "enable.auto.commit": False,
                 "enable.partition.eof": True,
                 "auto.offset.reset": "error",
-                "isolation.level": "read_committed",
+                "isolation.level": "read_committed" if committed else "read_uncommitted",
                 "fetch.wait.max.ms": 100,
                 "fetch.queue.backoff.ms": 10,
                 "fetch.error.backoff.ms": 100,

@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +21,26 @@ from schemas.errors import UnavailableError, UnusableDocumentError
 T = TypeVar("T")
 
 _MARKS = "marks"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A file or a folder among a document's blobs."""
+
+    # Below the document's folder.
+    path: str
+    # Seconds since 1970. S3 rounds them down.
+    time: float
+    destroy: Callable[[], object]
+
+    @property
+    def version(self) -> int:
+        first = self.path.partition("/")[0]
+        return int(first) if first.isdecimal() else -1
+
+    @property
+    def name(self) -> str:
+        return self.path.partition("/")[2]
 
 
 class Blobs:
@@ -64,9 +85,11 @@ class Blobs:
         found = [path.split("/")[-2:] for path in paths]
         return sorted(((int(version), name) for version, name in found if version.isdecimal()), reverse=True)
 
-    async def erase(self, key: str, through: int) -> None:
-        """Destroys every blob of this version and of those below it, and checks that none is left."""
-        await self._call(self._erase, key, through)
+    async def erase(
+        self, key: str, through: int, is_stray: Callable[[Stored], bool] = lambda _: False
+    ) -> None:
+        """Destroys the blobs of this version and of those below it, and the strays, and checks that none is left."""
+        await self._call(self._erase, key, lambda each: each.version <= through or is_stray(each))
 
     async def mark(self, name: str) -> None:
         """Leaves a sign by which a process can tell that it has the deployment's blob store, and not another."""
@@ -79,24 +102,17 @@ class Blobs:
         if isinstance(self._files, LocalFileSystem):
             check_space(Path(self._root))
 
-    def _erase(self, key: str, through: int) -> None:
-        def doomed() -> list[tuple[str, Callable[[], object]]]:
-            stored = _in_folder if isinstance(self._files, LocalFileSystem) else partial(_on_s3, self._files)
-            return [
-                each
-                for each in stored(self._folder(key))
-                if not each[0].isdecimal() or int(each[0]) <= through
-            ]
-
+    def _erase(self, key: str, is_doomed: Callable[[Stored], bool]) -> None:
+        stored = _in_folder if isinstance(self._files, LocalFileSystem) else partial(_on_s3, self._files)
         # An object from before its bucket had versions is only hidden by the first round.
-        left = doomed()
+        left = list(filter(is_doomed, stored(self._folder(key))))
         for _ in range(2):
-            for _, destroy in left:
+            for each in left:
                 with contextlib.suppress(FileNotFoundError):
-                    destroy()
-            if not (left := left and doomed()):
+                    each.destroy()
+            if not (left := left and list(filter(is_doomed, stored(self._folder(key))))):
                 return
-        raise OSError(f"it still holds {key[:2]}/{key}/{left[0][0]}, which it said that it had deleted")
+        raise OSError(f"it still holds {key[:2]}/{key}/{left[0].path}, which it said that it had deleted")
 
     def _folder(self, key: str) -> str:
         return f"{self._root}/{key[:2]}/{key}"
@@ -112,17 +128,21 @@ class Blobs:
             raise UnavailableError(f"The blob store at {self._location} failed: {error}.") from error
 
 
-def _in_folder(folder: str) -> Iterator[tuple[str, Callable[[], object]]]:
-    """Yields each version's name, with the way to destroy it. A folder that cannot be listed is an error."""
+def _in_folder(folder: str, below: str = "") -> Iterator[Stored]:
+    """Yields all that is in the folder, at any depth. A folder that cannot be listed is an error."""
     with contextlib.suppress(FileNotFoundError):
-        for path in list(Path(folder).iterdir()):
-            yield path.name, partial(shutil.rmtree, path) if path.is_dir() else path.unlink
+        for path in list(Path(folder, below).iterdir()):
+            name = f"{below}{path.name}"
+            with contextlib.suppress(FileNotFoundError):
+                destroy = partial(shutil.rmtree, path) if path.is_dir() else path.unlink
+                yield Stored(name, path.lstat().st_mtime, destroy)
+                yield from _in_folder(folder, f"{name}/") if path.is_dir() else ()
 
 
-def _on_s3(files: Any, folder: str) -> Iterator[tuple[str, Callable[[], object]]]:
-    """Does the same for each object, and for each older copy of it that a versioned bucket keeps.
+def _on_s3(files: Any, folder: str) -> Iterator[Stored]:
+    """Yields each object, and each older copy of it that a versioned bucket keeps.
 
-    They go one by one, since a bulk delete reports a refusal under HTTP 200, and s3fs drops that report.
+    They are destroyed one by one, since a bulk delete reports a refusal under HTTP 200, and s3fs drops that report.
     """
     bucket, _, prefix = f"{folder}/".partition("/")
     page: dict[str, Any] = {"IsTruncated": True}
@@ -136,10 +156,8 @@ def _on_s3(files: Any, folder: str) -> Iterator[tuple[str, Callable[[], object]]
             # Naming a version takes a further right, which a bucket without versions has no need of.
             if each["VersionId"] != "null" or not each["IsLatest"]:
                 place["VersionId"] = each["VersionId"]
-            yield (
-                each["Key"].removeprefix(prefix).partition("/")[0],
-                partial(files.call_s3, "delete_object", **place),
-            )
+            destroy = partial(files.call_s3, "delete_object", **place)
+            yield Stored(each["Key"].removeprefix(prefix), each["LastModified"].timestamp(), destroy)
 
 
 def _write_durably(path: str, content: bytes) -> None:

@@ -1,11 +1,12 @@
 """The purges that were ordered, and how far each has been carried out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import partial
 
 from infra.stores.elastic import Elastic
 from infra.stores.records import Records
-from schemas.documents import Revision
+from schemas.documents import DocumentChange, Revision
 from schemas.receipts import Erasure
 
 _MOST_AT_ONCE = 1000
@@ -16,13 +17,16 @@ class ErasureStore(Records[Erasure]):
     def __init__(self, elastic: Elastic, index: str) -> None:
         super().__init__(elastic, index, Erasure, size=_state)
 
-    async def order(self, purges: Iterable[Revision]) -> None:
+    async def order(self, purges: Iterable[DocumentChange]) -> None:
         """Ordering again what is already ordered changes nothing."""
-        await self.update({purge.key: partial(_ordered, purge, False) for purge in sorted(purges)})
+        by_document = defaultdict(list)
+        for purge in purges:
+            by_document[purge.revision().key].append(purge)
+        await self.update({key: partial(_ordered, some) for key, some in by_document.items()})
 
     async def reopen(self, revisions: Iterable[Revision]) -> None:
         """Has these purged revisions erased once more, since a stage wrote something of them late."""
-        await self.update({each.key: partial(_ordered, each, True) for each in sorted(revisions)})
+        await self.update({each.key: partial(_reopened, each) for each in sorted(revisions)})
 
     async def under_way(self) -> list[Erasure]:
         return await self.of_size(_UNDER_WAY, _MOST_AT_ONCE)
@@ -43,10 +47,23 @@ def _state(erasure: Erasure) -> int:
     return _DONE if erasure.done else _STUCK if erasure.cause else _UNDER_WAY
 
 
-def _ordered(purge: Revision, again: bool, before: Erasure | None) -> Erasure:
-    if before and before.through >= purge.version and not again:
-        return before
-    through, orders = (
-        (max(before.through, purge.version), before.orders + 1) if before else (purge.version, 1)
+def _ordered(purges: list[DocumentChange], erasure: Erasure | None) -> Erasure:
+    for purge in purges:
+        if erasure is None or not erasure.covers(purge.revision()):
+            erasure = _reopened(purge.revision(), erasure)
+            erasure = erasure.model_copy(
+                update={
+                    "purges": (*erasure.purges, purge.revision().rank),
+                    "strays_before": max(erasure.strays_before, purge.erase_before or 0),
+                }
+            )
+    assert erasure
+    return erasure
+
+
+def _reopened(revision: Revision, before: Erasure | None) -> Erasure:
+    before = before or Erasure(tenant=revision.tenant, document=revision.document, through=revision.version)
+    progress = {"scrubbed": False, "done": False, "cause": None}
+    return before.model_copy(
+        update=progress | {"through": max(before.through, revision.version), "orders": before.orders + 1}
     )
-    return Erasure(tenant=purge.tenant, document=purge.document, through=through, orders=orders)

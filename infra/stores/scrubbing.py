@@ -1,6 +1,7 @@
 """Has Elasticsearch rewrite the files that still hold deleted entries, and checks that it did."""
 
 import asyncio
+import time
 from typing import Any
 
 from infra.stores.elastic import Elastic, Json
@@ -12,6 +13,8 @@ SETTINGS: Json = {"merge.policy.expunge_deletes_allowed": 0}
 _LOOK_SECONDS = 0.5
 # Leases move on every 30 s, unless a copy of the shard is away.
 _LEASE_SECONDS = 120
+# A purge that no merge has advanced for this long is reported as stuck, and goes on being tried.
+_MERGE_SECONDS = 600
 
 
 async def is_clean(elastic: Elastic, indexes: list[str]) -> bool:
@@ -25,11 +28,14 @@ async def scrub(elastic: Elastic, indexes: list[str]) -> None:
     await _outlast_leases(elastic, indexes)
     # A merge that began too early carries the entries into a new segment, which the second round takes.
     for _ in range(2):
-        holding = await _holding_deleted(elastic, indexes)
+        holding, advanced = await _holding_deleted(elastic, indexes), time.monotonic()
         while holding:
+            if time.monotonic() - advanced > _MERGE_SECONDS:
+                raise UnavailableError("Elasticsearch has not rewritten the files that hold deleted entries.")
             await start_expunging(elastic, indexes)
             await asyncio.sleep(_LOOK_SECONDS)
-            holding &= await _holding_deleted(elastic, indexes)
+            if (left := holding & await _holding_deleted(elastic, indexes)) != holding:
+                holding, advanced = left, time.monotonic()
 
 
 async def start_expunging(elastic: Elastic, indexes: list[str]) -> None:

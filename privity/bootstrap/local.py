@@ -78,11 +78,15 @@ def _prepare_models(settings: Settings, progress: Callable[[str], None]) -> None
 
 async def _prepare(settings: Settings, progress: Callable[[str], None]) -> None:
     # Imported late, so that the servers start meanwhile.
-    from privity.operations.preparing import prepare
+    from privity.operations.preparing import WrongBlobStoreError, prepare
 
     async with connected(settings) as connections:
         # A topic that was just created, or a server that has just started, may not answer at once.
-        await patiently(lambda: prepare(connections, progress, may_rebuild=True), tries=_TRIES)
+        try:
+            await patiently(lambda: prepare(connections, progress, may_rebuild=True), tries=_TRIES)
+        except WrongBlobStoreError as error:
+            # `doctor --repair` needs the servers.
+            raise NeedsOperatorError(f"{error} Then run `privity up` again.") from None
 
 
 def _programs(settings: Settings, stack: LocalStack) -> list[Program]:

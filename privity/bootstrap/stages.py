@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from privity.bootstrap.access import following, snapshots_of
+from privity.bootstrap.catalog import check_blobs
 from privity.bootstrap.connections import Connections
 from privity.bootstrap.models import Models
 from privity.bootstrap.parsing import parse_limits
@@ -77,9 +78,13 @@ async def stage(
         yield Stage(
             handlers,
             dead_letters,
-            [indexer.sweep_regularly, Eraser(stores).run, pace],
+            [indexer.sweep_regularly, eraser(connections, catalog).run, pace],
             [access.follower.check],
         )
+
+
+def eraser(connections: Connections, catalog: Catalog) -> Eraser:
+    return Eraser(connections.stores, partial(check_blobs, connections, catalog))
 
 
 @asynccontextmanager

@@ -135,11 +135,9 @@ def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
         unknown = [name for name in documents if not _was_published(client, name)]
     for name in unknown:
         warn(f"{name} has never been published. Check its spelling.")
-    lines = [
-        f"{event['document']}: {event['state']}"
-        for event in reply["events"]
-        if event["document"] not in unknown
-    ]
+    named, former = reply["events"][: len(documents)], reply["events"][len(documents) :]
+    lines = [f"{each['document']}: {each['state']}" for each in named if each["document"] not in unknown]
+    lines += (f"{each['document']}: purged as it was before its file was renamed" for each in former)
     show(as_json, reply, lines)
     # A script that carries out an order to destroy must not take a typo for success.
     raise typer.Exit(1 if unknown and op == "purge" else 0)

@@ -100,6 +100,9 @@ def rebuild(
             help="Accept a permission topic that was restored or made again, and list what it lost.",
         ),
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="With --adopt-permission-log, only list what the topic lost.")
+    ] = False,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -109,6 +112,8 @@ def rebuild(
 
     if drop_previous and (rollback or adopt):
         raise typer.BadParameter("--drop-previous goes alone.")
+    if dry_run and not adopt:
+        raise typer.BadParameter("--dry-run goes with --adopt-permission-log.")
 
     lost: list[dict[str, Any]] = []
 
@@ -128,6 +133,13 @@ def rebuild(
             await drained(connections.admin)
         return live.name
 
+    async def look(connections: "Connections") -> None:
+        tell(await adopting.lost_events(connections, await connections.stores.find_catalog()))
+
+    if dry_run:
+        operate(look)
+        show(as_json, {"lost": lost}, ["Nothing was changed."])
+        return
     name = operate(run)
     show(as_json, {"generation": name} | ({"lost": lost} if adopt else {}), [f"The live indexes are {name}."])
 

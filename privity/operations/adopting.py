@@ -55,7 +55,7 @@ async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None
     catalog = await with_signing_key(
         connections, await stores.find_catalog() or await stand_in_catalog(connections)
     )
-    tell(await _lost_events(connections, catalog))
+    tell(await lost_events(connections, catalog))
     log = (await admin.shape(PERMISSION_CHANGES)).topic_id
     # Above the last one, whatever this machine's clock says.
     adoption = {"permission_log": log, "adopted": max(time.time(), catalog.adopted + 1)}
@@ -65,16 +65,17 @@ async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None
         await asyncio.to_thread(set_aside_unless_held, path)
 
 
-async def _lost_events(connections: Connections, catalog: Catalog) -> list[LostEvent]:
+async def lost_events(connections: Connections, catalog: Catalog | None) -> list[LostEvent]:
     """Returns the lost changes that may have taken access away, as this home's views and the snapshots know them."""
     admin, folder = connections.admin, views_folder(connections.settings)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     lost: dict[tuple[object, ...], LostEvent] = {}
     for path in await other_histories(admin, folder.glob("*.sqlite")):
         lost |= await _lost_from(admin, path)
-    async for copy in snapshots_of(connections, catalog).copies(folder):
-        if await other_histories(admin, [copy]):
-            lost |= await _lost_from(admin, copy)
+    if catalog and catalog.signing_key:
+        async for copy in snapshots_of(connections, catalog).copies(folder):
+            if await other_histories(admin, [copy]):
+                lost |= await _lost_from(admin, copy)
     return sorted(lost.values(), key=lambda event: (event.time, event.offset))
 
 

@@ -12,7 +12,6 @@ from infra.models.source import ModelSource, describe
 from privity.bootstrap.access import FOLD_SECONDS, following, views_folder
 from privity.bootstrap.catalog import check_blobs, current_catalog, mark_blobs
 from privity.bootstrap.connections import Connections
-from privity.bootstrap.readiness import closure_problems
 from privity.operations.adopting import other_histories
 from privity.operations.losses import lost_blobs, lost_blobs_problem
 from privity.operations.probing import process_problems
@@ -24,7 +23,7 @@ from schemas.documents import Revision
 from schemas.errors import WAY_BACK, NeedsOperatorError, PrivityError
 from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES, TOPICS
 
-_DOCUMENTS_A_REPAIR = 100
+_DOCUMENTS_A_REPAIR, _MOST_CLOSURES = 100, 20
 
 
 class Problem(BaseModel):
@@ -98,11 +97,13 @@ async def _processes(connections: Connections, _: bool) -> AsyncIterator[Problem
 async def _permission_log(connections: Connections, _: bool) -> AsyncIterator[Problem]:
     async with following(connections, "doctor", await current_catalog(connections), FOLD_SECONDS) as access:
         closures = access.barrier.view.closures(await access.barrier.cross(None))
-    for problem in closure_problems(closures):
-        yield Problem(detail=problem)
-    if partial := {each.offset for each in closures if each.target}:
-        detail = f"{len(partial):,} unreadable events keep a document, matter or user closed. See `privity dlq list`."
-        yield Problem(detail=detail, state="warning")
+    for each in sorted(closures, key=lambda each: bool(each.target))[:_MOST_CLOSURES]:
+        closed = f"{each.target or 'all'} in {each.tenant or 'every tenant'}"
+        yield Problem(
+            detail=f"The permission event at offset {each.offset} is unreadable, and keeps {closed} closed. "
+            "See `privity dlq list`.",
+            state="warning" if each.target else "failed",
+        )
     for path in await other_histories(connections.admin, views_folder(connections.settings).glob("*.sqlite")):
         yield Problem(
             detail=f"The view {path.name} holds events that the permission topic has lost. {WAY_BACK}"

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from privity.bootstrap.catalog import check_blobs, mark_blobs, with_signing_key
+from privity.bootstrap.catalog import check_blobs, with_signing_key
 from privity.bootstrap.connections import Connections
 from privity.operations.generations import wanted_generation
 from processors.pipeline import FORMAT
@@ -11,6 +11,10 @@ from schemas.catalog import Catalog
 from schemas.errors import NeedsOperatorError, PrivityError
 from topics.admin import Admin
 from topics.declarations import DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES
+
+
+class WrongBlobStoreError(PrivityError):
+    """The process has another blob store than the deployment's, and must not start."""
 
 
 async def prepare(connections: Connections, progress: Callable[[str], None], may_rebuild: bool) -> None:
@@ -54,13 +58,10 @@ async def _begin(connections: Connections) -> None:
 
 
 async def _check_blobs(connections: Connections, catalog: Catalog) -> None:
-    if not connections.settings.kafka:
-        # No other machine can reach the local Kafka, so there is no other blob store to disagree with.
-        await mark_blobs(connections, catalog)
     try:
         await check_blobs(connections, catalog)
     except NeedsOperatorError as error:
-        raise PrivityError(str(error)) from None
+        raise WrongBlobStoreError(str(error)) from None
 
 
 async def _reason_to_rebuild(connections: Connections, catalog: Catalog | None) -> str | None:

@@ -8,13 +8,12 @@ from privity.bootstrap.access import following
 from privity.bootstrap.catalog import with_signing_key
 from privity.bootstrap.connections import Connections
 from privity.bootstrap.models import Models
-from privity.bootstrap.stages import chunking
+from privity.bootstrap.stages import chunking, eraser
 from privity.operations.backfill import Backfill
 from privity.operations.generations import wanted_generation
 from processors.pipeline import FORMAT
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.embedding import Embedding
-from processors.pipeline.erasure import Eraser
 from processors.pipeline.indexing import Indexer
 from schemas.catalog import Catalog, Generation
 from schemas.errors import PrivityError
@@ -56,7 +55,7 @@ async def rebuild(
         # The stages write to the new indexes from here on. This covers what they still wrote to the old.
         await backfill.catch_up()
     await stores.drop_strays()
-    await Eraser(stores).erase(await stores.erasures.under_way())
+    await eraser(connections, catalog).erase(await stores.erasures.under_way())
     await _change(stores, rebuilding=None)
     return target
 

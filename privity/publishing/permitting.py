@@ -1,5 +1,6 @@
 """The permission changes that go before a publication's files."""
 
+import shlex
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -33,13 +34,13 @@ class Permitting:
         closed = (
             retried(self._client.post, "/v1/permissions/renames", {"renames": renames})["closed"]
             if renames
-            else []
+            else {}
         )
         self.has_changed |= bool(renames)
         for outcome, before in files:
             outcome.closed = outcome.document in closed
             if before.documents:
-                self._notes.append(_renamed(outcome, before))
+                self._notes.append(_renamed(outcome, before, closed.get(outcome.document)))
 
     def permit(self, documents: list[str]) -> None:
         """The ids follow from the content, so a retry is harmless."""
@@ -56,11 +57,17 @@ class Permitting:
         self.has_changed = True
 
 
-def _renamed(outcome: Outcome, before: Predecessors) -> str:
+def _renamed(outcome: Outcome, before: Predecessors, restriction: list[str] | None) -> str:
     new, old = outcome.document, " or ".join(before.names[:3])
     if not outcome.closed:
         return f"{new} is {old}, renamed. It has that one's permissions, and the old id is deleted."
-    check = "`privity unrestrict` opens it, or `privity restrict` to some readers alone."
+    if restriction == []:
+        check = (
+            "The restrictions that bear on it leave nobody, so choose its readers with `privity restrict`."
+        )
+    else:
+        op = "unrestrict" if restriction is None else "restrict"
+        check = f"`{shlex.join(['privity', op, f'document:{new}', *(restriction or ())])}` opens it."
     if before.sure:
         return (
             f"{new} is {old}, renamed, and is published closed, as the two ids' permissions disagree. {check}"

@@ -16,7 +16,7 @@ from privity.publishing.renames import Predecessors, Renames
 from privity.publishing.report import Outcome, Report
 from processors.parsing.formats import MAX_FILE_BYTES
 from processors.parsing.limits import Limits
-from schemas.documents import Metadata, content_fingerprint
+from schemas.documents import MAX_FORMER_IDS, Metadata, content_fingerprint
 
 T = TypeVar("T")
 
@@ -136,6 +136,7 @@ class Publication:
             "document": file.document,
             "op": "upsert",
             "content": base64.b64encode(content).decode(),
+            "renamed_from": before.names[:MAX_FORMER_IDS] if before.sure else [],
         }
         retired = [each.document for each in before.documents if before.sure and each.op == "upsert"]
         return _Examined(outcome(state="pending", renamed_from=retired), event, before)

@@ -48,8 +48,8 @@ class Renames:
         self._client, self._found, self._matter = client, found, matter
         self._parser = Parser(limits)
         self._names_in = cache(_names_in)
-        # The contents that are still where they were published from.
-        self._present: set[str] = set()
+        # By their contents, the documents that are still where they were published from.
+        self._present: dict[str, list[str]] = {}
 
     def close(self) -> None:
         self._parser.close()
@@ -58,14 +58,22 @@ class Renames:
         if not is_new and self._published.get(file.document, {}).get("content_hash") == content_hash:
             return Predecessors()
         same = self._by_content.get(content_hash, [])
-        live = [each for each in same if each.op == "upsert"]
-        # A deleted id keeps its permissions, but one more copy of a file that is still there is no rename of it.
-        if same := live or [each for each in same if is_new and content_hash not in self._present]:
+        live, twins = [each for each in same if each.op == "upsert"], self._present.get(content_hash, [])
+        if twins:
+            # It may as well be one more copy of a file that is still there, and only its path can tell.
+            same = [each for each in live if _is_nearer(file.document, each.document, twins)]
+            if not same:
+                guarded = [each for each in live if each.guarded and is_new]
+                return Predecessors(guarded, sure=not guarded)
+        # A deleted id keeps its permissions.
+        elif live or not is_new:
+            same = live
+        if same:
             likeness = max(_likeness(file.document, each.document) for each in same)
             return Predecessors(
                 [each for each in same if _likeness(file.document, each.document) == likeness]
             )
-        if not is_new or content_hash in self._present or not self._guarded:
+        if not is_new or not self._guarded:
             return Predecessors()
         return Predecessors(self._resembling(file, content), sure=False)
 
@@ -79,7 +87,8 @@ class Renames:
             if each.guarded and each.op == "upsert"
         ]
         new = (file for file in self._found.files if guarded and file.document not in self._published)
-        found_again = {file.content_hash() for file in new}
+        # One more copy of a template says nothing of where a vanished copy went.
+        found_again = {file.content_hash() for file in new} - self._present.keys()
         return [each for each in guarded if each.content_hash not in found_again]
 
     def _resembling(self, file: File, content: bytes) -> list[Vanished]:
@@ -111,7 +120,7 @@ class Renames:
             if name not in here and any(self._is_gone(root, published) for root in self._found.roots):
                 gone.append(published)
             elif name in here and published["op"] == "upsert":
-                self._present.add(published["content_hash"])
+                self._present.setdefault(published["content_hash"], []).append(name)
         found = defaultdict(list)
         for at in range(0, len(gone), _DOCUMENTS_A_REQUEST):
             some = gone[at : at + _DOCUMENTS_A_REQUEST]
@@ -159,6 +168,12 @@ def _names_in(folder: Path) -> set[str] | None:
         return set()
     except OSError:
         return None
+
+
+def _is_nearer(new: str, old: str, others: Sequence[str]) -> bool:
+    """Returns whether the new path is in the old one's folder, or more like it than like any of the others."""
+    is_beside = PurePosixPath(new).parent == PurePosixPath(old).parent
+    return is_beside or all(_likeness(new, old) > _likeness(new, other) for other in others)
 
 
 def _likeness(new: str, old: str) -> tuple[int, int]:

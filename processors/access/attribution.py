@@ -69,6 +69,16 @@ def closed_by(record: Record, is_tenant: Callable[[str], bool]) -> dict[str, str
     return dict.fromkeys(tenants or [ALL_TENANTS], WHOLE_TENANT)
 
 
+def keyed_tenant(key: bytes | None) -> str | None:
+    """Returns the tenant of a key that is a well-formed `tenant/target`."""
+    try:
+        tenant, target = (key or b"").decode().split("/", 1)
+        canonical_name(target, (*_CLOSABLE, "group"))
+        return canonical_tenant(tenant)
+    except ValueError:
+        return None
+
+
 def _claims(record: Record) -> Iterator[tuple[str, bytes | None]]:
     """Yields the tenant, and the target if there is one, that the key, the value and each header names."""
     if (key := _KEY.fullmatch(record.key or b"")) and (tenant := _tenant(key[1])):

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterable
 
-from processors.access.attribution import ALL_TENANTS, WHOLE_TENANT, closed_by
+from processors.access.attribution import ALL_TENANTS, WHOLE_TENANT, closed_by, keyed_tenant
 from processors.access.history import Bookmark
 from processors.access.prefilter import list_number, wall_number
 from processors.access.view import FOREVER, View
@@ -144,23 +144,47 @@ class Fold:
         for tenant, target in closed.items():
             _Target(self._db, tenant, target, record.offset).add("closed", [str(record.offset)])
             self._mention(tenant, [target], record.offset)
-        return closed.popitem() if len(closed) == 1 else (ALL_TENANTS, WHOLE_TENANT)
+        place = closed.popitem() if len(closed) == 1 else (ALL_TENANTS, WHOLE_TENANT)
+        # Tenants are folded side by side, so its dismissal under another tenant's name may have overtaken it.
+        early = self._db.execute(
+            f"SELECT since FROM facts WHERE {_CURRENT} AND value = ?",
+            (ALL_TENANTS, WHOLE_TENANT, "dismissed early", str(record.offset)),
+        ).fetchone()
+        if early and keyed_tenant(record.key) is None:
+            _Target(self._db, *place, early[0]).remove("closed", [str(record.offset)])
+            self._db.execute(
+                """DELETE FROM mentions
+                   WHERE (tenant, name, offset) = (SELECT tenant, target, offset FROM events WHERE offset = ?)""",
+                early,
+            )
+            self._db.execute("UPDATE events SET tenant = ?, target = ? WHERE offset = ?", (*place, *early))
+            self._mention(place[0], [place[1]], early[0])
+        return place
 
     def _dismiss(self, event: PermissionChange, offset: int) -> tuple[str, str]:
-        """Returns the tenant and target that it reopened. Only the record's own tenant can know what was meant."""
-        unreadable = [str(event.offset)]
+        """Returns the tenant and target that it reopened.
+
+        With a target it speaks for its own tenant. Without one it is an operator's, and speaks for any, unless the
+        record's key names another.
+        """
+        unreadable, own = [str(event.offset)], (event.tenant, WHOLE_TENANT)
+        if (event.offset or 0) >= offset:
+            return own
+        record = self._db.execute("SELECT key FROM events WHERE offset = ?", (event.offset,)).fetchone()
+        if record is None and not event.target:
+            _Target(self._db, ALL_TENANTS, WHOLE_TENANT, offset).add("dismissed early", unreadable)
         closed = self._db.execute(
             f"""SELECT tenant, target FROM facts INDEXED BY closures
-                WHERE list = 'closed' AND until = {FOREVER} AND since = ? AND since < ? AND tenant IN (?, '')""",
-            (event.offset, offset, event.tenant),
-        ).fetchone()
-        if closed is None:
-            return event.tenant, WHOLE_TENANT
-        if closed[0] == ALL_TENANTS and event.target:
-            _Target(self._db, event.tenant, WHOLE_TENANT, offset).add("dismissed", unreadable)
-            return event.tenant, WHOLE_TENANT
-        _Target(self._db, closed[0], closed[1], offset).remove("closed", unreadable)
-        return closed[0], closed[1]
+                WHERE list = 'closed' AND until = {FOREVER} AND since = ?""",
+            (event.offset,),
+        ).fetchall()
+        if event.target and (ALL_TENANTS, WHOLE_TENANT) in closed:
+            _Target(self._db, *own, offset).add("dismissed", unreadable)
+        if closed and (event.target or keyed_tenant(record[0]) not in (None, event.tenant)):
+            closed = [each for each in closed if each[0] == event.tenant]
+        for tenant, target in closed:
+            _Target(self._db, tenant, target, offset).remove("closed", unreadable)
+        return closed[0] if len(closed) == 1 else (ALL_TENANTS, WHOLE_TENANT) if closed else own
 
     def _exists(self, where: str, *parameters: object) -> bool:
         return self._db.execute(f"SELECT 1 FROM events WHERE {where}", parameters).fetchone() is not None

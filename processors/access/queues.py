@@ -5,14 +5,15 @@ import os
 import tempfile
 import threading
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from processors.access.attribution import ALL_TENANTS, by_tenant
 from topics.reader import Record
 
-_RECORDS_A_TURN = 200
+# One event may list thousands of principals, and the work of folding it goes with its size.
+_RECORDS_A_TURN, _BYTES_A_TURN = 200, 32 * 1024
 _TURNS_IN_MEMORY = 10
 
 
@@ -88,8 +89,7 @@ class TenantQueues:
 
     def _turns(self, tenant: str, records: list[Record]) -> list[_Turn]:
         turns, queued = list[_Turn](), len(self._queues.get(tenant, ()))
-        for at in range(0, len(records), _RECORDS_A_TURN):
-            some = records[at : at + _RECORDS_A_TURN]
+        for some in _in_turns(records):
             if queued + len(turns) < _TURNS_IN_MEMORY:
                 turns.append(_Turn(some[0].offset, some))
             else:
@@ -102,3 +102,12 @@ class TenantQueues:
         if isinstance(turn.records, list):
             return turn.records
         return [Record(0, *fields) for fields in marshal.loads(os.pread(self._spill.fileno(), *turn.records))]
+
+
+def _in_turns(records: list[Record]) -> Iterator[list[Record]]:
+    start = size = 0
+    for end, record in enumerate(records, 1):
+        size += len(record.value or b"")
+        if size >= _BYTES_A_TURN or end - start == _RECORDS_A_TURN or end == len(records):
+            yield records[start:end]
+            start, size = end, 0

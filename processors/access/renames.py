@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from processors.access.rule import Lists
 from processors.access.view import View
 
 
@@ -17,22 +18,24 @@ class OwnPermissions:
     matter: str | None
     revoked: frozenset[str]
     former_matters: frozenset[str]
+    # Those of its matter.
+    wall: frozenset[str]
+    matter_restriction: frozenset[str] | None
 
     @classmethod
     def of(cls, view: View, tenant: str, document: str, at: int) -> "OwnPermissions":
-        target = f"document:{document}"
-        lists, matters = view.lists(tenant, [target], at, None)
-        own = lists[target]
-        # What an unreadable event has closed stays closed under the new id.
-        restriction = (
-            frozenset[str]()
-            if own.closed
-            else None
-            if own.restriction is None
-            else frozenset(own.restriction)
+        standing = view.standings(tenant, [document], at)[document]
+        own, matter = standing.document, standing.matter
+        return cls(
+            allow=frozenset(own.allow),
+            deny=frozenset(own.deny),
+            restriction=_restriction(own),
+            matter=standing.matter_id,
+            revoked=frozenset(view.former(tenant, f"document:{document}", "allow", at)),
+            former_matters=frozenset(view.former(tenant, f"document:{document}", "matter", at)),
+            wall=frozenset(matter.deny),
+            matter_restriction=_restriction(matter),
         )
-        lost = (frozenset(view.former(tenant, target, kind, at)) for kind in ("allow", "matter"))
-        return cls(frozenset(own.allow), frozenset(own.deny), restriction, matters.get(target), *lost)
 
     def guards_beyond(self, matter: str | None) -> bool:
         """Returns whether a fresh id in `matter` could be read by someone whom these keep out."""
@@ -44,28 +47,47 @@ class OwnPermissions:
         return not (self.allow or self.former_matters or self.guards_beyond(None))
 
 
-def carried(
-    olds: Sequence[OwnPermissions], new: OwnPermissions, sure: bool
-) -> tuple[bool, list[dict[str, Any]]]:
-    """Returns whether the new id is left closed, and the fields of the events for it, in order.
+@dataclass(frozen=True)
+class Carried:
+    # The fields of the events for the new id, in order.
+    events: list[dict[str, Any]]
+    # It is restricted to nobody, until someone has looked.
+    closed: bool
+    # Whom it may then be opened to, if it or a former id was restricted.
+    restriction: frozenset[str] | None
 
-    Each guard of either id holds afterwards. Access is given only when it is `sure` which document this is.
-    """
-    restrictions = [each.restriction for each in (*olds, new) if each.restriction is not None]
+
+def carried(olds: Sequence[OwnPermissions], new: OwnPermissions, sure: bool) -> Carried:
+    """Each guard of either id holds afterwards. Access is given only when it is `sure` which document this is."""
     matters = {each.matter for each in olds}
+    stays = len(matters) > 1 or bool(new.wall) or new.matter_restriction is not None
+    matter = new.matter if stays else olds[0].matter
+    left_behind = [each for each in olds if each.matter != matter]
     # When a file gets its first name back, that id is still in a matter that the document has since left.
-    conflict = len(matters) > 1 or new.matter not in (None, *matters, *olds[0].former_matters)
+    conflict = bool(left_behind) or new.matter not in (None, matter, *olds[0].former_matters)
     closed = not sure or conflict or len(set(olds)) > 1
-    restriction = frozenset() if closed else frozenset.intersection(*restrictions) if restrictions else None
-    matter = new.matter if len(matters) > 1 else matters.pop()
-    events = list(_events(olds, new, closed, restriction, matter))
-    return closed or (restriction == frozenset() and olds[0].restriction != restriction), events
+    restrictions = [each.restriction for each in (*olds, new)] + [
+        each.matter_restriction for each in left_behind
+    ]
+    in_force = [each for each in restrictions if each is not None]
+    restriction = frozenset.intersection(*in_force) if in_force else None
+    denied = frozenset().union(*(each.deny for each in olds), *(each.wall for each in left_behind))
+    events = list(_events(olds, new, closed, denied, frozenset() if closed else restriction, matter))
+    return Carried(events, closed or (restriction == frozenset() != olds[0].restriction), restriction)
+
+
+def _restriction(lists: Lists) -> frozenset[str] | None:
+    # What an unreadable event has closed stays closed under the new id.
+    if lists.closed:
+        return frozenset()
+    return None if lists.restriction is None else frozenset(lists.restriction)
 
 
 def _events(
     olds: Sequence[OwnPermissions],
     new: OwnPermissions,
     closed: bool,
+    denied: frozenset[str],
     restriction: frozenset[str] | None,
     matter: str | None,
 ) -> Iterator[dict[str, Any]]:
@@ -75,12 +97,12 @@ def _events(
     replayed = revoked - new.allow - new.revoked
     if sealed := bool(replayed or left or restriction is not None):
         yield {"op": "restrict"}
-    if denied := frozenset().union(*(each.deny for each in olds)) - new.deny:
-        yield {"op": "deny", "principals": sorted(denied)}
+    if denied - new.deny:
+        yield {"op": "deny", "principals": sorted(denied - new.deny)}
     yield from ({"op": "move", "matter": each} for each in sorted(left))
     if left or matter != new.matter:
         yield {"op": "move", "matter": matter}
-    if granted := replayed | (frozenset() if closed else olds[0].allow - new.allow):
+    if granted := replayed | (frozenset() if closed else olds[0].allow - new.allow - new.revoked):
         yield {"op": "grant", "principals": sorted(granted)}
     if taken := revoked - (new.revoked - granted):
         yield {"op": "revoke", "principals": sorted(taken)}

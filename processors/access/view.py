@@ -126,9 +126,9 @@ class View(ViewFile):
     def reopens(self, dismissal: int, tenant: str, unreadable: int) -> bool:
         """Returns whether the tenant's event at the first offset reopened what the one at the second had closed."""
         return self.exists(
-            """SELECT 1 FROM facts INDEXED BY facts_by_value WHERE tenant IN (?2, '') AND value = ?3
-               AND list IN ('closed', 'dismissed') AND ?1 IN (since, until)""",
-            (dismissal, tenant, str(unreadable)),
+            """SELECT 1 FROM facts INDEXED BY closures WHERE list = 'closed' AND until = ?1 AND since = ?3
+               UNION ALL SELECT 1 FROM facts WHERE tenant = ?2 AND target = '' AND list = 'dismissed' AND since = ?1""",
+            (dismissal, tenant, unreadable),
         )
 
     def last_change(self, tenants: Iterable[str], at: int) -> int:

@@ -17,8 +17,14 @@ _ASK_VERSION, _PATH_BENEATH, _PR_SET_NO_NEW_PRIVS = 1, 1, 38
 _WRITE_FILE, _READ_FILE, _REMOVE_DIR, _REMOVE_FILE, _MAKE_FILE, _MAKE_LINK = (
     1 << n for n in (1, 2, 4, 5, 8, 12)
 )
-# From the second, third, fourth and sixth versions of Landlock.
-_REFER, _TRUNCATE, _TCP, _SIGNALS_AND_ABSTRACT_SOCKETS = 1 << 13, 1 << 14, 0b11, 0b11
+# From the second, third, fourth, sixth and ninth versions of Landlock.
+_REFER, _TRUNCATE, _TCP, _SIGNALS_AND_ABSTRACT_SOCKETS, _OTHERS_SOCKETS = (
+    1 << 13,
+    1 << 14,
+    0b11,
+    0b11,
+    1 << 16,
+)
 _CAPABILITY_VERSION, _FILE_MODES = 0x20080522, 0b110
 
 # Programs, libraries and fonts. Other processes' files in /proc stay closed, since Landlock forbids tracing them.
@@ -36,7 +42,7 @@ _PACKAGES = ("infra", "processors", "schemas")
 
 
 def confine(folder: Path, secrets: Sequence[Path]) -> bool:
-    """Lets this thread and all that it starts read only programs, write only in `folder`, and open no TCP socket.
+    """Lets this thread and all that it starts read only programs, write only in `folder`, and reach no server.
 
     Returns False where the kernel has no Landlock.
     """
@@ -45,6 +51,7 @@ def confine(folder: Path, secrets: Sequence[Path]) -> bool:
         return False
     on_files = _WRITE_FILE | _READ_FILE | _TRUNCATE * (version >= 3)
     handled = on_files | _REMOVE_DIR | _REMOVE_FILE | _MAKE_FILE | _MAKE_LINK | _REFER * (version >= 2)
+    handled |= _OTHERS_SOCKETS * (version >= 9)
     wanted = struct.pack(
         "=QQQ", handled, _TCP * (version >= 4), _SIGNALS_AND_ABSTRACT_SOCKETS * (version >= 6)
     )

@@ -1,19 +1,23 @@
 """Carries purges out, beside the lanes, and marks each done only once nothing of it can be found."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import structlog
 from prometheus_client import Gauge
 
 from infra.patience import patiently
+from infra.stores.blobs import Stored
 from infra.stores.stores import Stores
 from schemas.errors import UnavailableError
-from schemas.receipts import Erasure
+from schemas.receipts import Erasure, Receipts
 
 _STUCK = Gauge("privity_stuck_purges", "Purges that could not be finished, and are being tried again.")
 _LOOK_SECONDS, _RETRY_SECONDS = 0.5, 5
+_ORIGINAL = re.compile(r"[0-9a-f]{64}|.*\.partial")
 
 log = structlog.get_logger()
 
@@ -21,6 +25,8 @@ log = structlog.get_logger()
 @dataclass(frozen=True)
 class Eraser:
     stores: Stores
+    # Raises unless `stores` has the deployment's blob store. In another, a purge would find nothing, and pass.
+    check_blobs: Callable[[], Awaitable[None]]
 
     async def run(self) -> None:
         """Stuck purges are tried in a task of their own, so that they hold up no other."""
@@ -60,10 +66,19 @@ class Eraser:
 
     async def _erase_blobs(self, erasures: Sequence[Erasure]) -> list[Erasure]:
         """Returns those of which no blob is left."""
+        try:
+            if erasures:
+                await self.check_blobs()
+        except UnavailableError as error:
+            await self._note_stuck(erasures, error)
+            return []
         erased = []
         for erasure in erasures:
             try:
-                await self.stores.blobs.erase(erasure.key, erasure.through)
+                receipts = (await self.stores.receipts.get([erasure.key])).get(erasure.key, Receipts())
+                await self.stores.blobs.erase(
+                    erasure.key, erasure.through, partial(_is_stray, erasure, receipts)
+                )
             except UnavailableError as error:
                 await self._note_stuck([erasure], error)
             else:
@@ -87,3 +102,9 @@ class Eraser:
         if any(each.cause != str(error) for each in erasures):
             log.warning("purge stuck", cause=str(error), documents=len(erasures))
         await self.stores.erasures.advance(erasures, {"cause": str(error)})
+
+
+def _is_stray(erasure: Erasure, receipts: Receipts, blob: Stored) -> bool:
+    """A body is stored before its event is sent, so a failed request leaves one above the last known version."""
+    is_old_original = blob.time * 1000 < erasure.strays_before and bool(_ORIGINAL.fullmatch(blob.name))
+    return is_old_original and not receipts.has_use_for(blob.version, blob.name)

@@ -20,7 +20,7 @@ async def remove(stores: Stores, generations: Sequence[Indexes], events: Sequenc
         )
         await indexes.lexical.remove_below([manifest.revision for manifest in manifests.values()])
     # Last, so that a stage which finds a blob gone also finds the tombstone that explains it.
-    await stores.erasures.order(event.revision() for event in events if event.op == "purge")
+    await stores.erasures.order(event for event in events if event.op == "purge")
 
 
 def _entombed(removals: list[DocumentChange], current: Manifest | None) -> Manifest:

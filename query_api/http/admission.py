@@ -8,6 +8,7 @@ import structlog
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from infra import background
 from query_api.http.problems import problem
 from query_api.metrics import REQUESTS
 from query_api.rate_limit import RateLimit
@@ -55,7 +56,10 @@ class Admission:
 
         with structlog.contextvars.bound_contextvars(trace=trace):
             try:
-                await self.app(scope, await self._admitted(scope, receive), stamped)
+                body = await self._admitted(scope, receive)
+                # By area too, or an employee's exports could hold up their own tenant's revocations.
+                with background.on_behalf_of((scope["asker"].tenant, *scope["path"].split("/")[:3])):
+                    await self.app(scope, body, stamped)
             except Exception as error:
                 if not isinstance(error, PrivityError):
                     log.exception("request failed")

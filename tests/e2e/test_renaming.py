@@ -69,11 +69,26 @@ def test_a_new_file_that_may_be_the_vanished_one_is_published_closed(firm, share
     (share / "final.txt").write_text(NDAS["1.txt"].replace("shall", "must") + "\n\nSigned in counterparts.")
     (share / "menu.txt").write_text("Soup of the day is served in the canteen from noon, with bread.")
     report = publish(firm, share)
-    assert any("acme/final.txt is published closed" in note for note in report["notes"])
+    assert any("`privity unrestrict document:acme/final.txt` opens it" in note for note in report["notes"])
     publish(firm, share)
     assert (readers(firm, "final.txt"), readers(firm, "menu.txt")) == (set(), set(USERS))
     firm.change("unrestrict", "document:acme/final.txt")
     assert readers(firm, "final.txt") == {"ana"}
+
+
+def test_a_new_copy_of_a_template_does_not_pass_for_the_copy_that_vanished(firm, share):
+    (share / "templates").mkdir()
+    shutil.copy(share / "2024" / "nda.txt", share / "templates" / "nda.txt")
+    publish(firm, share)
+    (share / "2024" / "nda.txt").unlink()
+    (share / "2024" / "signed.txt").write_text(NDAS["1.txt"] + "\n\nThe price is four million.")
+    shutil.copytree(share / "templates", share / "another client")
+    outcomes = publish(firm, share)["files"]
+    assert [(each["closed"], each["renamed_from"]) for each in outcomes] == [
+        (True, []),
+        (True, []),
+        (False, []),
+    ]
 
 
 def test_without_the_right_to_carry_permissions_the_file_is_refused(firm, share):
@@ -83,6 +98,10 @@ def test_without_the_right_to_carry_permissions_the_file_is_refused(firm, share)
     done = firm.deployment.run("publish", share, "--wait", "--json", code=1, variables=token)
     assert [each["state"] for each in json.loads(done.stdout)["files"]] == ["indexed", "failed"]
     assert "access-admin" in done.stderr
+    guards = firm.call(
+        "GET", "/v1/guards", "dms", roles=["publisher"], params={"document": "acme/2024/nda.txt"}
+    )
+    assert guards["documents"][0]["sketch"] is None
     assert (firm.ingest("acme/renamed.txt"), readers(firm, "2024/nda.txt")) == ([], {"ana"})
 
 
@@ -91,6 +110,9 @@ def test_deleting_the_old_id_first_lifts_no_guard_and_a_rename_undoes_no_purge(f
     (share / "2024" / "nda.txt").rename(share / "second.txt")
     publish(firm, share)
     assert readers(firm, "second.txt") == {"ana"}
-    firm.send("acme/second.txt", op="purge")
+    purges = firm.call(
+        "POST", "/v1/documents", json={"events": [{"document": "acme/second.txt", "op": "purge"}]}
+    )
+    assert [each["document"] for each in purges["events"]] == ["acme/second.txt", "acme/2024/nda.txt"]
     (share / "second.txt").rename(share / "third.txt")
     assert "was purged" in publish(firm, share, code=1)["files"][0]["cause"]

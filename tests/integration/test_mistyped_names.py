@@ -43,5 +43,6 @@ def test_no_grant_or_move_creates_a_matters_twin(firm, tmp_path):
         ("publish", tmp_path, "--matter", "HERON"),
     ):
         assert "'matter:heron'" in firm.run(*command, code=1).stderr
-    assert len(firm.call("GET", "/v1/audit/log")["events"]) == 2
+    written = [event["op"] for event in firm.call("GET", "/v1/audit/log")["events"]]
+    assert [op for op in written if op in ("grant", "move")] == ["grant"]
     assert firm.ingest(f"{tmp_path.name}/memo.txt") == []

@@ -1,5 +1,6 @@
 """After a purge, nothing of Privity's holds the document's words: with a folder, and with a real S3 server."""
 
+import hashlib
 import os
 import subprocess
 from contextlib import contextmanager
@@ -58,7 +59,18 @@ def traces(deployment, blobs):
     return {name for name, content in places.items() if WORD.encode() in content.lower()}
 
 
+def leave_stray(firm, document, version):
+    """Stores a body as a request does that then fails to reach Kafka."""
+    body, key = f"The {WORD} fee, never accepted.".encode(), document_key(firm.tenant, document)
+    firm.deployment.operate(
+        lambda c: c.stores.blobs.put(key, version, hashlib.sha256(body).hexdigest(), body)
+    )
+
+
 def check_purge(firm, blobs):
+    firm.send("draft", f"The {WORD} fee, under its first name.", version=1)
+    firm.send("draft", op="delete")
+    firm.send("draft", "An unrelated fee took the name later.", version=5)
     for version in (1, 2):
         firm.publish(
             {"order": f"{WORD.title()} Agreement\n\nThe {WORD} fee is {version} pounds."}, version=version
@@ -66,12 +78,19 @@ def check_purge(firm, blobs):
     firm.publish({"kept": "The other fee is nil."})
     assert WORD in firm.open("ana", "order").json()["text"]
     assert traces(firm.deployment, blobs) == {"blobs", "indexes"}
+    firm.send("order", f"The {WORD} fee, under its last name.", version=3, renamed_from=["draft"])
+    leave_stray(firm, "order", 9)
     with firm.deployment.paused("chunker"):
-        firm.send("order", f"The {WORD} fee is still being parsed.")
-        firm.run("purge", "order")
+        firm.send("order", f"The {WORD} fee is still being parsed.", version=4)
+        assert "draft: purged" in firm.run("purge", "order").stdout
     firm.deployment.settle()
     assert traces(firm.deployment, blobs) == set()
     assert firm.found("ana", "fee", alpha=1) == {"kept"}
+    assert firm.ingest("draft")[0]["state"] == "indexed"
+    # Each further order has the blob store checked again.
+    leave_stray(firm, "order", 10)
+    firm.send("order", op="purge")
+    until(lambda: not any(blobs()))
 
 
 def test_a_purge_leaves_nothing_in_a_folder_or_in_the_indexes_files(firm, local_servers):
@@ -108,7 +127,11 @@ def test_on_s3_a_purge_takes_old_versions_too_and_one_that_is_refused_says_so(se
         firm.publish(
             {"order": f"The {WORD} fee.", "deleted": "A third fee.", "kept": "The other fee is nil."}
         )
-        locked = next(each for each in versions() if document_key(firm.tenant, "order") in each["Key"])
+        stray = f"The {WORD} fee, never accepted.".encode()
+        key = document_key(firm.tenant, "order")
+        path = f"blobs/{deployment.settings.namespace}/{key[:2]}/{key}/{2**61}/{hashlib.sha256(stray).hexdigest()}"
+        call("put_object", Bucket="firm", Key=path, Body=stray)
+        locked = next(each for each in versions() if key in each["Key"])
         call("put_object_legal_hold", **locked, LegalHold={"Status": "ON"})
         assert "not erased" in firm.run("purge", "order", code=1).stderr
         firm.run("delete", "deleted")
@@ -117,7 +140,11 @@ def test_on_s3_a_purge_takes_old_versions_too_and_one_that_is_refused_says_so(se
         assert purge["state"] == "pending" and "blob store" in purge["cause"]
         assert "not yet erased" in deployment.run("status", code=1).stderr
 
+        # In a bucket that is not the deployment's, a purge would find nothing, and must not pass for that.
+        call("delete_object", Bucket="firm", Key=next(e["Key"] for e in versions() if "/marks/" in e["Key"]))
         call("put_object_legal_hold", **locked, LegalHold={"Status": "OFF"})
+        until(lambda: "not this deployment's blob store" in firm.ingest("order")[0]["cause"])
+        deployment.run("doctor", "--repair", code=None)
         until(lambda: firm.ingest("order")[0]["state"] == "purged")
         assert traces(deployment, contents) == set()
         deployment.run("rebuild", "--wait")

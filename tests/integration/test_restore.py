@@ -77,11 +77,14 @@ def test_a_view_from_before_a_restore_refuses_until_the_log_is_adopted(restorabl
         shutil.rmtree(views)
     until(lambda: "--adopt-permission-log" in refusal(firm))
 
+    listed = deployment.json("rebuild", "--adopt-permission-log", "--dry-run")
+    assert [(e["op"], e["target"], *e["principals"]) for e in listed["lost"]] == lost
+    firm.change("revoke", "document:memo", "user:di")
+    assert "--adopt-permission-log" in refusal(firm)
     adoption = deployment.json("rebuild", "--adopt-permission-log", "--wait")
-    assert [(e["op"], e["target"], *e["principals"]) for e in adoption["lost"]] == lost
-    assert [event["sent_again"] for event in adoption["lost"]] == [False, False, True]
+    assert [event["sent_again"] for event in adoption["lost"]] == [False, True, True]
     deployment.wait_until_ready()
-    assert [firm.open(user, "memo").status_code for user in ("bob", "cy", "ed")] == [404, 200, 404]
+    assert [firm.open(user, "memo").status_code for user in ("bob", "cy", "di", "ed")] == [404, 200, 404, 404]
     with closing(sqlite3.connect(next(views.rglob("api.*.lost-*")))) as kept:
         assert kept.execute("SELECT count(*) FROM events WHERE op = 'revoke'").fetchone() == (1,)
     until(lambda: deployment.run("doctor", code=None).returncode == 0)

@@ -39,6 +39,18 @@ def test_it_beats_what_kafka_accepted_and_the_indexer_has_not_seen(firm):
     assert text(firm) == "Edition 8."
 
 
+def test_another_producers_open_transaction_neither_delays_it_nor_hides_a_version_from_it(firm):
+    other, plain = Outsider(firm.deployment, transactional=True), Outsider(firm.deployment)
+    other.producer.begin_transaction()
+    for producer, document in ((other, "another"), (plain, "memo")):
+        event = DocumentChange(event_id="e", tenant=firm.tenant, document=document, version=7, op="delete")
+        producer.send(DOCUMENT_CHANGES, event, partition=0)
+    try:
+        assert firm.send("memo", op="delete")["version"] == 7
+    finally:
+        other.producer.abort_transaction(60)
+
+
 def test_a_version_that_nothing_could_follow_is_refused_by_either_way_in(firm):
     firm.publish({"memo": "Edition 1."}, version=1)
     event = {"document": "memo", "op": "upsert", "text": "The last.", "version": 2**63 - 1}

@@ -17,7 +17,7 @@ from topics.reader import Record
 
 class Folding:
     def __init__(self, view):
-        self.view, self._fold = view, Fold(view)
+        self.view, self.fold = view, Fold(view)
         self.gate = Gate(self)
 
     @property
@@ -27,7 +27,7 @@ class Folding:
     def write(self, key, value, time="2026-01-01", headers=None):
         offset = self.view.position
         record = Record(0, offset, int(parse_time(time).timestamp() * 1000), key, value, headers)
-        self._fold.apply([record], lambda: offset + 1)
+        self.fold.apply([record], lambda: offset + 1)
         return offset
 
     def send(self, fields, time="2026-01-01"):

@@ -17,6 +17,8 @@ data:
   PRIVITY_RERANK_DEPTH: "50"
   PRIVITY_OIDC_ISSUER: https://login.example.com
   PRIVITY_OIDC_AUDIENCE: privity
-  PRIVITY_OIDC_USER_CLAIM: email
-  PRIVITY_OIDC_TENANT: default
+  # The API does not start until you have chosen the claim by which your permissions name users, and either one
+  # tenant for everyone or PRIVITY_OIDC_TENANT_CLAIM.
+  # PRIVITY_OIDC_USER_CLAIM: email
+  # PRIVITY_OIDC_TENANT: default
   PRIVITY_OIDC_CLIENT_ID: privity-page

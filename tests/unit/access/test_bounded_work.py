@@ -11,12 +11,14 @@ from fastapi import FastAPI
 from infra import background
 from processors.access.advice import notes
 from processors.access.audit.questions import AccessQuestion, LogQuestion
+from processors.access.queues import TenantQueues
 from query_api.http import problems
 from query_api.http.audit_routes import audit_routes
 from schemas.access import Asker
 from schemas.errors import InvalidRequestError
 from schemas.permissions import PermissionChange
 from tests.support.views import folding
+from topics.reader import Record
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +54,25 @@ def test_the_log_of_one_user_and_a_page_of_their_documents_read_little_else(log)
     assert page.documents == ["7"] and rows < 50
     page, rows = counting_rows(log, lambda: log.inquiry().access(AccessQuestion(user="ben", limit=5)))
     assert len(page.documents) == 5 and rows < 1500
+
+
+def test_a_tenant_with_long_lists_gets_no_longer_turn_than_another(tmp_path):
+    records = [Record(0, n, 0, b"north/group:g", b"?" * 40_000) for n in range(50)]
+    queues = TenantQueues(tmp_path, 0)
+    queues.add([*records, Record(0, 50, 0, b"south/group:g", b"?")], 51)
+    assert [record.offset for record in queues.take()[0]] == [0, 50]
+
+
+async def test_one_owners_long_work_leaves_threads_for_the_others():
+    release = threading.Event()
+    with background.on_behalf_of("exports"):
+        exports = [asyncio.ensure_future(background.run(release.wait)) for _ in range(2000)]
+    try:
+        with background.on_behalf_of("revocations"):
+            assert await asyncio.wait_for(asyncio.ensure_future(background.run(lambda: "done")), 60) == "done"
+    finally:
+        release.set()
+        await asyncio.gather(*exports)
 
 
 async def test_an_audit_stops_when_its_caller_leaves():

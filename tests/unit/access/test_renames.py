@@ -19,7 +19,7 @@ def rename(log, old, new, sure=True):
     """Returns who could read the new id after each of the events."""
     before, after = (OwnPermissions.of(log.view, "north", name, log.now) for name in (old, new))
     seen = [readers(log, new)]
-    for fields in carried([before], after, sure)[1]:
+    for fields in carried([before], after, sure).events:
         log.send({"tenant": "north", "target": f"document:{new}"} | fields)
         seen.append(readers(log, new))
     return seen
@@ -55,5 +55,14 @@ def test_an_id_with_a_past_of_its_own_keeps_out_all_whom_either_denied(history):
         rename(log, "d1", "d2")
         now = OwnPermissions.of(log.view, "north", "d2", log.now)
         assert now.deny >= old.deny | own.deny and now.allow.isdisjoint(old.revoked)
-        assert now.matter == old.matter
+        assert now.deny | now.wall >= old.wall | own.wall and now.allow.isdisjoint(own.revoked)
+        assert now.matter == (own.matter if own.wall or own.matter_restriction is not None else old.matter)
         assert all(each.restriction is None or now.restriction <= each.restriction for each in (old, own))
+
+
+def test_a_doubtful_id_is_offered_the_restriction_that_the_old_one_had():
+    with folding() as log:
+        log.change("restrict", "document:old", "user:ana")
+        old, new = (OwnPermissions.of(log.view, "default", name, log.now) for name in ("old", "new"))
+        outcome = carried([old], new, sure=False)
+        assert outcome.closed and outcome.restriction == {"user:ana"}

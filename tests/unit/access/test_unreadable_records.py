@@ -66,12 +66,27 @@ def test_it_closes_what_its_key_value_and_headers_name(log, key, value, headers,
     assert state(log) == expected
 
 
-def test_only_its_own_tenant_can_dismiss_it(log):
-    offset = log.write(b"north/whatever", b"?")
-    log.change("dismiss", "", offset=offset, tenant="south")
+@pytest.mark.parametrize(("key", "target"), [(b"north/whatever", "tenant:south"), (b"north/group:team", "")])
+def test_only_its_own_tenant_can_dismiss_it(log, key, target):
+    offset = log.write(key, b"?")
+    log.change("dismiss", target, offset=offset, tenant="south")
     assert state(log) == (None, "ab")
-    log.change("dismiss", "", offset=offset, tenant="north")
+    log.change("dismiss", "tenant:north", offset=offset, tenant="north")
     assert state(log) == ("ab", "ab")
+
+
+@pytest.mark.parametrize("overtakes", [False, True])
+def test_an_operators_dismissal_counts_whichever_tenant_is_folded_first(log, overtakes):
+    """The last release took such a record for anyone's, and its logs have them dismissed under `default`."""
+    at = log.view.position
+    dismissal = PermissionChange(event_id="d", op="dismiss", offset=at)
+    records = [
+        Record(0, at, 0, None, avro()[:-3]),
+        Record(0, at + 1, 0, dismissal.key.encode(), PERMISSION_CHANGES.codec.encode(dismissal)),
+    ]
+    log.fold.apply(records[::-1] if overtakes else records, lambda: at + 2)
+    assert state(log) == ("ab", "ab")
+    assert [each.tenant for each in log.view.folded(at, at + 1)] == ["north", "north"]
 
 
 def test_one_that_might_be_anyones_is_dismissed_tenant_by_tenant_or_for_all(log):

@@ -1,6 +1,6 @@
 """The process that opens strangers' files has no secret, and no way to get one."""
 
-import platform
+import ctypes
 import socket
 import subprocess
 import sys
@@ -25,6 +25,7 @@ for name, attempt in {
     "setting among programs": pathlib.Path("/etc/passwd").read_text,
     "parent's environment": pathlib.Path(f"/proc/{os.getppid()}/environ").read_bytes,
     "connect": lambda: socket.create_connection(("127.0.0.1", port)),
+    "local socket": lambda: socket.socket(socket.AF_UNIX).connect("server"),
 }.items():
     try:
         attempt()
@@ -44,16 +45,18 @@ def test_it_inherits_no_secret(monkeypatch):
         assert "hunter2" not in worker.environ().values()
 
 
-def test_it_can_reach_nothing_but_programs_and_its_own_folder(tmp_path):
+def test_it_can_reach_nothing_but_programs_and_its_own_folder(tmp_path, monkeypatch):
     (tmp_path / "own").mkdir()
     (tmp_path / "token.key").write_text("secret")
-    with socket.create_server(("127.0.0.1", 0)) as server:
+    monkeypatch.chdir(tmp_path)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        socket.create_server("server", family=socket.AF_UNIX),
+    ):
         arguments = [tmp_path / "own", tmp_path / "token.key", str(server.getsockname()[1])]
         done = subprocess.run([sys.executable, "-P", "-c", TRIES, *arguments], capture_output=True, text=True)
     if "no Landlock" in done.stderr:
         pytest.skip("This kernel has no Landlock.")
-    # Before Linux 6.7, Landlock knows nothing of the network.
-    has_network_rules = tuple(map(int, platform.release().split(".")[:2])) >= (6, 7)
-    assert done.stdout.splitlines() == ["own file", "library", *([] if has_network_rules else ["connect"])], (
-        done.stderr
-    )
+    landlock = ctypes.CDLL(None).syscall(444, None, 0, 1)
+    too_old_for = [name for name, since in (("connect", 4), ("local socket", 9)) if landlock < since]
+    assert done.stdout.splitlines() == ["own file", "library", *too_old_for], done.stderr
