@@ -28,12 +28,6 @@ def firm(firm):
     return firm
 
 
-def test_without_kafka_every_read_is_refused(firm, breakable_servers):
-    with breakable_servers.paused("kafka"):
-        assert statuses(firm) == {503}
-    until(lambda: statuses(firm) == {200})
-
-
 def test_an_open_transaction_cannot_hide_a_revocation_behind_it(firm):
     slow = Outsider(firm.deployment, transactional=True)
     slow.producer.begin_transaction()
@@ -95,6 +89,12 @@ def test_an_event_that_names_no_tenant_is_dismissed_by_each_for_itself_or_by_the
     firm.deployment.settle()
     assert statuses(firm) == {200}
     assert f"permission-changes:0:{offset}" not in [letter.id for letter in firm.deployment.dead_letters()]
+
+
+def test_without_kafka_every_read_is_refused(firm, breakable_servers):
+    with breakable_servers.paused("kafka"):
+        assert statuses(firm) == {503}
+    until(lambda: statuses(firm) == {200})
 
 
 def test_a_recreated_permission_topic_is_refused_until_it_is_adopted(namespace):

@@ -27,13 +27,7 @@ def blobs_of(firm, document):
     return settings.home / "blobs" / settings.namespace / key[:2] / key
 
 
-def test_a_worker_that_does_not_answer_is_reported(stack):
-    with stack.paused("access"):
-        assert "access: it does not answer" in problems(stack)
-        assert "access: it does not answer" in stack.run("doctor", code=1).stdout
-
-
-def test_a_lane_that_hangs_is_reported_and_its_worker_is_asked_to_be_replaced(firm, stack):
+def test_a_worker_or_a_lane_that_hangs_is_reported_and_asks_to_be_replaced(firm, stack):
     """Reading a pipe that nobody writes to hangs as a dead network share does."""
     pipe = blobs_of(firm, "memo") / "1" / ("a" * 64)
     pipe.parent.mkdir(parents=True)
@@ -42,6 +36,9 @@ def test_a_lane_that_hangs_is_reported_and_its_worker_is_asked_to_be_replaced(fi
         event_id="e", tenant=firm.tenant, document="memo", version=1, op="upsert", blob="a" * 64
     )
     Outsider(stack).send(DOCUMENT_CHANGES, event)
+    with stack.paused("access"):
+        assert "access: it does not answer" in problems(stack)
+        assert "access: it does not answer" in stack.run("doctor", code=1).stdout
     until(lambda: "chunker has had work and made no progress" in problems(stack))
     until(lambda: httpx.get(f"http://127.0.0.1:{stack.local.port('chunker')}/healthz").status_code == 503)
     pipe.unlink()

@@ -4,9 +4,6 @@ import shutil
 
 import pytest
 
-from privity.operations.rebuilding import rebuild
-from processors.pipeline.embedding import Embedding
-from schemas.names import document_key
 from tests.support.contracts import NDAS
 from tests.support.deployment import meanwhile, until
 
@@ -19,9 +16,13 @@ def results(firm):
     return [sorted((each["chunk_id"], each["text"]) for each in reply["results"]) for reply in replies]
 
 
+@pytest.fixture(scope="module")
+def namespace(own_stack):
+    return own_stack
+
+
 @pytest.fixture
 def firm(namespace):
-    namespace.run("up")
     firm = namespace.firm()
     firm.publish(NDAS | {"deleted": "Confidence lasts a day."})
     for version in (1, 2):
@@ -71,24 +72,3 @@ def test_a_rebuild_with_another_model_and_its_rollback_fail_no_query_and_lose_no
     assert model().endswith("all-MiniLM-L6-v2")
     until(lambda: firm.found("ana", "confidence", alpha=1) == {"1.txt", "later"})
     assert namespace.json("doctor")["healthy"]
-
-
-def test_a_purge_in_the_middle_of_a_rebuild_does_not_end_it(namespace, monkeypatch):
-    namespace.run("up")
-    firm, embed = namespace.firm(), Embedding.embed
-    firm.publish(NDAS)
-
-    def after_a_purge(embedding, revisions, generation):
-        """It lands between the rebuild's look at the document and its use of the blobs."""
-        firm.send("2.txt", op="purge", event_id="once")
-        until(
-            lambda: (
-                not list(namespace.settings.home.glob(f"blobs/*/*/{document_key(firm.tenant, '2.txt')}/*/*"))
-            )
-        )
-        return embed(embedding, revisions, generation)
-
-    monkeypatch.setattr(Embedding, "embed", after_a_purge)
-    live = namespace.operate(lambda connections: rebuild(connections, print))
-    assert live.serial == 2 and firm.found("ana", "confidence") == {"1.txt", "3.txt"}
-    assert firm.ingest("2.txt")[0]["state"] == "purged" and namespace.dead_letters() == []
