@@ -114,6 +114,7 @@ def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) ->
     argv = [
         str(jvm),
         *_LAUNCHER_FLAGS,
+        f"-Djava.io.tmpdir={folder / 'tmp'}",
         "-Dcli.name=server",
         f"-Dcli.script={distribution / 'bin' / 'elasticsearch'}",
         "-Dcli.libs=lib/tools/server-cli",

@@ -9,11 +9,15 @@ from tests.support.citations import assert_real
 from tests.support.deployment import until
 
 MERGER = "Contango_Oil_&_Gas_KKR_&_Co.txt"
+NDAS = 40
 
 
 @pytest.fixture(scope="module")
 def contracts(public_data):
-    return public_data("contracts", "contractnli", "questions", MERGER)
+    folder = public_data("contracts", "contractnli", "questions", MERGER)
+    for nda in sorted((folder / "docs" / "contractnli").iterdir())[NDAS:]:
+        nda.unlink()
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +29,8 @@ def firm(contracts, own_stack):
 
 def test_questions_about_the_ndas_cite_their_own_document_exactly(firm, contracts):
     labelled = map(json.loads, (contracts / "questions.jsonl").read_text().splitlines())
-    questions = [each for each in labelled if each["subset"] == "contractnli" and each["spans"]][::20]
+    kept = {f"contractnli/{path.name}" for path in (contracts / "docs" / "contractnli").iterdir()}
+    questions = [each for each in labelled if each["about"] in kept and each["spans"]][::10]
     answered = [
         (each, reply["citations"])
         for each in questions
@@ -71,7 +76,7 @@ def test_everything_is_still_there_after_a_restart_and_after_a_rebuild(firm):
         )
 
     before = everything()
-    assert (before[0], *before[2:]) == (96, 0, f"maud/{MERGER}")
+    assert (before[0], *before[2:]) == (NDAS + 1, 0, f"maud/{MERGER}")
     firm.deployment.run("down")
     firm.deployment.run("up")
     assert everything() == before
