@@ -29,6 +29,10 @@ from topics.declarations import PERMISSION_CHANGES
 
 MATTER, BURST, USERS, GROUPS, MATTERS = 20_000, 280_000, 20_000, 500, 2000
 RATE, SLICE_SECONDS = 3, 15
+# One burst through Kafka is over too soon for its p95 to be steady.
+KAFKA_BURSTS = 4
+# Each slice has other arrivals, or every burst would begin on the same ones.
+SEEDS = itertools.count(1)
 
 
 def history(count: int) -> Iterator[dict]:
@@ -113,7 +117,7 @@ def beside(name: str, work: Callable[..., None], searches: list[dict]) -> None:
                 admin,
                 [{"op": "add_member", "target": "group:joiners", "principals": [f"user:{len(replies)}"]}],
             )
-        replies += load("/v1/search", searches[len(replies) :] or searches, RATE, SLICE_SECONDS)
+        replies += load("/v1/search", searches[len(replies) :] or searches, RATE, SLICE_SECONDS, next(SEEDS))
     print(f"{name}, {ended.value - began:.0f} s: {summary(replies)}")
     print(f"   the stages caught up {timed(settle):.0f} s later")
 
@@ -170,12 +174,12 @@ def audits(tenant: str) -> None:
 def main(folder: Path, parts: list[str]) -> None:
     searches = [{"query": each.question} for each in labels(folder, 1000)]
     load("/v1/search", searches, RATE, SLICE_SECONDS)
-    print(f"idle: {summary(load('/v1/search', searches, RATE, 4 * SLICE_SECONDS))}")
+    print(f"idle: {summary(load('/v1/search', searches, RATE, 8 * SLICE_SECONDS))}")
     if "revoke" in parts:
         fill_matter(tenant := "large-matter")
         beside(f"a revoke on {MATTER:,} documents", partial(revoke, tenant), searches)
-    for name, send in (("kafka", through_kafka), ("http", through_http)):
-        if name in parts:
+    for name, send, bursts in (("kafka", through_kafka, KAFKA_BURSTS), ("http", through_http, 1)):
+        for _ in range(bursts if name in parts else 0):
             beside(f"{BURST:,} events through {name}", partial(send, uuid.uuid4().hex, BURST), searches)
     if "audit" in parts:
         through_kafka(tenant := uuid.uuid4().hex, 320_000, lambda: None)

@@ -45,9 +45,9 @@ class Reply:
     body: bytes
 
 
-def load(path: str, bodies: Iterable[dict], rate: float, seconds: float) -> list[Reply]:
+def load(path: str, bodies: Iterable[dict], rate: float, seconds: float, seed: int = 0) -> list[Reply]:
     """The replies, in the order of the bodies. Arrivals are a seeded Poisson process, and skip the caches."""
-    gaps = np.random.default_rng(0).exponential(1 / rate, int(rate * seconds))
+    gaps = np.random.default_rng(seed).exponential(1 / rate, int(rate * seconds))
 
     async def one(http: aiohttp.ClientSession, body: dict, due: float) -> Reply:
         await asyncio.sleep(due - time.perf_counter())
