@@ -37,8 +37,8 @@ class PermissionsReply(BaseModel):
         description="With `keep_revocations`, the ids of those that were not written."
     )
     unknown: list[UnknownName] = Field(
-        description="Where access was taken away: each unknown resource, and each unknown principal that is close "
-        "to a known one. The events are applied all the same."
+        description="Where access was taken away: each unknown or renamed resource, and each unknown principal that "
+        "is close to a known one. The events are applied all the same."
     )
     notes: list[str]
 
@@ -114,9 +114,9 @@ class Permissions:
         with contextlib.suppress(UnavailableError):
             await self.barrier.cross([tenant])
         if found := await background.run(lambda: next(KnownNames(view, tenant).twins(events), None)):
-            event, name, twin = found
+            _, name, twin = found
             raise RefusalError(
-                f"{event.event_id}: {name!r} would be a new matter that differs from {twin!r} only in case or "
+                f"{name!r} would be a new matter that differs from {twin!r} only in case or "
                 "spaces, and neither one's walls would cover the other. Use the known id. No event was accepted."
             )
 
@@ -143,12 +143,10 @@ class Permissions:
         reply.ignored = await background.run(lambda: self._repeats(written))
         is_advised = 0 < len(events) <= _MOST_ADVISED
         targets = {each.target for each in events if is_advised or each.takes_access}
-        before = KnownNames(view, tenant, min(written, default=0))
-        documents = await background.run(
-            lambda: [name for name in paced(targets) if name.startswith("document:") and not before.has(name)]
-        )
-        published = await self._published(tenant, documents)
-        reply.unknown = await background.run(lambda: known.doubtful(events, published))
+        published, renamed = await self._published(tenant, [n for n in targets if n.startswith("document:")])
+        reply.unknown = await background.run(lambda: known.doubtful(events, published | renamed.keys()))
+        missed = dict.fromkeys(e.target for e in events if e.takes_access and e.target in renamed)
+        reply.unknown += (UnknownName(name=name, nearest=renamed[name], renamed=True) for name in missed)
         found = dict.fromkeys(each.note() for each in reply.unknown[:_MOST_NOTES])
 
         def advise() -> None:
@@ -171,14 +169,17 @@ class Permissions:
                     ignored.append(event.event_id)
         return ignored
 
-    async def _published(self, tenant: str, targets: Sequence[str]) -> set[str]:
-        """Returns the targets that are published documents, or none while Elasticsearch cannot say."""
+    async def _published(self, tenant: str, targets: Sequence[str]) -> tuple[set[str], dict[str, str]]:
+        """Returns the published targets and the renamed ones' new names, or none while Elasticsearch cannot say."""
         by_key = {document_key(tenant, target.removeprefix("document:")): target for target in targets}
         try:
-            found = await asyncio.wait_for(self.receipts.get(by_key), _RECEIPTS_SECONDS)
+            async with asyncio.timeout(_RECEIPTS_SECONDS):
+                found = await self.receipts.get(by_key)
+                renamed = await self.receipts.renamed(tenant, found)
         except (TimeoutError, UnavailableError):
-            return set()
-        return {by_key[key] for key, receipts in found.items() if receipts.last_upsert}
+            return set(), {}
+        published = {by_key[key] for key, receipts in found.items() if receipts.last_upsert}
+        return published, {by_key[key]: f"document:{ids[0]}" for key, ids in renamed.items()}
 
 
 def _encoded(event: PermissionChange) -> bytes:

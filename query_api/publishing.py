@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,6 +38,9 @@ class Ingest(BaseModel):
     origin: str | None = None
     trace: str = Field(description="Names the event in every stage's log lines.")
     fingerprint: str | None = Field(None, description="Equal for two events with the same body and metadata.")
+    renamed_to: list[str] = Field(
+        [], description="The ids under which the document goes on, if it was renamed."
+    )
 
 
 class Ingests(BaseModel):
@@ -58,18 +61,20 @@ class Publishing:
         events = await asyncio.gather(*map(self._stored, await self.versions.given(checked, unversioned)))
         events += await self._purges_of_former_ids(events)
         await self.producer.send(DOCUMENT_CHANGES, events)
-        receipts, manifests = [Receipt.of(event) for event in events], {}
+        receipts, manifests, renamed = [Receipt.of(event) for event in events], {}, {}
         # The indexer records them too. Doing it here keeps a document's next version above this one.
         with contextlib.suppress(UnavailableError):
             await self.stores.receipts.accept(events)
             manifests = await self.live.corpus.indexes.manifests.get({each.revision.key for each in receipts})
+            removed = await self.stores.receipts.get(e.revision.key for e in receipts if e.op != "upsert")
+            renamed = await self.stores.receipts.renamed(asker.tenant, removed)
         # Only a late version is told its fate at once, since nothing else would draw its sender's eye to it.
         beaten = {
             each.revision: m
             for each in receipts
             if (m := manifests.get(each.revision.key)) and m.revision > each.revision
         }
-        return Ingests(events=[_ingest(each, beaten.get(each.revision), None) for each in receipts])
+        return Ingests(events=[_ingest(each, beaten.get(each.revision), None, renamed) for each in receipts])
 
     async def ingests(self, asker: Asker, documents: Sequence[str]) -> Ingests:
         keys = [document_key(asker.tenant, document) for document in dict.fromkeys(documents)]
@@ -78,9 +83,10 @@ class Publishing:
             self.live.corpus.indexes.manifests.get(keys),
             self.stores.erasures.get(keys),
         )
+        renamed = await self.stores.receipts.renamed(asker.tenant, receipts)
         return Ingests(
             events=[
-                _ingest(each, manifests.get(key), erasures.get(key))
+                _ingest(each, manifests.get(key), erasures.get(key), renamed)
                 for key in keys
                 for each in receipts.get(key, Receipts()).events
             ]
@@ -125,7 +131,9 @@ class Publishing:
         return event.model_copy(update=bodiless | {"blob": name, "blob_is_text": event.text is not None})
 
 
-def _ingest(receipt: Receipt, manifest: Manifest | None, erasure: Erasure | None) -> Ingest:
+def _ingest(
+    receipt: Receipt, manifest: Manifest | None, erasure: Erasure | None, renamed: Mapping[str, list[str]]
+) -> Ingest:
     revision, state = receipt.revision, _state(receipt, manifest, erasure)
     stuck = erasure.cause if erasure and (receipt.op, state) == ("purge", "pending") else None
     return Ingest(
@@ -135,6 +143,7 @@ def _ingest(receipt: Receipt, manifest: Manifest | None, erasure: Erasure | None
         state=state,
         trace=revision.trace,
         cause=receipt.cause if state == "dead" else stuck,
+        renamed_to=renamed.get(revision.key, []),
     )
 
 

@@ -51,6 +51,8 @@ class Receipts(BaseModel):
     earlier: dict[str, int] = {}
     # The ids that the document was renamed from, each with the versions of this one that took it over.
     former: dict[str, tuple[int, ...]] = {}
+    # The ids that were renamed from this one.
+    successors: tuple[str, ...] = ()
 
     @property
     def last_upsert(self) -> Receipt | None:
@@ -61,6 +63,11 @@ class Receipts(BaseModel):
         """Returns the highest event's op. A delete does not hide a purge before it."""
         is_purged = next((each.op for each in self.events if each.op != "delete"), None) == "purge"
         return "purge" if is_purged else self.events[0].op
+
+    @property
+    def renamed_to(self) -> tuple[str, ...]:
+        """Returns the successors, unless this id has a file again."""
+        return () if self.events and self.standing == "upsert" else self.successors
 
     def has_use_for(self, version: int, blob: str) -> bool:
         """Returns whether an upsert that Kafka accepted, and that can be indexed, may have that body."""

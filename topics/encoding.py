@@ -50,7 +50,11 @@ class Codec(Generic[M]):
         return _HEADER_BYTES if value[:_HEADER_BYTES] in self._writers else None
 
     def decode(self, value: bytes | None) -> M:
-        if value is None or not value.startswith(_MARKER):
+        if value is None:
+            raise UnreadableMessageError(
+                "The message has no value. A tombstone undoes nothing in this topic."
+            )
+        if not value.startswith(_MARKER):
             raise UnreadableMessageError(
                 "The message is not Avro in single-object encoding: it does not start with the bytes C3 01."
             )

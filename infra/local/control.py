@@ -55,12 +55,15 @@ def roll_call(layout: Layout) -> None:
 def wait_until_ready(
     layout: Layout, names: Collection[str], before: State, progress: Callable[[str], None]
 ) -> None:
-    """Fails as soon as one of the parts has failed more often than it had `before`."""
-    began = time.monotonic()
+    """Fails as soon as one of the parts fails. One that already ran `before` may be hung, and may be replaced once."""
+    began, allowed = (
+        time.monotonic(),
+        {name: part.failures + part.ready for name, part in before.parts.items()},
+    )
     waiting = [part for part in read_plan(layout) if part.name in names]
     for state in _states(layout):
         for name in (name for name in state.parts if name in names):
-            if state.parts[name].failures > (before.parts[name].failures if name in before.parts else 0):
+            if state.parts[name].failures > allowed.get(name, 0):
                 raise PrivityError(state.parts[name].last_failure)
         for part in list(waiting):
             # The supervisor probes a process only until its first answer, so ask again now.

@@ -1,12 +1,13 @@
 """Each document's latest events, so that a publisher can learn what became of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from functools import partial
 
 from infra.stores.elastic import Elastic
 from infra.stores.records import Records
 from schemas.documents import DocumentChange, Revision
+from schemas.names import document_key
 from schemas.receipts import Receipt, Receipts
 
 _KEPT = 10
@@ -17,10 +18,37 @@ class ReceiptStore(Records[Receipts]):
         super().__init__(elastic, index, Receipts, name=_name)
 
     async def accept(self, events: Iterable[DocumentChange]) -> None:
-        by_document = defaultdict(list)
+        by_document, by_former_id = defaultdict(list), defaultdict(set)
         for event in events:
             by_document[event.revision().key].append(event)
+            for name in event.renamed_from if event.op == "upsert" else ():
+                by_former_id[document_key(event.tenant, name)].add(event.document)
         await self.update({key: partial(accepted, some) for key, some in by_document.items()})
+        await self.update({key: partial(_succeeded, names) for key, names in by_former_id.items()})
+
+    async def forget(self, revisions: Iterable[Revision]) -> None:
+        by_document = defaultdict(set)
+        for revision in revisions:
+            by_document[revision.key].add(revision)
+        await self.update({key: partial(_without, some) for key, some in by_document.items()})
+
+    async def renamed(self, tenant: str, receipts: Mapping[str, Receipts]) -> dict[str, list[str]]:
+        """Returns, by key, the ids under which the renamed ones go on unpurged, through any number of renames."""
+        return {key: ids for key, each in receipts.items() if (ids := await self._present_ids(tenant, each))}
+
+    async def _present_ids(self, tenant: str, receipts: Receipts) -> list[str]:
+        found, seen, names = list[str](), set[str](), set(receipts.renamed_to)
+        while names:
+            seen |= names
+            known = await self.get(document_key(tenant, name) for name in names)
+            later = {name: known.get(document_key(tenant, name), Receipts()) for name in names}
+            found += (
+                name
+                for name, each in later.items()
+                if each.events and each.standing != "purge" and not each.renamed_to
+            )
+            names = {name for each in later.values() for name in each.renamed_to} - seen
+        return sorted(found)
 
     async def fail(self, revision: Revision, cause: str | None) -> None:
         """With no cause, the event is being tried again."""
@@ -32,7 +60,19 @@ class ReceiptStore(Records[Receipts]):
 
 
 def _name(receipts: Receipts) -> str:
-    return "{0.tenant}/{0.document}".format(receipts.events[0].revision)
+    return "{0.tenant}/{0.document}".format(receipts.events[0].revision) if receipts.events else ""
+
+
+def _succeeded(names: Set[str], before: Receipts | None) -> Receipts:
+    before = before or Receipts()
+    return before.model_copy(update={"successors": tuple(sorted({*before.successors, *names}))})
+
+
+def _without(revisions: Set[Revision], before: Receipts | None) -> Receipts:
+    before, versions = before or Receipts(), {each.version for each in revisions}
+    events = tuple(each for each in before.events if each.revision not in revisions)
+    former = {name: tuple(sorted(set(some) - versions)) for name, some in before.former.items()}
+    return before.model_copy(update={"events": events, "former": former})
 
 
 def accepted(events: list[DocumentChange], before: Receipts | None) -> Receipts:
@@ -56,4 +96,4 @@ def _merged(news: list[Receipt], before: Receipts | None) -> Receipts:
     older = [each for each in latest[_KEPT:] if each not in last]
     earlier = {each.identity: each.revision.version for each in older} | (before.earlier if before else {})
     events = tuple(each for each in latest if each not in older)
-    return Receipts(events=events, earlier=earlier, former=before.former if before else {})
+    return (before or Receipts()).model_copy(update={"events": events, "earlier": earlier})

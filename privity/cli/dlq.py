@@ -97,7 +97,8 @@ def _settle(
                 done.append(letter.id)
                 if letter.topic == "permission-changes":
                     warn(
-                        f"{letter.id} ({letter.key}) closes nothing now. If it took access away, send that again."
+                        f"{letter.id} ({letter.key or 'no key'}) closes nothing now. "
+                        "If it took access away, send that again."
                     )
         return done, refusals
 

@@ -136,11 +136,15 @@ def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
     for name in unknown:
         warn(f"{name} has never been published. Check its spelling.")
     named, former = reply["events"][: len(documents)], reply["events"][len(documents) :]
+    renamed = [each for each in named if each["renamed_to"]]
+    for each in renamed:
+        present = " and ".join(each["renamed_to"])
+        warn(f"{each['document']} was renamed, and goes on as {present}. {op.capitalize()} that too.")
     lines = [f"{each['document']}: {each['state']}" for each in named if each["document"] not in unknown]
     lines += (f"{each['document']}: purged as it was before its file was renamed" for each in former)
     show(as_json, reply, lines)
-    # A script that carries out an order to destroy must not take a typo for success.
-    raise typer.Exit(1 if unknown and op == "purge" else 0)
+    # A script that carries out an order to destroy must not take a typo, or a former name, for success.
+    raise typer.Exit(1 if (unknown or renamed) and op == "purge" else 0)
 
 
 def _was_published(client: Client, document: str) -> bool:

@@ -147,7 +147,8 @@ def _change(tenant: str | None, as_json: bool, new: bool = False, **fields: Any)
     for note in reply["notes"]:
         if not (new and NEVER_SEEN in note):
             warn(note)
-    show(as_json, reply, [f"In force from offset {reply['offset']} of the permission log."])
+    done = "Recorded at" if event.op == "dismiss" else "In force from"
+    show(as_json, reply, [f"{done} offset {reply['offset']} of the permission log."])
     if reply["unknown"] and not new:
         warn(
             "It is applied as typed, so it may have missed. Run it again with the right name, or with --new."

@@ -27,6 +27,6 @@ async def lost_blobs(stores: Stores, indexes: Indexes, manifests: Iterable[Manif
 def lost_blobs_problem(lost: Sequence[Manifest]) -> str:
     examples = ", ".join(f"{each.revision.tenant}/{each.revision.document}" for each in lost[:3])
     return (
-        f"The blob store lacks blobs of {len(lost):,} documents, such as {examples}. Restore them, or run `privity "
-        "rebuild`, which makes text and vectors again and gives each lost original a dead letter."
+        f"The blob store lacks blobs of {len(lost):,} of the documents, such as {examples}. Restore them, or run "
+        "`privity rebuild`, which makes text and vectors again and gives each lost original a dead letter."
     )

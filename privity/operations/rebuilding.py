@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
+from infra.patience import patiently
 from infra.stores.stores import Stores
 from privity.bootstrap.access import following
 from privity.bootstrap.catalog import with_signing_key
@@ -11,6 +12,7 @@ from privity.bootstrap.models import Models
 from privity.bootstrap.stages import chunking, eraser
 from privity.operations.backfill import Backfill
 from privity.operations.generations import wanted_generation
+from privity.operations.lost_changes import lost_changes
 from processors.pipeline import FORMAT
 from processors.pipeline.aligning import Aligner
 from processors.pipeline.embedding import Embedding
@@ -50,6 +52,12 @@ async def rebuild(
         for _ in range(_MOST_ROUNDS):
             if await backfill.catch_up() <= _FEW_DOCUMENTS:
                 break
+        lost = await patiently(lambda: lost_changes(connections, stores.of(target)))
+        for each in lost:
+            name = f"{each.revision.tenant}/{each.revision.document}"
+            progress(f"The log has lost the {each.op} of {name}. Send it again.")
+        # Or a publisher would take them for sent, and never send them again.
+        await stores.receipts.forget(each.revision for each in lost)
         await _switch(stores, target)
         progress(f"Switched to {target.name}")
         # The stages write to the new indexes from here on. This covers what they still wrote to the old.

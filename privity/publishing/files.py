@@ -58,7 +58,10 @@ def find(paths: Sequence[Path], prefix: str | None) -> Found:
         root = Path(os.path.normpath(given.expanduser().absolute()))
         base = root if root.is_dir() else root.parent
         first = (base.name if prefix is None else prefix).strip("/")
-        found.roots.add(Root(base, unicodedata.normalize("NFC", readable(first)) + "/" * bool(first)))
+        found.roots.update(
+            Root(folder, unicodedata.normalize("NFC", readable(start)) + "/" * bool(start))
+            for folder, start in _roots(base, first)
+        )
         for path in _walk(root, found) if root.is_dir() else [root]:
             try:
                 name = "/".join(filter(None, (first, path.relative_to(base).as_posix())))
@@ -74,6 +77,15 @@ def find(paths: Sequence[Path], prefix: str | None) -> Found:
                 )
     found.files = list(by_id.values())
     return found
+
+
+def _roots(folder: Path, prefix: str) -> Iterator[tuple[Path, str]]:
+    """Yields the folder, and each above it with the prefix that it would have. A file may have come from there."""
+    yield folder, prefix
+    yield from ((above, above.name) for above in folder.parents if above.name)
+    while prefix.endswith(f"/{folder.name}") and folder.name:
+        folder, prefix = folder.parent, prefix.rpartition("/")[0]
+        yield folder, prefix
 
 
 def readable(path: str | Path) -> str:

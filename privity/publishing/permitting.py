@@ -72,6 +72,8 @@ def _renamed(outcome: Outcome, before: Predecessors, restriction: list[str] | No
         return (
             f"{new} is {old}, renamed, and is published closed, as the two ids' permissions disagree. {check}"
         )
+    if before.documents[0].displaced:
+        return f"{new} is published closed, since it has the bytes that {old} had until now. {check}"
     return (
         f"{new} is published closed, since it may be {old}, edited, whose file is gone. {check} "
         "If it is the same document, `privity delete` the old id."

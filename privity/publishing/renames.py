@@ -5,16 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
 from privity.client import Client, Json, retried
-from privity.publishing.files import File, Found, Root
+from privity.publishing.files import File, Found
 from processors.parsing.limits import Limits
 from processors.parsing.parser import Parser
 from schemas.errors import PrivityError
 
 _DOCUMENTS_A_REQUEST = 32
+_FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Vanished:
     has_permissions: bool
     guarded: bool
     sketch: str | None
+    # Another file has taken its path.
+    displaced: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,9 @@ class Renames:
     def __init__(self, client: Client, found: Found, matter: str | None, limits: Limits) -> None:
         self._client, self._found, self._matter = client, found, matter
         self._parser = Parser(limits)
-        self._names_in = cache(_names_in)
-        # By their contents, the documents that are still where they were published from.
-        self._present: dict[str, list[str]] = {}
+        self._names_in, self._hash_of = cache(_names_in), cache(File.content_hash)
+        # By the contents that they were published with, the documents whose paths are still there.
+        self._present: dict[str, list[File]] = {}
 
     def close(self) -> None:
         self._parser.close()
@@ -58,7 +62,11 @@ class Renames:
         if not is_new and self._published.get(file.document, {}).get("content_hash") == content_hash:
             return Predecessors()
         same = self._by_content.get(content_hash, [])
-        live, twins = [each for each in same if each.op == "upsert"], self._present.get(content_hash, [])
+        live, present = [each for each in same if each.op == "upsert"], self._present.get(content_hash, [])
+        twins = [each.document for each in present if self._hash_of(each) in (content_hash, None)]
+        displaced = [self._published[name] for name in sorted({each.document for each in present} - {*twins})]
+        if guarded := [each for each in self._described(displaced, displaced=True) if each.guarded]:
+            return Predecessors([*guarded, *(each for each in live if each.guarded)], sure=False)
         if twins:
             # It may as well be one more copy of a file that is still there, and only its path can tell.
             same = [each for each in live if _is_nearer(file.document, each.document, twins)]
@@ -88,7 +96,7 @@ class Renames:
         ]
         new = (file for file in self._found.files if guarded and file.document not in self._published)
         # One more copy of a template says nothing of where a vanished copy went.
-        found_again = {file.content_hash() for file in new} - self._present.keys()
+        found_again = {self._hash_of(file) for file in new} - self._present.keys()
         return [each for each in guarded if each.content_hash not in found_again]
 
     def _resembling(self, file: File, content: bytes) -> list[Vanished]:
@@ -115,22 +123,26 @@ class Renames:
 
     @cached_property
     def _by_content(self) -> dict[str, list[Vanished]]:
-        here, gone = {file.document for file in self._found.files}, list[Json]()
+        here, gone = {file.document: file for file in self._found.files}, list[Json]()
         for name, published in self._published.items():
-            if name not in here and any(self._is_gone(root, published) for root in self._found.roots):
+            file, is_gone = (here[name], False) if name in here else self._located(published)
+            if is_gone:
                 gone.append(published)
-            elif name in here and published["op"] == "upsert":
-                self._present.setdefault(published["content_hash"], []).append(name)
+            elif file and published["op"] == "upsert":
+                self._present.setdefault(published["content_hash"], []).append(file)
         found = defaultdict(list)
-        for at in range(0, len(gone), _DOCUMENTS_A_REQUEST):
-            some = gone[at : at + _DOCUMENTS_A_REQUEST]
+        for each in self._described(gone):
+            found[each.content_hash].append(each)
+        return found
+
+    def _described(self, documents: list[Json], displaced: bool = False) -> Iterator[Vanished]:
+        for at in range(0, len(documents), _DOCUMENTS_A_REQUEST):
+            some = documents[at : at + _DOCUMENTS_A_REQUEST]
             reply = retried(
                 self._client.get, "/v1/guards", document=[e["document"] for e in some], matter=self._matter
             )
-            for published, guard in zip(some, reply["documents"], strict=True):
-                content_hash = published["content_hash"]
-                found[content_hash].append(Vanished(op=published["op"], content_hash=content_hash, **guard))
-        return found
+            for each, guard in zip(some, reply["documents"], strict=True):
+                yield Vanished(op=each["op"], content_hash=each["content_hash"], displaced=displaced, **guard)
 
     def _listed(self, prefix: str) -> Iterator[Json]:
         page: Json = {"next": ""}
@@ -138,18 +150,19 @@ class Renames:
             page = retried(self._client.get, "/v1/published", prefix=prefix, cursor=page["next"] or None)
             yield from page["documents"]
 
-    def _is_gone(self, root: Root, published: Json) -> bool:
-        """An id tells the path that it came from, and its origin proves that this was under the root."""
+    def _located(self, published: Json) -> tuple[File | None, bool]:
+        """Returns the file that a document came from, if that was under a root, and whether it is gone.
+
+        An id tells the path, and its origin proves it.
+        """
         name = published["document"]
-        for form in ("NFC", "NFD") if name.startswith(root.prefix) else ():
+        roots = (root for root in self._found.roots if name.startswith(root.prefix) and "\0" not in name)
+        for root, form in product(roots, _FORMS):
             parts = unicodedata.normalize(form, name.removeprefix(root.prefix)).split("/")
-            if (
-                ".." not in parts
-                and "\0" not in name
-                and File(root.folder.joinpath(*parts), name).origin == published["origin"]
-            ):
-                return self._is_missing(root.folder, parts)
-        return False
+            file = File(root.folder.joinpath(*parts), name)
+            if ".." not in parts and file.origin == published["origin"]:
+                return file, self._is_missing(root.folder, parts)
+        return None, False
 
     def _is_missing(self, folder: Path, parts: Sequence[str]) -> bool:
         """Goes by listings, since a share that ignores case would find nda.pdf after its rename to NDA.pdf."""

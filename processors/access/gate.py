@@ -1,5 +1,6 @@
 """Clears askers, and checks every candidate against the view, since the indexes may lag."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -30,9 +31,10 @@ class Gate:
     def clearance_at(self, asker: Asker, scopes: frozenset[Scope], offset: int) -> Clearance:
         view = self._view
         if (unreadable := view.closing(asker.tenant, offset)) is not None:
+            command = shlex.join(["privity", "dismiss", str(unreadable), "--tenant", asker.tenant])
             raise NeedsOperatorError(
                 f"Current permissions are unknown: the event at offset {unreadable} of the permission log "
-                f"is unreadable. Its sender must send it again, then run `privity dismiss {unreadable}`."
+                f"is unreadable. Its sender must send it again, then run `{command}`."
             )
         principals = view.principals(asker.tenant, asker.principal, offset)
         last_change = view.last_change(_tenants(asker, scopes), offset)

@@ -21,8 +21,11 @@ _LONG_NAME = 7
 class UnknownName(BaseModel):
     name: str
     nearest: str | None = Field(description="The known name that is most like it.")
+    renamed: bool = Field(False, description="It is a former id of the document that `nearest` names.")
 
     def note(self) -> str:
+        if self.renamed:
+            return f"{self.name} was renamed. Did you mean {self.nearest}?"
         advice = f"Did you mean {self.nearest}?" if self.nearest else "Check its spelling."
         return f"{self.name} {NEVER_SEEN}. {advice}"
 
@@ -112,7 +115,10 @@ class KnownNames:
         kind, _, bare = name.partition(":")
         local = bare.partition("@")[0]
         # The same id as a user for a group, or the other way round, and an address with or without its domain.
-        for other in (f"user:{bare}", f"group:{bare}", f"{kind}:{local}"):
+        alike = [f"user:{bare}", f"group:{bare}", f"{kind}:{local}"]
+        # Several names that were typed as one.
+        listed = [each.strip() for each in name.replace(";", ",").split(",")]
+        for other in (*alike, *listed, *(f"{kind}:{each}" for each in listed)):
             if self.has(other):
                 return other
         addresses = "SELECT name FROM names WHERE tenant = ? AND name > ? AND name < ? AND established < ?"

@@ -52,6 +52,42 @@ def test_a_moved_file_keeps_every_guard_and_its_old_id_is_retired(firm, share):
     assert readers(firm, "2024/nda.txt") == set()
 
 
+def test_a_file_moved_into_a_folder_that_is_published_alone_keeps_its_guards(firm, share):
+    (share / "signed").mkdir()
+    (share / "2024" / "nda.txt").rename(share / "signed" / "nda.txt")
+    firm.run(
+        "publish",
+        share / "signed",
+        "--prefix",
+        "acme/signed",
+        *(f"--allow=user:{user}" for user in USERS),
+        "--wait",
+    )
+    assert (readers(firm, "signed/nda.txt"), readers(firm, "2024/nda.txt")) == ({"ana"}, set())
+
+
+def test_a_file_whose_old_name_another_has_taken_is_published_closed(firm, share):
+    (share / "2024" / "nda.txt").rename(share / "archived.txt")
+    (share / "2024" / "nda.txt").write_text("A new draft is to follow.")
+    assert any("had until now" in note for note in publish(firm, share)["notes"])
+    assert (readers(firm, "archived.txt"), readers(firm, "2024/nda.txt")) == (set(), {"ana"})
+    firm.change("unrestrict", "document:acme/archived.txt")
+    assert readers(firm, "archived.txt") == {"ana"}
+
+
+def test_a_wall_or_a_removal_on_a_former_id_names_the_present_one(firm, share):
+    for old, new in (("2024/nda.txt", "second.txt"), ("second.txt", "third.txt")):
+        (share / old).rename(share / new)
+        publish(firm, share)
+    wall = firm.run("deny", "document:acme/2024/nda.txt", "user:ana", code=1)
+    assert "was renamed. Did you mean document:acme/third.txt?" in wall.stderr
+    assert "goes on as acme/third.txt" in firm.run("delete", "acme/second.txt").stderr
+    (purge,) = firm.call(
+        "POST", "/v1/documents", json={"events": [{"document": "acme/2024/nda.txt", "op": "purge"}]}
+    )["events"]
+    assert purge["renamed_to"] == ["acme/third.txt"]
+
+
 def test_a_copy_is_no_rename_and_nor_is_the_same_file_under_another_root(firm, share, tmp_path):
     shutil.copy(share / "2024" / "nda.txt", share / "copy.txt")
     publish(firm, share)

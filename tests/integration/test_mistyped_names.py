@@ -25,7 +25,9 @@ def test_every_reply_lists_the_names_however_large_the_batch(firm):
         for name in ("matter:Heron", "document:published")
     ]
     for _ in range(2):
-        assert firm.changes(walls)["unknown"] == [{"name": "matter:Heron", "nearest": "matter:heron"}]
+        assert firm.changes(walls)["unknown"] == [
+            {"name": "matter:Heron", "nearest": "matter:heron", "renamed": False}
+        ]
 
 
 def test_a_wall_that_comes_before_its_document_holds(firm):

@@ -1,5 +1,6 @@
 """A view is bound to what the log holds, so a restore can never bring a walled reader back."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -39,6 +40,8 @@ def test_a_view_from_before_a_restore_refuses_until_the_log_is_adopted(restorabl
     with broker.local.stopped(["kafka"]):
         shutil.copytree(data, tmp_path / "backup")
     until(lambda: firm.open("bob", "memo").is_success)
+    (late := tmp_path / "late.txt").write_text(TEXT)
+    firm.run("publish", late, "--prefix", "", "--wait")
     lost = [
         ("deny", "document:memo", "user:cy"),
         ("revoke", "document:memo", "user:di"),
@@ -81,10 +84,13 @@ def test_a_view_from_before_a_restore_refuses_until_the_log_is_adopted(restorabl
     assert [(e["op"], e["target"], *e["principals"]) for e in listed["lost"]] == lost
     firm.change("revoke", "document:memo", "user:di")
     assert "--adopt-permission-log" in refusal(firm)
-    adoption = deployment.json("rebuild", "--adopt-permission-log", "--wait")
-    assert [event["sent_again"] for event in adoption["lost"]] == [False, True, True]
+    adoption = deployment.run("rebuild", "--adopt-permission-log", "--wait", "--json")
+    assert [event["sent_again"] for event in json.loads(adoption.stdout)["lost"]] == [False, True, True]
+    assert f"lost the upsert of {firm.tenant}/late.txt" in adoption.stderr
     deployment.wait_until_ready()
     assert [firm.open(user, "memo").status_code for user in ("bob", "cy", "di", "ed")] == [404, 200, 404, 404]
+    assert firm.ingest("late.txt") == []
+    assert "1 searchable" in firm.run("publish", late, "--prefix", "", "--wait").stdout
     with closing(sqlite3.connect(next(views.rglob("api.*.lost-*")))) as kept:
         assert kept.execute("SELECT count(*) FROM events WHERE op = 'revoke'").fetchone() == (1,)
     until(lambda: deployment.run("doctor", code=None).returncode == 0)

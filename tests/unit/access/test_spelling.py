@@ -42,6 +42,8 @@ def event(op, target, *principals, **fields):
         (("suspend", "user:margaret"), {"user:margaret": "user:margaret@firm.com"}),
         (("suspend", "user:margret@frim.com"), {"user:margret@frim.com": "user:margaret@firm.com"}),
         (("suspend", "user:bob@firm.com"), {"user:bob@firm.com": "user:bob"}),
+        (("deny", "matter:heron", "user:zacharias,user:bob"), {"user:zacharias,user:bob": "user:bob"}),
+        (("deny", "matter:heron", "user:zacharias; bob"), {"user:zacharias; bob": "user:bob"}),
         (("suspend", "user:newcomer"), {}),
         (("grant", "matter:anything", "user:bobb"), {}),
     ],

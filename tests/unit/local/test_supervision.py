@@ -102,3 +102,11 @@ def test_a_program_that_stays_hung_is_replaced(bench):
     hung.suspend()
     bench.wait_until_replaced("indexer", hung)
     bench.wait_until(lambda: "it has hung" in bench.stack.log("indexer").read_text())
+
+
+def test_up_waits_for_a_hung_program_to_be_replaced(bench):
+    bench.up(program := replace(bench.program("indexer"), hang_seconds=1))
+    hung = bench.process("indexer")
+    hung.suspend()
+    bench.up(program)
+    assert bench.process("indexer") != hung
