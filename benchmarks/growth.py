@@ -73,6 +73,8 @@ def main(folder: Path) -> None:
         name: psutil.Process(pid)
         for name, pid in LocalStack(settings.home, settings.cache).processes().items()
     }
+    # Elasticsearch runs under a launcher.
+    (processes["lexical"],) = processes["lexical"].children()
     for stretch in (range(500), range(500, 4500), range(4500, 5000)):
         operate(partial(seed, paragraphs, stretch))
         spent = {name: -sum(each.cpu_times()[:2]) for name, each in processes.items()}

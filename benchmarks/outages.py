@@ -3,13 +3,14 @@
 python -m benchmarks.outages
 """
 
-import os
-import signal
 import time
+
+import psutil
 
 from benchmarks.timing import reader, wait_for
 from infra.local.stack import LocalStack
 from infra.settings import load_settings
+from tests.support.deployment import suspended
 
 if __name__ == "__main__":
     settings = load_settings()
@@ -23,8 +24,5 @@ if __name__ == "__main__":
 
         for name in ("vectors", "lexical", "kafka"):
             wait_for(lambda: search()[:2] == (200, []))
-            os.kill(processes[name], signal.SIGSTOP)
-            try:
+            with suspended(psutil.Process(processes[name])):
                 print(f"{name} paused (status, degraded, seconds):", search(), search())
-            finally:
-                os.kill(processes[name], signal.SIGCONT)
