@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test lint bench reference constraints
+.PHONY: install demo test unit-tests server-tests lint bench reference constraints
 
 install: $(VENV)/installed
 
@@ -17,8 +17,15 @@ $(VENV)/installed: pyproject.toml constraints.txt
 demo: install
 	$(BIN)/privity demo
 
+# The tests on servers mostly wait, so the unit tests run beside them.
 test: install
-	$(BIN)/pytest
+	$(MAKE) --no-print-directory --jobs 2 --keep-going unit-tests server-tests
+
+unit-tests: install
+	$(BIN)/pytest --quiet tests/unit
+
+server-tests: install
+	$(BIN)/pytest --ignore tests/unit
 
 lint: install
 	$(BIN)/ruff check .

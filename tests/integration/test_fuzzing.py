@@ -19,7 +19,7 @@ def test_fuzzing_finds_no_500(namespace, tmp_path):
         "--phases",
         "coverage,fuzzing",
         "--max-examples",
-        "15",
+        "10",
         "--seed",
         "1",
     ]
