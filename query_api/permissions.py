@@ -114,7 +114,7 @@ class Permissions:
         with contextlib.suppress(UnavailableError):
             await self.barrier.cross([tenant])
         if found := await background.run(lambda: next(KnownNames(view, tenant).twins(events), None)):
-            _, name, twin = found
+            name, twin = found
             raise RefusalError(
                 f"{name!r} would be a new matter that differs from {twin!r} only in case or "
                 "spaces, and neither one's walls would cover the other. Use the known id. No event was accepted."

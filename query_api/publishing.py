@@ -64,9 +64,9 @@ class Publishing:
         receipts, manifests, renamed = [Receipt.of(event) for event in events], {}, {}
         # The indexer records them too. Doing it here keeps a document's next version above this one.
         with contextlib.suppress(UnavailableError):
-            await self.stores.receipts.accept(events)
+            known = await self.stores.receipts.accept(events)
             manifests = await self.live.corpus.indexes.manifests.get({each.revision.key for each in receipts})
-            removed = await self.stores.receipts.get(e.revision.key for e in receipts if e.op != "upsert")
+            removed = {e.revision.key: known[e.revision.key] for e in receipts if e.op != "upsert"}
             renamed = await self.stores.receipts.renamed(asker.tenant, removed)
         # Only a late version is told its fate at once, since nothing else would draw its sender's eye to it.
         beaten = {

@@ -41,7 +41,8 @@ class Versions:
             self.stores.receipts.get(wanted), self.live.corpus.indexes.manifests.get(wanted)
         )
         for event in unseen:
-            known[event.revision().key] = accepted([event], known.get(event.revision().key))
+            key = event.revision().key
+            known[key] = accepted([event], known.get(key))
         highest = {key: manifest.revision.version for key, manifest in manifests.items()}
         for key, receipts in known.items():
             versions = (each.revision.version for each in receipts.events)

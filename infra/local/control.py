@@ -56,10 +56,8 @@ def wait_until_ready(
     layout: Layout, names: Collection[str], before: State, progress: Callable[[str], None]
 ) -> None:
     """Fails as soon as one of the parts fails. One that already ran `before` may be hung, and may be replaced once."""
-    began, allowed = (
-        time.monotonic(),
-        {name: part.failures + part.ready for name, part in before.parts.items()},
-    )
+    began = time.monotonic()
+    allowed = {name: part.failures + part.ready for name, part in before.parts.items()}
     waiting = [part for part in read_plan(layout) if part.name in names]
     for state in _states(layout):
         for name in (name for name in state.parts if name in names):

@@ -17,14 +17,16 @@ class ReceiptStore(Records[Receipts]):
     def __init__(self, elastic: Elastic, index: str) -> None:
         super().__init__(elastic, index, Receipts, name=_name)
 
-    async def accept(self, events: Iterable[DocumentChange]) -> None:
+    async def accept(self, events: Iterable[DocumentChange]) -> dict[str, Receipts]:
+        """Records the events, and returns by key the receipts of their documents and of those ones' former ids."""
         by_document, by_former_id = defaultdict(list), defaultdict(set)
         for event in events:
             by_document[event.revision().key].append(event)
             for name in event.renamed_from if event.op == "upsert" else ():
                 by_former_id[document_key(event.tenant, name)].add(event.document)
-        await self.update({key: partial(accepted, some) for key, some in by_document.items()})
-        await self.update({key: partial(_succeeded, names) for key, names in by_former_id.items()})
+        own = await self.update({key: partial(accepted, some) for key, some in by_document.items()})
+        former = await self.update({key: partial(_succeeded, names) for key, names in by_former_id.items()})
+        return own | former
 
     async def forget(self, revisions: Iterable[Revision]) -> None:
         by_document = defaultdict(set)

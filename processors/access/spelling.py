@@ -55,14 +55,14 @@ class KnownNames:
             found.append(UnknownName(name=name, nearest=nearest))
         return found
 
-    def twins(self, events: Sequence[PermissionChange]) -> Iterator[tuple[PermissionChange, str, str]]:
-        """Yields (event, new matter, known matter) where the two differ only in case or spaces."""
+    def twins(self, events: Sequence[PermissionChange]) -> Iterator[tuple[str, str]]:
+        """Yields (new matter, known matter) where the two differ only in case or spaces."""
         new: dict[str, str] = {}
         for event in paced(events):
             for name in self.new_matters(event):
                 twin = next(self._spelt_like(name), None) or new.setdefault(spelling(name), name)
                 if twin != name:
-                    yield event, name, twin
+                    yield name, twin
 
     def new_matters(self, event: PermissionChange) -> list[str]:
         names = event.names()[:2] if event.establishes else []

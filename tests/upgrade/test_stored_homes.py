@@ -51,8 +51,7 @@ def test_each_event_has_the_state_that_it_had_and_nothing_is_amiss(upgraded):
     deployment, said = upgraded
     names = list(dict.fromkeys(each["document"] for each in said["ingest"]))
     events = deployment.firm("default").call("GET", "/v1/ingest", params={"document": names})["events"]
-    # Later releases may add fields.
-    assert [{name: each[name] for name in said["ingest"][0]} for each in events] == said["ingest"]
+    assert events == [each | {"renamed_to": []} for each in said["ingest"]]
     assert deployment.dead_letters() == [] and deployment.json("doctor")["healthy"]
 
 

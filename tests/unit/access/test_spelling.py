@@ -70,4 +70,4 @@ def test_taking_access_away_names_what_it_may_have_missed(log, change, expected)
     ],
 )
 def test_no_matter_is_created_beside_one_that_differs_only_in_case_or_spaces(log, events, twin):
-    assert next((known for _, _, known in KnownNames(log.view, "default").twins(events)), None) == twin
+    assert next((known for _, known in KnownNames(log.view, "default").twins(events)), None) == twin
