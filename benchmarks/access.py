@@ -16,12 +16,12 @@ from statistics import fmean
 
 import numpy as np
 
-from benchmarks.corpus import administrator, change, publish, settle, texts
-from benchmarks.timing import reader
-from infra.stores.prepared import Prepared
-from privity.bootstrap.connections import Connections
-from privity.bootstrap.models import Models
-from privity.cli.running import operate
+from benchmarks.support.corpus import administrator, change, publish, settle, texts
+from benchmarks.support.timing import reader
+from infra.blobs.prepared import PreparedBlobs
+from privity.cli.running import run_operation
+from privity.wiring.connections import Connections
+from privity.wiring.models import Models
 from schemas.names import document_key
 
 # Each takes access away, and then gives it back.
@@ -92,7 +92,7 @@ def few_permitted(folder: Path, users: int = 20) -> None:
         indexes = await connections.stores.live()
         embedder, prepared = (
             Models(connections.settings).embedder_of(indexes.generation),
-            Prepared(connections.stores.blobs, indexes.generation),
+            PreparedBlobs(connections.stores.blobs, indexes.generation),
         )
         shares, empty, words = [], 0, 0
         for user, documents in allowed.items():
@@ -122,7 +122,7 @@ def few_permitted(folder: Path, users: int = 20) -> None:
             f"0.1% permitted: {fmean(shares):.1%} of the exact top ten; {empty} empty lists for {words} words"
         )
 
-    operate(measure)
+    run_operation(measure)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from infra.models.source import DEFAULT_EMBEDDER, ModelSource
 from infra.models.window import load_window
 from processors.parsing.parser import Parser
 from processors.text.analysis import Window, analyse
-from tests.unit.text.drafting import contract
+from tests.unit.processors.text.drafting import contract
 
 
 class RoughWindow:

@@ -15,7 +15,7 @@ from infra.models.source import DEFAULT_EMBEDDER, ModelSource
 from infra.models.window import load_window
 from processors.parsing.parser import Parser
 from processors.text.analysis import Window, analyse
-from schemas.text import Chunk, ParsedText
+from schemas.model.text import Chunk, ParsedText
 
 # Deliberately cruder than the chunker's rules, so that the reader sees the candidates and not its choice.
 _NUMBERED_LINE = re.compile(

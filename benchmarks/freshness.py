@@ -10,10 +10,10 @@ import time
 import uuid
 from pathlib import Path
 
-from benchmarks.corpus import administrator, change, labels, publish, settle, texts
-from benchmarks.timing import load, percentiles, reader, summary, timed, wait_for
-from privity.cli.running import operate
-from topics.backlog import pending
+from benchmarks.support.corpus import administrator, change, labels, publish, settle, texts
+from benchmarks.support.timing import load, percentiles, reader, summary, timed, wait_for
+from privity.cli.running import run_operation
+from topics.backlog import pending_events
 
 TEN_PAGES, TRIES = 30_000, 20
 
@@ -59,9 +59,9 @@ def main(folder: Path) -> None:
         publish(admin, burst, ("user:cy",))
         print("a grant, behind the burst:", percentiles([timed(lambda n=n: grant(n)) for n in names]))
         print("a delete, behind the burst:", percentiles([timed(lambda n=n: delete(n)) for n in names]))
-        print("events still waiting:", operate(lambda connections: pending(connections.admin)))
+        print("events still waiting:", run_operation(lambda connections: pending_events(connections.admin)))
         print("search, during the burst:", summary(load("/v1/search", searches, 2, 30)))
-        print("events still waiting:", operate(lambda connections: pending(connections.admin)))
+        print("events still waiting:", run_operation(lambda connections: pending_events(connections.admin)))
         admin.post("/v1/documents", {"events": [{"document": name, "op": "purge"} for name in burst]})
         settle()
         print(f"over after {time.monotonic() - began:.0f} s")

@@ -14,18 +14,18 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.corpus import administrator, change, publish, settle, texts
-from benchmarks.timing import percentiles, reader, timed
+from benchmarks.support.corpus import administrator, change, publish, settle, texts
+from benchmarks.support.timing import percentiles, reader, timed
+from infra.blobs.prepared import PreparedBlobs
 from infra.local.stack import LocalStack
 from infra.settings import load_settings
-from infra.stores.prepared import Prepared
-from privity.bootstrap.connections import Connections
-from privity.bootstrap.models import Models
-from privity.cli.running import operate
+from privity.cli.running import run_operation
+from privity.wiring.connections import Connections
+from privity.wiring.models import Models
 from processors.text.analysis import analyse
-from schemas.documents import Revision
-from schemas.names import number
-from schemas.text import ParsedText
+from schemas.events.documents import Revision
+from schemas.model.text import ParsedText
+from schemas.names import hash63
 
 TEMPLATES, MATTER = 50, 10
 
@@ -44,10 +44,10 @@ async def seed(paragraphs: list[str], numbers: range, connections: Connections) 
     generation = (await connections.stores.catalog()).live
     window, prepared = (
         Models(connections.settings).window_of(generation),
-        Prepared(connections.stores.blobs, generation),
+        PreparedBlobs(connections.stores.blobs, generation),
     )
     hashes = [
-        [number(c.embedded_text) for c in analyse(ParsedText(document(paragraphs, n)), window, "a").chunks]
+        [hash63(c.embedded_text) for c in analyse(ParsedText(document(paragraphs, n)), window, "a").chunks]
         for n in range(TEMPLATES)
     ]
     for n in numbers:
@@ -76,7 +76,7 @@ def main(folder: Path) -> None:
     # Elasticsearch runs under a launcher.
     (processes["lexical"],) = processes["lexical"].children()
     for stretch in (range(500), range(500, 4500), range(4500, 5000)):
-        operate(partial(seed, paragraphs, stretch))
+        run_operation(partial(seed, paragraphs, stretch))
         spent = {name: -sum(each.cpu_times()[:2]) for name, each in processes.items()}
         with administrator() as admin:
             change(
@@ -87,7 +87,7 @@ def main(folder: Path) -> None:
         settle()
         if len(stretch) > 500:
             continue
-        print(f"at {operate(chunks):,} chunks, after the last 500 documents:")
+        print(f"at {run_operation(chunks):,} chunks, after the last 500 documents:")
         for name, each in processes.items():
             print(
                 f"   {name}: {spent[name] + sum(each.cpu_times()[:2]):.1f} s, {each.memory_info().rss >> 20} MB"

@@ -9,11 +9,11 @@ import time
 import uuid
 from pathlib import Path
 
-from benchmarks.corpus import administrator, publish, settle, texts
-from infra.stores.prepared import Prepared
-from privity.bootstrap.connections import Connections
-from privity.bootstrap.models import Models
-from privity.cli.running import operate
+from benchmarks.support.corpus import administrator, publish, settle, texts
+from infra.blobs.prepared import PreparedBlobs
+from privity.cli.running import run_operation
+from privity.wiring.connections import Connections
+from privity.wiring.models import Models
 from schemas.names import document_key
 
 DOCUMENTS = 150
@@ -29,7 +29,7 @@ def main(folder: Path) -> None:
 
         async def bare(connections: Connections) -> tuple[int, float]:
             indexes = await connections.stores.live()
-            prepared = Prepared(connections.stores.blobs, indexes.generation)
+            prepared = PreparedBlobs(connections.stores.blobs, indexes.generation)
             manifests = await indexes.manifests.get(document_key(tenant, name) for name in documents)
             chunked = [await prepared.chunks(each.revision) for each in manifests.values()]
             passages = [
@@ -39,7 +39,7 @@ def main(folder: Path) -> None:
             embedder.embed_passages(passages)
             return len(passages), time.monotonic() - began
 
-        chunks, alone = operate(bare)
+        chunks, alone = run_operation(bare)
         admin.post("/v1/documents", {"events": [{"document": name, "op": "purge"} for name in documents]})
     print(
         f"{len(documents)} documents, {characters:,} characters, {chunks:,} chunks: {whole:.1f} s to searchable"

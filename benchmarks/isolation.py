@@ -18,13 +18,13 @@ from pathlib import Path
 
 from confluent_kafka import Producer
 
-from benchmarks.corpus import administrator, change, labels, publish, settle
-from benchmarks.timing import load, reader, summary, timed
+from benchmarks.support.corpus import administrator, change, labels, publish, settle
+from benchmarks.support.timing import load, reader, summary, timed
 from infra.settings import load_settings
-from privity.bootstrap.connections import Connections
-from privity.client import connect, retried
+from privity.client import connect, with_retries
+from privity.wiring.connections import Connections
 from schemas.errors import UnavailableError
-from schemas.permissions import PermissionChange
+from schemas.events.permissions import PermissionChange
 from topics.declarations import PERMISSION_CHANGES
 
 MATTER, BURST, USERS, GROUPS, MATTERS = 20_000, 280_000, 20_000, 500, 2000
@@ -158,7 +158,7 @@ def audits(tenant: str) -> None:
         ("disclosures", {"user": "7"}),
     ]
     with connect(load_settings(), tenant, ["auditor"]) as auditor:
-        retried(auditor.get, "/v1/me")
+        with_retries(auditor.get, "/v1/me")
         for tool, fields in questions:
             positional = ("document", "user") if tool in ("who", "explain", "access") else ()
             arguments = [

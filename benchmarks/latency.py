@@ -11,8 +11,8 @@ from statistics import fmean
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks.corpus import labels
-from benchmarks.timing import load, percentiles, reader, summary, timed
+from benchmarks.support.corpus import labels
+from benchmarks.support.timing import load, percentiles, reader, summary, timed
 from privity.evaluation.metrics import ranking
 
 

@@ -10,10 +10,10 @@ from contextlib import closing
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.chunking import RoughWindow
-from benchmarks.timing import timed
+from benchmarks.support.timing import timed
 from processors.parsing.parser import Parser
 from processors.text.analysis import analyse
-from tests.unit.text.drafting import contract
+from tests.unit.processors.text.drafting import contract
 
 
 def pdf(pages: int) -> bytes:

@@ -7,7 +7,7 @@ import time
 
 import psutil
 
-from benchmarks.timing import reader, wait_for
+from benchmarks.support.timing import reader, wait_for
 from infra.local.stack import LocalStack
 from infra.settings import load_settings
 from tests.support.deployment import suspended

@@ -12,13 +12,13 @@ import uuid
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.corpus import administrator, change, labels, numbers, settle, texts
-from benchmarks.questions import OFF_TOPIC, Parts, as_people_type
-from benchmarks.timing import reader
+from benchmarks.support.corpus import administrator, change, labels, numbers, settle, texts
+from benchmarks.support.questions import OFF_TOPIC, Parts, as_people_type
+from benchmarks.support.timing import reader
 from privity.client import Client
-from privity.evaluation.labels import Labelled
+from privity.evaluation.labels import LabelledQuestion
 from privity.evaluation.metrics import recall_within
-from privity.evaluation.scoring import Trial, evaluate
+from privity.evaluation.scoring import EvaluationOptions, evaluate
 
 STEPS = {
     "BM25 with word pairs": {"alpha": 0, "rerank": False, "interpret": False},
@@ -28,7 +28,7 @@ STEPS = {
 }
 
 
-def report(name: str, client: Client, asked: list[Labelled], trial: Trial) -> None:
+def report(name: str, client: Client, asked: list[LabelledQuestion], trial: EvaluationOptions) -> None:
     found = evaluate(client, asked, trial, lambda _: None)
     print(f"{name} (n={len(asked)}):", {measure: round(value, 3) for measure, value in found["mean"].items()})
     for subset, scores in found["subsets"].items() if len(found["subsets"]) > 1 else ():
@@ -45,7 +45,7 @@ def steps(folder: Path, sample: int) -> None:
                 name,
                 client,
                 [each for each in labels(folder, sample) if each.answerable],
-                Trial(ask=False, options=options),
+                EvaluationOptions(ask=False, options=options),
             )
 
 
@@ -55,14 +55,14 @@ def typed(folder: Path, sample: int) -> None:
     names = numbers(documents)
     with reader() as client:
         if not client.post("/v1/cards", {"filters": {"documents": ["0.txt"]}})["documents"]:
-            report("as labelled", client, [each for each, _ in pairs], Trial(ask=False))
+            report("as labelled", client, [each for each, _ in pairs], EvaluationOptions(ask=False))
             return
         renamed = [each.model_copy(update={"about": names[each.about]}) for each, _ in pairs]
-        report("renamed", client, renamed, Trial(ask=False))
+        report("renamed", client, renamed, EvaluationOptions(ask=False))
         reworded = [
             each.model_copy(update={"question": pair[1]}) for each, pair in zip(renamed, pairs, strict=True)
         ]
-        report("renamed and reworded", client, reworded, Trial(ask=False))
+        report("renamed and reworded", client, reworded, EvaluationOptions(ask=False))
 
 
 def answers(folder: Path, sample: int) -> None:
@@ -71,22 +71,22 @@ def answers(folder: Path, sample: int) -> None:
         asked = [each for each in everything if each.subset == "contractnli"] + [
             e for e in some if e.subset != "contractnli"
         ]
-        report("answers", client, asked, Trial(search=False))
+        report("answers", client, asked, EvaluationOptions(search=False))
         report(
             "off topic",
             client,
-            [Labelled(question=each, relevant=[]) for each in OFF_TOPIC],
-            Trial(search=False),
+            [LabelledQuestion(question=each, relevant=[]) for each in OFF_TOPIC],
+            EvaluationOptions(search=False),
         )
         follow_ups(client, some, everything)
     forbidden(list({each.about: each for each in some}.values()))
 
 
-def follow_ups(client: Client, some: list[Labelled], everything: list[Labelled]) -> None:
+def follow_ups(client: Client, some: list[LabelledQuestion], everything: list[LabelledQuestion]) -> None:
     """The recall is that of the reply's citations."""
     rng, recalls = random.Random(0), {"in full": [], "same document": [], "same question": []}
 
-    def asked(question: str, after: Labelled | None = None) -> list:
+    def asked(question: str, after: LabelledQuestion | None = None) -> list:
         conversation = after and client.post("/v1/ask", {"question": after.question})["conversation"]
         return client.post("/v1/ask", {"question": question, "conversation": conversation})["citations"]
 
@@ -114,7 +114,7 @@ def follow_ups(client: Client, some: list[Labelled], everything: list[Labelled])
     )
 
 
-def forbidden(asked: list[Labelled]) -> None:
+def forbidden(asked: list[LabelledQuestion]) -> None:
     """Each question comes from a user who may read every document but its own."""
     users = {uuid.uuid4().hex: each for each in asked}
     with administrator() as admin:

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.corpus import texts
-from processors.text.sketch import resembles, sketch
+from benchmarks.support.corpus import texts
+from processors.text.language.sketch import resembles, sketch
 
 
 def edited(text: str, others: list[str], share: float, rng: random.Random) -> str:

@@ -9,9 +9,9 @@ import resource
 import time
 from collections.abc import Iterator
 
-from benchmarks.timing import percentiles, timed
-from processors.access.fold import Fold
-from schemas.permissions import PermissionChange
+from benchmarks.support.timing import percentiles, timed
+from processors.access.following.fold import ViewWriter
+from schemas.events.permissions import PermissionChange
 from tests.support.views import folding
 from topics.declarations import PERMISSION_CHANGES
 from topics.reader import Record
@@ -49,7 +49,7 @@ def main() -> None:
     )
     records = (Record(0, offset, 0, None, value) for offset, value in enumerate(encoded))
     with folding() as log:
-        fold = Fold(log.view)
+        fold = ViewWriter(log.view)
         while batch := list(itertools.islice(records, 20_000)):
             began = time.perf_counter()
             fold.apply(batch, lambda: batch[-1].offset + 1)

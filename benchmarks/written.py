@@ -11,8 +11,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from benchmarks.corpus import labels
-from benchmarks.timing import load, percentiles, summary
+from benchmarks.support.corpus import labels
+from benchmarks.support.timing import load, percentiles, summary
 
 
 async def complete(request: web.Request) -> web.StreamResponse:

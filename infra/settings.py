@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
 
 from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, Device
-from schemas.errors import PrivityError, describe
+from schemas.errors import PrivityError, describe_invalid
 from schemas.names import Tenant
 
 _PREFIX = "PRIVITY_"
@@ -156,20 +156,20 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         raise PrivityError(f"The settings in {file} cannot be read: {error}") from None
 
 
-def variable(name: str) -> str:
+def env_var(name: str) -> str:
     return _PREFIX + name.upper()
 
 
 def _validated(values: dict[str, Any], file: Path | None) -> Settings:
     def spelt(name: str) -> str:
-        return f"{name} in {file}" if file else variable(name)
+        return f"{name} in {file}" if file else env_var(name)
 
     for name in values.keys() - Settings.model_fields.keys():
         close = difflib.get_close_matches(name, Settings.model_fields, n=1)
-        hint = f" Did you mean {close[0] if file else variable(close[0])}?" if close else ""
+        hint = f" Did you mean {close[0] if file else env_var(close[0])}?" if close else ""
         raise PrivityError(f"{spelt(name)} is not a setting.{hint}")
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
-        name, _, problem = describe(error).partition(": ")
+        name, _, problem = describe_invalid(error).partition(": ")
         raise PrivityError(f"{spelt(name)} is invalid: {problem}") from None

@@ -11,15 +11,15 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_e
 
 from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack
-from infra.settings import Settings, variable
-from privity.bootstrap.signing import local_token
+from infra.settings import Settings, env_var
+from privity.wiring.local_tokens import local_token
 from schemas.errors import NeedsOperatorError, PrivityError, UnavailableError
 from schemas.names import DEFAULT_TENANT
 
 Json = dict[str, Any]
 
 # For a request that can safely be repeated, so that a restart of the API or of a store is waited out.
-retried = Retrying(
+with_retries = Retrying(
     retry=retry_if_exception_type(UnavailableError),
     wait=wait_exponential(0.2, max=2),
     stop=stop_after_delay(60),
@@ -45,10 +45,10 @@ class Client:
         self.http.close()
 
     def get(self, path: str, **parameters: Any) -> Json:
-        return self.call("GET", path, params=given(parameters))
+        return self.call("GET", path, params=without_nones(parameters))
 
     def post(self, path: str, body: Json, **parameters: Any) -> Json:
-        return self.call("POST", path, json=body, params=given(parameters))
+        return self.call("POST", path, json=body, params=without_nones(parameters))
 
     def events(self, path: str, body: Json) -> Iterator[tuple[str, str]]:
         """(name, data) of each server-sent event."""
@@ -56,7 +56,7 @@ class Client:
             with self.http.stream("POST", path, json=body, timeout=httpx.Timeout(None, connect=5)) as reply:
                 if not reply.is_success:
                     reply.read()
-                    raise refusal(reply)
+                    raise error_from(reply)
                 lines = filter(None, reply.iter_lines())
                 for name, data in zip(lines, lines, strict=False):
                     if name == "event: error":
@@ -74,12 +74,12 @@ class Client:
         except httpx.TransportError as error:
             raise self._silence(error) from None
         if not reply.is_success:
-            raise refusal(reply)
+            raise error_from(reply)
         body: Json = reply.json()
         return body
 
 
-def refusal(reply: httpx.Response) -> PrivityError:
+def error_from(reply: httpx.Response) -> PrivityError:
     is_problem = reply.headers.get("content-type") == "application/problem+json"
     detail = reply.json()["detail"] if is_problem else f"{reply.url} answered {reply.status_code}."
     if is_problem and reply.json()["type"] == NeedsOperatorError.problem_type:
@@ -87,7 +87,7 @@ def refusal(reply: httpx.Response) -> PrivityError:
     return UnavailableError(detail) if reply.status_code in (429, 502, 503, 504) else PrivityError(detail)
 
 
-def given(fields: Json) -> Json:
+def without_nones(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -99,18 +99,18 @@ def connect(
     url = settings.url or (local.api if local else None)
     if url is None:
         raise PrivityError(
-            f"There is no local stack in {settings.home}. Run `privity up`, or set {variable('url')}."
+            f"There is no local stack in {settings.home}. Run `privity up`, or set {env_var('url')}."
         )
     is_local = local is not None and url.replace("//localhost:", f"//{LOOPBACK}:") == local.api
     hint = " Start it with `privity up`." if is_local else ""
     if settings.token is not None and user is None:
         client = Client(url, settings.token.get_secret_value(), hint)
         if tenant is not None and (actual := client.get("/v1/me")["tenant"]) != tenant:
-            raise PrivityError(f"{variable('token')} is for the tenant {actual}, not {tenant}.")
+            raise PrivityError(f"{env_var('token')} is for the tenant {actual}, not {tenant}.")
         return client
     if not is_local:
         cause = "--as works on the local stack only" if user else f"{url} is not the local stack"
-        raise PrivityError(f"{cause}. Set {variable('token')} to a token from your identity provider.")
+        raise PrivityError(f"{cause}. Set {env_var('token')} to a token from your identity provider.")
     name = user.removeprefix("user:") if user else getpass.getuser()
     return Client(url, local_token(settings.home, name, tenant or DEFAULT_TENANT, roles), hint)
 

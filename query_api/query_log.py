@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import structlog
 
 from query_api.metrics import STEPS
-from schemas.access import Clearance
-from schemas.messages import QueryRecord, Shown
-from schemas.passages import Citation, Copy, Passage
+from schemas.events.internal import QueryRecord, Shown
+from schemas.model.access import Clearance
+from schemas.model.citations import Citation, Copy, Passage
 from topics.declarations import QUERY_LOG
 from topics.producer import Producer
 
@@ -40,7 +40,7 @@ class QueryLog:
             await self._producer.send(QUERY_LOG, parts)
 
 
-def spans(citations: Iterable[Citation]) -> list[Shown]:
+def shown_spans(citations: Iterable[Citation]) -> list[Shown]:
     return [
         Shown(
             tenant=each.tenant, document=each.document, version=each.version, start=each.start, end=each.end

@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-WAY_BACK = "Restore the topic, or accept it as it now is with `privity rebuild --adopt-permission-log`."
+HOW_TO_RECOVER = "Restore the topic, or accept it as it now is with `privity rebuild --adopt-permission-log`."
 
 
 class PrivityError(Exception):
@@ -33,11 +33,11 @@ class AnotherHistoryError(NeedsOperatorError):
     def __init__(self) -> None:
         super().__init__(
             "Current permissions are unknown: the permission topic no longer holds events that were read from it, "
-            f"as after a restore, and they may have taken access away. {WAY_BACK}"
+            f"as after a restore, and they may have taken access away. {HOW_TO_RECOVER}"
         )
 
 
-def describe(error: ValidationError) -> str:
+def describe_invalid(error: ValidationError) -> str:
     """Which fields are wrong and how, without echoing a document's body."""
     problems = [
         ": ".join(filter(None, (".".join(map(str, e["loc"])), e["msg"].removeprefix("Value error, "))))

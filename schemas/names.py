@@ -50,7 +50,7 @@ def canonical_principal(text: str) -> str:
     return canonical_name(text, ("user", "group", EVERYONE))
 
 
-def spelling(name: str) -> str:
+def loose_spelling(name: str) -> str:
     """Returns the name without letter case, spaces or invisible characters, which people do not tell apart."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return "".join(each for each in plain if each.isprintable() and not each.isspace())
@@ -62,7 +62,7 @@ def digest(*parts: str) -> bytes:
     return hashlib.blake2b(joined.encode(), digest_size=16).digest()
 
 
-def number(*parts: str) -> int:
+def hash63(*parts: str) -> int:
     """A name as a 63-bit number. The indexes filter on these, so no user's text enters a filter."""
     return int.from_bytes(digest(*parts)[:8]) >> 1
 

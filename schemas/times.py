@@ -12,6 +12,6 @@ def parse_time(text: str) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def day_number(text: str | None) -> int:
+def day_ordinal(text: str | None) -> int:
     """The calendar day as written, counted from 1. No date is 0."""
     return parse_time(text).toordinal() if text else 0

@@ -1,8 +1,8 @@
 """Reads the messages that pass between stages."""
 
-from schemas.catalog import Generation
-from schemas.documents import Revision
-from schemas.messages import PreparedDocument
+from schemas.events.documents import Revision
+from schemas.events.internal import PreparedDocument
+from schemas.model.catalog import Generation
 from topics.reader import Record
 
 

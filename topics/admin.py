@@ -37,14 +37,14 @@ _LEADER_TRIES = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class TopicShape:
     topic_id: str
     partitions: int
     copies: int
 
 
 @dataclass(frozen=True, slots=True)
-class Stamped:
+class TimedOffset:
     offset: int
     time: int
 
@@ -83,11 +83,11 @@ class Admin:
         found = await self._results(asked, tolerated=KafkaError.UNKNOWN_TOPIC_OR_PART)
         return not isinstance(found[name], KafkaException)
 
-    async def shape(self, topic: Topic[Any]) -> Shape:
+    async def shape(self, topic: Topic[Any]) -> TopicShape:
         name = self.cluster.topic(topic)
         asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)
         found = (await self._results(asked))[name]
-        return Shape(
+        return TopicShape(
             str(found.topic_id), len(found.partitions), min(len(each.replicas) for each in found.partitions)
         )
 
@@ -119,10 +119,10 @@ class Admin:
         found = await self._offsets(topic, None, OffsetSpec.for_timestamp(time))
         return {partition: offset for partition, offset in found.items() if offset >= 0}
 
-    async def first_since(self, topic: Topic[Any], partition: int, time: int) -> Stamped | None:
+    async def first_since(self, topic: Topic[Any], partition: int, time: int) -> TimedOffset | None:
         """Returns the first record at or after `time`, if there is one."""
         found = (await self._listed(topic, [partition], OffsetSpec.for_timestamp(time)))[partition]
-        return Stamped(found.offset, found.timestamp) if found.offset >= 0 else None
+        return TimedOffset(found.offset, found.timestamp) if found.offset >= 0 else None
 
     async def assigned(self, lane: Lane[Any]) -> set[int]:
         """Returns the partitions that some worker of the lane holds."""

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from schemas.messages import DeadLetter
+from schemas.events.internal import DeadLetter
 from topics.admin import Admin
 from topics.cluster import Cluster
 from topics.declarations import DEAD_LETTERS, DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES, TOPICS, Lane, Topic
@@ -16,13 +16,13 @@ _SOURCES = (DOCUMENT_CHANGES, PERMISSION_CHANGES)
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
+class Lag:
     events: int
     # When Kafka took the oldest of them, in milliseconds since 1970.
     since: int | None
 
 
-async def waiting(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collection[int] = ()) -> Waiting:
+async def lag_of(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collection[int] = ()) -> Lag:
     """Without `oldest`, it reads records only where it must tell them from what transactions leave behind."""
     committed, events, stamps = await admin.committed(lane), 0, list[int]()
     for partition, end in (await admin.ends(lane.topic)).items():
@@ -38,7 +38,7 @@ async def waiting(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Colle
             stamps.append(first[0])
             admin.known_events[place] = first[1]
         events += end - start
-    return Waiting(events, min(stamps, default=None))
+    return Lag(events, min(stamps, default=None))
 
 
 def _first_events(
@@ -49,33 +49,33 @@ def _first_events(
     It returns None when only transaction markers and aborted records remain, which no stage ever commits.
     """
     with Reader(cluster, topic, partition, start) as reader:
-        for record in reader.until(end, patience=5):
+        for record in reader.until(end, timeout=5):
             return record.time, reader.last_offset
         return (int(time.time() * 1000), -1) if reader.position < end else None
 
 
-async def pending(admin: Admin, lanes: Collection[Lane[Any]] = LANES) -> int:
+async def pending_events(admin: Admin, lanes: Collection[Lane[Any]] = LANES) -> int:
     # A stage produces before it commits, so an event that moves on during this count is met further down.
     total = 0
     for topic in TOPICS:
         lags = await asyncio.gather(
-            *(waiting(admin, lane, oldest=False) for lane in lanes if lane.topic is topic)
+            *(lag_of(admin, lane, oldest=False) for lane in lanes if lane.topic is topic)
         )
         total += max((lag.events for lag in lags), default=0)
     return total
 
 
-async def drained(admin: Admin) -> None:
-    while await pending(admin):  # noqa: ASYNC110 - the stages are other processes
+async def wait_until_drained(admin: Admin) -> None:
+    while await pending_events(admin):  # noqa: ASYNC110 - the stages are other processes
         await asyncio.sleep(0.25)
 
 
-async def dead_letters(admin: Admin) -> list[DeadLetter]:
+async def open_dead_letters(admin: Admin) -> list[DeadLetter]:
     """One letter for each event that is still dead, however often it was delivered."""
-    return [letter for letter in (await all_letters(admin)).values() if letter.state == "dead"]
+    return [letter for letter in (await all_dead_letters(admin)).values() if letter.state == "dead"]
 
 
-async def all_letters(admin: Admin) -> dict[str, DeadLetter]:
+async def all_dead_letters(admin: Admin) -> dict[str, DeadLetter]:
     end = (await admin.ends(DEAD_LETTERS, [0]))[0]
     records = await asyncio.to_thread(list, read_range(admin.cluster, DEAD_LETTERS, 0, 0, end))
     return {letter.id: letter for letter in (DEAD_LETTERS.codec.decode(r.value) for r in records)}

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from schemas.documents import DocumentChange
-from schemas.messages import AccessRecheck, DeadLetter, PreparedDocument, QueryRecord
-from schemas.permissions import PermissionChange
+from schemas.events.documents import DocumentChange
+from schemas.events.internal import AccessRecheck, DeadLetter, PreparedDocument, QueryRecord
+from schemas.events.permissions import PermissionChange
 from schemas.stages import StageName
 from topics.encoding import Codec, M
 

@@ -9,7 +9,7 @@ import fastavro
 from fastavro.schema import fingerprint, to_parsing_canonical_form
 from pydantic import BaseModel, ValidationError
 
-from schemas.errors import PrivityError, describe
+from schemas.errors import PrivityError, describe_invalid
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -76,4 +76,4 @@ class Codec(Generic[M]):
         try:
             return self._model.model_validate(fields)
         except ValidationError as error:
-            raise UnreadableMessageError(f"The event is invalid: {describe(error)}.") from None
+            raise UnreadableMessageError(f"The event is invalid: {describe_invalid(error)}.") from None

@@ -81,15 +81,15 @@ class Reader:
                 raise UnavailableError(f"{self._name} cannot be read: {error.str()}")
         return records
 
-    def until(self, end: int, patience: float = 20) -> Iterator[Record]:
+    def until(self, end: int, timeout: float = 20) -> Iterator[Record]:
         """The records below `end`. An open transaction ends them early, with `position` below `end`."""
         heard = time.monotonic()
         while self.position < end and not self.drained:
             if records := self.poll(0.5):
                 yield from (record for record in records if record.offset < end)
                 heard = time.monotonic()
-            elif time.monotonic() - heard > patience:
-                raise UnavailableError(f"Kafka sent nothing of {self._name} for {patience:.0f} s.")
+            elif time.monotonic() - heard > timeout:
+                raise UnavailableError(f"Kafka sent nothing of {self._name} for {timeout:.0f} s.")
 
     def __enter__(self) -> Self:
         return self

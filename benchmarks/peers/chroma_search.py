@@ -1,4 +1,4 @@
-"""Searches vectors with Chroma, in the peers' environment. `benchmarks.chroma` calls it.
+"""Searches vectors with Chroma, in the peers' environment. `benchmarks.peers.run_chroma` calls it.
 
 python chroma_search.py FOLDER
 """

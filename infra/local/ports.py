@@ -5,7 +5,7 @@ import socket
 from collections.abc import Iterable
 from pathlib import Path
 
-from infra.local.layout import Layout, read_json, write_json
+from infra.local.home import Home, read_json, write_json
 from schemas.errors import PrivityError
 
 LOOPBACK = "127.0.0.1"
@@ -25,34 +25,34 @@ def is_free(port: int) -> bool:
     return True
 
 
-def remembered(layout: Layout) -> dict[str, int]:
-    ports: dict[str, int] = read_json(layout.ports) or {}
+def remembered(home: Home) -> dict[str, int]:
+    ports: dict[str, int] = read_json(home.ports) or {}
     return ports
 
 
-def allocate(layout: Layout, cache: Path, names: Iterable[str]) -> dict[str, int]:
+def allocate(home: Home, cache: Path, names: Iterable[str]) -> dict[str, int]:
     """All the home's ports, after giving one to each name that has none."""
-    ports = remembered(layout)
+    ports = remembered(home)
     missing = [name for name in names if name not in ports]
     if not missing:
         return ports
 
     from filelock import FileLock
 
-    layout.create()
+    home.create()
     try:
         cache.mkdir(parents=True, exist_ok=True)
-        with FileLock(layout.run / "ports.lock"), FileLock(cache / "homes.lock"):
+        with FileLock(home.run / "ports.lock"), FileLock(cache / "homes.lock"):
             # A stopped home's ports look free. The list of homes in the shared cache keeps them reserved.
-            homes = {str(layout.home), *(read_json(cache / "homes.json") or [])}
+            homes = {str(home.path), *(read_json(cache / "homes.json") or [])}
             reserved = {home: _reserved_by(Path(home)) for home in homes}
             taken = {port for theirs in reserved.values() for port in theirs}
-            ports = remembered(layout)
+            ports = remembered(home)
             for name in missing:
                 if name not in ports:
                     ports[name] = _choose(name, taken | set(ports.values()))
-            write_json(layout.ports, ports, durable=True)
-            write_json(cache / "homes.json", sorted({str(layout.home), *filter(reserved.get, homes)}))
+            write_json(home.ports, ports, durable=True)
+            write_json(cache / "homes.json", sorted({str(home.path), *filter(reserved.get, homes)}))
     except OSError as error:
         raise PrivityError(
             f"Cannot reserve ports: {error}. PRIVITY_HOME and PRIVITY_CACHE must be writable."
@@ -62,7 +62,7 @@ def allocate(layout: Layout, cache: Path, names: Iterable[str]) -> dict[str, int
 
 def _reserved_by(home: Path) -> list[int]:
     try:
-        return list(remembered(Layout(home)).values())
+        return list(remembered(Home(home)).values())
     except OSError:
         return []
 

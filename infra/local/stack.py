@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-from infra.local import control, elasticsearch, holds, kafka, milvus, ports, starting
-from infra.local.credentials import USER, Credentials
-from infra.local.downloads import Downloads
-from infra.local.identity import find
-from infra.local.layout import Layout
-from infra.local.plan import Part
+from infra.local import ports
+from infra.local.home import Home
 from infra.local.ports import LOOPBACK
-from infra.local.state import read_state
+from infra.local.servers import elasticsearch, kafka, milvus
+from infra.local.servers.credentials import USER, Credentials
+from infra.local.servers.downloads import Downloads
+from infra.local.supervision import control, holds, starting
+from infra.local.supervision.plan import Part
+from infra.local.supervision.process_identity import find_process
+from infra.local.supervision.state import read_state
 from schemas.errors import PrivityError
 
 Server = Literal["kafka", "elasticsearch", "milvus"]
@@ -47,17 +49,17 @@ class Addresses:
 
 class LocalStack:
     def __init__(self, home: Path, cache: Path) -> None:
-        self._layout = Layout(home.expanduser().resolve())
+        self._home = Home(home.expanduser().resolve())
         self._cache = cache.expanduser().resolve()
-        self.credentials = Credentials(self._layout)
+        self.credentials = Credentials(self._home)
 
     def addresses(self) -> Addresses | None:
         """None when this home has no ports yet."""
-        known = ports.remembered(self._layout)
+        known = ports.remembered(self._home)
         if not known.keys() >= set(_ADDRESSED):
             return None
         broker, lexical, api = (f"{LOOPBACK}:{known[name]}" for name in _ADDRESSED)
-        return Addresses(broker, f"https://{lexical}", f"unix:{self._layout.milvus_socket}", f"http://{api}")
+        return Addresses(broker, f"https://{lexical}", f"unix:{self._home.milvus_socket}", f"http://{api}")
 
     def client_settings(self, server: Server) -> dict[str, str]:
         """Returns the settings, by name, that reach one of this home's servers. Before an `up` there are none."""
@@ -75,7 +77,7 @@ class LocalStack:
 
     def port(self, name: str) -> int:
         """Allocates on first use, together with those of `addresses`, and remembers."""
-        return ports.allocate(self._layout, self._cache, (*_ADDRESSED, name))[name]
+        return ports.allocate(self._home, self._cache, (*_ADDRESSED, name))[name]
 
     def install(self, servers: Collection[str], progress: Callable[[str], None]) -> None:
         if unknown := set(servers) - set(SERVERS):
@@ -96,59 +98,59 @@ class LocalStack:
         """
         self.port("api")
         self.install(servers, progress)
-        layout, downloads = self._layout, Downloads(self._cache, progress)
-        recipes = {name: partial(_PREPARE[name], layout, downloads, self.port) for name in servers}
+        home, downloads = self._home, Downloads(self._cache, progress)
+        recipes = {name: partial(_PREPARE[name], home, downloads, self.port) for name in servers}
         recipes |= {program.name: partial(_part, program) for program in programs}
         try:
             with self._alone():
                 if servers:
                     self.credentials.create()
-                starting.bring_up(layout, recipes, progress, unawaited)
+                starting.bring_up(home, recipes, progress, unawaited)
         except OSError as error:
-            raise PrivityError(f"Cannot start the local stack in {layout.home}: {error}.") from error
+            raise PrivityError(f"Cannot start the local stack in {home.path}: {error}.") from error
 
     def down(self) -> bool:
         """False when nothing ran."""
-        if not self._layout.run.exists():
+        if not self._home.run.exists():
             return False
         with self._alone():
-            return control.stop_everything(self._layout)
+            return control.stop_everything(self._home)
 
     def running(self) -> bool:
-        return read_state(self._layout).supervised()
+        return read_state(self._home).supervised()
 
     def processes(self) -> dict[str, int | None]:
         """The pid of each part of the latest `up`, or None where it is dead."""
-        found = {name: find(part.process) for name, part in read_state(self._layout).parts.items()}
+        found = {name: find_process(part.process) for name, part in read_state(self._home).parts.items()}
         return {name: process.pid if process else None for name, process in found.items()}
 
     def log(self, name: str) -> Path:
-        return self._layout.log(name)
+        return self._home.log(name)
 
     @contextmanager
     def stopped(self, names: Collection[str]) -> Iterator[None]:
         """Keep those parts stopped until the block ends, or the caller dies."""
-        layout, state = self._layout, read_state(self._layout)
+        home, state = self._home, read_state(self._home)
         if not state.supervised():
             raise PrivityError("The local stack is not running. Start it with `privity up`.")
         if unknown := set(names) - state.parts.keys():
             raise PrivityError(f"The local stack does not run {min(unknown)}.")
-        hold = holds.place(layout, names)
+        hold = holds.place(home, names)
         try:
-            control.wait_for(layout, lambda state: hold in state.holds)
+            control.wait_for(home, lambda state: hold in state.holds)
             yield
         finally:
-            before = read_state(layout)
-            holds.lift(layout, hold)
-            parts = control.wait_for(layout, lambda state: hold not in state.holds).parts
+            before = read_state(home)
+            holds.lift(home, hold)
+            parts = control.wait_for(home, lambda state: hold not in state.holds).parts
             freed = [name for name in names if name in parts and not parts[name].held]
-            control.wait_until_ready(layout, freed, before, lambda _: None)
+            control.wait_until_ready(home, freed, before, lambda _: None)
 
     def _alone(self) -> AbstractContextManager[object]:
         from filelock import FileLock
 
-        self._layout.create()
-        return FileLock(self._layout.run / "control.lock")
+        self._home.create()
+        return FileLock(self._home.run / "control.lock")
 
 
 def _part(program: Program) -> Part:

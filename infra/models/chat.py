@@ -11,17 +11,17 @@ from schemas.errors import UnavailableError
 
 _MOST_TOKENS = 1024
 _MOST_CHARACTERS = 16_000
-# A model that writes on and on gets this many times its patience for one reply.
+# A model that writes on and on gets this many times its timeout for one reply.
 _WHOLE_REPLY = 6
 
 
 class ChatModel:
-    def __init__(self, url: str, model: str, key: str | None, patience: float) -> None:
-        """`patience` is the longest wait for the first piece of text, and for each one after it."""
-        self._url, self._model, self._patience = f"{url}/chat/completions", model, patience
+    def __init__(self, url: str, model: str, key: str | None, timeout: float) -> None:
+        """`timeout` is the longest wait for the first piece of text, and for each one after it."""
+        self._url, self._model, self._timeout = f"{url}/chat/completions", model, timeout
         self._http = httpx.AsyncClient(
             headers={"Authorization": f"Bearer {key}"} if key else {},
-            timeout=patience,
+            timeout=timeout,
             # A proxy from the environment must not see documents that were meant for this machine.
             trust_env=httpx.URL(url).host not in ("127.0.0.1", "localhost", "::1"),
         )
@@ -31,7 +31,7 @@ class ChatModel:
 
     async def reply(self, system: str, user: str) -> str:
         try:
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(self._timeout):
                 reply = await self._http.post(self._url, json=self._body(system, user, stream=False))
             return str(reply.raise_for_status().json()["choices"][0]["message"]["content"])
         except (httpx.HTTPError, TimeoutError, ValueError, LookupError, TypeError) as error:
@@ -58,7 +58,7 @@ class ChatModel:
                         return
                     # Keep-alive lines would otherwise hold a stalled reply open for good.
                     late = time.monotonic() > min(
-                        heard + self._patience, started + _WHOLE_REPLY * self._patience
+                        heard + self._timeout, started + _WHOLE_REPLY * self._timeout
                     )
                     if late or length > _MOST_CHARACTERS or choice.get("finish_reason"):
                         raise TimeoutError

@@ -39,8 +39,8 @@ def load_spec(source: ModelSource, role: Role) -> ModelSpec:
 
 
 def _build(source: ModelSource, target: Path, progress: Callable[[str], None]) -> None:
-    from infra.models.conversion import convert
-    from infra.models.hub import download
+    from infra.models.conversion.convert import convert
+    from infra.models.conversion.download import download
 
     downloaded, staged = Path(f"{target}.download"), Path(f"{target}.partial")
     folder = source.folder()

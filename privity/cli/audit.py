@@ -12,9 +12,9 @@ from pydantic import BaseModel, ValidationError
 
 from infra.settings import load_settings
 from privity.cli.options import CsvOption, JsonOption, TenantOption, checked
-from privity.cli.output import say, show_table, warn
-from processors.access.audit import questions as asked
-from schemas.errors import PrivityError, describe
+from privity.terminal.output import say, show_table, warn
+from processors.audit import questions as asked
+from schemas.errors import PrivityError, describe_invalid
 
 commands = typer.Typer()
 audit = typer.Typer(help="Who could read what, when and why, and who was shown it.", no_args_is_help=True)
@@ -140,14 +140,14 @@ def verify(
     as_csv: CsvOption = False,
 ) -> None:
     """Check that the logs still begin with what a checkpoint covered. Exits 1 if not."""
-    from processors.access.audit.checkpoints import Checkpoint
+    from processors.audit.checkpoints import Checkpoint
 
     try:
         kept = Checkpoint.model_validate(
             json.loads(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes())
         )
     except ValueError as error:
-        cause = describe(error) if isinstance(error, ValidationError) else error
+        cause = describe_invalid(error) if isinstance(error, ValidationError) else error
         raise PrivityError(f"{file} is not what `privity audit checkpoint` prints: {cause}") from None
     found = _found("verify", kept, tenant)
     show_table(found, as_json, as_csv, f"Both logs are unchanged since {kept.taken:%Y-%m-%d %H:%M:%S} UTC.")
@@ -161,8 +161,8 @@ def _question(kind: type[BaseModel], start: str | None, end: str | None, **field
 
 
 def _found(tool: str, question: BaseModel | None, tenant: str | None) -> Any:
-    from infra.telemetry import configure_logs
-    from privity.operations import auditing
+    from infra.logs import configure_logs
+    from privity.operations import audit
 
     configure_logs("critical", "command")
-    return asyncio.run(auditing.audit(load_settings(), tenant, tool, question, _from_kafka.get()))
+    return asyncio.run(audit.audit(load_settings(), tenant, tool, question, _from_kafka.get()))

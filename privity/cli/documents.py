@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.settings import load_settings
-from privity.bootstrap.parsing import parse_limits
 from privity.cli.options import JsonOption, TenantOption, checked
-from privity.cli.output import counted, progress, show, warn
 from privity.client import Client, connect
-from schemas.documents import Metadata
+from privity.terminal.output import counted, progress, show, warn
+from privity.wiring.parsing import parse_limits
 from schemas.errors import PrivityError
+from schemas.events.documents import Metadata
 from schemas.names import canonical_id, canonical_principal
 
 if TYPE_CHECKING:
-    from privity.publishing.publication import Options
+    from privity.publishing.publication import PublishOptions
     from privity.publishing.report import Report
 
 commands = typer.Typer(rich_help_panel="Documents")
@@ -46,10 +46,10 @@ def publish(
     as_json: JsonOption = False,
 ) -> None:
     """Publish files and folders. Unchanged files are skipped."""
-    from privity.publishing.publication import Options
+    from privity.publishing.publication import PublishOptions
 
     settings = load_settings()
-    options = Options(
+    options = PublishOptions(
         [checked(canonical_principal, principal) for principal in allow or ()],
         None if matter is None else checked(canonical_id, matter.removeprefix("matter:")),
         checked(Metadata, collection=collection, tags=tuple(tag or ()), source=source, owner=owner),
@@ -71,12 +71,12 @@ def publish(
 
 
 def published(
-    client: Client, paths: list[Path], prefix: str | None, options: "Options", wait: bool
+    client: Client, paths: list[Path], prefix: str | None, options: "PublishOptions", wait: bool
 ) -> "Report":
-    from privity.publishing.files import find
+    from privity.publishing.files import find_files
     from privity.publishing.publication import Publication
 
-    found, publication = find(paths, prefix), Publication(client, options)
+    found, publication = find_files(paths, prefix), Publication(client, options)
     with progress("Sending", len(found.files)) as advance:
         publication.send(found, advance)
     if wait:

@@ -10,8 +10,8 @@ import typer
 
 from infra.settings import load_settings
 from privity.cli.options import As, JsonOption, TenantOption, checked
-from privity.cli.output import progress, show, table, warn
-from privity.client import connect, given
+from privity.client import connect, without_nones
+from privity.terminal.output import progress, show, table, warn
 
 commands = typer.Typer(rich_help_panel="Questions")
 
@@ -52,8 +52,8 @@ def evaluate(
         return
     labelled = labels.read_labels(questions, prefix, settings.encodings)
     labelled = labels.sampled(labelled, sample, seed) if sample else labelled
-    trial = scoring.Trial(
-        k, budget, search, ask, given({"alpha": alpha, "rerank": rerank, "interpret": interpret})
+    trial = scoring.EvaluationOptions(
+        k, budget, search, ask, without_nones({"alpha": alpha, "rerank": rerank, "interpret": interpret})
     )
     with connect(settings, tenant, user=user) as client, progress("Asking", len(labelled)) as advance:
         report = scoring.evaluate(client, labelled, trial, advance)
@@ -70,24 +70,24 @@ def evaluate(
 def _review(
     user: str | None, size: int, seed: int, start: str | None, tenant: str | None, as_json: bool
 ) -> None:
-    from infra.telemetry import configure_logs
+    from infra.logs import configure_logs
     from privity.evaluation import review_sample, scoring
-    from privity.operations.auditing import audit
-    from processors.access.audit.findings import Disclosures
-    from processors.access.audit.questions import DisclosuresQuestion
-    from processors.access.audit.spreadsheet import as_csv, shown
+    from privity.operations.audit import audit
+    from processors.audit.csv_export import as_csv, cell_text
+    from processors.audit.findings import Disclosures
+    from processors.audit.questions import DisclosuresQuestion
 
     configure_logs("critical", "command")
     settings, question = load_settings(), checked(DisclosuresQuestion, questions=True, **{"from": start})
     found = Disclosures.model_validate(asyncio.run(audit(settings, tenant, "disclosures", question)))
     chosen = review_sample.stratified(found.disclosures, size, seed)
     with connect(settings, tenant, user=user) as client:
-        rows = list(review_sample.rows(chosen, scoring.Texts(client)))
+        rows = list(review_sample.rows(chosen, scoring.DocumentTexts(client)))
     warn(
         ", ".join(f"{count} {name}" for name, count in Counter(row[0] for row in rows).items())
         or "Nobody has asked yet."
     )
     if as_json:
-        show(True, [dict(zip(review_sample.COLUMNS, map(shown, row), strict=True)) for row in rows], [])
+        show(True, [dict(zip(review_sample.COLUMNS, map(cell_text, row), strict=True)) for row in rows], [])
     else:
         sys.stdout.buffer.write(as_csv(review_sample.COLUMNS, rows))

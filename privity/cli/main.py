@@ -10,7 +10,7 @@ import typer
 
 from privity.cli import (
     audit,
-    dlq,
+    dead_letters,
     documents,
     evaluation,
     operations,
@@ -20,7 +20,7 @@ from privity.cli import (
     review,
     stack,
 )
-from privity.cli.output import warn
+from privity.terminal.output import warn
 from schemas.errors import PrivityError
 
 app = typer.Typer(
@@ -40,7 +40,7 @@ for group in (
     review,
     evaluation,
     operations,
-    dlq,
+    dead_letters,
     processes,
 ):
     for command in group.commands.registered_commands:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from privity.cli.options import JsonOption, TenantOption, checked
-from privity.cli.output import counted, progress, say, show, table, warn
-from privity.cli.running import operate
-from processors.access.audit.questions import moment
+from privity.cli.running import run_operation
+from privity.terminal.output import counted, progress, say, show, table, warn
+from processors.audit.questions import parse_moment
 from schemas.stages import StageName
 
 if TYPE_CHECKING:
-    from privity.bootstrap.connections import Connections
+    from privity.wiring.connections import Connections
 
 commands = typer.Typer(rich_help_panel="Operations")
 
@@ -30,22 +30,22 @@ def replay(
     as_json: JsonOption = False,
 ) -> None:
     """Run a stage again over past events, for all tenants, while the stack serves."""
-    from privity.operations import replaying
-    from topics.backlog import drained
+    from privity.operations import replay
+    from topics.backlog import wait_until_drained
 
-    since = 0 if start == "beginning" else checked(moment, start)
+    since = 0 if start == "beginning" else checked(parse_moment, start)
 
-    async def run(connections: "Connections") -> list[replaying.Stretch]:
-        todo = await replaying.stretches(connections.admin, stage, since)
+    async def run(connections: "Connections") -> list[replay.ReplayRange]:
+        todo = await replay.replay_ranges(connections.admin, stage, since)
         if not dry_run:
             with progress("Replaying", sum(len(each.offsets) for each in todo)) as advance:
-                await replaying.replay(connections, stage, todo, advance)
+                await replay.replay(connections, stage, todo, advance)
             if wait:
-                await drained(connections.admin)
+                await wait_until_drained(connections.admin)
         return todo
 
     columns = ("lane", "topic", "partition", "first", "last")
-    todo = operate(run)
+    todo = run_operation(run)
     rows = [(s.lane.name, s.lane.topic.name, s.partition, s.offsets[0], s.offsets[-1]) for s in todo]
     events = sum(len(each.offsets) for each in todo)
     report = {
@@ -71,7 +71,7 @@ def doctor(
     """Check the processes, the topics, the model, and the stores against the manifests. Exits 1 on a fault."""
     from privity.operations.doctor import examine
 
-    checks = operate(lambda connections: examine(connections, repair), timeout=30, logs="critical")
+    checks = run_operation(lambda connections: examine(connections, repair), timeout=30, logs="critical")
     healthy = not any(problem.state == "failed" for check in checks for problem in check.problems)
     rows: list[tuple[str, str, str]] = []
     for check in checks:
@@ -107,8 +107,9 @@ def rebuild(
     as_json: JsonOption = False,
 ) -> None:
     """Make the indexes again from the logs, for all tenants, while queries go on."""
-    from privity.operations import adopting, rebuilding
-    from topics.backlog import drained
+    from privity.operations import adopt_permission_log
+    from privity.operations.rebuild import switchover
+    from topics.backlog import wait_until_drained
 
     if drop_previous and (rollback or adopt):
         raise typer.BadParameter("--drop-previous goes alone.")
@@ -117,30 +118,30 @@ def rebuild(
 
     lost: list[dict[str, Any]] = []
 
-    def tell(events: list[adopting.LostEvent]) -> None:
+    def tell(events: list[adopt_permission_log.LostEvent]) -> None:
         lost.extend(each.model_dump(mode="json") for each in events)
         for line in _lost_lines(lost):
             (warn if as_json else say)(line)
 
     async def run(connections: "Connections") -> str:
         if drop_previous:
-            await rebuilding.drop_standby(connections.stores)
+            await switchover.drop_standby(connections.stores)
             return (await connections.stores.catalog()).live.name
         if adopt:
-            await adopting.adopt(connections, tell)
-        live = await rebuilding.rebuild(connections, warn, rollback)
+            await adopt_permission_log.adopt(connections, tell)
+        live = await switchover.rebuild(connections, warn, rollback)
         if wait:
-            await drained(connections.admin)
+            await wait_until_drained(connections.admin)
         return live.name
 
     async def look(connections: "Connections") -> None:
-        tell(await adopting.lost_events(connections, await connections.stores.find_catalog()))
+        tell(await adopt_permission_log.lost_events(connections, await connections.stores.find_catalog()))
 
     if dry_run:
-        operate(look)
+        run_operation(look)
         show(as_json, {"lost": lost}, ["Nothing was changed."])
         return
-    name = operate(run)
+    name = run_operation(run)
     show(as_json, {"generation": name} | ({"lost": lost} if adopt else {}), [f"The live indexes are {name}."])
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 from pydantic import ValidationError
 
-from schemas.errors import describe
+from schemas.errors import describe_invalid
 from schemas.names import canonical_tenant
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ def checked(check: Callable[..., T], *arguments: Any, **fields: Any) -> T:
         return check(*arguments, **fields)
     except ValueError as error:
         raise typer.BadParameter(
-            describe(error) if isinstance(error, ValidationError) else str(error)
+            describe_invalid(error) if isinstance(error, ValidationError) else str(error)
         ) from None
 
 

@@ -9,11 +9,11 @@ import typer
 
 from infra.settings import load_settings
 from privity.cli.options import JsonOption, TenantOption, checked
-from privity.cli.output import show, warn
 from privity.client import Client, connect
-from schemas.access import OPERATOR
+from privity.terminal.output import show, warn
 from schemas.errors import UnavailableError
-from schemas.permissions import NEVER_SEEN, PermissionChange, PermissionOp
+from schemas.events.permissions import NEVER_SEEN, PermissionChange, PermissionOp
+from schemas.model.access import OPERATOR
 
 commands = typer.Typer(rich_help_panel="Permissions")
 member = typer.Typer(help="Change a group's members.", no_args_is_help=True)

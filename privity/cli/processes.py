@@ -27,12 +27,12 @@ def worker(
     """Run one stage of the pipeline, for all tenants."""
     import asyncio
 
-    from infra.telemetry import configure_logs
-    from privity.bootstrap.worker import work
+    from infra.logs import configure_logs
+    from privity.processes.worker import run_stage
 
     settings = load_settings()
     configure_logs(settings.log_level, stage)
-    asyncio.run(work(settings, stage, host, port))
+    asyncio.run(run_stage(settings, stage, host, port))
 
 
 @commands.command()
@@ -45,8 +45,8 @@ def serve(
     """Run one replica of the query API, for all tenants."""
     import uvloop
 
-    from infra.telemetry import configure_logs
-    from privity.bootstrap import server
+    from infra.logs import configure_logs
+    from privity.processes import server
 
     settings = load_settings()
     configure_logs(settings.log_level, "api")
@@ -63,8 +63,8 @@ def models(
     """Run the query embedder and the reranker as a service, for replicas with `PRIVITY_MODELS_URL`."""
     import uvloop
 
-    from infra.telemetry import configure_logs
-    from privity.bootstrap import server
+    from infra.logs import configure_logs
+    from privity.processes import server
 
     settings = load_settings()
     configure_logs(settings.log_level, "models")
@@ -76,9 +76,9 @@ def mcp(user: As = None, tenant: TenantOption = None, as_json: JsonOption = Fals
     """Serve an agent's tools over standard input and output, as the token's user."""
     import httpx
 
-    from infra.telemetry import configure_logs
+    from infra.logs import configure_logs
     from privity.client import connect
-    from query_api.agents.tools import mcp_server
+    from query_api.mcp.tools import mcp_server
 
     configure_logs("warning", "mcp")
     with connect(load_settings(), tenant, user=user) as client:

@@ -5,7 +5,6 @@ from typing import Annotated, get_args
 import typer
 
 from infra.settings import load_settings
-from privity.bootstrap.signing import local_token
 from privity.cli.options import (
     As,
     Collections,
@@ -17,10 +16,11 @@ from privity.cli.options import (
     TenantOption,
     checked,
 )
-from privity.cli.output import show, warn
-from privity.cli.replies import answer_lines, cautions, result_lines
-from privity.client import Json, connect, given, sign_in_link
-from schemas.access import Role
+from privity.client import Json, connect, sign_in_link, without_nones
+from privity.terminal.output import show, warn
+from privity.terminal.replies import answer_lines, cautions, result_lines
+from privity.wiring.local_tokens import local_token
+from schemas.model.access import Role
 from schemas.names import DEFAULT_TENANT, canonical_user
 
 commands = typer.Typer(rich_help_panel="Questions")
@@ -44,7 +44,9 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """The best passages of the documents that you may read."""
-    filters = given({"documents": documents, "matters": matters, "collections": collections, "tags": tags})
+    filters = without_nones(
+        {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
+    )
     body = {"query": query, "k": k, "rerank": rerank, "alpha": alpha, "filters": filters, "scopes": scopes}
     reply = _sent("/v1/search", body, tenant, user)
     show(as_json, reply, result_lines(reply))
@@ -66,7 +68,9 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """A cited answer from the documents that you may read."""
-    filters = given({"documents": documents, "matters": matters, "collections": collections, "tags": tags})
+    filters = without_nones(
+        {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
+    )
     body = {"question": question, "conversation": conversation, "filters": filters, "scopes": scopes}
     reply = _sent("/v1/ask", body, tenant, user)
     show(as_json, reply, answer_lines(reply))
@@ -77,7 +81,7 @@ def ask(
 def _sent(path: str, body: Json, tenant: str | None, user: str | None) -> Json:
     settings = load_settings()
     with connect(settings, tenant, user=user) as client:
-        reply = client.post(path, given(body))
+        reply = client.post(path, without_nones(body))
         if not (reply.get("results") or reply.get("citations") or user or settings.token):
             warn(f"You asked as user:{client.get('/v1/me')['user']}. To ask as someone else, add --as USER.")
     for caution in cautions(reply):
@@ -102,4 +106,4 @@ def token(
     settings = load_settings()
     signed = local_token(settings.home, name, tenant or DEFAULT_TENANT, roles or ())
     url = sign_in_link(settings, signed) if link else None
-    show(as_json, given({"token": signed, "link": url}), [url or signed])
+    show(as_json, without_nones({"token": signed, "link": url}), [url or signed])

@@ -21,14 +21,14 @@ from privity.cli.options import (
     Tags,
     TenantOption,
 )
-from privity.cli.output import counted, progress, show, warn
-from privity.cli.replies import wrapped
-from privity.client import Client, Json, connect, given
-from processors.access.audit.spreadsheet import as_csv
+from privity.client import Client, Json, connect, without_nones
+from privity.terminal.output import counted, progress, show, warn
+from privity.terminal.replies import wrapped
+from processors.audit.csv_export import as_csv
 from schemas.errors import PrivityError
 
 if TYPE_CHECKING:
-    from query_api.review_table import Review
+    from query_api.review.table import Review
 
 commands = typer.Typer(rich_help_panel="Questions")
 
@@ -55,7 +55,7 @@ def review(
     """Ask each question of each document that you may read, and give a table of cited answers."""
     from charset_normalizer import from_path
 
-    from query_api.review_table import Review, as_workbook
+    from query_api.review.table import Review, as_workbook
 
     settings = load_settings()
     listed = (
@@ -65,9 +65,11 @@ def review(
         raise typer.BadParameter("Give at least one question.")
     if output and (output.suffix.lower() not in (".xlsx", ".csv") or not output.parent.is_dir()):
         raise typer.BadParameter("--output is an .xlsx or .csv file, in a folder that exists.")
-    filters = given({"documents": documents, "matters": matters, "collections": collections, "tags": tags})
+    filters = without_nones(
+        {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
+    )
     with connect(settings, tenant, user=user) as client:
-        body = given({"questions": asked, "filters": filters, "scopes": scopes})
+        body = without_nones({"questions": asked, "filters": filters, "scopes": scopes})
         finished = Review.model_validate({"questions": asked, "rows": list(_rows(client, body))})
     if output:
         is_csv = output.suffix.lower() == ".csv"

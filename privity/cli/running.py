@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, TypeVar
 from infra.settings import load_settings
 
 if TYPE_CHECKING:
-    from privity.bootstrap.connections import Connections
+    from privity.wiring.connections import Connections
 
 T = TypeVar("T")
 
 
-def operate(
+def run_operation(
     operation: Callable[["Connections"], Awaitable[T]], timeout: float = 60, logs: str = "warning"
 ) -> T:
-    from infra.telemetry import configure_logs
-    from privity.bootstrap.connections import connected
+    from infra.logs import configure_logs
+    from privity.wiring.connections import connected
 
     settings = load_settings()
     configure_logs(logs, "command")

@@ -9,8 +9,8 @@ import typer
 from infra.local.stack import LocalStack
 from infra.settings import load_settings
 from privity.cli.options import JsonOption, TenantOption
-from privity.cli.output import show, warn
-from privity.cli.running import operate
+from privity.cli.running import run_operation
+from privity.terminal.output import show, warn
 
 commands = typer.Typer(rich_help_panel="The stack")
 
@@ -34,12 +34,12 @@ def demo(
 @commands.command()
 def up(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
     """Start the local stack in the background, and return when it is ready."""
-    from infra.telemetry import configure_logs
-    from privity.bootstrap import local
+    from infra.logs import configure_logs
+    from privity.processes import local_stack
 
     settings = load_settings()
     configure_logs("error", "command")
-    local.up(settings, warn)
+    local_stack.up(settings, warn)
     stack = LocalStack(settings.home, settings.cache)
     api = getattr(stack.addresses(), "api", None)
     show(
@@ -62,7 +62,7 @@ def status(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
     """What runs and what waits, over all tenants. Exits 1 when a part is down."""
     from privity.operations.status import status as look
 
-    found = operate(look, timeout=4, logs="critical").model_dump()
+    found = run_operation(look, timeout=4, logs="critical").model_dump()
     show(as_json, found, _status_lines(found))
     for problem in found["problems"]:
         warn(problem)

@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from infra.settings import Settings
 from privity.cli.documents import published, report_problems, summary
-from privity.cli.output import table
-from privity.cli.replies import answer_lines
 from privity.client import Client, Json, connect
-from privity.publishing.publication import Options
+from privity.publishing.publication import PublishOptions
 from privity.publishing.report import Report
-from processors.access.audit.findings import Disclosures, Finding, Who, Why
+from privity.terminal.output import table
+from privity.terminal.replies import answer_lines
+from processors.audit.findings import Disclosures, Finding, Who, Why
 from schemas.errors import PrivityError
 
 _OURS = Path(__file__).with_name("documents")
@@ -34,9 +34,9 @@ class Story:
         )
         self._change("add_member", "group:corporate", ["user:ana", "user:ben"], "Staffing")
         self._change("grant", f"matter:{matter}", ["group:corporate"], "New instruction")
-        report = self._publish([folder or _OURS / matter], Options(matter=matter))
+        report = self._publish([folder or _OURS / matter], PublishOptions(matter=matter))
         if folder is None:
-            self._publish([_OURS / "commercial", _OURS / "policies"], Options(allow=["everyone"]))
+            self._publish([_OURS / "commercial", _OURS / "policies"], PublishOptions(allow=["everyone"]))
         question = question or (self._answerable(report) if folder else _OUR_QUESTION)
 
         self._step(f"Ana asks: {question}")
@@ -90,7 +90,7 @@ class Story:
         }
         return int(self._compliance.post("/v1/permissions", {"events": [event]})["offset"])
 
-    def _publish(self, paths: list[Path], options: Options) -> Report:
+    def _publish(self, paths: list[Path], options: PublishOptions) -> Report:
         report = published(self._compliance, paths, None, options, wait=True)
         for line in (
             *report_problems(report),

@@ -8,11 +8,11 @@ from typing import Self
 from charset_normalizer import from_path
 from pydantic import BaseModel, ValidationError, model_validator
 
-from schemas.errors import PrivityError, describe
+from schemas.errors import PrivityError, describe_invalid
 from schemas.names import Id
 
 
-class Labelled(BaseModel):
+class LabelledQuestion(BaseModel):
     question: str
     subset: str = "all"
     # The one document that answers it, and where. No spans means that the document has no such clause.
@@ -41,24 +41,24 @@ class Labelled(BaseModel):
         return self.model_copy(update={"about": self.about and start + self.about, "relevant": relevant})
 
 
-def read_labels(path: Path, prefix: str, encodings: Sequence[str]) -> list[Labelled]:
+def read_labels(path: Path, prefix: str, encodings: Sequence[str]) -> list[LabelledQuestion]:
     labelled = []
     text = str(from_path(path, cp_isolation=list(encodings)).best() or "")
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         try:
-            labelled += [Labelled.model_validate_json(line).under(prefix)] if line.strip() else []
+            labelled += [LabelledQuestion.model_validate_json(line).under(prefix)] if line.strip() else []
         except ValidationError as error:
             raise PrivityError(
-                f"Line {number} of {path} is not a labelled question: {describe(error)}."
+                f"Line {number} of {path} is not a labelled question: {describe_invalid(error)}."
             ) from None
     if not labelled:
         raise PrivityError(f"{path} holds no questions. It needs one JSON object a line.")
     return labelled
 
 
-def sampled(labelled: Sequence[Labelled], most: int, seed: int) -> list[Labelled]:
+def sampled(labelled: Sequence[LabelledQuestion], most: int, seed: int) -> list[LabelledQuestion]:
     """At most so many of each subset, counting those with an answer and those without apart."""
-    strata: dict[tuple[str, bool], list[Labelled]] = {}
+    strata: dict[tuple[str, bool], list[LabelledQuestion]] = {}
     for each in labelled:
         strata.setdefault((each.subset, each.answerable), []).append(each)
     return [

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from privity.evaluation.scoring import Texts
-from processors.access.audit.findings import Disclosure, Row
+from privity.evaluation.scoring import DocumentTexts
+from processors.audit.findings import Disclosure, Row
 from schemas.errors import PrivityError, UnavailableError
 
 COLUMNS = ("stratum", "time", "user", "question", "documents", "quoted", "right? (yes or no)", "comment")
@@ -33,7 +33,7 @@ def stratified(disclosures: Sequence[Disclosure], size: int, seed: int) -> list[
     )
 
 
-def rows(sample: Sequence[tuple[str, Disclosure]], texts: Texts) -> Iterator[Row]:
+def rows(sample: Sequence[tuple[str, Disclosure]], texts: DocumentTexts) -> Iterator[Row]:
     """The quoted text comes through the gate, as the reviewer."""
     for stratum, each in sample:
         try:

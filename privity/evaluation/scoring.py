@@ -8,7 +8,7 @@ from statistics import fmean
 from urllib.parse import quote
 
 from privity.client import Client, Json
-from privity.evaluation.labels import Labelled
+from privity.evaluation.labels import LabelledQuestion
 from privity.evaluation.metrics import ranking, recall_within, touches
 
 Scores = dict[str, float]
@@ -17,7 +17,7 @@ _RESULTS = 25
 
 
 @dataclass(frozen=True)
-class Trial:
+class EvaluationOptions:
     k: int = 10
     budget: int = 4000
     search: bool = True
@@ -26,7 +26,7 @@ class Trial:
     options: Json = field(default_factory=dict)
 
 
-class Texts:
+class DocumentTexts:
     """The documents that citations point into."""
 
     def __init__(self, client: Client) -> None:
@@ -45,10 +45,13 @@ class Texts:
 
 
 def evaluate(
-    client: Client, labelled: Sequence[Labelled], trial: Trial, advance: Callable[[int], None]
+    client: Client,
+    labelled: Sequence[LabelledQuestion],
+    trial: EvaluationOptions,
+    advance: Callable[[int], None],
 ) -> Json:
     measured: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    texts = Texts(client)
+    texts = DocumentTexts(client)
     # By document, so that each text is fetched once.
     for each in sorted(labelled, key=lambda each: each.about or ""):
         for name, value in _measures(client, texts, each, trial):
@@ -60,7 +63,9 @@ def evaluate(
     return {"questions": len(labelled), "subsets": subsets, "mean": mean}
 
 
-def _measures(client: Client, texts: Texts, each: Labelled, trial: Trial) -> Iterator[tuple[str, float]]:
+def _measures(
+    client: Client, texts: DocumentTexts, each: LabelledQuestion, trial: EvaluationOptions
+) -> Iterator[tuple[str, float]]:
     if trial.search and each.answerable:
         reply = client.post(
             "/v1/search", {"query": each.question, "k": min(max(_RESULTS, 2 * trial.k), 100)} | trial.options

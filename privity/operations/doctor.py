@@ -9,18 +9,18 @@ from pydantic import BaseModel
 
 from infra.local.stack import LocalStack
 from infra.models.source import ModelSource, describe
-from privity.bootstrap.access import FOLD_SECONDS, following, views_folder
-from privity.bootstrap.catalog import check_blobs, current_catalog, mark_blobs
-from privity.bootstrap.connections import Connections
-from privity.operations.adopting import other_histories
-from privity.operations.losses import lost_blobs, lost_blobs_problem
-from privity.operations.probing import process_problems
+from privity.operations.adopt_permission_log import other_histories
+from privity.operations.lost_blobs import lost_blobs, lost_blobs_problem
+from privity.operations.probes import process_problems
 from privity.operations.status import purges_under_way
-from processors.pipeline.aligning import Aligner
-from processors.pipeline.drift import drifted
-from processors.pipeline.indexing import Indexer
-from schemas.documents import Revision
-from schemas.errors import WAY_BACK, NeedsOperatorError, PrivityError
+from privity.wiring.access import FOLD_SECONDS, follow_log, views_folder
+from privity.wiring.catalog import check_blobs, current_catalog, mark_blobs
+from privity.wiring.connections import Connections
+from processors.indexing.drift import find_drift
+from processors.indexing.reconciling import Reconciler
+from processors.indexing.writing import Indexer
+from schemas.errors import HOW_TO_RECOVER, NeedsOperatorError, PrivityError
+from schemas.events.documents import Revision
 from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES, TOPICS
 
 _DOCUMENTS_A_REPAIR, _MOST_CLOSURES = 100, 20
@@ -95,7 +95,7 @@ async def _processes(connections: Connections, _: bool) -> AsyncIterator[Problem
 
 
 async def _permission_log(connections: Connections, _: bool) -> AsyncIterator[Problem]:
-    async with following(connections, "doctor", await current_catalog(connections), FOLD_SECONDS) as access:
+    async with follow_log(connections, "doctor", await current_catalog(connections), FOLD_SECONDS) as access:
         closures = access.barrier.view.closures(await access.barrier.cross(None))
     for each in sorted(closures, key=lambda each: bool(each.target))[:_MOST_CLOSURES]:
         closed = f"{each.target or 'all'} in {each.tenant or 'every tenant'}"
@@ -106,7 +106,7 @@ async def _permission_log(connections: Connections, _: bool) -> AsyncIterator[Pr
         )
     for path in await other_histories(connections.admin, views_folder(connections.settings).glob("*.sqlite")):
         yield Problem(
-            detail=f"The view {path.name} holds events that the permission topic has lost. {WAY_BACK}"
+            detail=f"The view {path.name} holds events that the permission topic has lost. {HOW_TO_RECOVER}"
         )
 
 
@@ -168,13 +168,13 @@ async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Probl
     if not await stores.intact(catalog.live):
         raise PrivityError("Some of the indexes are missing. Run `privity rebuild`.")
     indexes, found = stores.of(catalog.live), dict[str, list[Revision]]()
-    async with following(connections, "doctor", catalog, FOLD_SECONDS) as access:
-        aligner = Aligner(access.barrier)
-        async for store, revision in drifted(indexes, aligner, stores.blobs):
+    async with follow_log(connections, "doctor", catalog, FOLD_SECONDS) as access:
+        reconciler = Reconciler(access.barrier)
+        async for store, revision in find_drift(indexes, reconciler, stores.blobs):
             found.setdefault(store, []).append(revision)
         remaining = iter({revision for revisions in found.values() for revision in revisions})
         while repair and (some := list(islice(remaining, _DOCUMENTS_A_REPAIR))):
-            await Indexer(stores, aligner).index(indexes, some)
+            await Indexer(stores, reconciler).index(indexes, some)
     for name, revisions in found.items():
         examples = ", ".join(f"{each.tenant}/{each.document}" for each in revisions[:3])
         detail = f"{name} has drifted for {len(revisions):,} documents, such as {examples}."

@@ -9,10 +9,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from pydantic import BaseModel
 
 from infra.local.stack import LocalStack
-from infra.stores.stores import Stores
-from privity.bootstrap.connections import Connections
-from privity.operations.losses import lost_blobs, lost_blobs_problem
-from privity.operations.probing import Problems, get, local_url, process_problems
+from infra.stores import Stores
+from privity.operations.lost_blobs import lost_blobs, lost_blobs_problem
+from privity.operations.probes import Problems, local_url, probe, process_problems
+from privity.wiring.connections import Connections
 from schemas.errors import PrivityError
 from topics import backlog
 from topics.admin import Admin
@@ -66,27 +66,29 @@ async def status(connections: Connections) -> Status:
     async def embedded() -> int | None:
         if not processes.get("embedder"):
             return None
-        metrics = text_string_to_metric_families((await get(f"{local_url(stack, 'embedder')}/metrics")).text)
+        metrics = text_string_to_metric_families(
+            (await probe(f"{local_url(stack, 'embedder')}/metrics")).text
+        )
         return next(
             int(family.samples[0].value) for family in metrics if family.name == "privity_chunks_embedded"
         )
 
     # Counted first, so that a 0 here means that the figures below are final.
     waiting, _, of_processes = await asyncio.gather(
-        learn("pending", lambda: backlog.pending(connections.admin)),
+        learn("pending", lambda: backlog.pending_events(connections.admin)),
         learn("vectors", vectors),
         process_problems(settings),
     )
-    erasing, letters, sizes, computed, _, _ = await asyncio.gather(
+    erasing, dead_letters, sizes, computed, _, _ = await asyncio.gather(
         learn("purges", lambda: purges_under_way(connections.stores, problems)),
-        learn("dead letters", lambda: backlog.dead_letters(connections.admin)),
+        learn("dead letters", lambda: backlog.open_dead_letters(connections.admin)),
         learn("indexes", totals),
         learn("embedder", embedded),
         learn("blobs", blobs),
         learn("stages", lambda: _check_workers(connections.admin, LANES if waiting else ())),
     )
     if not (settings.url or processes.get("api")):
-        unreadable = (each.id for each in letters or () if each.topic == PERMISSION_CHANGES.name)
+        unreadable = (each.id for each in dead_letters or () if each.topic == PERMISSION_CHANGES.name)
         problems += (
             f"The permission event {each} is unreadable, and keeps something closed." for each in unreadable
         )
@@ -96,7 +98,7 @@ async def status(connections: Connections) -> Status:
         kafka_settings=str(stack.credentials.kafka_settings) if local and not settings.kafka else None,
         topics={topic.name: f"{settings.namespace}.{topic.name}" for topic in TOPICS},
         pending=None if waiting is None else waiting + (erasing or 0),
-        dead_letters=None if letters is None else len(letters),
+        dead_letters=None if dead_letters is None else len(dead_letters),
         documents=sizes[0] if sizes else None,
         chunks=sizes[1] if sizes else None,
         chunks_embedded=computed,
@@ -107,7 +109,7 @@ async def status(connections: Connections) -> Status:
 
 async def purges_under_way(stores: Stores, problems: list[str]) -> int:
     """Returns how many purges are being carried out, and adds those that are stuck to `problems`."""
-    under_way, stuck = await stores.erasures.under_way(), await stores.erasures.stuck()
+    under_way, stuck = await stores.purges.under_way(), await stores.purges.stuck()
     if stuck:
         first = stuck[0]
         problems.append(
@@ -120,6 +122,6 @@ async def _check_workers(admin: Admin, lanes: Iterable[Lane[Any]]) -> None:
     """Finds a stage without a worker from Kafka alone, wherever the workers run."""
     for lane in lanes:
         if not await admin.assigned(lane):
-            since = (await backlog.waiting(admin, lane)).since
+            since = (await backlog.lag_of(admin, lane)).since
             if since and time.time() - since / 1000 > _UNATTENDED_SECONDS:
                 raise PrivityError(f"Events wait for the {lane.stage}, and no worker of it is taking them.")

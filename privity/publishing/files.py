@@ -44,7 +44,7 @@ class Root:
 
 
 @dataclass
-class Found:
+class FoundFiles:
     roots: set[Root] = field(default_factory=set)
     files: list[File] = field(default_factory=list)
     # By path, why a file in a folder was left out, and why one that was meant cannot be published.
@@ -52,28 +52,28 @@ class Found:
     failed: dict[str, str] = field(default_factory=dict)
 
 
-def find(paths: Sequence[Path], prefix: str | None) -> Found:
-    found, by_id = Found(), dict[str, File]()
+def find_files(paths: Sequence[Path], prefix: str | None) -> FoundFiles:
+    found, by_id = FoundFiles(), dict[str, File]()
     for given in paths:
         root = Path(os.path.normpath(given.expanduser().absolute()))
         base = root if root.is_dir() else root.parent
         first = (base.name if prefix is None else prefix).strip("/")
         found.roots.update(
-            Root(folder, unicodedata.normalize("NFC", readable(start)) + "/" * bool(start))
+            Root(folder, unicodedata.normalize("NFC", printable(start)) + "/" * bool(start))
             for folder, start in _roots(base, first)
         )
         for path in _walk(root, found) if root.is_dir() else [root]:
             try:
                 name = "/".join(filter(None, (first, path.relative_to(base).as_posix())))
-                file = File(path, canonical_id(readable(name)))
+                file = File(path, canonical_id(printable(name)))
             except ValueError as error:
-                found.failed[readable(path)] = f"Its path is too long: {error}. Use a shorter --prefix."
+                found.failed[printable(path)] = f"Its path is too long: {error}. Use a shorter --prefix."
                 continue
             if not path.is_file():
-                found.failed[readable(path)] = "It is not a file that can be opened."
+                found.failed[printable(path)] = "It is not a file that can be opened."
             elif not (first_seen := by_id.setdefault(file.document, file).path).samefile(path):
-                found.failed[readable(path)] = (
-                    f"{readable(first_seen)} has the same id, {file.document}. Publish them with different --prefix."
+                found.failed[printable(path)] = (
+                    f"{printable(first_seen)} has the same id, {file.document}. Publish them with different --prefix."
                 )
     found.files = list(by_id.values())
     return found
@@ -88,32 +88,32 @@ def _roots(folder: Path, prefix: str) -> Iterator[tuple[Path, str]]:
         yield folder, prefix
 
 
-def readable(path: str | Path) -> str:
+def printable(path: str | Path) -> str:
     """A name that is not UTF-8 keeps its odd bytes as escapes."""
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def canonical_path(path: Path) -> str:
-    return readable(path.resolve())
+    return printable(path.resolve())
 
 
-def _walk(root: Path, found: Found) -> Iterator[Path]:
+def _walk(root: Path, found: FoundFiles) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        found.failed[readable(error.filename)] = f"The folder cannot be read: {error.strerror}."
+        found.failed[printable(error.filename)] = f"The folder cannot be read: {error.strerror}."
 
     for folder, folders, names in os.walk(root, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not _ignored(name))
         for path in (Path(folder, name) for name in (*folders, *sorted(names)) if not _ignored(name)):
             if path.is_symlink() and (path.is_dir() or not path.resolve().is_relative_to(root.resolve())):
                 # It may lead into another matter, whose files would then get this one's readers.
-                found.skipped[readable(path)] = "It is a link. Publish what it points to by its own path."
+                found.skipped[printable(path)] = "It is a link. Publish what it points to by its own path."
             elif path.name in folders:
                 continue
             elif is_supported(path.name):
                 yield path
             else:
                 kind = f"{path.suffix} files" if path.suffix else "files without an extension"
-                found.skipped[readable(path)] = f"Privity does not read {readable(kind)}."
+                found.skipped[printable(path)] = f"Privity does not read {printable(kind)}."
 
 
 def _ignored(name: str) -> bool:

@@ -9,14 +9,14 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from privity.client import Client, Json, retried
-from privity.publishing.files import File, Found, readable
-from privity.publishing.permitting import Permitting
-from privity.publishing.renames import Predecessors, Renames
-from privity.publishing.report import Outcome, Report
+from privity.client import Client, Json, with_retries
+from privity.publishing.files import File, FoundFiles, printable
+from privity.publishing.permissions import PermissionSender
+from privity.publishing.renames import Predecessors, RenameDetector
+from privity.publishing.report import FileOutcome, Report
 from processors.parsing.formats import MAX_FILE_BYTES
 from processors.parsing.limits import Limits
-from schemas.documents import MAX_FORMER_IDS, Metadata, content_fingerprint
+from schemas.events.documents import MAX_FORMER_IDS, Metadata, content_fingerprint
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ _POLL_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Options:
+class PublishOptions:
     allow: Sequence[str] = ()
     matter: str | None = None
     metadata: Metadata = field(default_factory=Metadata)
@@ -38,28 +38,30 @@ class Options:
 
 @dataclass(frozen=True)
 class _Examined:
-    outcome: Outcome
+    outcome: FileOutcome
     event: Json | None = None
     predecessors: Predecessors = field(default_factory=Predecessors)
 
 
 class Publication:
-    def __init__(self, client: Client, options: Options) -> None:
+    def __init__(self, client: Client, options: PublishOptions) -> None:
         self._client, self._options = client, options
         self.report = Report()
-        self._permitting = Permitting(client, options.allow, options.matter, self.report.notes)
+        self._permitting = PermissionSender(client, options.allow, options.matter, self.report.notes)
         self._retired: list[str] = []
 
-    def send(self, found: Found, advance: Callable[[int], None]) -> None:
+    def send(self, found: FoundFiles, advance: Callable[[int], None]) -> None:
         self.report.files += [
-            Outcome(path=path, state="skipped", cause=why) for path, why in found.skipped.items()
+            FileOutcome(path=path, state="skipped", cause=why) for path, why in found.skipped.items()
         ]
         self.report.files += [
-            Outcome(path=path, state="failed", cause=why) for path, why in found.failed.items()
+            FileOutcome(path=path, state="failed", cause=why) for path, why in found.failed.items()
         ]
         # Fails at once when the API is not there.
         self._client.get("/healthz")
-        with closing(Renames(self._client, found, self._options.matter, self._options.limits)) as renames:
+        with closing(
+            RenameDetector(self._client, found, self._options.matter, self._options.limits)
+        ) as renames:
             for files in _batches(found.files):
                 self._send(files, renames)
                 advance(len(files))
@@ -82,11 +84,11 @@ class Publication:
                 time.sleep(_POLL_SECONDS)
         while (
             self._permitting.has_changed
-            and not retried(self._client.get, "/v1/permissions/rechecks")["indexed"]
+            and not with_retries(self._client.get, "/v1/permissions/rechecks")["indexed"]
         ):
             time.sleep(_POLL_SECONDS)
 
-    def _send(self, files: list[File], renames: Renames) -> None:
+    def _send(self, files: list[File], renames: RenameDetector) -> None:
         known, batch, size = self._ingests([file.document for file in files]), [], 0
         for position, file in enumerate(files, 1):
             batch.append(examined := self._examine(file, known.get(file.document, []), renames))
@@ -99,10 +101,10 @@ class Publication:
                 self._upload(batch)
                 batch, size = [], 0
 
-    def _examine(self, file: File, known: list[Json], renames: Renames) -> _Examined:
-        def outcome(**fields: object) -> Outcome:
-            return Outcome.model_validate(
-                {"path": readable(file.path), "document": file.document, "state": "failed"} | fields
+    def _examine(self, file: File, known: list[Json], renames: RenameDetector) -> _Examined:
+        def outcome(**fields: object) -> FileOutcome:
+            return FileOutcome.model_validate(
+                {"path": printable(file.path), "document": file.document, "state": "failed"} | fields
             )
 
         try:
@@ -174,7 +176,7 @@ class Publication:
         events = [each.event for each in batch if each.event]
         events += ({"event_id": uuid.uuid4().hex, "document": name, "op": "delete"} for name in retired)
         if events:
-            reply = retried(self._client.post, "/v1/documents", {"events": events})
+            reply = with_retries(self._client.post, "/v1/documents", {"events": events})
             versions = {event["document"]: event["version"] for event in reply["events"]}
             for outcome in outcomes:
                 outcome.version = versions.get(outcome.document, outcome.version)
@@ -183,7 +185,7 @@ class Publication:
 
     def _ingests(self, documents: list[str]) -> dict[str, list[Json]]:
         known: dict[str, list[Json]] = {}
-        for event in retried(self._client.get, "/v1/ingest", document=documents)["events"]:
+        for event in with_retries(self._client.get, "/v1/ingest", document=documents)["events"]:
             known.setdefault(event["document"], []).append(event)
         return known
 

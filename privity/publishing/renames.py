@@ -9,8 +9,8 @@ from itertools import product, takewhile
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from privity.client import Client, Json, retried
-from privity.publishing.files import File, Found
+from privity.client import Client, Json, with_retries
+from privity.publishing.files import File, FoundFiles
 from processors.parsing.limits import Limits
 from processors.parsing.parser import Parser
 from schemas.errors import PrivityError
@@ -20,7 +20,7 @@ _FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 
 
 @dataclass(frozen=True)
-class Vanished:
+class VanishedDocument:
     """A document that was published from under one of the roots, and whose file is no longer there."""
 
     document: str
@@ -37,7 +37,7 @@ class Vanished:
 class Predecessors:
     """The vanished documents that a file is, or may be."""
 
-    documents: list[Vanished] = field(default_factory=list)
+    documents: list[VanishedDocument] = field(default_factory=list)
     sure: bool = True
 
     @property
@@ -45,10 +45,10 @@ class Predecessors:
         return [each.document for each in self.documents]
 
 
-class Renames:
+class RenameDetector:
     """It asks the API nothing until a file turns out to be new or changed."""
 
-    def __init__(self, client: Client, found: Found, matter: str | None, limits: Limits) -> None:
+    def __init__(self, client: Client, found: FoundFiles, matter: str | None, limits: Limits) -> None:
         self._client, self._found, self._matter = client, found, matter
         self._parser = Parser(limits)
         self._names_in, self._hash_of = cache(_names_in), cache(File.content_hash)
@@ -86,7 +86,7 @@ class Renames:
         return Predecessors(self._resembling(file, content), sure=False)
 
     @cached_property
-    def _guarded(self) -> list[Vanished]:
+    def _guarded(self) -> list[VanishedDocument]:
         """Returns the guarded documents that have vanished, but for those that turn up unchanged in this run."""
         guarded = [
             each
@@ -99,8 +99,8 @@ class Renames:
         found_again = {self._hash_of(file) for file in new} - self._present.keys()
         return [each for each in guarded if each.content_hash not in found_again]
 
-    def _resembling(self, file: File, content: bytes) -> list[Vanished]:
-        from processors.text.sketch import resembles, sketch
+    def _resembling(self, file: File, content: bytes) -> list[VanishedDocument]:
+        from processors.text.language.sketch import resembles, sketch
 
         try:
             own = sketch(self._parser.parse(content, file.document).text)
@@ -122,7 +122,7 @@ class Renames:
         return {each["document"]: each for prefix in prefixes for each in self._listed(prefix)}
 
     @cached_property
-    def _by_content(self) -> dict[str, list[Vanished]]:
+    def _by_content(self) -> dict[str, list[VanishedDocument]]:
         here, gone = {file.document: file for file in self._found.files}, list[Json]()
         for name, published in self._published.items():
             file, is_gone = (here[name], False) if name in here else self._located(published)
@@ -135,19 +135,21 @@ class Renames:
             found[each.content_hash].append(each)
         return found
 
-    def _described(self, documents: list[Json], displaced: bool = False) -> Iterator[Vanished]:
+    def _described(self, documents: list[Json], displaced: bool = False) -> Iterator[VanishedDocument]:
         for at in range(0, len(documents), _DOCUMENTS_A_REQUEST):
             some = documents[at : at + _DOCUMENTS_A_REQUEST]
-            reply = retried(
+            reply = with_retries(
                 self._client.get, "/v1/guards", document=[e["document"] for e in some], matter=self._matter
             )
             for each, guard in zip(some, reply["documents"], strict=True):
-                yield Vanished(op=each["op"], content_hash=each["content_hash"], displaced=displaced, **guard)
+                yield VanishedDocument(
+                    op=each["op"], content_hash=each["content_hash"], displaced=displaced, **guard
+                )
 
     def _listed(self, prefix: str) -> Iterator[Json]:
         page: Json = {"next": ""}
         while page["next"] is not None:
-            page = retried(self._client.get, "/v1/published", prefix=prefix, cursor=page["next"] or None)
+            page = with_retries(self._client.get, "/v1/published", prefix=prefix, cursor=page["next"] or None)
             yield from page["documents"]
 
     def _located(self, published: Json) -> tuple[File | None, bool]:

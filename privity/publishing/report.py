@@ -9,7 +9,7 @@ from privity.client import Json
 State = Literal["pending", "indexed", "unchanged", "superseded", "skipped", "failed"]
 
 
-class Outcome(BaseModel):
+class FileOutcome(BaseModel):
     path: str
     document: str | None = None
     version: int | None = None
@@ -35,10 +35,10 @@ class Outcome(BaseModel):
 
 
 class Report(BaseModel):
-    files: list[Outcome] = []
+    files: list[FileOutcome] = []
     notes: list[str] = []
     # How many of the ids had never been published.
     new: int = 0
 
-    def having(self, *states: State) -> list[Outcome]:
+    def having(self, *states: State) -> list[FileOutcome]:
         return [outcome for outcome in self.files if outcome.state in states]

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 
 from infra.background import paced
-from processors.access.rule import Lists, Standing
-from processors.access.spelling import KnownNames, UnknownName
+from processors.access.rule import AccessLists, DocumentPermissions
+from processors.access.unknown_names import KnownNames, UnknownName
 from processors.access.view import View
+from schemas.events.permissions import PermissionChange
 from schemas.names import EVERYONE
-from schemas.permissions import PermissionChange
 
 _MOST_NAMES = 100
 _DOCUMENTS_A_READ = 200
 _GUARDS = ("deny", "restricted", "closed")
 
 
-def undoes(view: View, event: PermissionChange, at: int) -> bool:
+def undoes_revocation(view: View, event: PermissionChange, at: int) -> bool:
     """Whether a grant or a move would give back what an earlier event took, or take a document from behind a wall."""
     tenant, target = event.tenant, event.target
     if event.op == "grant":
@@ -27,7 +27,9 @@ def undoes(view: View, event: PermissionChange, at: int) -> bool:
     return event.matter in view.former(tenant, target, "matter", at) or any(guarded)
 
 
-def notes(view: View, events: dict[int, PermissionChange], at: int, spared: Set[str]) -> Iterator[str]:
+def advisory_notes(
+    view: View, events: dict[int, PermissionChange], at: int, spared: Set[str]
+) -> Iterator[str]:
     """`events` are one tenant's, by offset. Nothing is said of the spelling of the `spared` names."""
     first = min(events)
     known = KnownNames(view, events[first].tenant, first)
@@ -54,18 +56,22 @@ def _other_routes(view: View, event: PermissionChange, revoked: str, at: int) ->
     principals = {EVERYONE} if revoked == EVERYONE else view.principals(tenant, revoked, at)
     documents: Iterator[str] = iter([name])
     if kind == "matter":
-        matter = Standing(Lists(), view.lists(tenant, [event.target], at, principals)[0][event.target], name)
+        matter = DocumentPermissions(
+            AccessLists(), view.lists(tenant, [event.target], at, principals)[0][event.target], name
+        )
         if matter.admits(principals):
             yield _route(revoked, event.target, min(principals & matter.matter.allow), event.target)
         if matter.admits(principals) or not principals.isdisjoint(matter.matter.deny):
             return
         documents = _allowed_in(view, tenant, name, list(principals), at)
     while some := list(islice(documents, _DOCUMENTS_A_READ)):
-        for document, standing in paced(view.standings(tenant, some, at, only=principals).items()):
-            if standing.admits(principals):
-                through_matter, own = principals & standing.matter.allow, f"document:{document}"
-                place = f"matter:{standing.matter_id}" if through_matter else own
-                yield _route(revoked, own, min(through_matter or principals & standing.document.allow), place)
+        for document, permissions in paced(view.permissions_of(tenant, some, at, only=principals).items()):
+            if permissions.admits(principals):
+                through_matter, own = principals & permissions.matter.allow, f"document:{document}"
+                place = f"matter:{permissions.matter_id}" if through_matter else own
+                yield _route(
+                    revoked, own, min(through_matter or principals & permissions.document.allow), place
+                )
 
 
 def _allowed_in(view: View, tenant: str, matter: str, principals: Sequence[str], at: int) -> Iterator[str]:

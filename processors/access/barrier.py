@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Collection
 
-from processors.access.follower import Follower
-from schemas.errors import WAY_BACK, AnotherHistoryError, NeedsOperatorError, UnavailableError
+from processors.access.following.follower import LogFollower
+from schemas.errors import HOW_TO_RECOVER, AnotherHistoryError, NeedsOperatorError, UnavailableError
 from topics.admin import Admin
 from topics.declarations import PERMISSION_CHANGES
 
@@ -12,7 +12,7 @@ _MOST_TIMEOUTS = 10
 
 
 class Barrier:
-    def __init__(self, admin: Admin, follower: Follower, topic_id: str, timeout: float) -> None:
+    def __init__(self, admin: Admin, follower: LogFollower, topic_id: str, timeout: float) -> None:
         self.view = follower.view
         self._admin, self._follower, self._topic_id, self._timeout = admin, follower, topic_id, timeout
         self._one_at_a_time = asyncio.Lock()
@@ -72,7 +72,7 @@ class Barrier:
                 self._follower.history.still_holds(bookmark),
             )
         if shape.topic_id != self._topic_id:
-            problem = f"the permission topic was deleted and made again. {WAY_BACK}"
+            problem = f"the permission topic was deleted and made again. {HOW_TO_RECOVER}"
         elif shape.partitions != 1:
             problem = f"the permission topic has {shape.partitions} partitions, and so no single order."
         elif starts[0] > 0:

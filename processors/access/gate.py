@@ -8,19 +8,19 @@ from typing import Protocol
 
 from processors.access.prefilter import prefilter
 from processors.access.view import View
-from schemas.access import DEFAULT_SCOPES, Asker, Clearance, Scope
 from schemas.errors import NeedsOperatorError
+from schemas.model.access import DEFAULT_SCOPES, Asker, Clearance, Scope
 from schemas.names import EVERYONE, PUBLIC_TENANT, Address
 
 
-class Crossing(Protocol):
+class BarrierLike(Protocol):
     view: View
 
     async def cross(self, tenants: Collection[str] | None) -> int: ...
 
 
 class Gate:
-    def __init__(self, barrier: Crossing) -> None:
+    def __init__(self, barrier: BarrierLike) -> None:
         self._barrier, self._view = barrier, barrier.view
         # The offset is part of the key, so an entry never outlives a permission change.
         self._cleared = lru_cache(maxsize=256)(self.clearance_at)
@@ -52,10 +52,10 @@ class Gate:
             principals = _principals_in(tenant, clearance)
             if tenant != clearance.asker.tenant and self._view.closing(tenant, clearance.offset) is not None:
                 continue
-            standings = self._view.standings(tenant, documents, clearance.offset, only=principals)
-            for document, standing in standings.items():
-                if standing.admits(principals):
-                    admitted[tenant, document] = standing.matter_id
+            by_document = self._view.permissions_of(tenant, documents, clearance.offset, only=principals)
+            for document, permissions in by_document.items():
+                if permissions.admits(principals):
+                    admitted[tenant, document] = permissions.matter_id
         return admitted
 
 

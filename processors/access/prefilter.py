@@ -5,42 +5,42 @@ Groups are expanded on the asker's side, so a change of membership rewrites no c
 
 from collections.abc import Collection, Set
 
-from processors.access.rule import Lists, Standing
+from processors.access.rule import AccessLists, DocumentPermissions
 from processors.access.view import View
-from schemas.access import MAX_LISTED, AccessFields, Asker, Scope
-from schemas.filters import AllOf, Among, AnyOf, Condition, Meets, NotAmong
-from schemas.index import facet_number
-from schemas.names import EVERYONE, PUBLIC_TENANT, number
+from schemas.model.access import MAX_LISTED, AccessFields, Asker, Scope
+from schemas.model.conditions import AllOf, Among, AnyOf, Condition, ContainsAny, NotAmong
+from schemas.model.index import facet_hash
+from schemas.names import EVERYONE, PUBLIC_TENANT, hash63
 
 _SCOPE_OF: dict[str, Scope] = {"user": "direct", "group": "groups", EVERYONE: "everyone"}
 
 
-def list_number(tenant: str, target: str, kind: str) -> int:
+def list_hash(tenant: str, target: str, kind: str) -> int:
     """Stands for a whole list. The view knows who is on it."""
-    return number(tenant, target, kind)
+    return hash63(tenant, target, kind)
 
 
-def wall_number(tenant: str, target: str, denied: Collection[str]) -> int:
+def wall_hash(tenant: str, target: str, denied: Collection[str]) -> int:
     """Equal short deny lists share a number, so a user denied 100,000 documents has one wall."""
     if len(denied) > MAX_LISTED:
-        return list_number(tenant, target, "deny")
-    return number(tenant, "wall", *sorted(denied)) if denied else 0
+        return list_hash(tenant, target, "deny")
+    return hash63(tenant, "wall", *sorted(denied)) if denied else 0
 
 
-def matter_number(tenant: str, matter: str | None) -> int:
-    return 0 if matter is None else number(tenant, f"matter:{matter}")
+def matter_hash(tenant: str, matter: str | None) -> int:
+    return 0 if matter is None else hash63(tenant, f"matter:{matter}")
 
 
-def access_fields(tenant: str, document: str, standing: Standing) -> AccessFields:
-    own, matter = f"document:{document}", f"matter:{standing.matter_id}"
-    allow = _allowed(tenant, own, standing.document) | _allowed(tenant, matter, standing.matter)
+def access_fields(tenant: str, document: str, permissions: DocumentPermissions) -> AccessFields:
+    own, matter = f"document:{document}", f"matter:{permissions.matter_id}"
+    allow = _allowed(tenant, own, permissions.document) | _allowed(tenant, matter, permissions.matter)
     return AccessFields(
-        allow=() if standing.document.closed or standing.matter.closed else tuple(sorted(allow)),
-        matter=matter_number(tenant, standing.matter_id),
-        document_wall=wall_number(tenant, own, standing.document.deny),
-        matter_wall=wall_number(tenant, matter, standing.matter.deny),
-        document_restriction=_restriction(tenant, own, standing.document),
-        matter_restriction=_restriction(tenant, matter, standing.matter),
+        allow=() if permissions.document.closed or permissions.matter.closed else tuple(sorted(allow)),
+        matter=matter_hash(tenant, permissions.matter_id),
+        document_wall=wall_hash(tenant, own, permissions.document.deny),
+        matter_wall=wall_hash(tenant, matter, permissions.matter.deny),
+        document_restriction=_restriction(tenant, own, permissions.document),
+        matter_restriction=_restriction(tenant, matter, permissions.matter),
     )
 
 
@@ -53,7 +53,7 @@ def prefilter(view: View, asker: Asker, principals: Set[str], scopes: Set[Scope]
 
 
 def _within(view: View, tenant: str, principals: Set[str], scopes: Set[Scope], user: str) -> Condition:
-    keys = [(principal, number(tenant, principal)) for principal in principals]
+    keys = [(principal, hash63(tenant, principal)) for principal in principals]
     walls, restrictions = set[int](), {0}
     for principal, kind, mark in view.marks(tenant, principals):
         if kind == "allow":
@@ -63,9 +63,11 @@ def _within(view: View, tenant: str, principals: Set[str], scopes: Set[Scope], u
 
     every_key = {key for _, key in keys}
     in_scope = {key for principal, key in keys if _SCOPE_OF[principal.partition(":")[0]] in scopes}
-    allowed: Condition = Meets("allow", in_scope)
+    allowed: Condition = ContainsAny("allow", in_scope)
     if "mine" in scopes and in_scope != every_key:
-        mine = AllOf((Meets("facets", [facet_number(tenant, "owner", user)]), Meets("allow", every_key)))
+        mine = AllOf(
+            (ContainsAny("facets", [facet_hash(tenant, "owner", user)]), ContainsAny("allow", every_key))
+        )
         allowed = AnyOf((allowed, mine))
     return AllOf(
         (
@@ -78,11 +80,11 @@ def _within(view: View, tenant: str, principals: Set[str], scopes: Set[Scope], u
     )
 
 
-def _allowed(tenant: str, target: str, lists: Lists) -> set[int]:
+def _allowed(tenant: str, target: str, lists: AccessLists) -> set[int]:
     if len(lists.allow) > MAX_LISTED:
-        return {list_number(tenant, target, "allow")}
-    return {number(tenant, principal) for principal in lists.allow}
+        return {list_hash(tenant, target, "allow")}
+    return {hash63(tenant, principal) for principal in lists.allow}
 
 
-def _restriction(tenant: str, target: str, lists: Lists) -> int:
-    return 0 if lists.restriction is None else list_number(tenant, target, "restriction")
+def _restriction(tenant: str, target: str, lists: AccessLists) -> int:
+    return 0 if lists.restriction is None else list_hash(tenant, target, "restriction")

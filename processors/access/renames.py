@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from processors.access.rule import Lists
+from processors.access.rule import AccessLists
 from processors.access.view import View
 
 
@@ -24,13 +24,13 @@ class OwnPermissions:
 
     @classmethod
     def of(cls, view: View, tenant: str, document: str, at: int) -> "OwnPermissions":
-        standing = view.standings(tenant, [document], at)[document]
-        own, matter = standing.document, standing.matter
+        permissions = view.permissions_of(tenant, [document], at)[document]
+        own, matter = permissions.document, permissions.matter
         return cls(
             allow=frozenset(own.allow),
             deny=frozenset(own.deny),
             restriction=_restriction(own),
-            matter=standing.matter_id,
+            matter=permissions.matter_id,
             revoked=frozenset(view.former(tenant, f"document:{document}", "allow", at)),
             former_matters=frozenset(view.former(tenant, f"document:{document}", "matter", at)),
             wall=frozenset(matter.deny),
@@ -48,7 +48,7 @@ class OwnPermissions:
 
 
 @dataclass(frozen=True)
-class Carried:
+class CarriedPermissions:
     # The fields of the events for the new id, in order.
     events: list[dict[str, Any]]
     # It is restricted to nobody, until someone has looked.
@@ -57,7 +57,7 @@ class Carried:
     restriction: frozenset[str] | None
 
 
-def carried(olds: Sequence[OwnPermissions], new: OwnPermissions, sure: bool) -> Carried:
+def carry_permissions(olds: Sequence[OwnPermissions], new: OwnPermissions, sure: bool) -> CarriedPermissions:
     """Each guard of either id holds afterwards. Access is given only when it is `sure` which document this is."""
     matters = {each.matter for each in olds}
     stays = len(matters) > 1 or bool(new.wall) or new.matter_restriction is not None
@@ -73,10 +73,12 @@ def carried(olds: Sequence[OwnPermissions], new: OwnPermissions, sure: bool) -> 
     restriction = frozenset.intersection(*in_force) if in_force else None
     denied = frozenset().union(*(each.deny for each in olds), *(each.wall for each in left_behind))
     events = list(_events(olds, new, closed, denied, frozenset() if closed else restriction, matter))
-    return Carried(events, closed or (restriction == frozenset() != olds[0].restriction), restriction)
+    return CarriedPermissions(
+        events, closed or (restriction == frozenset() != olds[0].restriction), restriction
+    )
 
 
-def _restriction(lists: Lists) -> frozenset[str] | None:
+def _restriction(lists: AccessLists) -> frozenset[str] | None:
     # What an unreadable event has closed stays closed under the new id.
     if lists.closed:
         return frozenset()

@@ -8,7 +8,7 @@ Refusal = Literal["closed", "denied", "not allowed", "restricted"]
 
 
 @dataclass(slots=True)
-class Lists:
+class AccessLists:
     """The permissions of one document or one matter."""
 
     allow: set[str] = field(default_factory=set)
@@ -32,11 +32,11 @@ class Lists:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class DocumentPermissions:
     """Everything that decides who reads one document."""
 
-    document: Lists
-    matter: Lists
+    document: AccessLists
+    matter: AccessLists
     matter_id: str | None
 
     def refusal(self, principals: Set[str]) -> Refusal | None:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from processors.access.attribution import ALL_TENANTS, WHOLE_TENANT
-from processors.access.rule import Lists, Standing
+from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
+from processors.access.rule import AccessLists, DocumentPermissions
 from processors.access.view_file import ViewFile
 from schemas.names import EVERYONE
 
@@ -16,7 +16,7 @@ _MOST_PARAMETERS = 5000
 
 
 @dataclass(frozen=True, slots=True)
-class Folded:
+class FoldedEvent:
     """What became of one record of the log."""
 
     offset: int
@@ -53,20 +53,20 @@ class View(ViewFile):
         )
         return frozenset([EVERYONE, *(name for (name,) in rows)])
 
-    def standings(
+    def permissions_of(
         self, tenant: str, documents: Collection[str], at: int, only: Collection[str] | None = None
-    ) -> dict[str, Standing]:
+    ) -> dict[str, DocumentPermissions]:
         """With `only`, other principals may be left off the lists, which spares reading long ones."""
         own, matter_of = self.lists(tenant, [f"document:{document}" for document in documents], at, only)
         matters, _ = self.lists(tenant, {f"matter:{matter}" for matter in matter_of.values()}, at, only)
-        standings, nothing = {}, Lists()
+        by_document, nothing = {}, AccessLists()
         for document in documents:
             target = f"document:{document}"
             matter = matter_of.get(target)
-            standings[document] = Standing(
+            by_document[document] = DocumentPermissions(
                 own[target], nothing if matter is None else matters[f"matter:{matter}"], matter
             )
-        return standings
+        return by_document
 
     def values(self, tenant: str, target: str, kind: str, at: int) -> list[str]:
         """One list of one target."""
@@ -100,12 +100,12 @@ class View(ViewFile):
             principals,
         )
 
-    def folded(self, first: int, last: int) -> list[Folded]:
+    def folded(self, first: int, last: int) -> list[FoldedEvent]:
         rows = self.rows(
             "SELECT offset, tenant, target, status, cause, op FROM events WHERE offset BETWEEN ? AND ?",
             (first, last),
         )
-        return list(itertools.starmap(Folded, rows))
+        return list(itertools.starmap(FoldedEvent, rows))
 
     def closures(self, at: int, offset: int | None = None) -> list[Closure]:
         """Returns all that unreadable events keep closed in every tenant, or the one at `offset` does."""
@@ -150,9 +150,9 @@ class View(ViewFile):
 
     def lists(
         self, tenant: str, targets: Collection[str], at: int, only: Collection[str] | None
-    ) -> tuple[dict[str, Lists], dict[str, str]]:
+    ) -> tuple[dict[str, AccessLists], dict[str, str]]:
         """Returns each target's own lists, and the matter of each that is in one."""
-        lists = {target: Lists() for target in targets}
+        lists = {target: AccessLists() for target in targets}
         matter_of = {}
         for target, kind, value, _, _ in self.facts(tenant, targets, at, only):
             if kind == "matter":

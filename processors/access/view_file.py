@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from infra import background
-from processors.access.history import Bookmark
+from processors.access.log_continuity import Bookmark
 from schemas.errors import NeedsOperatorError, UnavailableError
 from topics.reader import Record
 

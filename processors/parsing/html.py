@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from processors.parsing.blocks import Block, Cell, Grid, Paragraph, write_blocks
 from processors.parsing.labels import BULLET, PAGE_NUMBER, spell
 from processors.parsing.writer import Writer, one_line
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _UNSHOWN = {"script", "style", "template", "noscript", "title", "svg", "iframe", "select", "nav", "ix:header"}
 _UNSHOWN |= {"del", "rt", "rp", "noframes"}

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
-from schemas.text import Heading, ParsedText, Table
+from schemas.model.text import Heading, ParsedText, Table
 
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*$", re.MULTILINE)

@@ -9,7 +9,7 @@ from processors.parsing.limits import Limits
 from processors.parsing.refusals import RefusalError
 from processors.parsing.sandbox import Sandbox
 from schemas.errors import UnusableDocumentError
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 __all__ = ["Limits", "Parser"]
 

@@ -15,7 +15,7 @@ from processors.parsing.plain import decode
 from processors.parsing.refusals import RefusalError
 from processors.parsing.signatures import TEXTUAL, identify
 from schemas.errors import UnavailableError
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _FAULTS_OF_THE_MACHINE = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EROFS, errno.EAGAIN}
 _MOST_ATTACHMENTS = 500

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from processors.parsing.limits import Limits
 from processors.parsing.refusals import RefusalError
 from processors.parsing.replies import REPLIES, Reply
 from schemas.errors import UnavailableError
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _ATTEMPTS = 5
 _START_SECONDS = 120

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from processors.parsing.formats import MAX_CHARACTERS
 from processors.parsing.refusals import TOO_MUCH_TEXT, RefusalError
-from schemas.text import Heading, ParsedText, Table
+from schemas.model.text import Heading, ParsedText, Table
 
 # Soft hyphens and zero-width spaces split a word for search, and a lone surrogate cannot be stored.
 _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]")

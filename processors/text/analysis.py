@@ -4,19 +4,19 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from processors.text.card import card
-from processors.text.clauses import clause_tree
-from processors.text.glossary import Entry, Glossary, entries, one_for_each_term
-from processors.text.layout import Span, blanked, plain
-from processors.text.marks import Kind
-from processors.text.outline import heading_of, outline, page_at
-from processors.text.planning import Draft, Planner
-from processors.text.references import references
-from processors.text.splitting import LIMIT, Splitter
-from processors.text.terms import terms
-from processors.text.tree import ClauseTree
-from processors.text.window import Fitter, Window
-from schemas.text import Analysis, Chunk, Definition, ParsedText
+from processors.text.cards.card import card
+from processors.text.chunks.planning import Draft, Planner
+from processors.text.chunks.references import references
+from processors.text.chunks.splitting import LIMIT, Splitter
+from processors.text.chunks.window import Fitter, Window
+from processors.text.structure.clauses import clause_tree
+from processors.text.structure.glossary import Entry, Glossary, entries, one_for_each_term
+from processors.text.structure.layout import Span, blanked, plain
+from processors.text.structure.marks import Kind
+from processors.text.structure.outline import heading_of, outline, page_at
+from processors.text.structure.terms import terms
+from processors.text.structure.tree import ClauseTree
+from schemas.model.text import Analysis, Chunk, Definition, ParsedText
 
 __all__ = ["Window", "analyse"]
 

@@ -9,13 +9,13 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from infra import background
+from query_api.auth.rate_limit import RateLimit
+from query_api.auth.tokens import TokenVerifier
+from query_api.errors import TooLargeError, UnauthenticatedError
 from query_api.http.problems import problem
 from query_api.metrics import REQUESTS
-from query_api.rate_limit import RateLimit
-from query_api.refusals import TooLargeError, UnauthenticatedError
-from query_api.tokens import Verifier
-from schemas.access import Asker
 from schemas.errors import PrivityError
+from schemas.model.access import Asker
 
 _ANONYMOUS_BYTES = 16_384
 _QUERY_BYTES = 4 * 2**20
@@ -28,7 +28,7 @@ log = structlog.get_logger()
 @dataclass(frozen=True)
 class Admission:
     app: ASGIApp
-    verifier: Verifier
+    verifier: TokenVerifier
     rate_limit: RateLimit
     max_file_bytes: int
 

@@ -6,16 +6,16 @@ from importlib.metadata import version
 from fastapi import APIRouter, FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from query_api.auth.rate_limit import RateLimit
+from query_api.auth.tokens import TokenVerifier
 from query_api.http import problems
 from query_api.http.admission import Admission
-from query_api.rate_limit import RateLimit
-from query_api.tokens import Verifier
 
 
 def create_app(
     routers: Iterable[APIRouter],
     check_ready: Callable[[], Awaitable[list[str]]],
-    verifier: Verifier,
+    verifier: TokenVerifier,
     rate_limit: RateLimit,
     max_file_bytes: int,
 ) -> FastAPI:

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
-from query_api.refusals import MissingRoleError
-from schemas.access import Asker, Role
+from query_api.errors import MissingRoleError
+from schemas.model.access import Asker, Role
 
 # Only so that OpenAPI lists the scheme.
 _BEARER = Depends(HTTPBearer(bearerFormat="JWT", auto_error=False))

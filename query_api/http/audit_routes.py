@@ -8,11 +8,12 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from infra import background
-from processors.access.audit import checkpoints
-from processors.access.audit.auditing import Auditing, whole
-from processors.access.audit.checkpoints import Checkpoint, Verification
-from processors.access.audit.findings import Access, Disclosures, Finding, Log, Who, Why
-from processors.access.audit.questions import (
+from processors.audit import checkpoints
+from processors.audit.auditor import AuditService, all_pages
+from processors.audit.checkpoints import Checkpoint, Verification
+from processors.audit.csv_export import as_csv
+from processors.audit.findings import Access, Disclosures, Finding, Log, Who, Why
+from processors.audit.questions import (
     AccessQuestion,
     DisclosuresQuestion,
     LogQuestion,
@@ -20,17 +21,16 @@ from processors.access.audit.questions import (
     WhoQuestion,
     WhyQuestion,
 )
-from processors.access.audit.spreadsheet import as_csv
+from query_api.errors import MissingRoleError
 from query_api.http.askers import Auditor
 from query_api.http.disconnects import until_disconnected
-from query_api.refusals import MissingRoleError
 
 Q = TypeVar("Q", bound=Paged)
 
 _AUDITS_AT_ONCE = 2
 
 
-def audit_routes(auditing: Auditing) -> APIRouter:
+def audit_routes(auditing: AuditService) -> APIRouter:
     # However much one tenant's auditors ask, they leave threads for the others.
     turns = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(_AUDITS_AT_ONCE))
 
@@ -89,7 +89,9 @@ def audit_routes(auditing: Auditing) -> APIRouter:
 
 async def _paged(request: Request, ask: Callable[[Q], Awaitable[Any]], question: Q) -> Response:
     # A spreadsheet has no place for a cursor, and must not look complete when it is not.
-    return await _as_asked(request, await (whole(ask, question) if _wants_csv(request) else ask(question)))
+    return await _as_asked(
+        request, await (all_pages(ask, question) if _wants_csv(request) else ask(question))
+    )
 
 
 async def _as_asked(request: Request, finding: Finding) -> Response:

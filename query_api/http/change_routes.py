@@ -5,16 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
+from query_api.changes.documents import DocumentChanges, Ingests
+from query_api.changes.permissions import PermissionChanges, PermissionsReply
+from query_api.changes.renames import Guards, PublishedPage, RenameReply, RenameRequest, Renames
+from query_api.changes.submissions import DocumentSubmission, DocumentSubmissions, PermissionSubmissions
 from query_api.http.askers import AccessAdmin, Publisher
 from query_api.http.paths import DocumentId
-from query_api.permissions import Permissions, PermissionsReply
-from query_api.publishing import Ingests, Publishing
-from query_api.renames import Guards, PublishedPage, RenameReply, RenameRequest, Renames
-from query_api.submissions import DocumentSubmission, DocumentSubmissions, PermissionSubmissions
-from schemas.documents import Metadata, Version
+from schemas.events.documents import Metadata, Version
 from schemas.names import MAX_ID_BYTES, Id
 from topics.admin import Admin
-from topics.backlog import pending
+from topics.backlog import pending_events
 from topics.declarations import ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS
 
 _FILE = {
@@ -37,7 +37,7 @@ class Rechecks(BaseModel):
 
 
 def change_routes(
-    publishing: Publishing, permissions: Permissions, renames: Renames, admin: Admin
+    publishing: DocumentChanges, permissions: PermissionChanges, renames: Renames, admin: Admin
 ) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["changes"])
 
@@ -97,6 +97,6 @@ def change_routes(
     @router.get("/permissions/rechecks")
     async def rechecks(_: AccessAdmin) -> Rechecks:
         """Whether the indexes have caught up with the permission log."""
-        return Rechecks(indexed=not await pending(admin, (ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS)))
+        return Rechecks(indexed=not await pending_events(admin, (ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS)))
 
     return router

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from fastapi import Request
 
-from query_api.refusals import DisconnectedError
+from query_api.errors import DisconnectedError
 
 
 @asynccontextmanager

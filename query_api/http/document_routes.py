@@ -5,19 +5,19 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
-from query_api.browsing import Browsing, listed
-from query_api.documents import AnyCards, CardsReply, CardsRequest, DocumentReply, Excerpt, Outline
+from query_api.documents.browsing import Browsing, listed
+from query_api.documents.models import AnyCards, CardsReply, CardsRequest, DocumentReply, Excerpt, Outline
+from query_api.documents.reading import DefinitionRequest, DocumentReader, DocumentRequest, TextRequest
 from query_api.http.askers import Anyone
 from query_api.http.paths import DocumentId
 from query_api.http.streaming import event_stream
-from query_api.reading import Reading, Wanted, WantedTerm, WantedText
-from query_api.review import Progress, Reviewing, ReviewRequest
-from query_api.review_table import Review, ReviewRow
-from query_api.service import QueryService
+from query_api.query.service import QueryService
+from query_api.review.service import Progress, ReviewRequest, ReviewService
+from query_api.review.table import Review, ReviewRow
 from schemas.names import Tenant
 
 
-def document_routes(service: QueryService, reading: Reading, reviewing: Reviewing) -> APIRouter:
+def document_routes(service: QueryService, reading: DocumentReader, reviewing: ReviewService) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["documents"])
 
     @router.post("/cards")
@@ -36,25 +36,25 @@ def document_routes(service: QueryService, reading: Reading, reviewing: Reviewin
         asker: Anyone, document: DocumentId, version: int | None = None, tenant: Tenant | None = None
     ) -> DocumentReply:
         """The text that citations point into. A 409 if `version` is not the current one."""
-        return await reading.whole(asker, Wanted(document=document, version=version, tenant=tenant))
+        return await reading.whole(asker, DocumentRequest(document=document, version=version, tenant=tenant))
 
     @router.get("/outline")
-    async def outline(asker: Anyone, wanted: Annotated[Wanted, Query()]) -> Outline:
+    async def outline(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Outline:
         """A document's card and sections, without its text."""
         return await reading.outline(asker, wanted)
 
     @router.get("/text")
-    async def text(asker: Anyone, wanted: Annotated[WantedText, Query()]) -> Excerpt:
+    async def text(asker: Anyone, wanted: Annotated[TextRequest, Query()]) -> Excerpt:
         """One clause, or a range of characters."""
         return await reading.text(asker, wanted)
 
     @router.get("/definition")
-    async def definition(asker: Anyone, wanted: Annotated[WantedTerm, Query()]) -> Excerpt:
+    async def definition(asker: Anyone, wanted: Annotated[DefinitionRequest, Query()]) -> Excerpt:
         """How a document defines a term."""
         return await reading.definition(asker, wanted)
 
     @router.get("/original", response_class=Response)
-    async def original(asker: Anyone, wanted: Annotated[Wanted, Query()]) -> Response:
+    async def original(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Response:
         """The file as it was published."""
         return _download(*await reading.original(asker, wanted))
 

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import Body, Depends, FastAPI, Header, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
-from query_api.live import QueryEmbedder
-from query_api.search.reranking import CrossEncoder
+from infra.live import QueryEmbedder
+from query_api.query.rank.step import CrossEncoder
 
 _IN_FLIGHT = Gauge("privity_reranks_in_flight", "Requests that the reranker is working on or has queued.")
 

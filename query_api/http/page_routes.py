@@ -8,7 +8,7 @@ import httpx
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from query_api.refusals import NotFoundError, UnauthenticatedError
+from query_api.errors import NotFoundError, UnauthenticatedError
 from schemas.errors import UnavailableError
 
 _FILES = Path(__file__).parents[1] / "page"

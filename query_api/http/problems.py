@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from query_api.refusals import OverloadError, RefusalError, UnauthenticatedError
+from query_api.errors import OverloadError, RefusalError, UnauthenticatedError
 from schemas.errors import InvalidRequestError, NeedsOperatorError, UnavailableError
 
 HANDLED = (InvalidRequestError, UnavailableError, RequestValidationError, HTTPException)

@@ -7,14 +7,14 @@ from pydantic import BaseModel
 
 from query_api.http.askers import Anyone
 from query_api.http.streaming import event_stream
-from query_api.queries import AskReply, AskRequest, SearchReply, SearchRequest, Sentence, Words
-from query_api.service import QueryService
+from query_api.query.models import AskReply, AskRequest, QueryText, SearchReply, SearchRequest, Sentence
+from query_api.query.service import QueryService
 
 CacheControl = Annotated[str, Header(description="`no-cache` skips the caches.")]
 
 
 class Feedback(BaseModel):
-    question: Words
+    question: QueryText
     right: bool
 
 

@@ -17,9 +17,9 @@ import httpx
 import psutil
 
 from infra.local.stack import LocalStack
-from infra.settings import load_settings, variable
-from privity.bootstrap.connections import Connections, connected, reaching, revealed
-from privity.bootstrap.signing import local_token
+from infra.settings import env_var, load_settings
+from privity.wiring.connections import Connections, connected, secret_value, settings_for
+from privity.wiring.local_tokens import local_token
 from topics import backlog
 
 ALL_ROLES = ("publisher", "access-admin", "auditor", "question-auditor")
@@ -103,7 +103,7 @@ class Deployment:
     def variables(self, *servers):
         """Those that point another deployment at these servers of this one."""
         return {
-            variable(name): value
+            env_var(name): value
             for each in servers
             for name, value in self.local.client_settings(each).items()
         }
@@ -112,8 +112,8 @@ class Deployment:
         return Connections(self.settings, 10).cluster.client_config()
 
     def elasticsearch(self):
-        settings = reaching(self.settings, "elasticsearch")
-        user, password = settings.elasticsearch_username, revealed(settings.elasticsearch_password)
+        settings = settings_for(self.settings, "elasticsearch")
+        user, password = settings.elasticsearch_username, secret_value(settings.elasticsearch_password)
         trust = ssl.create_default_context(cafile=settings.elasticsearch_ca_file)
         return httpx.Client(
             base_url=settings.elasticsearch, auth=user and (user, password), verify=trust, timeout=60
@@ -140,10 +140,10 @@ class Deployment:
         return _run(run())
 
     def settle(self):
-        self.operate(lambda connections: asyncio.wait_for(backlog.drained(connections.admin), 300))
+        self.operate(lambda connections: asyncio.wait_for(backlog.wait_until_drained(connections.admin), 300))
 
     def dead_letters(self):
-        return self.operate(lambda connections: backlog.dead_letters(connections.admin))
+        return self.operate(lambda connections: backlog.open_dead_letters(connections.admin))
 
     def paused(self, *names):
         return suspended(*(psutil.Process(self.local.processes()[name]) for name in names))

@@ -4,7 +4,7 @@ import uuid
 
 from confluent_kafka import Producer
 
-from schemas.permissions import PermissionChange
+from schemas.events.permissions import PermissionChange
 from topics.declarations import PERMISSION_CHANGES
 
 

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from contextlib import contextmanager
 from pathlib import Path
 
-from infra.local import java, starting
-from infra.local.downloads import Downloads, Workshop
-from infra.local.layout import Layout
-from infra.local.plan import Part
+from infra.local.home import Home
 from infra.local.ports import LOOPBACK
+from infra.local.servers import java
+from infra.local.servers.downloads import BuildFolder, Downloads
 from infra.local.stack import LocalStack
-from infra.local.unprivileged import hand_over
+from infra.local.supervision import starting
+from infra.local.supervision.plan import Part
+from infra.local.supervision.unprivileged import hand_over
 from infra.settings import load_settings
 
 VERSION = "3.5.0"
@@ -70,7 +71,7 @@ def install(downloads: Downloads) -> Path:
     return downloads.ensure(f"opensearch-{VERSION}", f"OpenSearch {VERSION}", 180, _build)
 
 
-def _build(workshop: Workshop) -> Path:
+def _build(workshop: BuildFolder) -> Path:
     distribution = workshop.from_conda(f"opensearch =={VERSION}") / "libexec" / "opensearch"
     for module in (distribution / "modules").iterdir():
         if module.name not in _MODULES:
@@ -79,7 +80,7 @@ def _build(workshop: Workshop) -> Path:
     return distribution
 
 
-def prepare(layout: Layout, downloads: Downloads, port: Callable[[str], int]) -> Part:
+def prepare(layout: Home, downloads: Downloads, port: Callable[[str], int]) -> Part:
     distribution, folder = install(downloads), layout.server("opensearch")
     for made_anew in (folder / "tmp", folder / "config"):
         shutil.rmtree(made_anew, ignore_errors=True)
@@ -122,7 +123,7 @@ def running(home):
     """Yields the URL of a node that keeps its data in `home`."""
     cache = load_settings().cache
     stack = LocalStack(home, cache)
-    url, layout = f"http://{LOOPBACK}:{stack.port('lexical')}", Layout(home.resolve())
+    url, layout = f"http://{LOOPBACK}:{stack.port('lexical')}", Home(home.resolve())
     try:
         starting.bring_up(
             layout, {"lexical": lambda: prepare(layout, Downloads(cache, print), stack.port)}, print, ()

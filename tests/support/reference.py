@@ -6,7 +6,7 @@ from unittest.mock import MagicMock
 
 import typer.main
 
-from infra.settings import Settings, variable
+from infra.settings import Settings, env_var
 from privity.cli.main import app
 from query_api.http.app import create_app
 from query_api.http.audit_routes import audit_routes
@@ -67,7 +67,7 @@ def commands(group, path=()):
 def settings():
     for name, field in Settings.model_fields.items():
         default = ",".join(field.default) if isinstance(field.default, tuple) else field.default
-        yield f"`{variable(name)}`", "" if default is None else f"`{default}`", field.description
+        yield f"`{env_var(name)}`", "" if default is None else f"`{default}`", field.description
 
 
 def routes():

@@ -4,12 +4,12 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from processors.access.audit.inquiry import Inquiry
-from processors.access.fold import Fold
+from processors.access.following.fold import ViewWriter
 from processors.access.gate import Gate
 from processors.access.view import View
-from schemas.access import DEFAULT_SCOPES, Asker
-from schemas.permissions import PermissionChange
+from processors.audit.who_and_why import AccessAudit
+from schemas.events.permissions import PermissionChange
+from schemas.model.access import DEFAULT_SCOPES, Asker
 from schemas.times import parse_time
 from topics.declarations import PERMISSION_CHANGES
 from topics.reader import Record
@@ -17,7 +17,7 @@ from topics.reader import Record
 
 class Folding:
     def __init__(self, view):
-        self.view, self.fold = view, Fold(view)
+        self.view, self.fold = view, ViewWriter(view)
         self.gate = Gate(self)
 
     @property
@@ -41,7 +41,7 @@ class Folding:
         return self.gate.clearance_at(Asker(tenant, user), DEFAULT_SCOPES, self.now)
 
     def inquiry(self, tenant="default"):
-        return Inquiry(self.view, tenant, self.now)
+        return AccessAudit(self.view, tenant, self.now)
 
 
 @contextmanager

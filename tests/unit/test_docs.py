@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from infra.settings import Settings, variable
+from infra.settings import Settings, env_var
 from tests.support.reference import reference
 
 ROOT = Path(__file__).parents[2]
@@ -25,4 +25,4 @@ def test_every_link_and_setting_exists(page):
     assert [
         link for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text) if not (page.parent / link).exists()
     ] == []
-    assert set(re.findall(r"PRIVITY_[A-Z_]*[A-Z]\b", text)) <= set(map(variable, Settings.model_fields))
+    assert set(re.findall(r"PRIVITY_[A-Z_]*[A-Z]\b", text)) <= set(map(env_var, Settings.model_fields))

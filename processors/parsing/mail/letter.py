@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from processors.parsing.reading import Reading
 from processors.parsing.refusals import EMPTY, RefusalError
 from processors.parsing.writer import Writer, one_line
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 ENCRYPTED = "is an encrypted message. Publish a decrypted copy."
 

@@ -13,7 +13,7 @@ from processors.parsing.mail.letter import ENCRYPTED, Letter
 from processors.parsing.plain import normalise
 from processors.parsing.reading import Reading
 from processors.parsing.refusals import RefusalError, damaged
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _HEADERS = ("Subject", "From", "To", "Cc", "Date")
 _BODIES = {"text/plain": "body.txt", "text/html": "body.html"}

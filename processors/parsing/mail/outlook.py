@@ -15,7 +15,7 @@ from processors.parsing.mail.letter import ENCRYPTED, Letter
 from processors.parsing.plain import decode, normalise
 from processors.parsing.reading import Reading
 from processors.parsing.refusals import RefusalError, damaged
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _CLASS, _SUBJECT, _SENT, _TO, _CC = 0x001A, 0x0037, 0x0039, 0x0E04, 0x0E03
 _SENDER_NAME, _SENDER_ADDRESS, _SENDER_SMTP = 0x0C1A, 0x0C1F, 0x5D01

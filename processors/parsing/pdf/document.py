@@ -21,7 +21,7 @@ from processors.parsing.pdf.scans import needs_ocr, read_scan
 from processors.parsing.pdf.tables import with_tables
 from processors.parsing.refusals import RefusalError
 from processors.parsing.writer import Writer
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _FILLED_IN = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
 _HEADING_SCALE = 1.15

@@ -58,10 +58,10 @@ def read_scan(page: pypdfium2.PdfPage, drawn: Page) -> Page:
             best, best_score = scanned, score
         if score > _CONFIDENT or (rotation == 0 and not scanned.spans):
             break
-    return best if _letters(best) > 1.1 * _letters(drawn) else drawn
+    return best if _dead_letter_ids(best) > 1.1 * _dead_letter_ids(drawn) else drawn
 
 
-def _letters(page: Page) -> int:
+def _dead_letter_ids(page: Page) -> int:
     return sum(letter.isalnum() for span in page.spans for letter in span.text)
 
 

@@ -10,7 +10,7 @@ from itertools import islice
 from processors.parsing.formats import MAX_CHARACTERS
 from processors.parsing.sheets.rows import write_rows
 from processors.parsing.writer import Writer
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 _SAMPLE_CHARACTERS = 100_000

@@ -12,7 +12,7 @@ from processors.parsing.refusals import EMPTY, ENCRYPTED, RefusalError
 from processors.parsing.sheets.rows import write_rows
 from processors.parsing.sheets.shown import shown
 from processors.parsing.writer import Writer
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 Sheets = Iterator[tuple[str, Iterable[list[str]]]]
 

@@ -10,7 +10,7 @@ from processors.parsing.package import Element, Package
 from processors.parsing.word.numbering import Numbering
 from processors.parsing.word.styles import Styles, W, child, is_on, value
 from processors.parsing.writer import Writer
-from schemas.text import ParsedText
+from schemas.model.text import ParsedText
 
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"

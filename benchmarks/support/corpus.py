@@ -1,0 +1,89 @@
+"""Publishes a public data set to the running stack, for the group `staff` and its member `ana`.
+
+python -m benchmarks.support.corpus FOLDER [--numbered]
+
+FOLDER is the unpacked `contracts` or `regulations`. Ids are the labels' own, or with --numbered, bare numbers.
+"""
+
+import argparse
+import itertools
+import json
+import random
+import time
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+
+from infra.settings import load_settings
+from privity.client import Client, connect
+from privity.evaluation.labels import LabelledQuestion, read_labels, sampled
+
+
+def texts(folder: Path) -> dict[str, str]:
+    if (folder / "passages.jsonl").exists():
+        passages = map(json.loads, (folder / "passages.jsonl").read_text().splitlines())
+        return {each["id"]: each["text"] for each in passages if each["text"].strip()}
+    docs = folder / "docs"
+    return {
+        path.relative_to(docs).as_posix(): path.read_text("utf-8-sig") for path in sorted(docs.rglob("*.txt"))
+    }
+
+
+def labels(folder: Path, most: int) -> list[LabelledQuestion]:
+    """At most so many of each subset, shuffled. The ranking was tuned on other seeds."""
+    some = sampled(read_labels(folder / "questions.jsonl", "", ["utf_8"]), most, seed=7)
+    return random.Random(7).sample(some, len(some))
+
+
+def numbers(names: Mapping[str, str]) -> dict[str, str]:
+    return {name: f"{number}.txt" for number, name in enumerate(sorted(names))}
+
+
+def change(client: Client, events: list[dict]) -> int:
+    return client.post(
+        "/v1/permissions", {"events": [{"event_id": uuid.uuid4().hex} | each for each in events]}
+    )["offset"]
+
+
+def publish(client: Client, documents: Mapping[str, str], allow: tuple[str, ...] = ("group:staff",)) -> None:
+    change(client, [{"op": "add_member", "target": "group:staff", "principals": ["user:ana"]}])
+    remaining = iter(documents.items())
+    while some := list(itertools.islice(remaining, 50)):
+        if allow:
+            change(
+                client,
+                [{"op": "grant", "target": f"document:{name}", "principals": allow} for name, _ in some],
+            )
+        client.post(
+            "/v1/documents",
+            {"events": [{"document": name, "op": "upsert", "text": text} for name, text in some]},
+        )
+
+
+def administrator(tenant: str | None = None) -> Client:
+    return connect(load_settings(), tenant, ("publisher", "access-admin"))
+
+
+def settle() -> None:
+    from privity.cli.running import run_operation
+    from topics.backlog import wait_until_drained
+
+    run_operation(lambda connections: wait_until_drained(connections.admin))
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("folder", type=Path)
+    options.add_argument("--numbered", action="store_true")
+    given = options.parse_args()
+    documents, began = texts(given.folder), time.monotonic()
+    if given.numbered:
+        documents = {number: documents[name] for name, number in numbers(documents).items()}
+    with administrator() as client:
+        publish(client, documents)
+    settle()
+    print(f"{len(documents):,} documents searchable after {time.monotonic() - began:.0f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Makes harder questions out of the contracts set's own."""
+
+import random
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from privity.evaluation.labels import LabelledQuestion
+from processors.text.language.words import words_of
+
+_LINES = Path(__file__).with_name("rewordings.tsv").read_text().splitlines()
+_REWORDINGS = dict(line.split("\t") for line in _LINES if not line.startswith("#"))
+_SUFFIX = re.compile(
+    r"(?i),?\s+(?:inc|llc|ltd|limited|corp|corporation|co|company|l\.?p|s\.?a|plc|incorporated)\b.*"
+)
+_FORMS = (
+    "{topic} under the {name} {kind}?",
+    "in our {kind} with {name}, {topic}?",
+    "{name} {kind} - {topic}",
+)
+_KINDS = {"contractnli": "NDA", "maud": "deal", "privacy_qa": "privacy policy"}
+
+# Model-written.
+OFF_TOPIC = """What is the capital of Australia?|How do I make sourdough bread?|Who won the 2018 World Cup?
+|What is the boiling point of nitrogen?|How tall is Mount Kilimanjaro?|best way to train a puppy
+|What is the plot of Hamlet?|How do vaccines work?|why is the sky blue|How many moons does Jupiter have?
+|What should I cook tonight?|How do I reverse a linked list in Python?|Who painted the Mona Lisa?
+|will it rain tomorrow|What is the square root of 1764?|How do I change a flat tyre?|When did the Roman Empire fall?
+|recommend a good science fiction novel|What are the symptoms of the flu?|How long should I boil an egg?
+|What is the offside rule?|translate good morning into Italian|How do bees make honey?|Where can I park near the zoo?
+|what is the fastest land animal|How do I tune a guitar?|Who wrote Pride and Prejudice?|What causes earthquakes?
+|how many calories are in a banana|What time is it in Tokyo?|How do I get red wine out of a carpet?
+|What is the population of Brazil?|tell me a joke|How does a rainbow form?|Which chess opening suits a beginner?
+|What is photosynthesis?|how far is a marathon|Who was the first person on the moon?|How often should I water a cactus?
+|What is the wifi password?""".replace("\n", "").split("|")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A question of the set, which first names its document and then asks."""
+
+    labelled: LabelledQuestion
+    naming: str
+    topic: str
+
+    @classmethod
+    def of(cls, labelled: LabelledQuestion) -> "Parts":
+        naming, _, topic = labelled.question.rpartition("; ")
+        return cls(labelled, naming.removeprefix("Consider "), topic)
+
+    @property
+    def names(self) -> list[str]:
+        if quoted := re.findall(r'"([^"]+)"', self.naming):
+            return [_SUFFIX.sub("", name.split(":")[0]) for name in reversed(quoted)]
+        owner = re.match(r"(?:the )?(.+?)'s? ", self.naming) if " between " not in self.naming else None
+        listed = [owner[1]] if owner else re.split(r" and |, ", self.naming.partition(" between ")[2])
+        return [short for name in listed if len(short := _SUFFIX.sub("", f" {name}").strip()) > 1]
+
+    @property
+    def typed_topic(self) -> str:
+        return next((typed for sign, typed in _REWORDINGS.items() if sign in self.topic), self.topic).rstrip(
+            "?"
+        )
+
+    def typed(self, name: str, rng: random.Random) -> str:
+        title = re.search(r"(?i)([\w-]+ )?(?:agreement|contract)", self.naming)
+        kind = _KINDS.get(self.labelled.subset) or (
+            title[0].lower().removeprefix("the ") if title else "contract"
+        )
+        question = rng.choice(_FORMS).format(topic=self.typed_topic, name=name, kind=kind)
+        return question.lower() if rng.random() < 0.5 else question
+
+
+def as_people_type(
+    labelled: list[LabelledQuestion], texts: Mapping[str, str]
+) -> Iterator[tuple[LabelledQuestion, str]]:
+    """Those whose document has one of its names in its own text, each with a rewording by that one name."""
+    rng, spoken = random.Random(0), dict[str, str]()
+    for each in labelled:
+        parts = Parts.of(each)
+        if each.about not in spoken:
+            spoken[each.about] = f" {' '.join(words_of(texts[each.about]))} "
+        if names := [name for name in parts.names if f" {' '.join(words_of(name))} " in spoken[each.about]]:
+            yield each, parts.typed(names[0], rng)

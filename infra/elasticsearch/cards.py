@@ -1,0 +1,133 @@
+"""Questions about whole documents: which words they use, and which of them a name fits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from infra.elasticsearch.client import ElasticClient, Json, compile_condition
+from schemas.model.conditions import Condition
+from schemas.model.index import ChunkKey
+
+# Counting stops here, since a word that common names nothing.
+MAX_COUNTED = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class WordUsage:
+    documents: int
+    # Those of them that write it as a proper name and have it in a party's, and all that write it so.
+    as_party: int
+    as_name: int
+    examples: list[ChunkKey]
+
+
+@dataclass(frozen=True, slots=True)
+class CardMatch:
+    key: ChunkKey
+    score: float
+    # The (field, word) that the card has, among those asked for.
+    found: frozenset[tuple[str, str]]
+    kinds: frozenset[str]
+
+
+class CardIndex:
+    def __init__(self, elastic: ElasticClient, index: str) -> None:
+        self._elastic, self._index = elastic, index
+
+    async def usage(self, examples: Mapping[str, int], where: Condition) -> dict[str, WordUsage]:
+        """`examples` gives the words, each with how many of its documents to return."""
+        allowed = compile_condition(where)
+        replies = await self._elastic.searches(
+            self._index,
+            (
+                {
+                    "query": {"bool": {"filter": [_has("vocabulary", word), allowed]}},
+                    "aggs": {
+                        "name": {
+                            "filter": _has("proper", word),
+                            "aggs": {"party": {"filter": _has("parties", word)}},
+                        }
+                    },
+                    "size": size,
+                    "_source": False,
+                    "terminate_after": MAX_COUNTED,
+                }
+                for word, size in examples.items()
+            ),
+        )
+        return {
+            word: WordUsage(
+                reply["hits"]["total"]["value"],
+                reply["aggregations"]["name"]["party"]["doc_count"],
+                reply["aggregations"]["name"]["doc_count"],
+                [ChunkKey.parse(hit["_id"]) for hit in reply["hits"]["hits"]],
+            )
+            for word, reply in zip(examples, replies, strict=True)
+        }
+
+    async def listed(self, where: Condition, limit: int, after: str | None) -> list[tuple[str, ChunkKey]]:
+        """Cards in a fixed order, each with the value of `after` that continues from it."""
+        body = {
+            "query": {"bool": {"filter": compile_condition(where)}},
+            "size": limit,
+            "sort": ["document"],
+            "_source": False,
+        }
+        reply = await self._elastic.search(self._index, body | ({"search_after": [after]} if after else {}))
+        return [(hit["sort"][0], ChunkKey.parse(hit["_id"])) for hit in reply["hits"]["hits"]]
+
+    async def spellings(self, words: Mapping[str, int]) -> dict[str, list[str]]:
+        """`words` gives each with the most edits to make. The near misses come from all documents, readable
+        or not, so each must be checked with `usage`.
+        """
+        if not words:
+            return {}
+        near = {"field": "vocabulary", "suggest_mode": "always", "max_term_freq": 10**9, "size": 5}
+        asked = {
+            str(at): {"text": word, "term": near | {"max_edits": words[word]}}
+            for at, word in enumerate(words)
+        }
+        found = (await self._elastic.search(self._index, {"size": 0, "suggest": asked})).get("suggest", {})
+        return {
+            word: [option["text"] for entry in found.get(str(at), ()) for option in entry["options"]]
+            for at, word in enumerate(words)
+        }
+
+    async def fits(
+        self, worth: Mapping[str, Mapping[str, float]], where: Condition, limit: int
+    ) -> list[CardMatch]:
+        """A card scores, for each word, what the best field that holds it is `worth`."""
+        words = [
+            {
+                "dis_max": {
+                    "queries": [
+                        {
+                            "constant_score": {
+                                "filter": _has(field, word),
+                                "boost": boost,
+                                "_name": f"{field} {word}",
+                            }
+                        }
+                        for field, boost in fields.items()
+                    ]
+                }
+            }
+            for word, fields in worth.items()
+        ]
+        allowed = [_has("whole", "true"), compile_condition(where)]
+        query = {"bool": {"should": words, "minimum_should_match": 1, "filter": allowed}}
+        reply = await self._elastic.search(
+            self._index, {"query": query, "size": limit, "_source": ["kinds"], "track_total_hits": False}
+        )
+        return [
+            CardMatch(
+                ChunkKey.parse(hit["_id"]),
+                hit["_score"],
+                frozenset(tuple(name.split(" ", 1)) for name in hit.get("matched_queries", ())),
+                frozenset(hit["_source"].get("kinds", ())),
+            )
+            for hit in reply["hits"]["hits"]
+        ]
+
+
+def _has(field: str, word: str) -> Json:
+    return {"term": {field: word}}

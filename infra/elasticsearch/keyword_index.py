@@ -1,0 +1,154 @@
+"""One generation's chunks and cards in Elasticsearch."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+
+from infra.elasticsearch.analyzer import analyse
+from infra.elasticsearch.cards import CardIndex
+from infra.elasticsearch.client import ElasticClient, Json, compile_condition
+from infra.elasticsearch.mappings import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS
+from schemas.events.documents import Revision
+from schemas.model.conditions import Among, Condition
+from schemas.model.index import (
+    CardWords,
+    ChunkKey,
+    Hit,
+    LabelledRevision,
+    RowCounts,
+    StoredChunk,
+    Wording,
+    revision_hash,
+)
+from schemas.names import hash63
+
+# A census has up to 10,000 groups, and a document seldom has more than two.
+_DOCUMENTS_A_QUERY = 500
+# Added to the score of an exact match, which no BM25 score reaches, and taken off again.
+_EXACT = 4096
+_PAIRS_WEIGHT, _HEADINGS_WEIGHT, _HEADINGS_WEIGHT_INSIDE = 0.3, 0.15, 0.6
+_FURTHER_SYNONYMS = 0.3
+# A query may have 1,024 clauses in all, and each of its terms makes one for each field.
+_MOST_TERMS = 200
+_TEXT, _PAIRS, _HEADINGS = "text_terms", "text_terms.pairs", "heading_terms"
+
+
+class KeywordIndex:
+    def __init__(self, elastic: ElasticClient, prefix: str) -> None:
+        self._elastic, self._chunks, self._cards = elastic, f"{prefix}.chunks", f"{prefix}.cards"
+        self.cards = CardIndex(elastic, self._cards)
+        self.indexes = [self._chunks, self._cards]
+
+    async def create(self, settings: Json) -> None:
+        await self._elastic.create(self._chunks, CHUNK_MAPPINGS, SETTINGS | settings)
+        await self._elastic.create(self._cards, CARD_MAPPINGS, SETTINGS | settings)
+
+    async def add(
+        self, documents: Iterable[tuple[LabelledRevision, CardWords, Sequence[StoredChunk]]]
+    ) -> None:
+        """Returns when they are searchable."""
+
+        def actions() -> Iterator[tuple[Json, Json]]:
+            for document, card, chunks in documents:
+                manifest = document.manifest
+                shared = (
+                    manifest.filter_fields() | document.access.columns() | {"order": manifest.revision.order}
+                )
+                sources = [asdict(card), *map(_source, chunks)]
+                for place, source in zip(self._places(document), sources, strict=True):
+                    yield {"index": place}, source | shared
+
+        await self._elastic.bulk(actions())
+        await self._elastic.refresh(self.indexes)
+
+    async def relabel(self, documents: Sequence[LabelledRevision]) -> None:
+        def actions() -> Iterator[tuple[Json, Json]]:
+            for document in documents:
+                change = {"doc": document.access.columns()}
+                for place in self._places(document):
+                    yield {"update": place | {"retry_on_conflict": 5}}, change
+
+        # A chunk is missing when a later revision has just replaced it.
+        await self._elastic.bulk(actions(), tolerated="document_missing_exception")
+        await self._elastic.refresh(self.indexes)
+
+    async def remove_below(self, revisions: Sequence[Revision]) -> None:
+        for at in range(0, len(revisions), _DOCUMENTS_A_QUERY):
+            floor = {each.key: each.order for each in revisions[at : at + _DOCUMENTS_A_QUERY]}
+            present = await self.row_counts(revisions[at : at + _DOCUMENTS_A_QUERY])
+            if outdated := {revision_hash(key, order) for key, order, _ in present if order < floor[key]}:
+                await self._elastic.remove(self.indexes, compile_condition(Among("revision", outdated)))
+
+    async def search(self, wording: Wording, where: Condition, limit: int) -> list[Hit]:
+        exact = [
+            *(_phrase(_PAIRS if " " in phrase else _TEXT, phrase) for phrase in wording.phrases),
+            *(_phrase("defined_terms", term) for term in wording.defined_terms),
+            *({"term": {"numbers": clause}} for clause in wording.clauses),
+        ]
+        headings = _HEADINGS_WEIGHT_INSIDE if wording.inside else _HEADINGS_WEIGHT
+        keywords = analyse(wording.keywords, _MOST_TERMS)
+        should: list[Json] = [
+            {"match": {_TEXT: keywords}},
+            {"match": {_PAIRS: {"query": analyse(wording.words, _MOST_TERMS), "boost": _PAIRS_WEIGHT}}},
+            {"match": {_HEADINGS: {"query": keywords, "boost": headings}}},
+        ]
+        for field in (_TEXT, _HEADINGS) if wording.synonyms else ():
+            synonyms = [_phrase(field, each) for each in wording.synonyms]
+            should.append({"dis_max": {"queries": synonyms, "tie_breaker": _FURTHER_SYNONYMS}})
+        if exact:
+            should.append({"constant_score": {"filter": {"bool": {"should": exact}}, "boost": _EXACT}})
+        # Beside a filter, Lucene 10.3.1 scores optional phrases that have not matched, and then fails or ranks
+        # wrongly (apache/lucene#15324). A boost on them as a whole keeps it off that path, and is taken off again.
+        matching = {"must": {"bool": {"should": should, "boost": 2}}, "filter": compile_condition(where)}
+        reply = await self._elastic.search(
+            self._chunks,
+            {"query": {"bool": matching}, "size": limit, "_source": False, "track_total_hits": False},
+        )
+        return [
+            Hit(ChunkKey.parse(hit["_id"]), hit["_score"] / 2 % _EXACT, hit["_score"] / 2 >= _EXACT)
+            for hit in reply["hits"]["hits"]
+        ]
+
+    async def read(self, keys: Iterable[ChunkKey]) -> dict[ChunkKey, StoredChunk]:
+        found = await self._elastic.get(self._chunks, map(str, keys), list(StoredChunk.model_fields))
+        return {
+            ChunkKey.parse(id_): StoredChunk.model_validate(entry["_source"]) for id_, entry in found.items()
+        }
+
+    async def row_counts(self, revisions: Sequence[Revision]) -> RowCounts:
+        """Cards are counted with the chunks."""
+        keys, counts = {str(hash63(revision.key)): revision.key for revision in revisions}, RowCounts()
+        groups = {
+            "size": 10_000,
+            "sources": [{name: {"terms": {"field": name}}} for name in ("document", "order", "label")],
+        }
+        await self._elastic.refresh(self.indexes)
+        reply = await self._elastic.search(
+            ",".join(self.indexes),
+            {
+                "size": 0,
+                "query": {"terms": {"document": list(keys)}},
+                "aggs": {"rows": {"composite": groups}},
+            },
+        )
+        for bucket in reply["aggregations"]["rows"]["buckets"]:
+            counts[keys[bucket["key"]["document"]], bucket["key"]["order"], int(bucket["key"]["label"])] = (
+                bucket["doc_count"]
+            )
+        return counts
+
+    def _places(self, document: LabelledRevision) -> list[Json]:
+        """The card's, then each chunk's. The card has the key of the first chunk."""
+        keys = [str(key) for key in document.manifest.chunk_keys()]
+        cards = [{"_index": self._cards, "_id": key} for key in keys[:1]]
+        return cards + [{"_index": self._chunks, "_id": key} for key in keys]
+
+
+def _phrase(field: str, words: str) -> Json:
+    return {"match_phrase": {field: analyse(words, _MOST_TERMS)}}
+
+
+def _source(chunk: StoredChunk) -> Json:
+    texts = [chunk.text, chunk.lead_in.text] if chunk.lead_in else [chunk.text]
+    searched = {_TEXT: texts, _HEADINGS: chunk.headings, "defined_terms": chunk.defines}
+    terms = {field: [analyse(text) for text in values] for field, values in searched.items() if values}
+    return chunk.model_dump(mode="json", exclude_defaults=True) | terms

@@ -1,0 +1,71 @@
+"""The purges that were ordered, and how far each has been carried out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from infra.elasticsearch.client import ElasticClient
+from infra.elasticsearch.records import RecordStore
+from schemas.events.documents import DocumentChange, Revision
+from schemas.model.receipts import PurgeProgress
+
+_MOST_AT_ONCE = 1000
+_DONE, _UNDER_WAY, _STUCK = 0, 1, 2
+
+
+class PurgeStore(RecordStore[PurgeProgress]):
+    def __init__(self, elastic: ElasticClient, index: str) -> None:
+        super().__init__(elastic, index, PurgeProgress, size=_state)
+
+    async def order(self, purges: Iterable[DocumentChange]) -> None:
+        """Ordering again what is already ordered changes nothing."""
+        by_document = defaultdict(list)
+        for purge in purges:
+            by_document[purge.revision().key].append(purge)
+        await self.update({key: partial(_ordered, some) for key, some in by_document.items()})
+
+    async def reopen(self, revisions: Iterable[Revision]) -> None:
+        """Has these purged revisions erased once more, since a stage wrote something of them late."""
+        await self.update({each.key: partial(_reopened, each) for each in sorted(revisions)})
+
+    async def under_way(self) -> list[PurgeProgress]:
+        return await self.of_size(_UNDER_WAY, _MOST_AT_ONCE)
+
+    async def stuck(self) -> list[PurgeProgress]:
+        return await self.of_size(_STUCK, _MOST_AT_ONCE)
+
+    async def advance(self, purges: Iterable[PurgeProgress], fields: Mapping[str, object]) -> None:
+        """Records progress, except for an erasure that was ordered anew since it was read."""
+
+        def advanced(read: PurgeProgress, now: PurgeProgress | None) -> PurgeProgress:
+            return now if now and now.orders != read.orders else (now or read).model_copy(update=fields)
+
+        await self.update({each.key: partial(advanced, each) for each in purges})
+
+
+def _state(erasure: PurgeProgress) -> int:
+    return _DONE if erasure.done else _STUCK if erasure.cause else _UNDER_WAY
+
+
+def _ordered(purges: list[DocumentChange], erasure: PurgeProgress | None) -> PurgeProgress:
+    for purge in purges:
+        if erasure is None or not erasure.covers(purge.revision()):
+            erasure = _reopened(purge.revision(), erasure)
+            erasure = erasure.model_copy(
+                update={
+                    "purges": (*erasure.purges, purge.revision().rank),
+                    "strays_before": max(erasure.strays_before, purge.erase_before or 0),
+                }
+            )
+    assert erasure
+    return erasure
+
+
+def _reopened(revision: Revision, before: PurgeProgress | None) -> PurgeProgress:
+    before = before or PurgeProgress(
+        tenant=revision.tenant, document=revision.document, through=revision.version
+    )
+    progress = {"scrubbed": False, "done": False, "cause": None}
+    return before.model_copy(
+        update=progress | {"through": max(before.through, revision.version), "orders": before.orders + 1}
+    )

@@ -1,1 +1,0 @@
-"""The blob store, Elasticsearch and Milvus."""

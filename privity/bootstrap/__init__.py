@@ -1,1 +1,0 @@
-"""The one place that builds the parts from settings."""

@@ -1,0 +1,136 @@
+"""Accepts the permission topic as it now is, and says what that gives up."""
+
+import asyncio
+import sqlite3
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from privity.operations.rebuild.switchover import stand_in_catalog
+from privity.wiring.access import snapshots_of, views_folder
+from privity.wiring.catalog import with_signing_key
+from privity.wiring.connections import Connections
+from processors.access.log_continuity import LogContinuity
+from processors.access.view import FOREVER
+from processors.access.view_file import RECORD_COLUMNS, bookmark_of, connect, set_aside_unless_held
+from processors.audit.permission_log import as_time
+from schemas.model.catalog import Catalog
+from topics.admin import Admin
+from topics.declarations import PERMISSION_CHANGES
+from topics.encoding import UnreadableMessageError
+from topics.reader import Record, read_range
+
+# Any other can take access away: a move or a new member may land behind a wall.
+_ONLY_GIVING = ("grant", "undeny", "unrestrict", "reinstate", "dismiss")
+
+
+class LostEvent(BaseModel):
+    """A change that a view had folded, and that the log no longer holds."""
+
+    offset: int
+    time: datetime
+    tenant: str | None = None
+    op: str = "unreadable"
+    target: str
+    principals: tuple[str, ...] = ()
+    matter: str | None = None
+    actor: str | None = None
+    reason: str | None = None
+    # The log has a later event that says the same.
+    sent_again: bool = False
+
+
+async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None]) -> None:
+    """Every process then starts again, and sets its view aside if that is of another history.
+
+    `tell` gets the lost events first, so that no failure can come between the operator and that list.
+    """
+    settings, admin, stores = connections.settings, connections.admin, connections.stores
+    await admin.create_topics(settings.partitions, settings.replication)
+    catalog = await with_signing_key(
+        connections, await stores.find_catalog() or await stand_in_catalog(connections)
+    )
+    tell(await lost_events(connections, catalog))
+    log = (await admin.shape(PERMISSION_CHANGES)).topic_id
+    # Above the last one, whatever this machine's clock says.
+    adoption = {"permission_log": log, "adopted": max(time.time(), catalog.adopted + 1)}
+    await snapshots_of(connections, catalog).erase(FOREVER)
+    await stores.change_catalog(lambda now: (now or catalog).model_copy(update=adoption))
+    for path in await other_histories(admin, views_folder(settings).glob("*.sqlite")):
+        await asyncio.to_thread(set_aside_unless_held, path)
+
+
+async def lost_events(connections: Connections, catalog: Catalog | None) -> list[LostEvent]:
+    """Returns the lost changes that may have taken access away, as this home's views and the snapshots know them."""
+    admin, folder = connections.admin, views_folder(connections.settings)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lost: dict[tuple[object, ...], LostEvent] = {}
+    for path in await other_histories(admin, folder.glob("*.sqlite")):
+        lost |= await _lost_from(admin, path)
+    if catalog and catalog.signing_key:
+        async for copy in snapshots_of(connections, catalog).copies(folder):
+            if await other_histories(admin, [copy]):
+                lost |= await _lost_from(admin, copy)
+    return sorted(lost.values(), key=lambda event: (event.time, event.offset))
+
+
+async def other_histories(admin: Admin, views: Iterable[Path]) -> list[Path]:
+    """Returns the views that hold events which the log does not. A damaged one tells nothing."""
+    found = []
+    for path in sorted(views):
+        with suppress(sqlite3.DatabaseError), closing(connect(path)) as view:
+            if not await LogContinuity(admin).holds(bookmark_of(view)):
+                found.append(path)
+    return found
+
+
+async def _lost_from(admin: Admin, path: Path) -> dict[tuple[object, ...], LostEvent]:
+    start, end = (await admin.starts(PERMISSION_CHANGES))[0], (await admin.ends(PERMISSION_CHANGES))[0]
+
+    def compare() -> dict[tuple[object, ...], LostEvent]:
+        with closing(connect(path)) as view:
+            rows = view.execute(
+                f"SELECT {RECORD_COLUMNS} FROM events WHERE status != 'ignored' ORDER BY offset"
+            )
+            missing = _missing(
+                (Record(*row) for row in rows), read_range(admin.cluster, PERMISSION_CHANGES, 0, start, end)
+            )
+            lost = {
+                each.content: event for each in missing if (event := _described(each)).op not in _ONLY_GIVING
+            }
+        alike = defaultdict(list)
+        for event in lost.values():
+            alike[_meaning(event)].append(event)
+        for later in map(_described, read_range(admin.cluster, PERMISSION_CHANGES, 0, start, end)):
+            for event in alike.get(_meaning(later), ()):
+                event.sent_again |= later.time > event.time
+        return dict(lost.items())
+
+    return await asyncio.to_thread(compare)
+
+
+def _missing(folded: Iterable[Record], log: Iterator[Record]) -> Iterator[Record]:
+    held = next(log, None)
+    for record in folded:
+        while held and held.offset < record.offset:
+            held = next(log, None)
+        if held is None or held.content != record.content:
+            yield record
+
+
+def _described(record: Record) -> LostEvent:
+    place = {"offset": record.offset, "time": as_time(record.time)}
+    try:
+        event = PERMISSION_CHANGES.codec.decode(record.value)
+    except UnreadableMessageError:
+        return LostEvent.model_validate(place | {"target": (record.key or b"").decode(errors="replace")})
+    return LostEvent.model_validate(event.model_dump() | place)
+
+
+def _meaning(event: LostEvent) -> tuple[object, ...]:
+    return event.tenant, event.op, event.target, frozenset(event.principals), event.matter

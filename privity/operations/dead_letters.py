@@ -1,0 +1,100 @@
+"""Looks at, retries and dismisses dead letters."""
+
+import asyncio
+import getpass
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from privity.wiring.access import FOLD_SECONDS, follow_log
+from privity.wiring.catalog import current_catalog
+from privity.wiring.connections import Connections
+from schemas.errors import PrivityError
+from schemas.events.documents import DocumentChange
+from schemas.events.internal import DeadLetter, PreparedDocument
+from schemas.events.permissions import PermissionChange
+from schemas.names import DEFAULT_TENANT
+from topics.backlog import open_dead_letters
+from topics.declarations import DEAD_LETTERS, PERMISSION_CHANGES, TOPICS
+from topics.encoding import UnreadableMessageError
+from topics.reader import Record, read_range
+
+_TOPICS = {topic.name: topic for topic in TOPICS}
+
+
+async def select(connections: Connections, ids: Sequence[str] | None, tenant: str | None) -> list[DeadLetter]:
+    """With no ids, all of them."""
+    by_id = {
+        letter.id: letter
+        for letter in await open_dead_letters(connections.admin)
+        if tenant is None or (letter.key or "").startswith(f"{tenant}/")
+    }
+    for unknown in set(ids or ()) - by_id.keys():
+        raise PrivityError(f"There is no dead letter {unknown}. `privity dlq list` gives their ids.")
+    return [by_id[each] for each in dict.fromkeys(by_id if ids is None else ids)]
+
+
+async def event_of(connections: Connections, letter: DeadLetter) -> dict[str, Any] | None:
+    """Its fields without its body, or None if it cannot be read."""
+    try:
+        event = _TOPICS[letter.topic].codec.decode((await _record(connections, letter)).value)
+    except UnreadableMessageError:
+        return None
+    fields: dict[str, Any] = event.model_dump(mode="json", exclude={"text", "content"}, exclude_defaults=True)
+    return fields
+
+
+async def retry(connections: Connections, letter: DeadLetter) -> None:
+    """Sends the message again. If it fails again, it gets a new letter."""
+    topic = _TOPICS[letter.topic]
+    if topic is PERMISSION_CHANGES:
+        raise PrivityError(
+            f"{letter.id} is a permission event, which would now land after later ones and could undo them. "
+            "Send what it meant as a new event, then dismiss it."
+        )
+    record = await _record(connections, letter)
+    try:
+        event = topic.codec.decode(record.value)
+    except UnreadableMessageError as error:
+        raise PrivityError(
+            f"{letter.id} can never succeed. {error} Have it published again, then dismiss it."
+        ) from None
+    if isinstance(event, DocumentChange | PreparedDocument):
+        await connections.stores.receipts.fail(event.revision(), None)
+    await connections.producer.write(topic, [(record.key, record.value)])
+    await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "retried"})])
+
+
+async def reopen(connections: Connections, dead_letters: Sequence[DeadLetter]) -> None:
+    """Reopens what the permission events among them keep closed, in whichever tenant that is."""
+    if not (offsets := {letter.offset for letter in dead_letters if letter.topic == PERMISSION_CHANGES.name}):
+        return
+    catalog = await current_catalog(connections)
+    async with follow_log(connections, "doctor", catalog, FOLD_SECONDS) as access:
+        closures = access.barrier.view.closures(await access.barrier.cross(None))
+    dismissals = [
+        PermissionChange(
+            event_id=uuid.uuid4().hex,
+            tenant=each.tenant or DEFAULT_TENANT,
+            op="dismiss",
+            offset=each.offset,
+            actor=getpass.getuser(),
+        )
+        for each in closures
+        if each.offset in offsets
+    ]
+    await connections.producer.send(PERMISSION_CHANGES, dismissals)
+
+
+async def dismiss(connections: Connections, letter: DeadLetter) -> None:
+    """Call `reopen` first, so that no failure leaves something closed without a letter."""
+    await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "dismissed"})])
+
+
+async def _record(connections: Connections, letter: DeadLetter) -> Record:
+    records = read_range(
+        connections.cluster, _TOPICS[letter.topic], letter.partition, letter.offset, letter.offset + 1
+    )
+    for record in await asyncio.to_thread(list, records):
+        return record
+    raise PrivityError(f"{letter.topic} no longer holds the event of {letter.id}.")

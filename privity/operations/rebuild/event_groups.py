@@ -1,0 +1,64 @@
+"""A stretch of the document log, regrouped by document on disk, since it may not fit in memory."""
+
+import contextlib
+import itertools
+import sqlite3
+from collections.abc import Iterator, Mapping
+
+from schemas.events.documents import DocumentChange
+from topics.cluster import Cluster
+from topics.declarations import DOCUMENT_CHANGES
+from topics.encoding import UnreadableMessageError
+from topics.reader import Reader, Record
+
+# One document's events, the one that wins first.
+Events = list[tuple[Record, DocumentChange]]
+
+
+class EventGroups:
+    def __init__(self) -> None:
+        # An empty name is a file that SQLite unlinks at once.
+        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db.execute(
+            "CREATE TABLE events (key, rank, partition, offset, time, raw_key, value, PRIMARY KEY (key, rank DESC))"
+        )
+
+    def close(self) -> None:
+        self._db.close()
+
+    def read(self, cluster: Cluster, starts: Mapping[int, int], ends: Mapping[int, int]) -> dict[int, int]:
+        """Returns where the next stretch starts, which is short of `ends` behind an open transaction."""
+        reached = {}
+        for partition, end in ends.items():
+            with Reader(cluster, DOCUMENT_CHANGES, partition, starts.get(partition, 0)) as reader:
+                for record in reader.until(end):
+                    with contextlib.suppress(UnreadableMessageError):  # The chunker buries it.
+                        self._add(record, DOCUMENT_CHANGES.codec.decode(record.value))
+                reached[partition] = min(reader.position, end)
+        return reached
+
+    def __len__(self) -> int:
+        return int(self._db.execute("SELECT count(DISTINCT key) FROM events").fetchone()[0])
+
+    def documents(self) -> Iterator[Events]:
+        rows = self._db.execute(
+            "SELECT key, partition, offset, time, raw_key, value FROM events ORDER BY key, rank DESC"
+        )
+        for _, group in itertools.groupby(rows, key=lambda row: row[0]):
+            records = [Record(*row[1:]) for row in group]
+            yield [(record, DOCUMENT_CHANGES.codec.decode(record.value)) for record in records]
+
+    def _add(self, record: Record, event: DocumentChange) -> None:
+        revision = event.revision()
+        self._db.execute(
+            "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                revision.key,
+                revision.order,
+                record.partition,
+                record.offset,
+                record.time,
+                record.key,
+                record.value,
+            ),
+        )

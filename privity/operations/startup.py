@@ -1,0 +1,74 @@
+"""Makes a namespace ready to run: its topics, its indexes, and a rebuild when those are lost or outdated."""
+
+import asyncio
+from collections.abc import Callable
+
+from privity.operations.rebuild.generations import wanted_generation
+from privity.wiring.catalog import check_blobs, with_signing_key
+from privity.wiring.connections import Connections
+from processors.indexing.formats import INDEX_FORMAT
+from schemas.errors import NeedsOperatorError, PrivityError
+from schemas.model.catalog import Catalog
+from topics.admin import Admin
+from topics.declarations import DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES
+
+
+class WrongBlobStoreError(PrivityError):
+    """The process has another blob store than the deployment's, and must not start."""
+
+
+async def prepare_namespace(
+    connections: Connections, progress: Callable[[str], None], may_rebuild: bool
+) -> None:
+    """Any number of processes may do this at once."""
+    settings, admin, stores = connections.settings, connections.admin, connections.stores
+    catalog = await stores.find_catalog()
+    if catalog is None:
+        # Only on a first start: a permission log that was deleted must not come back empty by itself.
+        await admin.create_topics(settings.partitions, settings.replication)
+        if await _is_new(admin):
+            await _begin(connections)
+            return
+    elif catalog.live.format > INDEX_FORMAT:
+        raise PrivityError("These indexes were built by a later release of Privity. Upgrade this one.")
+    else:
+        await _check_blobs(connections, await with_signing_key(connections, catalog))
+    if may_rebuild and (reason := await _reason_to_rebuild(connections, catalog)):
+        # Imported late, as it brings the whole pipeline.
+        from privity.operations.rebuild.switchover import rebuild
+
+        progress(f"Rebuilding the indexes from the logs, as {reason}")
+        await rebuild(connections, progress)
+
+
+async def _is_new(admin: Admin) -> bool:
+    """True until a stage has consumed anything."""
+    # Asked first, because a broker's very first question about a consumer group can go unanswered.
+    ends = await asyncio.gather(admin.ends(DOCUMENT_CHANGES), admin.ends(PERMISSION_CHANGES))
+    if not any(end for partitions in ends for end in partitions.values()):
+        return True
+    return not any(await asyncio.gather(*map(admin.committed, LANES)))
+
+
+async def _begin(connections: Connections) -> None:
+    settings, stores = connections.settings, connections.stores
+    first = await wanted_generation(settings, None)
+    await stores.create(first, settings.shards, settings.replication)
+    log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
+    catalog = await stores.change_catalog(lambda made: made or Catalog(live=first, permission_log=log))
+    await _check_blobs(connections, await with_signing_key(connections, catalog))
+
+
+async def _check_blobs(connections: Connections, catalog: Catalog) -> None:
+    try:
+        await check_blobs(connections, catalog)
+    except NeedsOperatorError as error:
+        raise WrongBlobStoreError(str(error)) from None
+
+
+async def _reason_to_rebuild(connections: Connections, catalog: Catalog | None) -> str | None:
+    if catalog and catalog.live.format < INDEX_FORMAT:
+        return "this release stores them differently"
+    if catalog is None or not await connections.stores.intact(catalog.live):
+        return "they are missing"
+    return "a rebuild stopped just after its switch" if catalog.rebuilding == "switched" else None

@@ -1,0 +1,113 @@
+"""Records that are read and not yet folded, in a queue for each tenant, so that none waits for another's burst."""
+
+import marshal
+import os
+import tempfile
+import threading
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from processors.access.record_tenants import ALL_TENANTS, by_tenant
+from topics.reader import Record
+
+# One event may list thousands of principals, and the work of folding it goes with its size.
+_RECORDS_A_TURN, _BYTES_A_TURN = 200, 32 * 1024
+_TURNS_IN_MEMORY = 10
+
+
+@dataclass(frozen=True, slots=True)
+class _Turn:
+    first: int
+    # The records, or their length and place in the spill file.
+    records: list[Record] | tuple[int, int]
+
+
+class TenantQueues:
+    """One thread adds, one takes and releases, and any may ask how far they have got."""
+
+    def __init__(self, folder: Path, position: int) -> None:
+        self._read, self._lock = position, threading.Lock()
+        self._queues: dict[str, deque[_Turn]] = {}
+        # The turns that are being folded. They stay in their queues until they are committed.
+        self._taken = Counter[str]()
+        self._spill = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 - it lasts as long as the queues
+
+    def add(self, records: Iterable[Record], position: int) -> None:
+        """`position` is how far the log has been read with these records."""
+        if not self._queues and self._spill.tell():
+            self._spill.truncate(self._spill.seek(0))
+        turns = {tenant: self._turns(tenant, some) for tenant, some in by_tenant(records).items()}
+        self._spill.flush()
+        with self._lock:
+            for tenant, some in turns.items():
+                self._queues.setdefault(tenant, deque()).extend(some)
+            self._read = position
+
+    def take(self) -> tuple[list[Record], bool]:
+        """Returns a turn of each tenant, in the log's order, and whether that was all that any of them had."""
+        turns, emptied = list[_Turn](), not self._queues
+        with self._lock:
+            for tenant, queue in self._queues.items():
+                start = self._taken[tenant]
+                # What bears on all tenants is never overtaken, so a dismissal always finds what it dismisses.
+                end = len(queue) if tenant == ALL_TENANTS else min(start + 1, len(queue))
+                turns += (queue[at] for at in range(start, end))
+                self._taken[tenant], emptied = end, emptied or end == len(queue)
+        records = [record for turn in turns for record in self._records(turn)]
+        return sorted(records, key=lambda record: record.offset), emptied
+
+    def untaken(self) -> int:
+        """Returns the position that the view has once all that was taken is folded."""
+        with self._lock:
+            waiting = (q[self._taken[t]].first for t, q in self._queues.items() if self._taken[t] < len(q))
+            return min(waiting, default=self._read)
+
+    def release(self) -> None:
+        """Forgets what was taken, which is now committed."""
+        with self._lock:
+            for tenant, count in self._taken.items():
+                for _ in range(count):
+                    self._queues[tenant].popleft()
+                if not self._queues[tenant]:
+                    del self._queues[tenant]
+            self._taken.clear()
+
+    @property
+    def read(self) -> int:
+        return self._read
+
+    def is_empty(self) -> bool:
+        return not self._queues
+
+    def position(self, tenants: Iterable[str] | None = None) -> int:
+        """Returns the offset below which all that bears on these tenants, or on any, is committed."""
+        with self._lock:
+            names = self._queues.keys() if tenants is None else self._queues.keys() & {ALL_TENANTS, *tenants}
+            return min((self._queues[name][0].first for name in names), default=self._read)
+
+    def _turns(self, tenant: str, records: list[Record]) -> list[_Turn]:
+        turns, queued = list[_Turn](), len(self._queues.get(tenant, ()))
+        for some in _in_turns(records):
+            if queued + len(turns) < _TURNS_IN_MEMORY:
+                turns.append(_Turn(some[0].offset, some))
+            else:
+                packed = marshal.dumps([(r.offset, r.time, r.key, r.value, r.headers) for r in some])
+                turns.append(_Turn(some[0].offset, (len(packed), self._spill.tell())))
+                self._spill.write(packed)
+        return turns
+
+    def _records(self, turn: _Turn) -> list[Record]:
+        if isinstance(turn.records, list):
+            return turn.records
+        return [Record(0, *fields) for fields in marshal.loads(os.pread(self._spill.fileno(), *turn.records))]
+
+
+def _in_turns(records: list[Record]) -> Iterator[list[Record]]:
+    start = size = 0
+    for end, record in enumerate(records, 1):
+        size += len(record.value or b"")
+        if size >= _BYTES_A_TURN or end - start == _RECORDS_A_TURN or end == len(records):
+            yield records[start:end]
+            start, size = end, 0

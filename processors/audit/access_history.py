@@ -1,0 +1,173 @@
+"""When each user could read each document: the rule of `rule.py`, applied to periods instead of one moment."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+from infra.background import paced
+from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
+from processors.access.view import FOREVER, View
+from processors.audit.periods import ALWAYS, Periods, difference, intersection, reachable_periods, union
+from schemas.names import EVERYONE
+
+# When a user was, or belonged to, each of their principals.
+Principals = Mapping[str, Periods]
+
+
+class Fact(NamedTuple):
+    target: str
+    kind: str
+    value: str
+    since: int
+    until: int
+
+    def holds(self, at: int) -> bool:
+        return self.since <= at < self.until
+
+
+@dataclass(frozen=True)
+class ResourceHistory:
+    """The history of one document's or matter's own lists."""
+
+    facts: list[Fact]
+    # By list, and then by value.
+    lists: dict[str, dict[str, Periods]]
+
+    @classmethod
+    def of(cls, facts: list[Fact]) -> "ResourceHistory":
+        lists = defaultdict[str, dict[str, list[tuple[int, int]]]](lambda: defaultdict(list))
+        for fact in facts:
+            lists[fact.kind][fact.value].append((fact.since, fact.until))
+        return cls(facts, {kind: {v: union(p) for v, p in values.items()} for kind, values in lists.items()})
+
+    @property
+    def matters(self) -> dict[str, Periods]:
+        return {f"matter:{name}": periods for name, periods in self.lists.get("matter", {}).items()}
+
+    def verdicts(self, principals: Principals) -> tuple[Periods, Periods]:
+        """Returns when it allowed these principals, and when it barred them."""
+        barred = [*self._listing("deny", principals), *chain(*self.lists.get("closed", {}).values())]
+        if restricted := self.lists.get("restricted"):
+            barred += difference(restricted[""], self._listing("restriction", principals))
+        return self._listing("allow", principals), union(barred)
+
+    def _listing(self, kind: str, principals: Principals) -> Periods:
+        if not (listed := self.lists.get(kind)):
+            return ()
+        return union(
+            chain(*(intersection(listed[n], principals[n]) for n in listed.keys() & principals.keys()))
+        )
+
+
+def readable_periods(
+    document: ResourceHistory,
+    principals: Principals,
+    of_matters: Mapping[str, tuple[Periods, Periods]],
+    bars: Periods,
+) -> Periods:
+    """Returns when a user could read it, given their verdicts on its matters and when they could read nothing."""
+    allowed, barred = document.verdicts(principals)
+    for matter, inside in document.matters.items():
+        allowed += intersection(of_matters[matter][0], inside)
+        barred += intersection(of_matters[matter][1], inside)
+    return difference(union(allowed), union(barred + bars))
+
+
+class AccessHistory:
+    """One tenant's facts, as they were known at the offset `now`."""
+
+    def __init__(self, view: View, tenant: str, now: int) -> None:
+        self._view, self._tenant, self._now = view, tenant, now
+        self.groups_of, self.members_of = cache(self._groups_of), cache(self._members_of)
+        self.outages = self._outages()
+
+    def resources(
+        self, targets: Collection[str], only: Collection[str] | None = None
+    ) -> dict[str, ResourceHistory]:
+        """With `only`, the lists leave out other principals."""
+        found: dict[str, list[Fact]] = {target: [] for target in targets}
+        for row in paced(self._view.facts(self._tenant, targets, self._now, only, ended=True)):
+            found[row[0]].append(self._fact(*row))
+        return {target: ResourceHistory.of(facts) for target, facts in paced(found.items())}
+
+    def principals(self, user: str) -> dict[str, Periods]:
+        return {EVERYONE: ALWAYS} | reachable_periods(user, lambda name: _by("target", self.groups_of(name)))
+
+    def holders(self, principals: Iterable[str]) -> dict[str, dict[str, Periods]]:
+        """Returns, for each user who ever had one of these principals, when they had each."""
+        users = defaultdict[str, dict[str, Periods]](dict)
+        for principal in principals:
+            for name, periods in paced(reachable_periods(principal, self.members_of).items()):
+                if name.startswith("user:"):
+                    users[name][principal] = periods
+        return users
+
+    def users(self, through: int) -> list[str]:
+        """Returns every user whom an event up to that offset named."""
+        query = "SELECT name FROM names WHERE tenant = ? AND name > 'user:' AND name < 'user;' AND since <= ?"
+        return [name for (name,) in self._view.rows(query, (self._tenant, through))]
+
+    def bars(self, user: str | None = None) -> dict[str, list[Fact]]:
+        """Returns the suspensions and closures of one user, or of all."""
+        if user:
+            facts = self._facts("target = ?", user)
+        else:
+            facts = self._facts("list IN ('suspended', 'closed') AND target > ?", "user:", by_value=True)
+        found = defaultdict(list)
+        for fact in facts:
+            found[fact.target].append(fact)
+        return found
+
+    def listing(
+        self, kind: str, values: Collection[str], first: int, last: int, start: str
+    ) -> list[Iterator[str]]:
+        """Returns runs of the targets from `start` on that had one of the values in the period, each in order."""
+        runs = self._view.runs(
+            """SELECT target FROM facts INDEXED BY facts_by_value WHERE tenant = ? AND list = ? AND until > ?
+               AND since <= ? AND target >= ? AND value IN ({}) ORDER BY target""",
+            [self._tenant, kind, first, last, start],
+            values,
+        )
+        return [(target for (target,) in run) for run in runs]
+
+    def _groups_of(self, member: str) -> list[Fact]:
+        return self._facts("list = 'member' AND value = ?", member, by_value=True)
+
+    def _members_of(self, group: str) -> dict[str, Periods]:
+        return _by("value", self._facts("target = ?", group)) if group.startswith("group:") else {}
+
+    def _outages(self) -> list[Fact]:
+        """Returns the unreadable events that closed the whole tenant, each until it was dismissed there."""
+        own = self._facts("target = ?", WHOLE_TENANT)
+        dismissed = {fact.value: fact.since for fact in own if fact.kind == "dismissed"}
+        facts = [*own, *self._facts("target = ?", WHOLE_TENANT, tenant=ALL_TENANTS)]
+        return [
+            f._replace(until=min(f.until, dismissed.get(f.value, FOREVER)))
+            for f in facts
+            if f.kind == "closed"
+        ]
+
+    def _facts(self, where: str, value: str, by_value: bool = False, tenant: str | None = None) -> list[Fact]:
+        rows = self._view.rows(
+            f"""SELECT target, list, value, since, until FROM facts {"INDEXED BY facts_by_value" * by_value}
+                WHERE tenant = ? AND since <= ? AND {where}""",
+            (self._tenant if tenant is None else tenant, self._now, value),
+        )
+        return [self._fact(*row) for row in paced(rows)]
+
+    def _fact(self, target: str, kind: str, value: str, since: int, until: int) -> Fact:
+        return Fact(target, kind, value, since, until if until <= self._now else FOREVER)
+
+
+def periods_of(facts: Iterable[Fact]) -> Periods:
+    return union((fact.since, fact.until) for fact in facts)
+
+
+def _by(column: str, facts: Iterable[Fact]) -> dict[str, Periods]:
+    found = defaultdict(list)
+    for fact in paced(facts):
+        found[getattr(fact, column)].append((fact.since, fact.until))
+    return {name: union(periods) for name, periods in found.items()}

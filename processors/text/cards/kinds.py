@@ -1,0 +1,46 @@
+"""What kind of document it is, in the words that people ask for it by."""
+
+import re
+
+from processors.text.cards.titles import DOCUMENT_NOUN
+
+PRIVACY_POLICY = "privacy policy"
+# These have no parties.
+LEGISLATION = frozenset(("regulation", "rulebook", "statute", "directive"))
+
+_BY_TITLE = {
+    "non-disclosure agreement": (
+        r"non[- ]?disclosure|confidential(?:ity)?\b.*(?:agreement|undertaking)|\bm?nda\b|secrecy"
+        "|秘密保持|保密"
+    ),
+    "merger agreement": r"\bmerger\b",
+    PRIVACY_POLICY: r"privacy|data protection (?:policy|notice)",
+    "terms of service": r"terms (?:of (?:service|use)|(?:and|&) conditions)|^\w+ \w+ terms\b",
+    "regulation": r"^(?:commission |council )?regulation\b|\bregulations\b",
+    "rulebook": r"\brule(?:book|s)\b",
+    "statute": r"\bact\b|法$|法律",
+}
+_GENERIC = re.compile(r"((?:[\w-]++ ){0,2}?)(agreement|contract|policy)\b")
+_FILLER = frozenset(("and", "of", "to", "the", "this", "restated", "amended", "mutual", "master", "form"))
+
+
+def kind(title: str, opening: str) -> str | None:
+    """From the title, or failing that from what the opening pages keep speaking of."""
+    lowered = title.lower()
+    for name, pattern in _BY_TITLE.items():
+        if re.search(pattern, lowered) and ("agreement" in name or "agreement" not in lowered):
+            return name
+    if generic := _GENERIC.search(lowered):
+        words = generic[1].split()
+        while _FILLER.intersection(words):
+            del words[0]
+        if words:
+            return " ".join([*words, generic[2]])
+    prose = opening.lower()
+    personal = prose.count("personal information") + prose.count("personal data")
+    if personal >= 3 and prose.count(" we ") >= 5 and prose.count(" your ") >= 5:
+        return PRIVACY_POLICY
+    if prose.count("confidential information") + prose.count("evaluation material") >= 4:
+        return "non-disclosure agreement"
+    noun = DOCUMENT_NOUN.search(lowered)
+    return noun[0] if noun else None

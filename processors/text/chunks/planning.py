@@ -1,0 +1,138 @@
+"""Decides where chunks begin and end, by following the tree of clauses."""
+
+import re
+from dataclasses import dataclass
+
+from processors.text.chunks.splitting import LIMIT, Piece, Splitter
+from processors.text.language.sentences import sentences, trimmed
+from processors.text.structure.headings import is_title
+from processors.text.structure.layout import Span
+from processors.text.structure.marks import Kind
+from processors.text.structure.tree import Clause
+
+_SHORT_ITEM = 350
+_SHORT_TITLE = 150
+_LEADS_IN = re.compile(r"(?:[:：—–,]|:-|\b[a-z]++|次[^。]{0,200}。)$")
+_SENTENCE_END = re.compile(r"[a-z]{2}[.!?:;]|。")
+_WORD = re.compile(r"\w")
+
+
+@dataclass(slots=True)
+class Draft:
+    start: int
+    end: int
+    # Where the text starts that decides the clause: the headings before it were only carried along.
+    anchor: int
+    lead_in: Span | None = None
+    heading_only: bool = False
+
+
+class Planner:
+    def __init__(self, text: str, splitter: Splitter, defining: set[Clause], pointing: set[Clause]) -> None:
+        """`defining` are the clauses that are a definition, and `pointing` those that only refer to one."""
+        self._text, self._splitter = text, splitter
+        self._defining, self._pointing = defining, pointing
+
+    def plan(self, root: Clause) -> list[Draft]:
+        drafts: list[Draft] = []
+        carried: int | None = None
+        for draft in self._drafts(root, None):
+            draft.start = draft.start if carried is None else carried
+            # A run of headings with no text, such as a list of names, must still end somewhere.
+            carried = draft.start if draft.heading_only and draft.end - draft.start < LIMIT else None
+            if carried is None:
+                drafts.append(draft)
+        if carried is not None:
+            drafts.append(Draft(carried, root.end, carried))
+        return drafts
+
+    def _drafts(self, clause: Clause, lead_in: Span | None) -> list[Draft]:
+        start, end = clause.start, clause.own_end
+        if self._is_heading_only(clause):
+            own, leads = [], None
+            drafts = [Draft(start, end, start, heading_only=True)]
+        else:
+            numbered = clause.kind in (Kind.SECTION, Kind.ITEM, Kind.ENTRY, Kind.TAIL)
+            own = self._splitter.split(start, end, paragraphs=not numbered or end - start > 8 * LIMIT)
+            leads = self._lead_in(clause) if clause.children else None
+            drafts = []
+        run: list[Piece] = own[-1:] if leads else []
+        drafts += (Draft(p.start, p.end, p.start, lead_in) for p in own[: len(own) - len(run)])
+
+        def flush() -> None:
+            for piece in self._splitter.pack(run, first=bool(run) and run[0].start < end):
+                drafts.append(
+                    Draft(piece.start, piece.end, piece.start, lead_in if piece.start < end else below)
+                )
+            run.clear()
+
+        below = leads if leads and not any(child in self._defining for child in clause.children) else lead_in
+        for child in clause.children:
+            if piece := self._packable(child, bool(leads)):
+                run.append(piece)
+                continue
+            # A section with its own heading reads well alone, and the lead-in would only crowd it.
+            inner = self._drafts(child, None if child.kind is Kind.SECTION and child.heading else below)
+            if run and run[-1].end == end and self._fits(run[-1], inner[0]):
+                # The lead-in goes with the first of its list, whatever that is.
+                inner[0].start, inner[0].lead_in = run.pop().start, lead_in
+                inner[0].anchor = inner[0].start
+            flush()
+            drafts += inner
+        flush()
+        return drafts
+
+    def _fits(self, lead: Piece, draft: Draft) -> bool:
+        return lead.size < LIMIT / 2 and self._splitter.piece(lead.start, draft.end).size <= LIMIT * 1.15
+
+    def _packable(self, clause: Clause, led_in: bool) -> Piece | None:
+        """The whole clause as one piece, if it is a short item that may share a chunk with its siblings."""
+        if clause.end - clause.start > 4 * LIMIT or clause in self._defining:
+            return None
+        if clause.kind is Kind.SECTION:
+            # Numbered like a section, but only a part of its parent's sentence.
+            words = self._text[clause.mark.end : clause.own_end].strip()
+            listed = led_in and (words[:1].islower() or words.endswith((";", "and", "or")))
+        else:
+            listed = clause.kind in (Kind.ITEM, Kind.TAIL) or clause in self._pointing
+        recital = clause.parent is not None and clause.parent.kind is Kind.RECITALS
+        headed = (
+            clause.heading and not self._is_heading_only(clause, leaf=True) and clause not in self._pointing
+        )
+        if not listed or recital or headed or clause.mark.form == "項":
+            return None
+        if any(child in self._defining for child in clause.children):
+            return None
+        piece = self._splitter.piece(clause.start, clause.end)
+        return piece if piece.size <= (LIMIT * 0.6 if led_in else _SHORT_ITEM) else None
+
+    def _is_heading_only(self, clause: Clause, *, leaf: bool = False) -> bool:
+        if clause.mark.label and not clause.children and not leaf and clause.kind is not Kind.DIVISION:
+            # "12. Reserved" is all there is of that clause, and must not be cited as 13.
+            return False
+        end = clause.end if leaf else clause.own_end
+        body = max(clause.body, clause.mark.end) if clause.kind is Kind.RECITALS else clause.body
+        if not _WORD.search(self._text, body, max(body, end)):
+            return True
+        if (
+            clause.children
+            and end - body < 60
+            and is_title(self._text[body:end])
+            and ":" not in self._text[body:end]
+        ):
+            return True
+        title = clause.kind in (Kind.DOCUMENT, Kind.ENACTMENT) and end - body < _SHORT_TITLE
+        return title and not _SENTENCE_END.search(self._text, body, end)
+
+    def _lead_in(self, clause: Clause) -> Span | None:
+        """The sentence that the clause's list completes."""
+        start, end = trimmed(self._text, clause.body, clause.own_end)
+        if start >= end or not _LEADS_IN.search(self._text, max(start, end - 200), end):
+            return None
+        if clause.children[0].kind not in (Kind.ITEM, Kind.SECTION, Kind.ENTRY):
+            return None
+        if clause.children[0].kind is Kind.SECTION and not clause.mark.number:
+            # "The parties agree as follows:" introduces the whole contract, and tells nothing of clause 1.
+            return None
+        # Line ends move with the page breaks, so they must not decide where the sentence starts.
+        return start + sentences(self._text[start:end].replace("\n", " "))[-1][0], end

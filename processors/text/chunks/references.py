@@ -1,0 +1,27 @@
+"""Numbered cross-references. They change when a clause is inserted, so the embedder must not see them."""
+
+import re
+from collections.abc import Iterator
+
+from processors.text.structure.layout import Span
+
+_ITEM = r"\((?:\d{1,3}|[A-Za-z]{1,5})\)"
+_NUMBER = rf"(?:(?:\d{{1,4}}+(?:\.\d{{1,3}}+)*+|[IVXLC]{{1,9}}+)\b(?:\s?{_ITEM})*+|(?:{_ITEM})++)"
+_AND = r"\s*+(?:,\s*+(?:and/or\b|and\b|or\b)?|and/or\b|and\b|or\b|to\b|through\b|[-–&])\s*+"
+# The words are matched by their endings, which serves "Section", "section" and "subsection" at once.
+_WORD = r"(?:ection|ECTION|lause|LAUSE|rticle|RTICLE|aragraph|ARAGRAPH|hapter|HAPTER|ecital|ule|oint)[sS]?"
+_WORDED = re.compile(rf"(?:{_WORD}|§§?|ecs?\.|rts?\.|aras?\.|l\.)\s*+({_NUMBER}(?:{_AND}{_NUMBER})*+)")
+# A dotted number with no word before it is a reference, unless it is money or measures something.
+_BARE = re.compile(
+    rf"(\d(?<![\w$£€¥.,]\d)\d{{0,2}}+(?:\.\d{{1,3}}+)++(?:{_ITEM})*+)(?![%\w])"
+    r"(?!\s++(?:%|(?:per|[mb]illion|times|hour|day|week|month|year|cent|met[er]|[kmc][gml]\b)))"
+)
+_CJK = re.compile(
+    r"(第[\d〇零一二三四五六七八九十百千]{1,8}[条條項项款号章節节](?:の[一二三四五六七八九十]{1,3})*+)"
+)
+
+
+def references(text: str) -> Iterator[Span]:
+    """The numbers only: "under Section 8.1(a)" still reads as "under Section"."""
+    for pattern in (_WORDED, _BARE, _CJK):
+        yield from (match.span(1) for match in pattern.finditer(text))

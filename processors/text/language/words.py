@@ -1,0 +1,25 @@
+"""Splits text into words, in the one spelling in which questions and documents are compared."""
+
+import re
+import unicodedata
+
+WORD = re.compile(r"[^\W_]{1,40}+")
+
+
+def folded(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if each.isalnum())
+
+
+def words_of(text: str) -> list[str]:
+    return [folded(word) for word in WORD.findall(unicodedata.normalize("NFC", text))]
+
+
+def stem(word: str, length: int = 5) -> str:
+    """Returns the word's first letters, which "terminate" and "termination" share."""
+    return word[:length]
+
+
+def singular(word: str) -> str:
+    return word.removesuffix("s")

@@ -1,0 +1,124 @@
+"""Headings: the one that follows a clause's number, and those that have no number."""
+
+import re
+from collections.abc import Iterator
+
+from processors.text.language.sentences import CLOSING, LEADING
+from processors.text.structure.layout import Span
+from processors.text.structure.marks import Footing, Kind, Mark, footing
+from schemas.model.text import ParsedText
+
+_MINOR = """a an and as at be by etc for from in into is its not of on or other our per than the to under upon
+    with without your certain between after against"""
+_MINOR_WORDS = frozenset(_MINOR.split())
+_WORD = re.compile(r"[^\W\d_][\w'’-]*+")
+_VERB = re.compile(r"\b(?:shall|will|must|may|means?|is|are|has|have|agrees?)\b")
+_SHOUTED_VERB = re.compile(r"\b(?:SHALL|WILL|HEREBY|MEANS)\b")
+_SKIP = re.compile(r"[\s|]{0,300}+(?:[-–—:.][\s|]{0,40}+)?")
+_RUN_IN_END = re.compile(r"(?<!\b[A-Z])(?<!\bNo)\.(?=\s|\Z|[A-Z(])|:|\s[-–—]\s(?=[A-Z]\w* [a-z])|\n\s*\n|\Z")
+_LINE_END = re.compile(r"\n|\Z")
+_CAPITALS = re.compile(r"[A-Z][A-Z ,;&'’-]{6,}?[A-Z](?= ++[A-Z][a-z])")
+_GAP = re.compile(r"\s{3}|\t|\Z")
+_MARKDOWN = re.compile(r"^(#{1,6}) +([^\n]++)", re.MULTILINE)
+_SHORT_LINE = re.compile(r"^[ \t]*+([A-Z（][^\n:;|\t]{1,80}+)(?=\n\s*+[^\sa-z])", re.MULTILINE)
+_RUN_IN = re.compile(r"\n[ \t]*+([A-Z][a-z][A-Za-z ,;&/'’-]{2,60}+)\.\s++(?=[A-Z(])")
+_SENTENCE_GOES_ON = re.compile(r"\(\w{1,5}\) [a-z]")
+_LONGEST = 170
+_FEWEST_RUN_IN = 4
+# Below every level that a file's format can mark.
+GUESSED = 20
+
+
+def is_title(words: str) -> bool:
+    """Whether the words are capitalised the way headings are."""
+    found = _WORD.findall(words)
+    if not 0 < len(found) <= 18 or not found[0][0].isupper() or _SHOUTED_VERB.search(words):
+        return False
+    lower = [word for word in found if word[0].islower() and word not in _MINOR_WORDS]
+    return len(lower) <= len(found) // 6 and found[-1] not in _MINOR_WORDS - {"etc"}
+
+
+def heading_after(text: str, mark: Mark, limit: int) -> Span | None:
+    """The heading that follows a number, on its line or the next. `limit` is where the next mark starts."""
+    skipped = _SKIP.match(text, mark.end, max(limit, mark.end))
+    start = skipped.end() if skipped else mark.end
+    words = text[start : min(limit, start + _LONGEST)]
+    if not words or words[0].islower() or words[0] in "\"“‘'":
+        return None
+    cut_short = start + len(words) < limit
+    run_in, line, gap = (_first(pattern, words) for pattern in (_RUN_IN_END, _LINE_END, _GAP))
+    ends = [min(run_in, line), gap] if words[:line].isupper() or line < 50 else [run_in, line, gap]
+    if mark.kind is Kind.ARTICLE and (capitals := _CAPITALS.match(words)):
+        ends.insert(0, capitals.end())
+    for end in ends:
+        if end <= run_in and not (cut_short and end == len(words)) and is_title(words[:end]):
+            return start, start + len(words[:end].rstrip())
+    unfinished = line == len(words) and (cut_short or _SENTENCE_GOES_ON.match(text, limit))
+    if not unfinished and _in_sentence_case(mark, words, line):
+        return start, start + len(words[:line].rstrip())
+    return None
+
+
+def _in_sentence_case(mark: Mark, words: str, line: int) -> bool:
+    """UK and EU headings have one capital, and are known by having a line to themselves."""
+    heading, below = words[:line].rstrip(), words[line:].lstrip()
+    if not heading or heading[-1] in ".,;:—。" or below[:1].islower() or "。" in heading:
+        return False
+    if mark.kind is not Kind.ITEM and mark.kind is not Kind.SECTION and len(heading) > 55:
+        return not re.search(r"\b(?:shall|will|must)\b", heading)
+    if heading.rsplit(None, 1)[-1] in _MINOR_WORDS or _VERB.search(heading) or not heading[0].isalpha():
+        return False
+    return len(heading) <= 55 and (mark.kind is not Kind.ITEM or bool(below))
+
+
+def _first(pattern: re.Pattern[str], words: str) -> int:
+    match = pattern.search(words)
+    return match.start() if match else len(words)
+
+
+def unnumbered(parsed: ParsedText, text: str) -> Iterator[Mark]:
+    """Headings that the format marks, and short lines that look like them."""
+    marked = {heading.start: (heading.end, heading.level) for heading in parsed.headings}
+    for match in _MARKDOWN.finditer(parsed.text):
+        marked.setdefault(match.start(), (match.end(), len(match[1])))
+    ends = set()
+    for start, (end, level) in marked.items():
+        words = text[start:end]
+        if words.strip() and len(words) <= 2 * _LONGEST:
+            ends.add(end := start + len(words.rstrip()))
+            yield Mark(end - len(words.strip()), end, Kind.HEADING, level=level)
+    for match in _SHORT_LINE.finditer(text):
+        start, words = match.start(1), match[1].rstrip()
+        end = start + len(words)
+        if end not in ends and _looks_like_heading(words) and footing(text, start) is Footing.NEW_PARAGRAPH:
+            yield Mark(start, end, Kind.HEADING, level=GUESSED + (not words.isupper()))
+
+
+def run_in_headings(text: str) -> list[Mark]:
+    """Paragraphs that open as in "Waiver. No delay", if the document makes a habit of it."""
+    found = [
+        match
+        for match in _RUN_IN.finditer(text)
+        if (is_title(match[1]) or (match[1].count(" ") < 7 and not _VERB.search(match[1])))
+        and not _ends_in_abbreviation(match[1])
+        and footing(text, match.start(1)) is Footing.NEW_PARAGRAPH
+    ]
+    if sum(is_title(match[1]) for match in found) < _FEWEST_RUN_IN:
+        return []
+    return [Mark(*match.span(1), Kind.HEADING, level=GUESSED + 2) for match in found]
+
+
+def _ends_in_abbreviation(words: str) -> bool:
+    last = words.split()[-1].lower()
+    return len(last) == 1 or last in LEADING or last in CLOSING
+
+
+def _looks_like_heading(words: str) -> bool:
+    if words[0] == "（":
+        return words[-1] == "）"
+    if not (words[-1].isalpha() or words[-1] in "?)") or "   " in words or ". " in words:
+        return False
+    if len(words) > 60 or words.lower() in _MINOR_WORDS:
+        return False
+    short = len(words) <= 40 and not _VERB.search(words) and words.split()[-1] not in _MINOR_WORDS
+    return short or words[-1] == "?" or is_title(words)

@@ -1,0 +1,72 @@
+"""A chunk that has passed the gate, and how it is cited."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any
+
+from schemas.model.citations import Citation
+from schemas.model.index import ChunkKey, Manifest, StoredChunk
+from schemas.names import Address
+
+_CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    key: ChunkKey
+    manifest: Manifest
+    matter: str | None
+    chunk: StoredChunk
+    # From 0 to 1, and comparable only within one request.
+    score: float
+    exact: bool = False
+    # The cross-encoder's logit, when it read the chunk.
+    relevance: float | None = None
+    # Chunks of other documents that have the same words.
+    copies: tuple["Candidate", ...] = ()
+
+    @property
+    def address(self) -> Address:
+        return self.manifest.revision.tenant, self.manifest.revision.document
+
+    @property
+    def is_of_a_contract(self) -> bool:
+        card = self.manifest.card
+        return card is not None and (len(card.parties) > 1 or (card.kind or "").endswith(_CONTRACTS))
+
+    @property
+    def in_context(self) -> str:
+        chunk = self.chunk
+        return " ".join([*chunk.headings[-1:], chunk.lead_in.text if chunk.lead_in else "", chunk.text])
+
+    def source(self) -> dict[str, Any]:
+        """The fields that every citation of this chunk shares."""
+        revision = self.manifest.revision
+        return {
+            "tenant": revision.tenant,
+            "document": revision.document,
+            "version": revision.version,
+            "chunk_id": f"{revision.document}::{self.key.ordinal}::{revision.version}",
+            "title": self.manifest.title,
+            "matter": self.matter,
+            "date": self.manifest.date,
+            "url": self.manifest.metadata.url,
+            "score": self.score,
+        }
+
+    def whole(self) -> Citation:
+        return self.cite(self.chunk.start, self.chunk.end)
+
+    def cite(self, start: int, end: int) -> Citation:
+        """A span of the chunk, by offsets in the document, under the narrowest clause that holds all of it."""
+        chunk = self.chunk
+        opened = [number for offset, number in chunk.clauses if offset <= start]
+        straddles = any(start < offset < end for offset, _ in chunk.clauses)
+        return Citation(
+            **self.source(),
+            clause=opened[-1] if opened and not straddles else chunk.clause,
+            page=chunk.page and chunk.page + bisect_right(chunk.page_breaks, start),
+            start=start,
+            end=end,
+            text=chunk.text[start - chunk.start : end - chunk.start],
+        )

@@ -1,0 +1,84 @@
+"""Events as they arrive over HTTP, where the tenant and the actor come from the token."""
+
+import base64
+import binascii
+import re
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from query_api.errors import RefusalError
+from schemas.errors import describe_invalid
+from schemas.events.documents import DocumentOp, FormerIds, Metadata, Version
+from schemas.events.permissions import PermissionOp
+from schemas.model.access import Asker
+from schemas.names import Id
+
+M = TypeVar("M", bound=BaseModel)
+
+MAX_EVENTS = 10_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def _from_base64(value: object) -> object:
+    try:
+        return base64.b64decode("".join(value.split()), validate=True) if isinstance(value, str) else value
+    except binascii.Error as error:
+        raise ValueError(f"is not base64 ({error})") from None
+
+
+def _whole_characters(text: str) -> str:
+    if half := _SURROGATE.search(text):
+        raise ValueError(f"holds half of a surrogate pair at character {half.start()}")
+    return text
+
+
+class DocumentSubmission(Metadata):
+    event_id: Id | None = None
+    tenant: str | None = Field(None, description="If given, it must be the token's.")
+    document: Id
+    version: Version | None = Field(
+        None, description="An upsert gets the time in microseconds, and a removal the highest known version."
+    )
+    op: DocumentOp
+    text: Annotated[str, AfterValidator(_whole_characters)] | None = None
+    content: Annotated[bytes, BeforeValidator(_from_base64)] | None = Field(None, description="In base64.")
+    blob: str | None = None
+    blob_is_text: bool = False
+    renamed_from: FormerIds = Field(
+        (), description="The ids that the document had. Its purge also purges those."
+    )
+    actor: str | None = Field(None, description="Replaced by the token's user.")
+
+
+class PermissionSubmission(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=16_384)
+
+    event_id: str = Field(description="Sending the same event again under the same id is harmless.")
+    tenant: str | None = Field(None, description="If given, it must be the token's.")
+    op: PermissionOp
+    target: str | None = None
+    principals: tuple[str, ...] = ()
+    matter: str | None = None
+    offset: int | None = None
+    actor: str | None = Field(None, description="Replaced by the token's user.")
+    reason: str | None = None
+
+
+class DocumentSubmissions(BaseModel, extra="forbid"):
+    events: list[DocumentSubmission] = Field(min_length=1, max_length=MAX_EVENTS)
+
+
+class PermissionSubmissions(BaseModel, extra="forbid"):
+    events: list[PermissionSubmission] = Field(min_length=1, max_length=MAX_EVENTS)
+
+
+def as_event(model: type[M], asker: Asker, position: int, fields: dict[str, Any]) -> M:
+    name = f"events.{position} ({fields.get('document') or fields['event_id']})"
+    if fields["tenant"] not in (None, asker.tenant):
+        raise RefusalError(f"{name}: tenant: the token is for {asker.tenant}. No event was accepted.")
+    given = {field: value for field, value in fields.items() if value is not None}
+    try:
+        return model.model_validate(given | {"tenant": asker.tenant, "actor": asker.user})
+    except ValidationError as error:
+        raise RefusalError(f"{name}: {describe_invalid(error)}. No event was accepted.") from None

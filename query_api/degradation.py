@@ -1,0 +1,35 @@
+"""Parts that a query can do without."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import structlog
+
+from query_api.query.models import DegradedPart
+
+T = TypeVar("T")
+
+# After a failure, requests skip the part for this long and do not each wait for its timeout.
+_REST_SECONDS = 1.0
+
+log = structlog.get_logger()
+
+
+class Optional:
+    def __init__(self, part: DegradedPart, timeout: float) -> None:
+        self._part, self._timeout = part, timeout
+        self._rests_until = 0.0
+
+    async def attempt(self, action: Callable[[], Awaitable[T]], degraded: set[DegradedPart]) -> T | None:
+        """The action's result. If it fails or is slow, None, and the part is added to `degraded`."""
+        if self._part not in degraded and time.monotonic() >= self._rests_until:
+            try:
+                async with asyncio.timeout(self._timeout):
+                    return await action()
+            except Exception as error:
+                log.warning("degraded", missing=self._part, cause=f"{type(error).__name__}: {error}"[:300])
+                self._rests_until = time.monotonic() + _REST_SECONDS
+        degraded.add(self._part)
+        return None

@@ -1,0 +1,43 @@
+"""A request's filters as a condition that both stores apply. It narrows the pre-filter, and never widens it."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+
+from processors.access.prefilter import matter_hash
+from query_api.query.models import Filters
+from schemas.model.access import Clearance
+from schemas.model.conditions import AllOf, Among, Between, Condition, ContainsAny, NotAmong
+from schemas.model.index import Facet, facet_hash, shard_hash
+from schemas.names import PUBLIC_TENANT, document_key, hash63
+
+
+def selection(clearance: Clearance, filters: Filters) -> Condition:
+    tenants = {clearance.asker.tenant} | ({PUBLIC_TENANT} if "public" in clearance.scopes else set())
+    return AllOf((*_conditions(tenants, filters), clearance.prefilter))
+
+
+def _conditions(tenants: set[str], filters: Filters) -> Iterator[Condition]:
+    def documents(names: Iterable[str]) -> set[int]:
+        return {hash63(document_key(tenant, name)) for name in names for tenant in tenants}
+
+    if filters.documents is not None:
+        yield Among("document", documents(filters.documents))
+    if filters.exclude_documents is not None:
+        yield NotAmong("document", documents(filters.exclude_documents))
+    if filters.matters is not None:
+        yield Among("matter", {matter_hash(tenant, name) for name in filters.matters for tenant in tenants})
+    if filters.collections is not None:
+        # The partition key, so Milvus opens only these partitions.
+        yield Among("shard", {shard_hash(tenant, name) for name in filters.collections for tenant in tenants})
+    facets: tuple[tuple[Facet, Iterable[str] | None], ...] = (
+        ("source", filters.sources),
+        ("tag", filters.tags),
+    )
+    for facet, names in facets:
+        if names is not None:
+            yield ContainsAny(
+                "facets", {facet_hash(tenant, facet, name) for name in names for tenant in tenants}
+            )
+    if filters.after or filters.before:
+        first, last = filters.after or datetime.date.min, filters.before or datetime.date.max
+        yield Between("day", first.toordinal(), last.toordinal())

@@ -1,0 +1,57 @@
+"""Collects an answer's sentences, and numbers their citations in the order of first use."""
+
+import re
+from collections.abc import AsyncGenerator, Sequence
+
+from query_api.query.answer.quotations import Quotation
+from query_api.query.models import Sentence
+from schemas.model.citations import Citation
+
+CITATION_MARKER = re.compile(r"\[(\d{1,4})\]")
+
+
+class CitedText:
+    def __init__(self) -> None:
+        self.sentences: list[Sentence] = []
+        self.citations: list[Citation] = []
+
+    @property
+    def text(self) -> str:
+        return "\n".join(sentence.text for sentence in self.sentences)
+
+    async def again(self) -> AsyncGenerator[Sentence]:
+        for sentence in self.sentences:
+            yield sentence
+
+    def quote(self, quotation: Quotation, with_title: bool) -> Sentence:
+        pieces = quotation.pieces
+        words = " ".join(f"“{_inert(piece.text)}” [{self._number(piece)}]" for piece in pieces)
+        title = (
+            f"{_inert(pieces[0].title)} ({_inert(pieces[0].document.rpartition('/')[2][:48])}): "
+            if with_title
+            else ""
+        )
+        return self._add(f"{title}{words}{' (The sentence goes on.)' if quotation.cut_short else ''}", pieces)
+
+    def write(self, text: str, supplied: Sequence[Citation]) -> Sentence:
+        """In `text`, [1] is the first of `supplied`."""
+        cited = [supplied[number - 1] for number in dict.fromkeys(map(int, CITATION_MARKER.findall(text)))]
+        return self._add(
+            CITATION_MARKER.sub(lambda match: f"[{self._number(supplied[int(match[1]) - 1])}]", text), cited
+        )
+
+    def _number(self, citation: Citation) -> int:
+        if citation not in self.citations:
+            self.citations.append(citation)
+        return self.citations.index(citation) + 1
+
+    def _add(self, text: str, cited: Sequence[Citation]) -> Sentence:
+        self.sentences.append(
+            Sentence(text=text, citations=list(cited), numbers=list(map(self._number, cited)))
+        )
+        return self.sentences[-1]
+
+
+def _inert(text: str) -> str:
+    """A document's own "[2]" must not read as a citation."""
+    return CITATION_MARKER.sub(r"［\1］", " ".join(text.split()))

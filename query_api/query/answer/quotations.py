@@ -1,0 +1,88 @@
+"""Follows a statement into the neighbouring chunks, so that a quotation keeps its lead-in and its "unless"."""
+
+from dataclasses import dataclass, replace
+
+from infra.elasticsearch.keyword_index import KeywordIndex
+from query_api.candidates import Candidate
+from query_api.query.answer.statements import Span, is_finished, qualifies, split_statements
+from schemas.model.citations import Citation
+
+_MOST_CHUNKS = 8
+
+
+@dataclass(frozen=True)
+class Quotation:
+    pieces: list[Citation]
+    # The sentence runs on beyond what was worth quoting.
+    cut_short: bool
+
+
+async def completed(index: KeywordIndex, candidate: Candidate, span: Span) -> Quotation:
+    """The neighbours are of the same revision, which has passed the gate."""
+    around = _Neighbours(index, candidate)
+    pieces = [*await _before(around, candidate, span), _cited(candidate, span)]
+    at = candidate
+    while span[1] == len(at.chunk.text) and (following := await around.chunk(at.key.ordinal + 1)):
+        span = split_statements(following.chunk)[0]
+        runs_on = not is_finished(at.chunk.text) and _joined(at, following)
+        if not (
+            runs_on or (following.chunk.headings == at.chunk.headings and qualifies(following.chunk.text))
+        ):
+            break
+        if following.key.ordinal - candidate.key.ordinal > _MOST_CHUNKS:
+            return Quotation(pieces, True)
+        pieces.append(_cited(at := following, span))
+    return Quotation(pieces, False)
+
+
+@dataclass(frozen=True)
+class _Neighbours:
+    index: KeywordIndex
+    candidate: Candidate
+
+    async def chunk(self, ordinal: int) -> Candidate | None:
+        if not 0 <= ordinal < self.candidate.manifest.chunks:
+            return None
+        key = replace(self.candidate.key, ordinal=ordinal)
+        found = await self.index.read([key])
+        return replace(self.candidate, key=key, chunk=found[key]) if found else None
+
+
+async def _before(around: _Neighbours, at: Candidate, span: Span) -> list[Citation]:
+    pieces: list[Citation] = []
+    while len(pieces) < _MOST_CHUNKS:
+        lead_in, opens_chunk = at.chunk.lead_in, span[0] <= split_statements(at.chunk)[0][0]
+        earlier = await around.chunk(at.key.ordinal - 1) if opens_chunk else None
+        if earlier and _is_cut_mid_sentence(earlier, at):
+            at, span = earlier, split_statements(earlier.chunk)[-1]
+        elif (
+            lead_in and lead_in.ordinal < at.key.ordinal and (earlier := await around.chunk(lead_in.ordinal))
+        ):
+            start = lead_in.start - earlier.chunk.start
+            at, span = earlier, (max(start, 0), min(start + len(lead_in.text), len(earlier.chunk.text)))
+        else:
+            break
+        pieces.insert(0, _cited(at, span))
+    return pieces
+
+
+def _is_cut_mid_sentence(earlier: Candidate, later: Candidate) -> bool:
+    """Not so between two items of a list, where the lead-in alone is needed."""
+    opens_item = later.chunk.lead_in is not None and later.chunk.clause != earlier.chunk.clause
+    return not is_finished(earlier.chunk.text) and _joined(earlier, later) and not opens_item
+
+
+def _joined(earlier: Candidate, later: Candidate) -> bool:
+    """A table's last row or a signature line has no full stop either, but nothing continues it."""
+    text = earlier.chunk.text
+    return (
+        text.endswith((":", ";", ",", "—", " and", " or", "、"))
+        or later.chunk.text[0].islower()
+        or (
+            later.chunk.headings == earlier.chunk.headings and text[-1].islower() and " | " not in text[-200:]
+        )
+    )
+
+
+def _cited(candidate: Candidate, span: Span) -> Citation:
+    return candidate.cite(candidate.chunk.start + span[0], candidate.chunk.start + span[1])

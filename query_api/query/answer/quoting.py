@@ -1,0 +1,81 @@
+"""An answer made of the statements that decide the question, quoted whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from query_api.candidates import Candidate
+from query_api.permitted_index import Search
+from query_api.query.answer.quotations import Quotation, completed
+from query_api.query.answer.statements import Span, split_statements
+from query_api.query.rank.step import Reranking
+from schemas.model.citations import Citation
+
+_PASSAGES_READ = 3
+_MOST_QUOTES = 3
+# A further quote is given only if the cross-encoder's logit for it is this close to the best.
+_MARGIN = 2.5
+
+
+@dataclass(frozen=True)
+class Quoter:
+    reranking: Reranking
+
+    async def quotations(
+        self, search: Search, question: str, passages: Sequence[Candidate], briefly: bool
+    ) -> list[Quotation]:
+        """Those of the best passage come first, and each passage's in the order in which they stand."""
+        exact = passages[0].exact
+        passages = _whole_clause(passages) if exact else passages[:_PASSAGES_READ]
+        options = [(each, span) for each in passages for span in split_statements(each.chunk)]
+        texts = [
+            " ".join([*each.chunk.headings[-1:], each.chunk.text[slice(*span)]]) for each, span in options
+        ]
+        logits = None if exact else await self.reranking.relevance(search, question, texts)
+        chosen = (
+            _best(options, logits, 1 if briefly else _MOST_QUOTES)
+            if logits
+            else [each for each in options if exact or each[0] is passages[0]]
+        )
+        quotations: list[Quotation] = []
+        for passage, span in chosen:
+            quotation = await completed(search.corpus.indexes.keywords, passage, span)
+            if not any(_overlap(quotation, earlier) for earlier in quotations):
+                quotations.append(quotation)
+        return quotations
+
+    async def in_full(self, search: Search, passage: Candidate) -> list[Citation]:
+        """The whole passage, with what it needs from its neighbours."""
+        spans = split_statements(passage.chunk)
+        return (await completed(search.corpus.indexes.keywords, passage, (spans[0][0], spans[-1][1]))).pieces
+
+
+def _whole_clause(passages: Sequence[Candidate]) -> list[Candidate]:
+    """The exact matches that run on from the best one, in the order in which they stand."""
+    best = passages[0].key
+    by_place = {e.key.ordinal: e for e in passages if e.exact and e.key.document_key == best.document_key}
+    first = last = best.ordinal
+    while first - 1 in by_place:
+        first -= 1
+    while last + 1 in by_place:
+        last += 1
+    return [by_place[at] for at in range(first, last + 1)]
+
+
+def _best(
+    options: list[tuple[Candidate, Span]], logits: list[float], most: int
+) -> list[tuple[Candidate, Span]]:
+    # The first passage was chosen on more evidence than the cross-encoder's, so it is always quoted.
+    ranked = sorted(range(len(options)), key=lambda at: -logits[at])
+    first = next(at for at in ranked if options[at][0] is options[0][0])
+    close = [at for at in ranked if at != first and logits[at] >= logits[ranked[0]] - _MARGIN]
+    return [options[at] for at in sorted([first, *close][:most])]
+
+
+def _overlap(one: Quotation, other: Quotation) -> bool:
+    last = one.pieces[-1]
+    return any(
+        (each.tenant, each.document) == (last.tenant, last.document)
+        and each.start < last.end
+        and last.start < each.end
+        for each in other.pieces
+    )

@@ -1,0 +1,88 @@
+"""What askers send, and what they get back."""
+
+import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from schemas.model.access import DEFAULT_SCOPES, Scope
+from schemas.model.citations import Citation, Passage
+from schemas.names import Id
+
+MAX_QUERY_CHARACTERS = 4000
+
+DegradedPart = Literal["vectors", "reranker", "llm"]
+QueryText = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
+]
+Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Filters(_Request):
+    """All that are given must hold. Within a list any entry will do, so an empty list matches nothing."""
+
+    documents: Ids | None = None
+    exclude_documents: Ids | None = None
+    matters: Ids | None = None
+    collections: Ids | None = None
+    sources: Ids | None = None
+    tags: Ids | None = None
+    after: datetime.date | datetime.datetime | None = Field(None, description="Dated on this day or later.")
+    before: datetime.date | datetime.datetime | None = Field(
+        None, description="Dated on this day or earlier."
+    )
+
+
+class ScopedRequest(_Request):
+    scopes: frozenset[Scope] = DEFAULT_SCOPES
+    filters: Filters = Filters()
+    interpret: bool = Field(
+        True, description="Find named documents, mend typos, and use look-ups and synonyms."
+    )
+
+
+class SearchRequest(ScopedRequest):
+    query: QueryText
+    k: int = Field(8, ge=1, le=100)
+    rerank: bool = True
+    alpha: float | None = Field(None, ge=0, le=1, description="From 0, keywords only, to 1, vectors only.")
+
+
+class AskRequest(ScopedRequest):
+    question: QueryText
+    conversation: Annotated[str, Field(max_length=64)] | None = Field(
+        None, description="That of an earlier reply."
+    )
+    k: int = Field(0, ge=0, le=16, description="Also return this many of the passages that were considered.")
+    stream: bool = Field(False, description="Reply with server-sent events: each `sentence`, then `done`.")
+
+
+class Sentence(BaseModel):
+    text: str
+    citations: list[Citation]
+    numbers: list[int] = Field(description="The number that each of these citations has in the text.")
+
+
+class Reply(BaseModel):
+    named: list[str] = Field(description="The documents that the question was taken to name.")
+    notes: list[str] = Field(description="What the reply leaves out, in words to show the asker.")
+    permissions_offset: int = Field(description="Every permission change up to this offset was enforced.")
+    degraded: list[DegradedPart]
+    confidence: Literal["normal", "reduced"]
+    cached: bool = False
+
+
+class SearchReply(Reply):
+    results: list[Passage]
+
+
+class AskReply(Reply):
+    status: Literal["answered", "not_found"]
+    answer: str = Field(description="[1] in it is the first of the citations.")
+    citations: list[Citation]
+    passages: list[Citation]
+    conversation: str = Field(description="Send it with the next question, to follow up.")

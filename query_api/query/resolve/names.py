@@ -1,0 +1,208 @@
+"""Finds the documents that a question names, among those that the asker may read."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from infra.elasticsearch.cards import MAX_COUNTED, CardMatch, WordUsage
+from processors.text.cards.search_words import kinds_of
+from query_api.permitted_index import Search
+from query_api.query.parse.references import COLLECTIVE, GENERIC, PLURAL, DocumentReference
+from query_api.query.parse.typos import UNUSED
+from query_api.query.parse.words import Word
+from schemas.model.index import Manifest
+
+# What a word is worth in each field of a card, as a share of its rarity.
+_FIELDS = {"parties": 1.0, "file": 0.9, "title": 0.85, "proper": 0.6, "vocabulary": 0.15}
+_PAIRS = {"title": 1.5, "parties": 1.0}
+_KIND_WORTH, _TITLE_WORTH, _AMENDMENT = 1.5, 0.7, 0.9
+_MOST_WORDS = 60
+# A card that scores this share of the best is as likely to be the one meant.
+_TIE = 0.97
+_MOST_DOCUMENTS = 24
+_WIDELY_USED = 100
+_ROUNDS = 4
+# With no noun beside it, a word is a name when this share of the documents that use it have it as a party.
+_PARTY_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Named:
+    """What one reference resolved to. With no documents, it names one that is missing or forbidden."""
+
+    said: str
+    documents: list[Manifest] = field(default_factory=list)
+    # The words that did the naming, and so say nothing of the clause that is wanted.
+    words: list[Word] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Router:
+    search: Search
+    question: str
+    used: Mapping[str, WordUsage]
+    # The words of a sentence that does nothing but describe the document.
+    aside: Sequence[Word]
+
+    async def referred_to(self, reference: DocumentReference) -> list[Named]:
+        """Empty when the reference turns out to be an ordinary phrase, such as "the client agreement"."""
+        named = await self._resolve(reference, reference.names)
+        if len(reference.names) > 1 and reference.noun.key in PLURAL and not (named and named.documents):
+            return [each for name in reference.names if (each := await self._resolve(reference, [name]))]
+        return [named] if named else []
+
+    async def by_party(self, words: Sequence[Word]) -> list[Named]:
+        """For a question that only mentions a party, as in "What must Bosch return?"."""
+        left = [word for word in words if word.key not in GENERIC and self._is_party(word)]
+        found = []
+        while left and (best := _tied(await self._fits(left, set()))):
+            matched = [word for word in left if ("parties", word.key) in best[0].found]
+            if not matched or len(best) > _MOST_DOCUMENTS:
+                break
+            found.append(Named(" ".join(word.text for word in matched), self._manifests(best), matched))
+            left = [word for word in left if word not in matched]
+        return found
+
+    async def closest(self, words: Sequence[Word]) -> list[CardMatch]:
+        """For someone who is looking for documents, and will choose among them."""
+        kinds = kinds_of([word.key for word in words])
+        fits = await self._fits(words, kinds)
+        names = [word for word in words if word.key not in GENERIC]
+        return [
+            fit
+            for fit in fits
+            if fit.score > 0.3 * fits[0].score
+            and (not names or any(("vocabulary", w.key) in fit.found for w in names))
+        ]
+
+    async def _resolve(self, reference: DocumentReference, names: list[list[Word]]) -> Named | None:
+        words, kinds = [word for name in names for word in name], reference.kinds
+        if not words:
+            return None
+        hints = [word for word in (*reference.words, *self.aside) if word.has_content]
+        if names != reference.names:
+            hints = [word for word in hints if word.key in GENERIC]
+        said = reference.said(self.question)
+        if names != reference.names:
+            said = " ".join(word.text for word in (*words, reference.noun))
+        needed = [certain for name in names if (certain := self._certain(name, reference))]
+        fitting = [
+            fit
+            for fit in await self._fits([*words, *hints], kinds)
+            if _is_of_kind(fit, kinds) and self._bears(fit, words, needed)
+        ]
+        if not fitting:
+            missing = needed and not reference.is_legislation
+            return Named(said, [], reference.words) if missing else None
+        best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
+        titled = [fit for fit in fitting if all(("title", word.key) in fit.found for word in words)]
+        if titled and not any(map(self._is_party, words)):
+            # "The agency agreement" fits every one of that title equally, whatever their parties are called.
+            best = titled
+        if len(best) > _MOST_DOCUMENTS or not self._is_singled_out(best[0], words, reference):
+            return None
+        topical = [
+            word for word in words if not (word.capital or word.quoted or _is_prominent(best[0], word))
+        ]
+        return Named(said, self._manifests(best), [word for word in reference.words if word not in topical])
+
+    def _is_singled_out(self, fit: CardMatch, words: list[Word], reference: DocumentReference) -> bool:
+        """False of "the AML rules", where hundreds of documents speak of AML and one happens to be titled so."""
+        if reference.is_legislation and not all(
+            _is_prominent(fit, word, ("file", "title")) for word in words
+        ):
+            return False
+        as_party = not reference.is_legislation and any(("parties", word.key) in fit.found for word in words)
+        titled = reference.noun.key == "agreement" and ("title", f"{words[-1].key}agreement") in fit.found
+        return as_party or titled or min(self._usage(word).documents for word in words) <= _WIDELY_USED
+
+    def _certain(self, name: list[Word], reference: DocumentReference) -> list[Word]:
+        """The words that are surely part of a name, if there are any."""
+        if capitals := [word for word in name if word.capital or word.quoted]:
+            return capitals
+        # Of several unused words before a noun, only the last is its name: the others may be the topic.
+        unused = [
+            word
+            for word in name[-1:]
+            if not self._usage(word).documents and word.start < reference.noun.start
+        ]
+        return [
+            word for word in name if self._is_party(word) or word in reference.surely_a_name or word in unused
+        ]
+
+    def _bears(self, fit: CardMatch, words: list[Word], needed: list[list[Word]]) -> bool:
+        """Whether the document has every name, and is about them rather than mentioning them."""
+        for name in needed:
+            has = sum(self._rarity(word) for word in name if ("vocabulary", word.key) in fit.found)
+            if has < 0.5 * sum(map(self._rarity, name)):
+                return False
+        if not needed:
+            return all(_is_prominent(fit, word, ("parties", "file", "title")) for word in words[-2:]) or any(
+                _is_prominent(fit, word, ("parties",)) and ("proper", word.key) in fit.found for word in words
+            )
+        prominent = [
+            name
+            for name in needed
+            if sum(self._rarity(w) for w in name if _is_prominent(fit, w))
+            >= 0.6 * sum(map(self._rarity, name))
+        ]
+        if len(needed) > 1 and len(prominent) < 2:
+            return False
+        rarest = max(
+            self._rarity(word) for name in needed for word in name if ("vocabulary", word.key) in fit.found
+        )
+        return any(
+            _is_prominent(fit, word) and self._rarity(word) > 0.7 * rarest for name in needed for word in name
+        )
+
+    async def _fits(self, words: Sequence[Word], kinds: set[str]) -> list[CardMatch]:
+        words = sorted(set(words), key=lambda word: word.start)[:_MOST_WORDS]
+        worth = {first.key + second.key: _PAIRS for first, second in pairwise(words)}
+        for word in words:
+            rare = {name: share * self._rarity(word) for name, share in _FIELDS.items()}
+            worth[word.key] = {"title": _TITLE_WORTH} if word.key in GENERIC else rare
+        # An amendment is meant only when the question says so.
+        worth["amendment"] = {"title": 3 * _TITLE_WORTH if "amendment" in worth else 0}
+        for kind in kinds:
+            worth[kind] = worth.get(kind, {}) | {"kinds": _KIND_WORTH}
+        screen, cards = self.search.screen, self.search.corpus.indexes.keywords.cards
+        for number in range(_ROUNDS):
+            fits = await cards.fits(
+                worth, screen.narrowed(self.search.where), (_MOST_DOCUMENTS + 1) * 3**number
+            )
+            if await screen.check(fit.key for fit in fits):
+                break
+        if not worth["amendment"]["title"]:
+            fits = [
+                replace(f, score=f.score * (_AMENDMENT if ("title", "amendment") in f.found else 1))
+                for f in fits
+            ]
+        return sorted((fit for fit in fits if screen.passes(fit.key)), key=lambda fit: -fit.score)
+
+    def _manifests(self, fits: Sequence[CardMatch]) -> list[Manifest]:
+        return [self.search.screen.admitted[fit.key.document_key][0] for fit in fits]
+
+    def _is_party(self, word: Word) -> bool:
+        usage = self._usage(word)
+        return len(word.key) > 2 and usage.as_party >= max(_PARTY_SHARE * usage.documents, 1)
+
+    def _rarity(self, word: Word) -> float:
+        return math.log(1 + MAX_COUNTED / max(self._usage(word).documents, 1))
+
+    def _usage(self, word: Word) -> WordUsage:
+        return self.used.get(word.key, UNUSED)
+
+
+def _tied(fits: Sequence[CardMatch], share: float = _TIE) -> list[CardMatch]:
+    return [fit for fit in fits if fit.score >= share * fits[0].score]
+
+
+def _is_prominent(
+    fit: CardMatch, word: Word, fields: Sequence[str] = ("parties", "file", "title", "proper")
+) -> bool:
+    return any((name, word.key) in fit.found for name in fields)
+
+
+def _is_of_kind(fit: CardMatch, kinds: set[str]) -> bool:
+    return not kinds or not fit.kinds or not kinds.isdisjoint(fit.kinds)

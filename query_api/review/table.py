@@ -1,0 +1,92 @@
+"""A finished review, and its layout as a table or an Excel file."""
+
+import io
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from infra.background import paced
+from query_api.query.models import DegradedPart, QueryText
+from schemas.model.citations import Citation
+
+MAX_DOCUMENTS, MAX_QUESTIONS = 5000, 25
+_LONGEST_CELL = 32_000
+
+
+class Cell(BaseModel):
+    status: Literal["answered", "not_found"]
+    answer: str
+    citations: list[Citation] = Field(fail_fast=True)
+    degraded: list[DegradedPart] = Field(fail_fast=True)
+
+
+class ReviewRow(BaseModel):
+    tenant: str
+    document: str
+    version: int
+    title: str
+    cells: list[Cell] = Field(max_length=MAX_QUESTIONS, fail_fast=True)
+    seal: str = Field(
+        "", description="Shows that the server made this row, for this asker and these questions."
+    )
+
+
+class Review(BaseModel):
+    questions: list[QueryText] = Field(max_length=MAX_QUESTIONS, fail_fast=True)
+    rows: list[ReviewRow] = Field(
+        max_length=MAX_DOCUMENTS, fail_fast=True, description="As the review sent them."
+    )
+
+    def columns(self) -> list[str]:
+        return ["Document", "Title", *(name for each in self.questions for name in (each, "Source"))]
+
+    def table(self) -> Iterator[list[str]]:
+        for row in self.rows:
+            yield [
+                row.document,
+                row.title,
+                *(text for cell in row.cells for text in (_answer(cell), _source(cell))),
+            ]
+
+
+def as_workbook(review: Review) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font
+
+    book = Workbook()
+    sheet, wrapped = book.worksheets[0], Alignment(wrap_text=True, vertical="top")
+    sheet.title, sheet.freeze_panes = "Review", "B2"
+    for row, texts in enumerate([review.columns(), *paced(review.table())], 1):
+        font = Font(bold=row == 1)
+        for column, text in paced(enumerate(texts, 1)):
+            text = ILLEGAL_CHARACTERS_RE.sub(" ", text.encode(errors="replace").decode())
+            cell = sheet.cell(
+                row, column, text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]} (cut here)"
+            )
+            # openpyxl takes any text that starts with = for a formula.
+            cell.data_type, cell.number_format, cell.alignment, cell.font = "s", "@", wrapped, font
+            sheet.column_dimensions[cell.column_letter].width = 60 if column > 2 and column % 2 else 28
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def _answer(cell: Cell) -> str:
+    return (cell.answer if cell.status == "answered" else "not found") + (
+        " (reduced confidence)" if cell.degraded else ""
+    )
+
+
+def _source(cell: Cell) -> str:
+    places = (
+        ", ".join(
+            filter(
+                None, (each.clause and f"clause {each.clause}", f"page {each.page}" if each.page else None)
+            )
+        )
+        or f"characters {each.start} to {each.end}"
+        for each in cell.citations
+    )
+    return "\n".join(f"[{number}] {place}" for number, place in enumerate(places, 1))

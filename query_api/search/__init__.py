@@ -1,1 +1,0 @@
-"""From a query to the best passages that the asker may read."""

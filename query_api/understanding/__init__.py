@@ -1,1 +1,0 @@
-"""What a question asks about, and of which documents."""

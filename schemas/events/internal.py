@@ -1,0 +1,92 @@
+"""The messages that Privity writes for itself. Each mirrors the Avro schema of the same name."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from schemas.events.documents import Revision
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class PreparedDocument(_Frozen):
+    tenant: str
+    document: str
+    version: int
+    rank: int
+    recipe: str
+
+    @classmethod
+    def of(cls, revision: Revision, recipe: str) -> "PreparedDocument":
+        return cls(
+            tenant=revision.tenant,
+            document=revision.document,
+            version=revision.version,
+            rank=revision.rank,
+            recipe=recipe,
+        )
+
+    @property
+    def key(self) -> str:
+        return f"{self.tenant}/{self.document}"
+
+    def revision(self) -> Revision:
+        return Revision(self.tenant, self.document, self.version, self.rank)
+
+
+class AccessRecheck(_Frozen):
+    tenant: str
+    document: str
+    offset: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.tenant}/{self.document}"
+
+
+class DeadLetter(_Frozen):
+    stage: str
+    topic: str
+    partition: int
+    offset: int
+    key: str | None = None
+    cause: str
+    state: Literal["dead", "retried", "dismissed"] = "dead"
+
+    @property
+    def id(self) -> str:
+        return dead_letter_id(self.topic, self.partition, self.offset)
+
+
+def dead_letter_id(topic: str, partition: int, offset: int) -> str:
+    return f"{topic}:{partition}:{offset}"
+
+
+class Shown(_Frozen):
+    tenant: str
+    document: str
+    version: int
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, revision: Revision, start: int, end: int) -> "Shown":
+        return cls(
+            tenant=revision.tenant, document=revision.document, version=revision.version, start=start, end=end
+        )
+
+
+class QueryRecord(_Frozen):
+    request_id: str
+    tenant: str
+    user: str
+    route: str
+    question: str | None = None
+    permissions_offset: int
+    shown: tuple[Shown, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.tenant}/user:{self.user}"

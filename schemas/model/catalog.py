@@ -1,0 +1,51 @@
+"""The sets of indexes, and which of them is live."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from schemas.names import hash63
+
+
+class Generation(BaseModel):
+    """One set of indexes, and how it is made."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    serial: int
+    format: int
+    # The format of the parsed text in the blob store, which outlasts a change to the indexes alone.
+    text_format: int = 1
+    model: str
+    model_identity: str
+    dimensions: int
+
+    @property
+    def model_tag(self) -> str:
+        return f"{hash63(self.model_identity):016x}"
+
+    @property
+    def recipe(self) -> str:
+        return f"{self.text_format}-{self.model_tag}"
+
+
+class Catalog(BaseModel):
+    """The one record that names the live indexes."""
+
+    model_config = ConfigDict(frozen=True)
+
+    live: Generation
+    # A rebuild's target until the switch, and then the generation that it replaced.
+    standby: Generation | None = None
+    # What a rebuild that has not finished must do next.
+    rebuilding: Literal["filling", "switched"] | None = None
+    # The topic id of the permission log that views may fold, and when one was last adopted, in seconds since 1970.
+    permission_log: str
+    adopted: float = 0
+    # Kept here because all of a deployment's processes can read it, and no publisher can.
+    signing_key: str = Field("", repr=False)
+
+    @property
+    def generations(self) -> list[Generation]:
+        return [self.live] if self.standby is None else [self.live, self.standby]

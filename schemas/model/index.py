@@ -1,0 +1,197 @@
+"""What the indexes hold about a document."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from schemas.events.documents import Metadata, Revision
+from schemas.model.access import AccessFields
+from schemas.model.text import Analysis, Card
+from schemas.names import hash63
+from schemas.times import day_ordinal
+
+Facet = Literal["collection", "source", "tag", "owner"]
+
+
+def facet_hash(tenant: str, facet: Facet, value: str) -> int:
+    return hash63(tenant, facet, value)
+
+
+def shard_hash(tenant: str, collection: str | None) -> int:
+    return hash63(tenant, "shard", collection or "")
+
+
+def revision_hash(key: str, order: str) -> int:
+    return hash63(key, order)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class ChunkKey:
+    """A chunk's name in both stores. No write can land on another revision's chunks."""
+
+    document_key: str
+    order: str
+    ordinal: int
+
+    def __str__(self) -> str:
+        return f"{self.document_key}-{self.order}-{self.ordinal}"
+
+    @classmethod
+    def parse(cls, text: str) -> "ChunkKey":
+        key, order, ordinal = text.split("-")
+        return cls(key, order, int(ordinal))
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    key: ChunkKey
+    score: float
+    # It is the clause, the definition or the very phrase that was asked for.
+    exact: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """What a keyword search looks for."""
+
+    words: str
+    # The same, less those of grammar.
+    keywords: str
+    # The search is inside chosen documents, where a heading tells more.
+    inside: bool = False
+    # Other words that contracts use for the same thing.
+    synonyms: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
+    defined_terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class CardWords:
+    """The words by which a question can name a document."""
+
+    parties: list[str]
+    file: list[str]
+    title: list[str]
+    # Those that it writes with a capital, and either often or where the parties are named.
+    proper: list[str]
+    vocabulary: list[str]
+    kinds: list[str]
+    # False for a fragment, such as one rule of a rulebook, which may mention a document but is not one.
+    whole: bool
+
+
+class ChunkedDocument(BaseModel):
+    """The chunker's output for one revision, kept in the blob store."""
+
+    model_config = ConfigDict(frozen=True)
+
+    metadata: Metadata
+    text: str
+    page_starts: tuple[int, ...]
+    analysis: Analysis
+    # The blob that it was read from, unless the body came inline.
+    original: str | None = None
+
+
+class Manifest(BaseModel):
+    """Names the one revision of a document that queries may see. A removal's manifest is its tombstone."""
+
+    model_config = ConfigDict(frozen=True)
+
+    revision: Revision
+    metadata: Metadata = Metadata()
+    card: Card | None = None
+    chunks: int = 0
+    # By this, `publish` recognises an edited copy of a file that has vanished.
+    sketch: str | None = None
+    # The blob that it was read from, unless the body came inline.
+    original: str | None = None
+    # The content of this version and of all below it has been ordered destroyed.
+    purged_through: int = -1
+
+    @property
+    def title(self) -> str:
+        return self.metadata.title or (self.card.title if self.card else self.revision.document)
+
+    @property
+    def date(self) -> str | None:
+        return self.metadata.date or (self.card.date if self.card else None)
+
+    def chunk_keys(self) -> list[ChunkKey]:
+        key, order = self.revision.key, self.revision.order
+        return [ChunkKey(key, order, ordinal) for ordinal in range(self.chunks)]
+
+    def filter_fields(self) -> dict[str, int | list[int]]:
+        """The filter fields that stay the same for as long as the revision lives."""
+        revision, about = self.revision, self.metadata
+        facets: list[tuple[Facet, str | None]] = [
+            ("collection", about.collection),
+            ("source", about.source),
+            ("owner", about.owner),
+        ]
+        facets += [("tag", tag) for tag in about.tags]
+        return {
+            "document": hash63(revision.key),
+            "revision": revision_hash(revision.key, revision.order),
+            "shard": shard_hash(revision.tenant, about.collection),
+            "day": day_ordinal(self.date),
+            "facets": [facet_hash(revision.tenant, facet, value) for facet, value in facets if value],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledRevision:
+    """A revision with the access fields that its rows should carry."""
+
+    manifest: Manifest
+    access: AccessFields
+
+
+# How many rows a store has for each (document key, revision order, access label).
+RowCounts = Counter[tuple[str, str, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class DefinedTerm:
+    """Where a term is defined, within the chunk `ordinal` of the same revision."""
+
+    term: str
+    ordinal: int
+    start: int
+    end: int
+    clause: str | None
+    page: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class LeadIn:
+    """A list's lead-in or a table's header, from an earlier chunk."""
+
+    start: int
+    text: str
+    ordinal: int
+
+
+class StoredChunk(BaseModel):
+    """A chunk as Elasticsearch returns it, with all that a passage or a quotation needs."""
+
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    start: int
+    end: int
+    clause: str | None = None
+    page: int | None = None
+    headings: tuple[str, ...] = ()
+    lead_in: LeadIn | None = None
+    # Offsets at which a clause or a page begins inside the chunk.
+    clauses: tuple[tuple[int, str], ...] = ()
+    page_breaks: tuple[int, ...] = ()
+    uses: tuple[DefinedTerm, ...] = ()
+    # The terms whose definitions it holds or continues.
+    defines: tuple[str, ...] = ()
+    # Each clause that it lies in or holds, spelt as `clause_key` does.
+    numbers: tuple[str, ...] = ()

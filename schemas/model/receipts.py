@@ -1,0 +1,107 @@
+"""What is remembered of each document's events, for its publisher."""
+
+from pydantic import BaseModel, ConfigDict
+
+from schemas.events.documents import HIGHEST_USABLE, DocumentChange, DocumentOp, Revision
+from schemas.names import digest, document_key
+
+
+class Receipt(BaseModel):
+    """An event that Kafka accepted. Whether it is indexed or superseded follows from the manifest."""
+
+    model_config = ConfigDict(frozen=True)
+
+    revision: Revision
+    event_id: str | None = None
+    op: DocumentOp = "upsert"
+    fingerprint: str | None = None
+    content_hash: str | None = None
+    origin: str | None = None
+    actor: str | None = None
+    cause: str | None = None
+
+    @property
+    def identity(self) -> str:
+        """Equal for an event and its retries, whatever version each was given."""
+        return digest(self.event_id or "", self.op, self.fingerprint or "")[:10].hex()
+
+    @classmethod
+    def of(cls, event: DocumentChange) -> "Receipt":
+        about = event.model_dump(include={"event_id", "op", "origin", "actor"})
+        return cls(
+            revision=event.revision(),
+            fingerprint=event.fingerprint(),
+            content_hash=event.body_hash(),
+            **about,
+        )
+
+    @property
+    def order(self) -> tuple[int, bool, int]:
+        """Sorts as revisions do, but for a purge, which comes after a delete of the same version."""
+        return self.revision.version, self.op == "purge", self.revision.rank
+
+
+class Receipts(BaseModel):
+    """A document's latest events, the highest first."""
+
+    model_config = ConfigDict(frozen=True)
+
+    events: tuple[Receipt, ...] = ()
+    # The version of each older event, by its `identity`, so that a very late retry is still known for one.
+    earlier: dict[str, int] = {}
+    # The ids that the document was renamed from, each with the versions of this one that took it over.
+    former: dict[str, tuple[int, ...]] = {}
+    # The ids that were renamed from this one.
+    successors: tuple[str, ...] = ()
+
+    @property
+    def last_upsert(self) -> Receipt | None:
+        return next((each for each in self.events if each.op == "upsert"), None)
+
+    @property
+    def standing(self) -> DocumentOp:
+        """Returns the highest event's op. A delete does not hide a purge before it."""
+        is_purged = next((each.op for each in self.events if each.op != "delete"), None) == "purge"
+        return "purge" if is_purged else self.events[0].op
+
+    @property
+    def renamed_to(self) -> tuple[str, ...]:
+        """Returns the successors, unless this id has a file again."""
+        return () if self.events and self.standing == "upsert" else self.successors
+
+    def has_use_for(self, version: int, blob: str) -> bool:
+        """Returns whether an upsert that Kafka accepted, and that can be indexed, may have that body."""
+        bodies = ((each.revision.version, each.content_hash) for each in self.events if each.op == "upsert")
+        return version <= HIGHEST_USABLE and ((version, blob) in bodies or version in self.earlier.values())
+
+    def first_version(self, identity: str) -> int | None:
+        versions = (each.revision.version for each in reversed(self.events) if each.identity == identity)
+        return self.earlier.get(identity, next(versions, None))
+
+
+class PurgeProgress(BaseModel):
+    """The order to destroy a document's versions up to `through`, and how far it has been carried out."""
+
+    model_config = ConfigDict(frozen=True)
+
+    tenant: str
+    document: str
+    through: int
+    # The ranks of the purges that this carries out. Each new one has everything checked again.
+    purges: tuple[int, ...] = ()
+    # Files from before this time, in milliseconds, go too if no upsert of theirs was accepted.
+    strays_before: int = 0
+    # Counts the orders, so that work on an earlier one is never taken for work on the latest.
+    orders: int = 0
+    # Elasticsearch's files are free of it.
+    scrubbed: bool = False
+    done: bool = False
+    # Why it is stuck.
+    cause: str | None = None
+
+    @property
+    def key(self) -> str:
+        return document_key(self.tenant, self.document)
+
+    def covers(self, purge: Revision) -> bool:
+        return self.through >= purge.version and purge.rank in self.purges

@@ -1,0 +1,71 @@
+"""Sets aside the events that a stage cannot process, each with its cause."""
+
+import contextlib
+from collections.abc import Iterable, Set
+from typing import Any
+
+import structlog
+from prometheus_client import Counter
+from pydantic import ValidationError
+
+from infra.elasticsearch.receipts import ReceiptStore
+from schemas.errors import PrivityError, describe_invalid
+from schemas.events.documents import DocumentChange
+from schemas.events.internal import DeadLetter, PreparedDocument
+from topics.declarations import DEAD_LETTERS, Lane
+from topics.encoding import M, UnreadableMessageError
+from topics.producer import Producer
+from topics.reader import Record
+
+_BURIED = Counter("privity_dead_letters", "Events set aside since the process started.", ["lane"])
+_LONGEST_KEY = 2048
+
+log = structlog.get_logger()
+
+
+class DeadLetters:
+    def __init__(self, producer: Producer, receipts: ReceiptStore, known: Set[str] = frozenset()) -> None:
+        """Those with the `known` ids are left as they are, so that a replay or a rebuild undoes no dismissal."""
+        self._known = known
+        self._producer, self._receipts = producer, receipts
+
+    async def readable(self, lane: Lane[M], records: Iterable[Record]) -> list[tuple[Record, M]]:
+        """The records that decode. The others are buried."""
+        events = []
+        for record in records:
+            try:
+                events.append((record, lane.topic.codec.decode(record.value)))
+            except UnreadableMessageError as error:
+                await self.add(lane, record, str(error))
+        return events
+
+    async def add(self, lane: Lane[Any], record: Record, cause: str) -> None:
+        letter = DeadLetter(
+            stage=lane.name,
+            topic=lane.topic.name,
+            partition=record.partition,
+            offset=record.offset,
+            key=record.key[:_LONGEST_KEY].decode(errors="replace") if record.key else None,
+            cause=cause,
+        )
+        if letter.id not in self._known:
+            await self._producer.send(DEAD_LETTERS, [letter])
+            _BURIED.labels(lane.name).inc()
+            log.warning("dead letter", partition=record.partition, offset=record.offset, cause=cause)
+        with contextlib.suppress(UnreadableMessageError):
+            event = lane.topic.codec.decode(record.value)
+            if isinstance(event, DocumentChange | PreparedDocument):
+                await self._receipts.fail(event.revision(), cause)
+
+    async def close(self, lane: Lane[Any], partition: int, offset: int) -> None:
+        place = {"stage": lane.name, "topic": lane.topic.name, "partition": partition, "offset": offset}
+        await self._producer.send(
+            DEAD_LETTERS, [DeadLetter.model_validate(place | {"cause": "", "state": "dismissed"})]
+        )
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, PrivityError):
+        return str(error)
+    detail = describe_invalid(error) if isinstance(error, ValidationError) else str(error)[:200]
+    return f"Unexpected {type(error).__name__}: {detail}"

@@ -1,0 +1,135 @@
+"""The order that loses nothing, in one place: handle a batch, wait until its output is safe, then commit."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import structlog
+
+from infra.heartbeat import Heartbeat, beat
+from infra.retries import retry_outages
+from schemas.errors import PrivityError, UnusableDocumentError
+from streams.runtime.attempts import CrashCounter
+from streams.runtime.dead_letters import DeadLetters, cause_of
+from streams.runtime.faust_app import LaneApp
+from topics.admin import Admin
+from topics.backlog import lag_of
+from topics.declarations import Lane
+from topics.reader import MissingRecordsError, Record, read_range
+
+# Returns once everything that it produced or wrote is safe. Running it twice must change nothing.
+Handler = Callable[[list[Record]], Awaitable[None]]
+
+_LOOK_SECONDS = 5
+_POISON = "The worker died each time that it took this event, perhaps for lack of memory."
+
+log = structlog.get_logger()
+
+
+async def handle_or_dead_letter(
+    lane: Lane[Any], handle: Handler, dead_letters: DeadLetters, records: list[Record]
+) -> None:
+    """An outage is waited out. Any other failure is narrowed down to its event, which is set aside."""
+    try:
+        try:
+            await retry_outages(lambda: handle(records))
+        except UnusableDocumentError:
+            # A purge may have erased a blob under the handler, which now finds the tombstone instead.
+            await retry_outages(lambda: handle(records))
+    except Exception as error:
+        cause = cause_of(error)
+        if len(records) > 1:
+            log.warning("batch failed, so its events go one by one", cause=cause)
+            for record in records:
+                await handle_or_dead_letter(lane, handle, dead_letters, [record])
+            return
+        if not isinstance(error, PrivityError):
+            log.exception("unexpected failure", partition=records[0].partition, offset=records[0].offset)
+        await retry_outages(lambda: dead_letters.add(lane, records[0], cause))
+
+
+class LaneRunner:
+    def __init__(
+        self,
+        lane: Lane[Any],
+        handle: Handler,
+        admin: Admin,
+        dead_letters: DeadLetters,
+        attempts: CrashCounter,
+    ) -> None:
+        self.lane, self._handle, self._admin, self._dead_letters = lane, handle, admin, dead_letters
+        self._attempts = attempts
+        self._arrived: asyncio.Queue[Record] = asyncio.Queue(lane.batch)
+        self.app = LaneApp(admin.cluster, lane, self._arrived.put)
+        self.heartbeat, self._is_idle = Heartbeat(), True
+
+    async def watch_deliveries(self) -> None:
+        """An idle lane is well only while nothing waits in its partitions. Otherwise its consumer has hung."""
+        while True:
+            if self._is_idle and not await self._has_undelivered():
+                self.heartbeat.last = time.monotonic()
+            await asyncio.sleep(_LOOK_SECONDS)
+
+    async def _has_undelivered(self) -> bool:
+        """Counts the partitions that no worker holds too, since a consumer can hang without any."""
+        try:
+            others = await self._admin.assigned(self.lane) - self.app.partitions()
+            return bool((await lag_of(self._admin, self.lane, oldest=False, but=others)).events)
+        except PrivityError:
+            return False
+
+    async def run(self) -> None:
+        structlog.contextvars.bind_contextvars(lane=self.lane.name, topic=self.lane.topic.name)
+        self.heartbeat.listen()
+        while True:
+            self._is_idle = True
+            delivered = [await self._arrived.get()]
+            self._is_idle = False
+            beat()
+            committed = await retry_outages(lambda: self._admin.committed(self.lane))
+            while not self._arrived.empty():
+                delivered.append(self._arrived.get_nowait())
+            records = await self._without_gaps(delivered, committed)
+            # After repeated crashes each event goes alone, so that the one which causes them can be told.
+            batches = [[record] for record in records] if self._attempts.suspect(records) else [records]
+            for batch in batches:
+                await self._process(batch)
+                await self.app.acknowledge({record.partition: record.offset + 1 for record in batch})
+
+    async def _process(self, records: list[Record]) -> None:
+        if self._attempts.hopeless(records):
+            await retry_outages(lambda: self._dead_letters.add(self.lane, records[0], _POISON))
+            self._attempts.forget(records)
+        else:
+            await handle_or_dead_letter(self.lane, self._attempt, self._dead_letters, records)
+
+    async def _attempt(self, records: list[Record]) -> None:
+        with self._attempts.making(records):
+            await self._handle(records)
+
+    async def _without_gaps(self, delivered: list[Record], committed: dict[int, int]) -> list[Record]:
+        """A commit covers all before it, and Faust skips offsets silently: on a rebalance, or if they are gone."""
+        by_partition: dict[int, dict[int, Record]] = defaultdict(dict)
+        for record in delivered:
+            by_partition[record.partition][record.offset] = record
+        records: list[Record] = []
+        for partition, found in by_partition.items():
+            start, end = min(committed.get(partition, 0), *found), max(found) + 1
+            if len(found) == end - start:
+                records += (found[offset] for offset in range(start, end))
+            else:
+                records += await self._read_again(partition, start, end)
+        return records
+
+    async def _read_again(self, partition: int, start: int, end: int) -> list[Record]:
+        def read() -> list[Record]:
+            return list(read_range(self._admin.cluster, self.lane.topic, partition, start, end))
+
+        try:
+            return await retry_outages(lambda: asyncio.to_thread(read))
+        except MissingRecordsError as error:
+            raise PrivityError(
+                f"{error} The {self.lane.name} lane stops rather than skip events. Run `privity rebuild`."
+            ) from None

@@ -1,0 +1,65 @@
+"""After a purge, nothing of Privity's holds the document's words, whatever was under way."""
+
+import hashlib
+from functools import cache
+
+from privity.operations.rebuild.switchover import rebuild
+from processors.indexing.embedding import ChunkEmbedder
+from schemas.names import document_key
+from tests.support.deployment import files_with, until
+from tests.support.traces import WORD, traces
+
+
+def leave_stray(firm, document, version):
+    """Stores a body as a request does that then fails to reach Kafka."""
+    body, key = f"The {WORD} fee, never accepted.".encode(), document_key(firm.tenant, document)
+    firm.deployment.operate(
+        lambda c: c.stores.blobs.put(key, version, hashlib.sha256(body).hexdigest(), body)
+    )
+
+
+def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
+    namespace, local_servers, monkeypatch
+):
+    namespace.run("up")
+    firm, embed = namespace.firm(), ChunkEmbedder.embed
+
+    def blobs():
+        return [path.read_bytes() for path in files_with(namespace.settings.home / "blobs", WORD)]
+
+    firm.send("draft", f"The {WORD} fee, under its first name.", version=1)
+    firm.send("draft", op="delete")
+    firm.send("draft", "An unrelated fee took the name later.", version=5)
+    for version in (1, 2):
+        text = f"{WORD.title()} Agreement\n\nThe {WORD} fee is {version} pounds."
+        firm.publish({"order": text}, version=version, renamed_from=["draft"])
+    firm.publish({"kept": "The other fee is nil."})
+    assert WORD in firm.open("ana", "order").json()["text"]
+    assert traces(namespace, blobs) == {"blobs", "indexes"}
+    leave_stray(firm, "order", 9)
+
+    @cache
+    def purge():
+        with namespace.paused("chunker"):
+            firm.send("order", f"The {WORD} fee is still being parsed.", version=3)
+            return firm.run("purge", "order").stdout
+
+    def after_a_purge(*arguments):
+        """It lands between the rebuild's look at the document and its use of the blobs."""
+        purge()
+        return embed(*arguments)
+
+    monkeypatch.setattr(ChunkEmbedder, "embed", after_a_purge)
+    assert namespace.operate(lambda connections: rebuild(connections, print)).serial == 2
+    namespace.settle()
+    assert purge.cache_info().currsize and "order: purged\ndraft: purged" in purge()
+    assert traces(namespace, blobs) == set() and namespace.dead_letters() == []
+    assert firm.found("ana", "fee", alpha=1) == {"kept"} and firm.ingest("draft")[0]["state"] == "indexed"
+    if local_servers:
+        assert files_with(local_servers.settings.home / "servers", "other fee is nil")
+        assert files_with(local_servers.settings.home / "servers", WORD[:-2]) == []
+
+    # Each further order has the blob store checked again.
+    leave_stray(firm, "order", 10)
+    firm.send("order", op="purge")
+    until(lambda: not blobs())

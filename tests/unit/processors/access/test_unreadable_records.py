@@ -1,0 +1,118 @@
+"""An unreadable record closes what it might have changed, in its own tenant and in no other."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from processors.access.record_tenants import by_tenant, closed_by, tenant_of
+from processors.audit.questions import WhoQuestion
+from schemas.errors import UnavailableError
+from schemas.events.permissions import PermissionChange
+from tests.support.views import folding
+from topics.declarations import PERMISSION_CHANGES
+from topics.reader import Record
+
+
+def avro(tenant="north", target="document:a", event_id="e"):
+    event = PermissionChange(
+        event_id=event_id, tenant=tenant, op="deny", target=target, principals=["user:bob"]
+    )
+    return PERMISSION_CHANGES.codec.encode(event)
+
+
+@pytest.fixture
+def log():
+    with folding() as log:
+        for tenant in ("north", "south"):
+            for document in "ab":
+                log.change("grant", f"document:{document}", "user:ana", tenant=tenant)
+        yield log
+
+
+def state(log):
+    """What Ana can read in each tenant, or None where she is refused."""
+
+    def readable(tenant):
+        try:
+            found = log.gate.admitted(log.clearance("ana", tenant), [(tenant, "a"), (tenant, "b")])
+        except UnavailableError:
+            return None
+        return "".join(sorted(document for _, document in found))
+
+    return readable("north"), readable("south")
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "headers", "expected"),
+    [
+        (b"north/document:a", b"?", None, ("b", "ab")),
+        (b"north/document:a", None, None, ("b", "ab")),
+        (b"north/group:team", b"?", None, (None, "ab")),
+        (b"north/group:team", None, None, (None, "ab")),
+        (b"north/user: bob", b"?", None, (None, "ab")),
+        (b"north/whatever", None, None, (None, "ab")),
+        (b"north", None, None, (None, "ab")),
+        (None, avro()[:-3], None, ("b", "ab")),
+        (b"north/document:b", avro()[:-3], None, (None, "ab")),
+        (None, b'{"tenant": "north", "op": "deny", "target": "document:a"}', None, ("b", "ab")),
+        (None, b"?", [("Tenant", b"north")], (None, "ab")),
+        (b"south/document:a", avro()[:-3], None, (None, None)),
+        (b"contracts/nda.pdf", b"?", None, (None, None)),
+        (None, None, None, (None, None)),
+    ],
+)
+def test_it_closes_what_its_key_value_and_headers_name(log, key, value, headers, expected):
+    log.write(key, value, headers=headers)
+    assert state(log) == expected
+
+
+@pytest.mark.parametrize(("key", "target"), [(b"north/whatever", "tenant:south"), (b"north/group:team", "")])
+def test_only_its_own_tenant_can_dismiss_it(log, key, target):
+    offset = log.write(key, b"?")
+    log.change("dismiss", target, offset=offset, tenant="south")
+    assert state(log) == (None, "ab")
+    log.change("dismiss", "tenant:north", offset=offset, tenant="north")
+    assert state(log) == ("ab", "ab")
+
+
+@pytest.mark.parametrize("overtakes", [False, True])
+def test_an_operators_dismissal_counts_whichever_tenant_is_folded_first(log, overtakes):
+    """The last release took such a record for anyone's, and its logs have them dismissed under `default`."""
+    at = log.view.position
+    dismissal = PermissionChange(event_id="d", op="dismiss", offset=at)
+    records = [
+        Record(0, at, 0, None, avro()[:-3]),
+        Record(0, at + 1, 0, dismissal.key.encode(), PERMISSION_CHANGES.codec.encode(dismissal)),
+    ]
+    log.fold.apply(records[::-1] if overtakes else records, lambda: at + 2)
+    assert state(log) == ("ab", "ab")
+    assert [each.tenant for each in log.view.folded(at, at + 1)] == ["north", "north"]
+
+
+def test_one_that_might_be_anyones_is_dismissed_tenant_by_tenant_or_for_all(log):
+    offset = log.write(None, b"?")
+    own = log.change("dismiss", "tenant:south", offset=offset, tenant="south")
+    assert state(log) == (None, "ab")
+    spans = log.inquiry("south").who(WhoQuestion(document="a", **{"from": "0"})).spans["user:ana"]
+    assert [(span.since, span.until) for span in spans] == [(2, offset), (own, None)]
+    log.change("dismiss", "", offset=offset)
+    assert state(log) == ("ab", "ab")
+
+
+@settings(max_examples=400, derandomize=True, database=None)
+@given(
+    st.sampled_from([None, b"north/document:a", b"south/group:g", b"south/x", b"\xff/user:a"]),
+    st.sampled_from(["north", "nörth", "n" * 300]),
+    st.sampled_from(["e", "e" * 200]),
+    st.none() | st.integers(0, 60),
+    st.sampled_from([None, [("tenant", b"south")], [("tenant", None)]]),
+)
+def test_a_record_waits_in_one_tenants_queue_only_if_it_bears_on_no_other(
+    key, tenant, event_id, cut, headers
+):
+    whole = avro(tenant, event_id=event_id)
+    record = Record(0, 0, 0, key, whole[:cut], headers)
+    affected = {tenant} if record.value == whole else closed_by(record, lambda _: True).keys()
+    for before in (Record(0, 0, 0, None, avro(each)) for each in ("north", "south")):
+        assert record in by_tenant([before, record])[tenant_of(record)]
+    assert tenant_of(record) == "" or affected == {tenant_of(record)}
