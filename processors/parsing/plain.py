@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import charset_normalizer
 
 from processors.parsing.refusals import NOT_TEXT, RefusalError
+from schemas.errors import PrivityError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
@@ -24,3 +26,11 @@ def normalise(text: str) -> str:
     if _CONTROL.subn("", text)[1] > 2 + len(text) // 50:
         raise RefusalError(NOT_TEXT)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text_file(path: Path, encodings: Sequence[str]) -> str:
+    """Returns the text of a user's file, or raises a `PrivityError` that names the file if it is not text."""
+    try:
+        return decode(path.read_bytes(), encodings)
+    except RefusalError as refusal:
+        raise PrivityError(f"{path} {refusal}") from None
