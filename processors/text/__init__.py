@@ -1,1 +1,1 @@
-"""From text to sentences, clauses, chunks, definitions and the document's card."""
+"""Reads a document's text into clauses, chunks, definitions and a card. Start with `analysis`."""

@@ -1,7 +1,9 @@
-"""The date that a document gives for itself."""
+"""Finds the date that a document gives for itself."""
 
 import re
 from datetime import date
+
+from processors.text.language.spans import preceding
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = r"""jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?
@@ -19,12 +21,12 @@ _ANNOUNCED = re.compile(
 _NEAR_THE_TOP = 600
 
 
-def own_date(*passages: str) -> str | None:
-    """From passages with single spaces, the likeliest first. An announced date beats an earlier one."""
+def find_date(*passages: str) -> str | None:
+    """Searches single-spaced passages, the likeliest first. An announced date beats an earlier one."""
     found = [(match, iso) for text in passages for match in _DATE.finditer(text) if (iso := _iso(match))]
     for match, iso in found:
         if match.start() < 4 * _NEAR_THE_TOP and _ANNOUNCED.search(
-            match.string[max(0, match.start() - 60) : match.start()]
+            preceding(match.string, match.start(), 60)
         ):
             return iso
     return next((iso for match, iso in found if match.start() < _NEAR_THE_TOP), None)

@@ -1,4 +1,4 @@
-"""What kind of document it is, in the words that people ask for it by."""
+"""Names a document's kind, in the words that people ask for it by."""
 
 import re
 
@@ -24,8 +24,8 @@ _GENERIC = re.compile(r"((?:[\w-]++ ){0,2}?)(agreement|contract|policy)\b")
 _FILLER = frozenset(("and", "of", "to", "the", "this", "restated", "amended", "mutual", "master", "form"))
 
 
-def kind(title: str, opening: str) -> str | None:
-    """From the title, or failing that from what the opening pages keep speaking of."""
+def find_kind(title: str, opening: str) -> str | None:
+    """Goes by the title, or failing that by what the opening pages keep speaking of."""
     lowered = title.lower()
     for name, pattern in _BY_TITLE.items():
         if re.search(pattern, lowered) and ("agreement" in name or "agreement" not in lowered):

@@ -1,10 +1,18 @@
-"""Who a document's parties are. Every passage given here has single spaces."""
+"""Finds a document's parties. Every passage given here has single spaces."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from processors.text.language.proper_names import distinct, is_company, is_distinctive, is_organisation, names
+from processors.text.language.proper_names import (
+    distinct_names,
+    find_names,
+    is_company,
+    is_distinctive,
+    is_organisation,
+)
+from processors.text.language.spans import preceding
+from processors.text.language.words import singular
 
 _BETWEEN = re.compile(r"(?i)\b(?:between|among|amongst)[: ]++(?:\(\w\) |\d\. )?(?:the )?$")
 _AND = re.compile(r"(?i)(?:\band|&|\(\w\)|\)[;,])[ :,-]*+(?:\(\w\) |\d\. )?(?:the )?$")
@@ -25,16 +33,16 @@ _PROPER = re.compile(r"(?<=[a-z,] )(?:[A-Z][A-Za-z]{2,20}+|\d{1,3}[a-z]{1,5}[A-Z
 _MOST = 10
 
 
-def parties(preamble: str, cover: str, signatures: str) -> tuple[str, ...]:
-    """The preamble's spelling wins, since covers are set in capitals."""
-    found = distinct([*_introduced(preamble), *_introduced(cover)], _MOST)
+def find_parties(preamble: str, cover: str, signatures: str) -> tuple[str, ...]:
+    """Prefers the preamble's spelling, since covers are set in capitals."""
+    found = distinct_names([*_introduced(preamble), *_introduced(cover)], _MOST)
     if sum(map(is_organisation, found)) < 2:
-        found = distinct([*found, *_organisations(signatures)], _MOST)
+        found = distinct_names([*found, *_organisations(signatures)], _MOST)
     return found
 
 
-def aliases(preamble: str, found: Sequence[str]) -> tuple[str, ...]:
-    """Short names that follow a party's full name and are made from it, or are initials."""
+def find_aliases(preamble: str, found: Sequence[str]) -> tuple[str, ...]:
+    """Returns the short names that follow a party's full name and are made from it, or are initials."""
     shorts: list[str] = []
     for name in found:
         at = preamble.lower().find(name.lower())
@@ -46,28 +54,26 @@ def aliases(preamble: str, found: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(shorts))
 
 
-def issuers(text: str, *, policy: bool) -> tuple[str, ...]:
-    """Who a policy or a form is from: it has no preamble, but keeps naming its company in passing."""
+def find_issuers(text: str, *, policy: bool) -> tuple[str, ...]:
+    """Finds who a policy or a form is from: it has no preamble, but keeps naming its company."""
     lower = Counter(re.findall(r"\b[a-z]{3,}+\b", text))
     # In a contract, a capitalised word in quotation marks is a defined term.
     terms = set() if policy else {word for term in _SHORT_NAME.findall(text) for word in term.split()}
-    scores = Counter(
-        {
-            word: count - 3 * (lower[word.lower()] + lower[word.lower().removesuffix("s")])
-            for word, count in Counter(_PROPER.findall(text)).items()
-            if is_distinctive(word) and not terms & {word, word.removesuffix("s"), word + "s"}
-        }
-    ).most_common(2)
-    frequent = [word for word, score in scores if score >= max(3, scores[0][1] / 2)]
+    scores = Counter[str]()
+    for word, count in Counter(_PROPER.findall(text)).items():
+        if is_distinctive(word) and not terms & {word, singular(word), word + "s"}:
+            scores[word] = count - 3 * (lower[word.lower()] + lower[singular(word.lower())])
+    best = scores.most_common(2)
+    frequent = [word for word, score in best if score >= max(3, best[0][1] / 2)]
     companies = list(_organisations(text))
     full = [name for word in frequent for name in companies if name.lower().startswith(word.lower())]
-    return distinct([*full, *frequent, *(name for name in companies[:1] if not full)], 4)
+    return distinct_names([*full, *frequent, *(name for name in companies[:1] if not full)], 4)
 
 
 def _introduced(passage: str) -> Iterator[str]:
     first_ended = None
-    for name, start, end in names(passage):
-        before = passage[max(0, start - 24) : start]
+    for name, start, end in find_names(passage):
+        before = preceding(passage, start, 24)
         if _BETWEEN.search(before):
             first_ended = end
             yield name
@@ -80,16 +86,12 @@ def _introduced(passage: str) -> Iterator[str]:
         elif _AND.search(before):
             next_to_first = first_ended is not None and start - first_ended < 10
             after_a_party = " " in name and before.lower().endswith((") and ", "), and ", "); and "))
-            if (
-                next_to_first
-                or after_a_party
-                or _DESCRIBED.match(passage, end)
-                or _NICKNAMED.match(passage, end)
-            ):
+            described = _DESCRIBED.match(passage, end) or _NICKNAMED.match(passage, end)
+            if next_to_first or after_a_party or described:
                 yield name
 
 
 def _organisations(passage: str) -> Iterator[str]:
-    found = (name for name, _, _ in names(passage) if is_organisation(name) and not _PLACE.match(name))
+    found = (name for name, _, _ in find_names(passage) if is_organisation(name) and not _PLACE.match(name))
     # A blank signature form is full of labels such as "Signed Company".
     return (name for name in found if not name.endswith("Company") and name.count(" ") < 7)

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -40,7 +39,7 @@ def kinds_of(words: list[str]) -> set[str]:
 
 
 def card_words(text: str, card: Card, title: str, name: str, labelled: bool) -> CardWords:
-    """`name` is the file's name or the document's id. `labelled` says that a person chose it, or the title."""
+    """Takes the file's name or the document's id as `name`. `labelled` says a person chose it, or the title."""
     path = PurePosixPath(unquote(name).replace("\\", "/"))
     label = " ".join([*path.parent.parts, path.stem if path.suffix[1:].isalpha() else path.name])
     filed = {*words_of(label), *map(folded, _HUMP.findall(label))}
@@ -48,21 +47,17 @@ def card_words(text: str, card: Card, title: str, name: str, labelled: bool) -> 
     titled = set(_with_compounds(words_of(title)))
     # A fragment of no known kind has no parties, whatever it happens to capitalise.
     has_parties = len(text) > _FRAGMENT or card.kind not in (None, "guidance", *LEGISLATION)
-    parties = {
-        word
-        for party in (*card.parties, *card.aliases)
-        if has_parties
-        for word in _with_compounds(words_of(party))
-    }
+    named = (*card.parties, *card.aliases) if has_parties else ()
+    parties = {word for party in named for word in _with_compounds(words_of(party))}
     written, capitalised = Counter[str](), Counter[str]()
     for word, count in Counter(WORD.findall(text)).items():
         written[folded(word)] += count
         capitalised[folded(word)] += 0 if word.islower() else count
-    framing = set(words_of(f"{text[:_OPENING]} {text[-_CLOSING:]}"))
+    at_ends = set(words_of(f"{text[:_OPENING]} {text[-_CLOSING:]}"))
     proper = {
         word
         for word, count in capitalised.items()
-        if count > written[word] * 0.6 and (word in framing or count >= 5 + len(text) / 20_000)
+        if count > written[word] * 0.6 and (word in at_ends or count >= 5 + len(text) / 20_000)
     }
     common = {word for word, _ in written.most_common(_MOST_WORDS)}
     return CardWords(
@@ -76,8 +71,6 @@ def card_words(text: str, card: Card, title: str, name: str, labelled: bool) -> 
     )
 
 
-def _with_compounds(words: Iterable[str]) -> Iterator[str]:
-    """People write Petro-Lube as Petrolube, and non-disclosure as nondisclosure."""
-    words = list(words)
-    yield from words
-    yield from map("".join, pairwise(words))
+def _with_compounds(words: list[str]) -> list[str]:
+    # People write Petro-Lube as Petrolube, and non-disclosure as nondisclosure.
+    return [*words, *map("".join, pairwise(words))]

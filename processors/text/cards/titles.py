@@ -1,9 +1,9 @@
-"""A document's title."""
+"""Finds a document's title."""
 
 import re
 
+from processors.text.language.spans import squeezed
 from processors.text.structure.headings import is_title
-from processors.text.structure.layout import squeezed
 from schemas.model.text import ParsedText
 
 _NOUNS = """agreement contract policy notice statement amendment addendum deed lease licence license
@@ -37,15 +37,16 @@ _CONTINUED = re.compile(r"(?i)\b(?:and|of|to|for)$|[,&]$")
 _HEAD = 3000
 
 
-def title(parsed: ParsedText, text: str, opening: str) -> str:
-    """Empty when there is none. `opening` is the start of the prose, past any cover and contents."""
+def find_title(parsed: ParsedText, text: str, opening: str) -> str:
+    """Returns the title, or "". `opening` is the start of the prose, past any cover and contents."""
     lines = [_TRIMMINGS.sub("", squeezed(line)) for line in _LINE.findall(text[:_HEAD])]
     named = _SELF_NAMED.search(opening)
     own_name = named[1].title() if named and named[1].islower() else named[1] if named else ""
     given = squeezed(parsed.title or "")[:300]
     given = "" if _JUNK.search(given) else given
     written = _title_line(lines)
-    if own_name and named and named.start() < 600 and (" " not in written or _within(written, own_name)):
+    shorter = len(written) < len(own_name) and written.lower() in own_name.lower()
+    if named and named.start() < 600 and (" " not in written or shorter):
         written = own_name
     if written or DOCUMENT_NOUN.search(given):
         return written or given
@@ -53,10 +54,6 @@ def title(parsed: ParsedText, text: str, opening: str) -> str:
     marked = next((squeezed(text[h.start : h.end])[:200] for h in parsed.headings[:1] if h.start < 300), "")
     first = next((line for line in lines[:3] if _could_be_title(line)), "")
     return shouted[0] if shouted else given or marked or own_name or first
-
-
-def _within(short: str, long: str) -> bool:
-    return len(short) < len(long) and short.lower() in long.lower()
 
 
 def _title_line(lines: list[str]) -> str:

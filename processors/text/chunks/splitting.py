@@ -8,17 +8,18 @@ from itertools import accumulate, pairwise
 from zlib import crc32
 
 from processors.text.language.sentences import sentences
+from processors.text.language.spans import Span, squeezed
 from processors.text.structure.headings import is_title
-from processors.text.structure.layout import Span, squeezed
 from schemas.model.text import Table
 
 # Packing stops at this size, which makes the chunks of a long clause about 900 characters or a little less.
-LIMIT = 1000
+CHUNK_SIZE = 1000
+_LINE_END = re.compile(r"\n\s*+")
 _INSIDE_A_SENTENCE = (
     re.compile(r"[;:；：](?:\s++(?:and|or)\b)?\s++|[；：]"),
     re.compile(r",(?:\s++(?:and|or)\b)?\s++(?=\(\w{1,5}\)\s|provided\b|except\b)"),
     re.compile(r",\s++|[、，]"),
-    re.compile(r"\n\s*+"),
+    _LINE_END,
     re.compile(r"\s++"),
 )
 
@@ -31,23 +32,26 @@ class Piece:
 
 
 class Splitter:
-    def __init__(self, text: str, bare: str, tables: Sequence[Table]) -> None:
-        """`bare` is `text` without the numbers that an edit elsewhere would change. Only it is measured."""
-        self._text, self._bare = text, bare
+    def __init__(self, text: str, masked: str, tables: Sequence[Table]) -> None:
+        """Measures only `masked`, which is `text` without the numbers that an edit elsewhere would change."""
+        self._text, self._masked = text, masked
         self._tables = sorted(tables, key=lambda table: table.start)
         self._table_ends = [table.end for table in self._tables]
 
+    def words(self, start: int, end: int) -> str:
+        return squeezed(self._masked[start:end])
+
     def piece(self, start: int, end: int) -> Piece:
-        words = squeezed(self._bare[start:end])
+        words = self.words(start, end)
         # A Chinese character is a token by itself, as four letters are, and takes three bytes.
         wide = len(words.encode(errors="replace")) - len(words)
         return Piece(start, end, max(len(words) + wide * 3 // 2, (end - start) // 16) + 1)
 
-    def split(self, start: int, end: int, limit: int = LIMIT, *, paragraphs: bool = True) -> list[Piece]:
-        """A page break can look like a paragraph's end, so callers that must not depend on one say so."""
+    def split(self, start: int, end: int, limit: int = CHUNK_SIZE, *, paragraphs: bool = True) -> list[Piece]:
+        """Cuts the span to fit. A page break can look like a paragraph's end, so `paragraphs` may be turned off."""
         return self._split(self.piece(start, end), limit, 0 if paragraphs or self._rows(start, end) else 1)
 
-    def pack(self, pieces: Sequence[Piece], limit: int = LIMIT, *, first: bool = False) -> list[Piece]:
+    def pack(self, pieces: Sequence[Piece], limit: int = CHUNK_SIZE, *, first: bool = False) -> list[Piece]:
         """Joins neighbours in an order set by their words. With `first`, the first two go before any others.
 
         Packing from the left would let one new sentence shift every boundary after it.
@@ -55,11 +59,10 @@ class Splitter:
         heads = [Piece(piece.start, piece.end, piece.size) for piece in pieces]
         # At each end of a joined run, the position of its other end.
         other = list(range(len(pieces)))
-        joints = sorted(
-            range(1, len(pieces)), key=lambda at: -1 if first and at == 1 else self._key(pieces[at])
-        )
         joined = set()
-        for at in joints:
+        for at in sorted(
+            range(1, len(pieces)), key=lambda at: -1 if first and at == 1 else self._key(pieces[at])
+        ):
             left, right = other[at - 1], other[at]
             sizes = heads[left].size, heads[at].size
             # A scrap says too little to be found alone, so it may overfill its neighbour.
@@ -70,14 +73,14 @@ class Splitter:
         return [head for at, head in enumerate(heads) if at not in joined]
 
     def header_above(self, offset: int) -> Span | None:
-        """The header row of the table in whose body the offset lies."""
+        """Returns the header row of the table in whose body the offset lies."""
         at = bisect_right(self._table_ends, offset)
         if at < len(self._tables) and self._tables[at].start < self._tables[at].header_end <= offset:
             return self._tables[at].start, self._tables[at].header_end
         return None
 
     def _key(self, piece: Piece) -> int:
-        return crc32(squeezed(self._bare[piece.start : piece.end])[:80].encode(errors="replace"))
+        return crc32(self.words(piece.start, piece.end)[:80].encode(errors="replace"))
 
     def _split(self, whole: Piece, limit: int, level: int) -> list[Piece]:
         if whole.size <= limit or whole.end - whole.start < 2:
@@ -104,7 +107,7 @@ class Splitter:
             pattern = _INSIDE_A_SENTENCE[level - 2]
             # Cut in the full text, so that a blanked number stays with the words that it belongs to.
             cuts = (match.end() for match in pattern.finditer(self._text, start, end))
-            yield from (cut for cut in cuts if self._bare[cut : cut + 1] == self._text[cut : cut + 1])
+            yield from (cut for cut in cuts if self._masked[cut : cut + 1] == self._text[cut : cut + 1])
         else:
             yield from range(start, end, max(1, (end - start) // (whole.size // limit + 1)))
 
@@ -112,16 +115,14 @@ class Splitter:
         cuts: list[int] = []
         at = bisect_right(self._table_ends, start)
         while at < len(self._tables) and (table := self._tables[at]).start < end:
-            rows = _INSIDE_A_SENTENCE[3].finditer(
-                self._text, max(start, table.header_end + 1), min(end, table.end)
-            )
+            rows = _LINE_END.finditer(self._text, max(start, table.header_end + 1), min(end, table.end))
             cuts += table.start, *(row.end() for row in rows), table.end
             at += 1
         return cuts
 
 
 def _halved(pieces: Sequence[Piece], limit: int) -> list[Piece] | None:
-    """Text that needs only one cut gets it near the middle, so that neither side is a scrap."""
+    """Cuts text that needs only one cut near the middle, so that neither side is a scrap."""
     sizes = list(accumulate(piece.size for piece in pieces))
     at = min(range(1, len(pieces)), key=lambda at: abs(2 * sizes[at - 1] - sizes[-1]))
     left, right = sizes[at - 1], sizes[-1] - sizes[at - 1]

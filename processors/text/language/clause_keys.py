@@ -1,4 +1,4 @@
-"""Clause numbers in the one spelling in which they are looked up: "Section 8.1 (a)" is `8.1(a)`."""
+"""Normalises clause numbers for look-up: "Section 8.1 (a)" is `8.1(a)`."""
 
 import re
 from collections.abc import Iterable
@@ -13,6 +13,6 @@ def clause_key(number: str) -> str:
 
 
 def clause_keys(numbers: Iterable[str | None]) -> tuple[str, ...]:
-    """Those of the clauses and of every clause above them."""
+    """Returns the keys of the clauses and of every clause above them."""
     keys = {clause_key(number) for number in numbers if number}
     return tuple(sorted(keys | {key[: step.start()] for key in keys for step in _STEP.finditer(key, 1)}))

@@ -1,4 +1,4 @@
-"""The values of the numerals that clauses are numbered in."""
+"""Reads the numerals that clauses are numbered in."""
 
 from functools import lru_cache
 
@@ -7,7 +7,7 @@ _CJK_UNITS = {"十": 10, "百": 100, "千": 1000}
 IROHA = "イロハニホヘトチリヌルヲワカヨタレソツネナラム"
 _WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty"""
-WORDS = {word: value for value, word in enumerate(_WORDS.split(), 1)}
+NUMBER_WORDS = {word: value for value, word in enumerate(_WORDS.split(), 1)}
 _ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
 ROMAN = {"c" * (n // 100) + _TENS[n // 10 % 10] + _ONES[n % 10]: n for n in range(1, 300)}
@@ -17,12 +17,12 @@ def value_of(numeral: str) -> int | None:
     """Reads 12, XII, twelve and 十二."""
     if numeral.isdecimal():
         return int(numeral)
-    return ROMAN.get(numeral.lower()) or WORDS.get(numeral.lower()) or _cjk(numeral)
+    return ROMAN.get(numeral.lower()) or NUMBER_WORDS.get(numeral.lower()) or _cjk(numeral)
 
 
 @lru_cache(maxsize=1024)
-def readings(label: str) -> dict[str, int]:
-    """An item's position in each series that it could belong to: "i" is the ninth letter or roman one."""
+def ordinals(label: str) -> dict[str, int]:
+    """Returns the label's position in each series that has it: "i" is the ninth letter or roman one."""
     if label.isdecimal():
         return {"1": int(label)}
     if label in IROHA:

@@ -40,12 +40,12 @@ _COMMON = """the these company corporation party parties parent purchaser buyer 
 _COMMON_WORDS = frozenset(_COMMON.split())
 
 
-def names(passage: str) -> Iterator[tuple[str, int, int]]:
-    """Each run of capitalised words that could be a name, with its span. The passage has single spaces."""
+def find_names(passage: str) -> Iterator[tuple[str, int, int]]:
+    """Yields each run of capitalised words that could be a name, with its span, from single-spaced text."""
     lowered = _NOT_IN_NAMES.sub(lambda match: match[0].lower(), passage)
     for match in _NAME.finditer(lowered):
         start = match.start()
-        for length in _lengths(match[0]):
+        for length in _name_lengths(match[0]):
             name = passage[start : start + length]
             if is_distinctive(name):
                 yield _without_stop(name), start, start + length
@@ -53,7 +53,7 @@ def names(passage: str) -> Iterator[tuple[str, int, int]]:
 
 
 def is_company(name: str) -> bool:
-    """Whether it ends in a legal form, such as "Ltd."."""
+    """Tells whether the name ends in a legal form, such as "Ltd."."""
     return " " in name and bool(_IS_SUFFIX.fullmatch(name.rsplit(" ", 1)[1]))
 
 
@@ -63,12 +63,12 @@ def is_organisation(name: str) -> bool:
 
 
 def is_distinctive(name: str) -> bool:
-    """Whether it has a word that is not in every contract."""
+    """Tells whether the name has a word that is not in every contract."""
     return not _COMMON_WORDS.issuperset(re.findall(r"[\w&]{2,}", name.lower()))
 
 
-def distinct(found: Iterable[str], most: int) -> tuple[str, ...]:
-    """Without repeats. A name and its short form count once, as the longer."""
+def distinct_names(found: Iterable[str], most: int) -> tuple[str, ...]:
+    """Drops repeats. A name and its short form count once, as the longer."""
     kept: list[tuple[str, str]] = []
     for name in found:
         words = re.findall(r"\w+", name.casefold().replace(".", ""))
@@ -83,8 +83,8 @@ def distinct(found: Iterable[str], most: int) -> tuple[str, ...]:
     return tuple(name for _, name in kept)
 
 
-def _lengths(run: str) -> Iterator[int]:
-    """A name runs on into the next name or the next sentence, since those begin with a capital too."""
+def _name_lengths(run: str) -> Iterator[int]:
+    """Splits a run where the next name or sentence starts, since those begin with a capital too."""
     words = run.split(" ")
     first = 0
     for position, word in enumerate(words[:-1]):

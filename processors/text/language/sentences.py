@@ -1,16 +1,19 @@
-"""Sentence boundaries in legal text, where most full stops and most line ends end nothing."""
+"""Finds sentence boundaries in legal text, where most full stops and most line ends end nothing."""
 
 import re
 
+from processors.text.language.spans import Span, preceding, trimmed
+
 # Words that lead into a name or a number, so a sentence never ends on them.
-_LEADING = """mr mrs ms messrs dr prof hon st no nos art arts sec secs sect para paras cl ch pt sch vol pp
+_LEADS = """mr mrs ms messrs dr prof hon st no nos art arts sec secs sect para paras cl ch pt sch vol pp
     fig reg regs stat pub fed treas rev proc civ supp del cal cf v vs viz approx attn tel ext ste ref
-    subsec subpara seq ex jan feb mar apr jun jul aug sep sept oct nov dec"""
+    subsec subpara seq ex jan feb mar apr jun jul aug sep sept oct nov dec e.g i.e"""
 # Words that close a name or a list, and so may close the sentence too.
-_CLOSING = "inc ltd co corp cos bros jr sr esq etc al pty pte bhd ave blvd rd dept app"
-_OPENERS = """The This That These Those Each Any All No If In It Its For Such Neither Either Upon We You
+_CLOSES = "inc ltd co corp cos bros jr sr esq etc al pty pte bhd ave blvd rd dept app"
+_OPENS = """The This That These Those Each Any All No If In It Its For Such Neither Either Upon We You
     Notwithstanding Except Unless Subject Nothing As At On When Where There A An However They Our Your"""
-LEADING, CLOSING, OPENERS = (frozenset(words.split()) for words in (_LEADING, _CLOSING, _OPENERS))
+_LEADING, _CLOSING, _OPENERS = (frozenset(words.split()) for words in (_LEADS, _CLOSES, _OPENS))
+ABBREVIATIONS = _LEADING | _CLOSING
 
 _CANDIDATE = re.compile(
     r"""(?P<stop>[.!?]["'”’)\]*]{0,3}+(?=\s))|(?P<wide>[。！？]++[」』）”]{0,2}+)|(?P<line>\n\s*+)"""
@@ -29,9 +32,9 @@ _JOINING = re.compile(
 _WRAP_WIDTHS = range(45, 200)
 
 
-def sentences(text: str) -> list[tuple[int, int]]:
-    """The spans of the sentences, in order. Together they hold everything but white space."""
-    spans: list[tuple[int, int]] = []
+def sentences(text: str) -> list[Span]:
+    """Returns the sentences' spans, in order. Together they hold everything but white space."""
+    spans = []
     start = 0
     for match in _CANDIDATE.finditer(text):
         if match.lastgroup == "line":
@@ -45,13 +48,8 @@ def sentences(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in spans if start < end]
 
 
-def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
-    """The span without the white space at its ends. It is empty when it holds nothing else."""
-    while start < end and text[start].isspace():
-        start += 1
-    while end > start and text[end - 1].isspace():
-        end -= 1
-    return start, end
+def sentences_in(text: str, start: int, end: int) -> list[Span]:
+    return [(start + first, start + last) for first, last in sentences(text[start:end])]
 
 
 def _stop_ends_sentence(text: str, start: int, stop: int, after: int) -> bool:
@@ -67,25 +65,22 @@ def _stop_ends_sentence(text: str, start: int, stop: int, after: int) -> bool:
         return False
     before = text[max(start, stop - 16) : stop].split()
     word = before[-1].lstrip('(“"[') if before else ""
-    if word.lower() in LEADING or word.lower() in ("e.g", "i.e"):
+    if word.lower() in _LEADING:
         return False
-    if word.lower() in CLOSING or _INITIALS.fullmatch(word):
-        return next_word.rstrip(",") in OPENERS
+    if word.lower() in _CLOSING or _INITIALS.fullmatch(word):
+        return next_word.rstrip(",") in _OPENERS
     return True
 
 
 def _line_ends_sentence(text: str, newline: int, after: int) -> bool:
     if after == len(text):
         return True
-    reach = text[max(0, newline - _WRAP_WIDTHS.stop) : newline]
-    line = reach.rpartition("\n")[2].strip()
+    line = preceding(text, newline, _WRAP_WIDTHS.stop).rpartition("\n")[2].strip()
     blank = text.count("\n", newline, after) > 1
     if _CLOSES_LINE.search(line[-8:]) and (blank or _ITEM.match(text, after)):
         return True
     # A page break may fall anywhere, so even a blank line does not stop a sentence that plainly goes on.
-    if _JOINING.search(line[-12:]):
-        return False
-    if text[after].islower() and not _ITEM.match(text, after):
+    if _JOINING.search(line[-12:]) or (text[after].islower() and not _ITEM.match(text, after)):
         return False
     if blank or "\t" in line or " | " in line or line.startswith("#"):
         return True

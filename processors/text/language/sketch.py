@@ -1,4 +1,4 @@
-"""A short sketch of a text, from which one can tell whether another text may be an edited copy of it.
+"""Makes a short sketch of a text, which tells whether another text may be an edited copy of it.
 
 It is a SimHash of the words and word pairs: the share of bits in which two sketches differ follows the angle
 between the two sets.

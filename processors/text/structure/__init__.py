@@ -1,0 +1,1 @@
+"""Finds a document's clauses, headings and defined terms. Start with `tree_builder`."""

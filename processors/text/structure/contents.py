@@ -1,11 +1,11 @@
-"""Tables of contents and lists of schedules, whose entries look just like the clauses that they name."""
+"""Finds tables of contents and lists of schedules, whose entries look just like the clauses they name."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from processors.text.structure.layout import Span, squeezed
-from processors.text.structure.marks import Footing, Kind, Mark
+from processors.text.language.spans import Span, preceding, squeezed
+from processors.text.structure.markers import Boundary, Kind, Marker
 
 _TITLE = re.compile(r"(?i:table\s++of\s++contents)|CONTENTS|Contents|INDEX|目[ \u3000]?[次录錄]")
 _PAGE = re.compile(r"\s(?:[A-Z]-)?\d{1,3}(?: [ivx]{1,4})?$")
@@ -13,22 +13,28 @@ _PROSE = re.compile(r"\b(?:shall|will|must|means|hereby|agrees?|is|are)\b|[a-z]{
 _LAST_ENTRY = re.compile(r"\s*+[^\n]{0,120}?(?:\s\d{1,3}(?=\s)|(?=\n))")
 _LONGEST_ENTRY = 220
 _FEWEST_ENTRIES = 3
-_LISTED = (Kind.PART, Kind.DIVISION, Kind.ARTICLE, Kind.SECTION)
+_LISTED = (Kind.SCHEDULE, Kind.DIVISION, Kind.ARTICLE, Kind.SECTION)
 
 
-def tables_of_contents(text: str, marks: Sequence[Mark]) -> Iterator[Span]:
-    listed = [mark for mark in marks if mark.kind in _LISTED and mark.capital and not _is_page(mark, text)]
-    listed = [mark for mark in listed if mark.footing is not Footing.MID_SENTENCE]
-    last_seen = {_name(mark): mark.start for mark in listed if mark.footing >= Footing.AFTER_STOP}
+def tables_of_contents(text: str, markers: Sequence[Marker]) -> Iterator[Span]:
+    listed = [
+        marker
+        for marker in markers
+        if marker.kind in _LISTED and marker.capital and not _is_page(marker, text)
+    ]
+    listed = [marker for marker in listed if marker.boundary is not Boundary.NONE]
+    last_seen = {_name(marker): marker.start for marker in listed if marker.boundary >= Boundary.SENTENCE}
     done = 0
     for run, entries in _runs(text, listed):
+        if len(run) < _FEWEST_ENTRIES:
+            continue
         start = run[0].start
         title = _TITLE.search(text, max(done, start - 300), start)
         paged = sum(bool(_PAGE.search(entry)) for entry in entries)
-        repeated = sum(last_seen.get(_name(mark), 0) > run[-1].start for mark in run)
+        repeated = sum(last_seen.get(_name(marker), 0) > run[-1].start for marker in run)
         # Short schedules also follow each other closely, but each has more than a title.
         lines = sum(bool(line.strip()) for line in text[start : run[-1].start].split("\n"))
-        schedules = all(mark.kind is Kind.PART for mark in run) and lines <= 4 * len(entries)
+        schedules = all(marker.kind is Kind.SCHEDULE for marker in run) and lines <= 4 * len(entries)
         # A body made of short clauses has numbers that recur too, but it does not begin the document twice.
         early = start < len(text) // 5 and len(run) >= 2 * _FEWEST_ENTRIES
         paged_enough = paged > len(entries) * 0.6 and (repeated > len(run) / 2 or paged >= 8)
@@ -42,30 +48,28 @@ def tables_of_contents(text: str, marks: Sequence[Mark]) -> Iterator[Span]:
             yield title.start() if title else start, done
 
 
-def _runs(text: str, marks: Sequence[Mark]) -> Iterator[tuple[list[Mark], list[str]]]:
-    """Marks with no more than a heading between them, up to where the numbering starts again."""
-    run: list[Mark] = []
+def _runs(text: str, markers: Sequence[Marker]) -> Iterator[tuple[list[Marker], list[str]]]:
+    """Groups markers with no more than a heading between them, up to where the numbering starts again."""
+    run: list[Marker] = []
     entries: list[str] = []
-    for mark in marks:
+    for marker in markers:
         if run:
-            between = text[run[-1].end : min(mark.start, run[-1].end + 2000)]
+            between = text[run[-1].end : min(marker.start, run[-1].end + 2000)]
             entry = squeezed(between) if len(between) < 2000 else between
-            again = len(run) > 1 and _name(mark) == _name(run[0])
+            again = len(run) > 1 and _name(marker) == _name(run[0])
             if again or len(entry) > _LONGEST_ENTRY or (_PROSE.search(entry) and not _PAGE.search(entry)):
-                if len(run) >= _FEWEST_ENTRIES:
-                    yield run, entries
+                yield run, entries
                 run, entries = [], []
             else:
                 entries.append(entry)
-        run.append(mark)
-    if len(run) >= _FEWEST_ENTRIES:
-        yield run, entries
+        run.append(marker)
+    yield run, entries
 
 
-def _is_page(mark: Mark, text: str) -> bool:
-    """A bare number is an entry's page unless it opens its line."""
-    return mark.form == "bare" and not text[max(0, mark.start - 80) : mark.start].rstrip(" \t").endswith("\n")
+def _is_page(marker: Marker, text: str) -> bool:
+    # A bare number is an entry's page unless it opens its line.
+    return marker.style == "bare" and not preceding(text, marker.start, 80).rstrip(" \t").endswith("\n")
 
 
-def _name(mark: Mark) -> tuple[Kind, tuple[int, ...] | str]:
-    return mark.kind, mark.number or mark.label
+def _name(marker: Marker) -> tuple[Kind, tuple[int, ...] | str]:
+    return marker.kind, marker.number or marker.label

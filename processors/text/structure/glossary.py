@@ -1,16 +1,20 @@
-"""A document's definitions, and which of them a passage uses."""
+"""Collects a document's definitions, and finds which of them a passage uses."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from processors.text.language.sentences import sentences, trimmed
-from processors.text.structure.clauses import in_definitions
-from processors.text.structure.marks import Kind
+from more_itertools import unique_everseen
+
+from processors.text.language.sentences import sentences_in
+from processors.text.language.spans import Span, trimmed
+from processors.text.structure.defined_terms import Term
+from processors.text.structure.markers import Kind
 from processors.text.structure.outline import heading_of
-from processors.text.structure.terms import Term
 from processors.text.structure.tree import Clause, ClauseTree
+from processors.text.structure.tree_builder import in_definitions
 
 _WORD = re.compile(r"\w+")
 _REACH_BACK, _REACH_ON, _LONGEST_ENTRY = 600, 2000, 8000
@@ -26,8 +30,8 @@ class Entry:
     clause: Clause | None
 
 
-def entries(text: str, terms: Sequence[Term], tree: ClauseTree) -> list[Entry]:
-    """Every place where a term is defined, in order."""
+def _entries(text: str, terms: Sequence[Term], tree: ClauseTree) -> list[Entry]:
+    """Returns every place where a term is defined, in order."""
     found: list[Entry] = []
     for term in terms:
         clause = tree.at(term.start)
@@ -38,39 +42,31 @@ def entries(text: str, terms: Sequence[Term], tree: ClauseTree) -> list[Entry]:
         whole = term.leads and bool(shared or _opens(text, term, clause))
         if term.doubtful and not (whole and clause.parent and in_definitions(text, clause.parent)):
             continue
-        if whole:
-            found.append(
-                Entry(
-                    term, *trimmed(text, clause.start, min(clause.end, clause.start + _LONGEST_ENTRY)), clause
-                )
-            )
-        else:
-            found.append(Entry(term, *_sentence(text, term, clause), None))
+        end = min(clause.end, clause.start + _LONGEST_ENTRY)
+        span = trimmed(text, clause.start, end) if whole else _sentence(text, term, clause)
+        found.append(Entry(term, *span, clause if whole else None))
     return found
 
 
-def one_for_each_term(found: Sequence[Entry]) -> list[Entry]:
-    """A definition beats a pointer to it, and "X means" beats a name given in passing."""
-    best: dict[str, Entry] = {}
-    for entry in sorted(found, key=lambda entry: (entry.term.points, not entry.term.leads)):
-        best.setdefault(entry.term.name, entry)
-    return sorted(best.values(), key=lambda entry: entry.term.start)
+def _best_for_each_term(entries: Sequence[Entry]) -> list[Entry]:
+    # A definition beats a pointer to it, and "X means" beats a name given in passing.
+    ranked = sorted(entries, key=lambda entry: (entry.term.is_pointer, not entry.term.leads))
+    return sorted(unique_everseen(ranked, lambda entry: entry.term.name), key=lambda entry: entry.term.start)
 
 
 def _opens(text: str, term: Term, clause: Clause) -> bool:
     if clause.kind not in (Kind.ENTRY, Kind.ITEM, Kind.SECTION):
         return False
-    opening = clause.mark.end if clause.mark.label else clause.start
+    opening = clause.marker.end if clause.marker.label else clause.start
     first = term.start - opening < 40 and not _WORD.search(text, opening, term.start)
     return first or heading_of(text, clause).lower() == term.name.lower()
 
 
-def _sentence(text: str, term: Term, clause: Clause) -> tuple[int, int]:
+def _sentence(text: str, term: Term, clause: Clause) -> Span:
     start = max(clause.start, term.start - _REACH_BACK)
     end = max(term.end, min(clause.end, term.end + (_REACH_ON if term.leads else 200)))
-    spans = [(start + a, start + b) for a, b in sentences(text[start:end])]
-    spans = [(a, b) for a, b in spans if a < term.end and b > term.start] or [(term.start, term.end)]
-    first, last = spans[0][0], spans[-1][1]
+    spans = [(a, b) for a, b in sentences_in(text, start, end) if a < term.end and b > term.start]
+    first, last = (spans[0][0], spans[-1][1]) if spans else (term.start, term.end)
     # Where the reach ended inside a long sentence, keep to whole words.
     if first == start > clause.start:
         first = max(first, text.find(" ", first, term.start))
@@ -80,12 +76,14 @@ def _sentence(text: str, term: Term, clause: Clause) -> tuple[int, int]:
 
 
 class Glossary:
-    def __init__(self, definitions: Sequence[Entry]) -> None:
-        self._definitions = definitions
+    def __init__(self, text: str, terms: Sequence[Term], tree: ClauseTree) -> None:
+        self.entries = _entries(text, terms, tree)
+        self.definitions = _best_for_each_term(self.entries)
+        self._defined = [entry.term for entry in self.entries if not entry.term.is_pointer]
         self._positions: dict[str, int] = {}
         self._prefixes: set[str] = set()
         self._unspaced: dict[str, int] = {}
-        for position, entry in enumerate(definitions):
+        for position, entry in enumerate(self.definitions):
             name = entry.term.name
             if name[0] >= "\u3000":
                 self._unspaced[name] = position
@@ -99,23 +97,23 @@ class Glossary:
         longest_first = sorted(self._unspaced, key=len, reverse=True)[:500]
         self._unspaced_terms = re.compile("|".join(map(re.escape, longest_first)))
 
-    def uses(self, text: str, spans: Sequence[tuple[int, int]]) -> list[tuple[int, ...]]:
-        """For each span, the definitions that it uses and does not hold. The rarest come first."""
+    def defined_in(self, start: int, end: int) -> tuple[str, ...]:
+        first, last = (bisect_left(self._defined, at, key=lambda term: term.start) for at in (start, end))
+        return tuple(dict.fromkeys(term.name for term in self._defined[first:last]))
+
+    def uses(self, text: str, spans: Sequence[Span]) -> Iterator[tuple[int, ...]]:
+        """Yields for each span the definitions that it uses and does not hold, rarest first."""
         used = [set(self._used(text[start:end])) for start, end in spans]
         frequency = Counter(position for positions in used for position in positions)
-        terms = [entry.term for entry in self._definitions]
-        return [
-            tuple(
-                sorted(
-                    (at for at in positions if not start <= terms[at].start < end),
-                    key=lambda at: (frequency[at], -len(terms[at].name), at),
-                )[:_MOST_USES]
+        terms = [entry.term for entry in self.definitions]
+        for positions, (start, end) in zip(used, spans, strict=True):
+            elsewhere = (at for at in positions if not start <= terms[at].start < end)
+            yield tuple(
+                sorted(elsewhere, key=lambda at: (frequency[at], -len(terms[at].name), at))[:_MOST_USES]
             )
-            for positions, (start, end) in zip(used, spans, strict=True)
-        ]
 
     def _used(self, passage: str) -> Iterator[int]:
-        """The longest term wins: "Company Board" is not a use of "Company"."""
+        """Matches the longest term: "Company Board" is not a use of "Company"."""
         if self._unspaced:
             yield from (self._unspaced[name] for name in self._unspaced_terms.findall(passage))
         words = _WORD.findall(passage) if self._openers else []

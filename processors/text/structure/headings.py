@@ -1,11 +1,11 @@
-"""Headings: the one that follows a clause's number, and those that have no number."""
+"""Finds the heading that follows a clause's number, and the headings that have no number."""
 
 import re
 from collections.abc import Iterator
 
-from processors.text.language.sentences import CLOSING, LEADING
-from processors.text.structure.layout import Span
-from processors.text.structure.marks import Footing, Kind, Mark, footing
+from processors.text.language.sentences import ABBREVIATIONS
+from processors.text.language.spans import Span
+from processors.text.structure.markers import Boundary, Kind, Marker, boundary_at
 from schemas.model.text import ParsedText
 
 _MINOR = """a an and as at be by etc for from in into is its not of on or other our per than the to under upon
@@ -26,11 +26,11 @@ _SENTENCE_GOES_ON = re.compile(r"\(\w{1,5}\) [a-z]")
 _LONGEST = 170
 _FEWEST_RUN_IN = 4
 # Below every level that a file's format can mark.
-GUESSED = 20
+GUESSED_LEVEL = 20
 
 
 def is_title(words: str) -> bool:
-    """Whether the words are capitalised the way headings are."""
+    """Tells whether the words are capitalised the way headings are."""
     found = _WORD.findall(words)
     if not 0 < len(found) <= 18 or not found[0][0].isupper() or _SHOUTED_VERB.search(words):
         return False
@@ -38,37 +38,38 @@ def is_title(words: str) -> bool:
     return len(lower) <= len(found) // 6 and found[-1] not in _MINOR_WORDS - {"etc"}
 
 
-def heading_after(text: str, mark: Mark, limit: int) -> Span | None:
-    """The heading that follows a number, on its line or the next. `limit` is where the next mark starts."""
-    skipped = _SKIP.match(text, mark.end, max(limit, mark.end))
-    start = skipped.end() if skipped else mark.end
+def heading_after(text: str, marker: Marker, limit: int | None = None) -> Span | None:
+    """Returns the heading on a number's line or the next. `limit` is where the next marker starts."""
+    limit = len(text) if limit is None else limit
+    skipped = _SKIP.match(text, marker.end, max(limit, marker.end))
+    start = skipped.end() if skipped else marker.end
     words = text[start : min(limit, start + _LONGEST)]
     if not words or words[0].islower() or words[0] in "\"“‘'":
         return None
     cut_short = start + len(words) < limit
     run_in, line, gap = (_first(pattern, words) for pattern in (_RUN_IN_END, _LINE_END, _GAP))
     ends = [min(run_in, line), gap] if words[:line].isupper() or line < 50 else [run_in, line, gap]
-    if mark.kind is Kind.ARTICLE and (capitals := _CAPITALS.match(words)):
+    if marker.kind is Kind.ARTICLE and (capitals := _CAPITALS.match(words)):
         ends.insert(0, capitals.end())
     for end in ends:
         if end <= run_in and not (cut_short and end == len(words)) and is_title(words[:end]):
             return start, start + len(words[:end].rstrip())
     unfinished = line == len(words) and (cut_short or _SENTENCE_GOES_ON.match(text, limit))
-    if not unfinished and _in_sentence_case(mark, words, line):
+    if not unfinished and _in_sentence_case(marker, words, line):
         return start, start + len(words[:line].rstrip())
     return None
 
 
-def _in_sentence_case(mark: Mark, words: str, line: int) -> bool:
-    """UK and EU headings have one capital, and are known by having a line to themselves."""
+def _in_sentence_case(marker: Marker, words: str, line: int) -> bool:
+    """Recognises a UK or EU heading, which has one capital and a line to itself."""
     heading, below = words[:line].rstrip(), words[line:].lstrip()
     if not heading or heading[-1] in ".,;:—。" or below[:1].islower() or "。" in heading:
         return False
-    if mark.kind is not Kind.ITEM and mark.kind is not Kind.SECTION and len(heading) > 55:
+    if marker.kind not in (Kind.ITEM, Kind.SECTION) and len(heading) > 55:
         return not re.search(r"\b(?:shall|will|must)\b", heading)
     if heading.rsplit(None, 1)[-1] in _MINOR_WORDS or _VERB.search(heading) or not heading[0].isalpha():
         return False
-    return len(heading) <= 55 and (mark.kind is not Kind.ITEM or bool(below))
+    return len(heading) <= 55 and (marker.kind is not Kind.ITEM or bool(below))
 
 
 def _first(pattern: re.Pattern[str], words: str) -> int:
@@ -76,8 +77,8 @@ def _first(pattern: re.Pattern[str], words: str) -> int:
     return match.start() if match else len(words)
 
 
-def unnumbered(parsed: ParsedText, text: str) -> Iterator[Mark]:
-    """Headings that the format marks, and short lines that look like them."""
+def unnumbered_headings(parsed: ParsedText, text: str) -> Iterator[Marker]:
+    """Yields the headings that the format marks, and short lines that look like them."""
     marked = {heading.start: (heading.end, heading.level) for heading in parsed.headings}
     for match in _MARKDOWN.finditer(parsed.text):
         marked.setdefault(match.start(), (match.end(), len(match[1])))
@@ -86,31 +87,31 @@ def unnumbered(parsed: ParsedText, text: str) -> Iterator[Mark]:
         words = text[start:end]
         if words.strip() and len(words) <= 2 * _LONGEST:
             ends.add(end := start + len(words.rstrip()))
-            yield Mark(end - len(words.strip()), end, Kind.HEADING, level=level)
+            yield Marker(end - len(words.strip()), end, Kind.HEADING, level=level)
     for match in _SHORT_LINE.finditer(text):
         start, words = match.start(1), match[1].rstrip()
         end = start + len(words)
-        if end not in ends and _looks_like_heading(words) and footing(text, start) is Footing.NEW_PARAGRAPH:
-            yield Mark(start, end, Kind.HEADING, level=GUESSED + (not words.isupper()))
+        if end not in ends and _looks_like_heading(words) and boundary_at(text, start) is Boundary.PARAGRAPH:
+            yield Marker(start, end, Kind.HEADING, level=GUESSED_LEVEL + (not words.isupper()))
 
 
-def run_in_headings(text: str) -> list[Mark]:
-    """Paragraphs that open as in "Waiver. No delay", if the document makes a habit of it."""
+def run_in_headings(text: str) -> list[Marker]:
+    """Finds headings such as that of "Waiver. No delay", if the document makes a habit of them."""
     found = [
         match
         for match in _RUN_IN.finditer(text)
         if (is_title(match[1]) or (match[1].count(" ") < 7 and not _VERB.search(match[1])))
         and not _ends_in_abbreviation(match[1])
-        and footing(text, match.start(1)) is Footing.NEW_PARAGRAPH
+        and boundary_at(text, match.start(1)) is Boundary.PARAGRAPH
     ]
     if sum(is_title(match[1]) for match in found) < _FEWEST_RUN_IN:
         return []
-    return [Mark(*match.span(1), Kind.HEADING, level=GUESSED + 2) for match in found]
+    return [Marker(*match.span(1), Kind.HEADING, level=GUESSED_LEVEL + 2) for match in found]
 
 
 def _ends_in_abbreviation(words: str) -> bool:
     last = words.split()[-1].lower()
-    return len(last) == 1 or last in LEADING or last in CLOSING
+    return len(last) == 1 or last in ABBREVIATIONS
 
 
 def _looks_like_heading(words: str) -> bool:

@@ -1,13 +1,13 @@
-"""Finds everything that looks like a clause number. Which of them are real is decided later, by sequence."""
+"""Finds everything that looks like a clause number. `number_sequence` decides which are real."""
 
 import re
 from collections.abc import Iterator
 
-from processors.text.language.numerals import IROHA, WORDS, readings, value_of
-from processors.text.structure.marks import Footing, Kind, Mark, capital_follows, footing
+from processors.text.language.numerals import IROHA, NUMBER_WORDS, ordinals, value_of
+from processors.text.structure.markers import Boundary, Kind, Marker, boundary_at
 
 _CJK = "[〇零一二三四五六七八九十百千]{1,8}"
-_SPELT = "|".join(sorted(WORDS, key=len, reverse=True))
+_SPELT = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
 _DOTTED = r"\d{1,3}+(?:\.\d{1,3}+){1,5}+"
 # Each pattern begins with white space, which the text is given at its start too.
 _NUMBER = re.compile(
@@ -30,51 +30,61 @@ _CJK_NUMBER = re.compile(
       | （(?P<enclosed>{_CJK}|\d{{1,2}})）)""",
     re.VERBOSE,
 )
+_FOLLOWING = re.compile(
+    r"[\s|]{0,200}+(?:[-–—:][\s|]{0,20}+)?(\(\s?\w{1,5}\s?\)|\d++[a-z]++ [A-Z]|[a-z][A-Z]|.)?"
+)
 _DIVISION_LEVELS = {"title": 1, "part": 1, "chapter": 2, "編": 1, "编": 1, "章": 2, "節": 3, "节": 3}
 
 
-def numbers(text: str) -> list[Mark]:
-    padded = "\n" + text
-    found = [mark for match in _NUMBER.finditer(padded) for mark in _western(text, match)]
+def find_numbers(text: str) -> Iterator[Marker]:
+    for match in _NUMBER.finditer("\n" + text):
+        yield from _western(text, match)
     if not text.isascii():
-        found += map(_cjk, _CJK_NUMBER.finditer(padded))
-    return sorted(found, key=lambda mark: mark.start)
+        yield from map(_cjk, _CJK_NUMBER.finditer("\n" + text))
 
 
-def _western(text: str, match: re.Match[str]) -> Iterator[Mark]:
+def _western(text: str, match: re.Match[str]) -> Iterator[Marker]:
     start, end = match.start(), match.end() - 1
-    stands, capital = footing(text, start), capital_follows(text, end)
+    boundary, capital = boundary_at(text, start), _capital_follows(text, end)
 
-    def mark(kind: Kind, label: str, form: str, number: tuple[int, ...] = (), level: int = 0) -> Mark:
-        return Mark(start, end, kind, stands, label, number, form, capital, level)
+    def marker(kind: Kind, label: str, style: str, number: tuple[int, ...] = (), level: int = 0) -> Marker:
+        return Marker(start, end, kind, boundary, label, number, style, capital, level)
 
     if label := match["enclosed"] or match["open"]:
-        if readings(label):
-            yield mark(Kind.ITEM, label, match["closer"] or "()")
+        if ordinals(label):
+            yield marker(Kind.ITEM, label, match["closer"] or "()")
             if inner := _STACKED.match(text, end):
-                yield Mark(end, inner.end(), Kind.ITEM, stands, inner[1], form="()")
+                yield Marker(end, inner.end(), Kind.ITEM, boundary, inner[1], style="()")
     elif label := match["single"]:
-        if match["stop"] or stands is Footing.NEW_PARAGRAPH:
-            yield mark(Kind.SECTION, label, match["stop"] or "bare", (int(label),))
+        if match["stop"] or boundary is Boundary.PARAGRAPH:
+            yield marker(Kind.SECTION, label, match["stop"] or "bare", (int(label),))
     elif label := match["dotted"]:
-        yield mark(Kind.SECTION, label, ".", _number(label))
-        if match["sub"] and stands is Footing.NEW_PARAGRAPH:
-            yield mark(Kind.ITEM, match["sub"], "()")
+        yield marker(Kind.SECTION, label, ".", _number(label))
+        if match["sub"] and boundary is Boundary.PARAGRAPH:
+            yield marker(Kind.ITEM, match["sub"], "()")
     else:
         word, label = match["word"].lower(), match["worded"]
         number = _number(label)
         capital = capital or text[end : end + 1] == "\n"
         if word in _DIVISION_LEVELS:
-            yield mark(Kind.DIVISION, label, word, number, _DIVISION_LEVELS[word])
+            yield marker(Kind.DIVISION, label, word, number, _DIVISION_LEVELS[word])
         elif number:
-            label = str(number[0]) if label.lower() in WORDS else label
-            article = word == "article" and len(number) == 1
+            label = str(number[0]) if label.lower() in NUMBER_WORDS else label
+            kind, style = (
+                (Kind.ARTICLE, word) if word == "article" and len(number) == 1 else (Kind.SECTION, "§")
+            )
             if label[0].isdecimal() and label[-1].isalpha():
                 # Article 12a was put in between 12 and 13.
                 number += (ord(label[-1].lower()) - ord("a") + 1,)
-            yield mark(
-                Kind.ARTICLE if article else Kind.SECTION, label, "article" if article else "§", number
-            )
+            yield marker(kind, label, style, number)
+
+
+def _capital_follows(text: str, end: int) -> bool:
+    match = _FOLLOWING.match(text, end)
+    following = match[1] if match else None
+    if following is None or len(following) > 1:
+        return True
+    return following in "\"“‘'[*" or (following.isalpha() and not following.islower())
 
 
 def _number(label: str) -> tuple[int, ...]:
@@ -84,14 +94,13 @@ def _number(label: str) -> tuple[int, ...]:
     return number[:-1] if len(number) > 1 and number[-1] == 0 else number
 
 
-def _cjk(match: re.Match[str]) -> Mark:
+def _cjk(match: re.Match[str]) -> Marker:
     start, end = match.start("all") - 1, match.end() - 1
     if unit := match["unit"]:
         number = tuple(value_of(numeral) or 0 for numeral in match.group("numeral", "branch") if numeral)
         level = _DIVISION_LEVELS.get(unit, 0)
         kind = Kind.DIVISION if level else Kind.ARTICLE
-        return Mark(start, end, kind, label=match["all"], number=number, form=unit, level=level)
-    form = "項" if match["paragraph"] else "号" if match["item"] else "（）"
-    return Mark(
-        start, end, Kind.ITEM, label=match["paragraph"] or match["item"] or match["enclosed"], form=form
-    )
+        return Marker(start, end, kind, label=match["all"], number=number, style=unit, level=level)
+    style = "項" if match["paragraph"] else "号" if match["item"] else "（）"
+    label = match["paragraph"] or match["item"] or match["enclosed"]
+    return Marker(start, end, Kind.ITEM, label=label, style=style)

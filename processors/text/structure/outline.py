@@ -1,20 +1,19 @@
-"""A document's outline, with a summary quoted from each main section."""
+"""Builds a document's outline, with a summary quoted from each main section."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from processors.text.language.sentences import sentences, trimmed
-from processors.text.structure.layout import squeezed
-from processors.text.structure.marks import Kind
+from processors.text.language.sentences import sentences_in
+from processors.text.language.spans import squeezed, trimmed
+from processors.text.structure.markers import Kind
 from processors.text.structure.tree import Clause, ClauseTree
 from schemas.model.text import ParsedText, Section
 
-_LISTED = (Kind.PART, Kind.DIVISION, Kind.ARTICLE, Kind.SECTION, Kind.HEADING)
+_LISTED = (Kind.SCHEDULE, Kind.DIVISION, Kind.ARTICLE, Kind.SECTION, Kind.HEADING)
 _DEEPEST = 3
-_SUMMARY = 300
 
 
-def outline(parsed: ParsedText, text: str, tree: ClauseTree) -> Iterator[Section]:
+def build_outline(parsed: ParsedText, text: str, tree: ClauseTree) -> Iterator[Section]:
     for clause in tree.clauses:
         if not _is_listed(clause):
             continue
@@ -25,7 +24,7 @@ def outline(parsed: ParsedText, text: str, tree: ClauseTree) -> Iterator[Section
             continue
         start, end = trimmed(parsed.text, clause.start, clause.end)
         yield Section(
-            clause=clause.number if clause.mark.label and clause.kind is not Kind.DIVISION else None,
+            clause=clause.number if clause.marker.label and clause.kind is not Kind.DIVISION else None,
             heading=heading_of(text, clause),
             level=len(above) + 1,
             start=start,
@@ -43,30 +42,29 @@ def page_at(parsed: ParsedText, offset: int) -> int | None:
     return max(1, bisect_right(parsed.page_starts, offset)) if parsed.page_starts else None
 
 
-def opening_sentence(original: str, text: str, start: int, end: int, longest: int = _SUMMARY) -> str:
-    """The first full sentence of the span, exactly as written, cut at a word if it is long."""
-    for first, last in sentences(text[start : min(end, start + 4 * longest)]):
-        sentence = text[start + first : start + last]
+def opening_sentence(original: str, text: str, start: int, end: int, longest: int = 300) -> str:
+    """Returns the span's first full sentence, exactly as written, cut at a word if it is long."""
+    for first, last in sentences_in(text, start, min(end, start + 4 * longest)):
+        sentence = text[first:last]
         if sentence.count(" ") >= 5 or sentence.endswith("。"):
-            first += len(sentence) - len(sentence.lstrip(".:-–— \n\t"))
+            first = last - len(sentence.lstrip(".:-–— \n\t"))
             if last - first > longest:
-                space = text.rfind(" ", start + first + longest // 2, start + first + longest)
-                last = space - start if space > 0 else first + longest
-            return original[start + first : start + last].strip()
+                space = text.rfind(" ", first + longest // 2, first + longest)
+                last = space if space > 0 else first + longest
+            return original[first:last].strip()
     return ""
 
 
 def _is_listed(clause: Clause) -> bool:
-    headed_item = clause.kind is Kind.ITEM and clause.heading and clause.number == clause.mark.label
+    headed_item = clause.kind is Kind.ITEM and clause.heading and clause.number == clause.marker.label
     return clause.kind in _LISTED or bool(headed_item)
 
 
 def _summary(original: str, text: str, section: Clause, tree: ClauseTree) -> str:
-    """Legal drafting puts the rule first and its exceptions after, so the first sentence says the most."""
+    """Quotes the first sentence, since legal drafting puts the rule first and its exceptions after."""
     for clause in tree.starting_in(section.start, min(section.end, section.start + 3000)):
         end = clause.end if clause.children and clause.children[0].kind is Kind.ITEM else clause.own_end
-        if clause.own_end - clause.body > 20 and (
-            found := opening_sentence(original, text, clause.body, end)
-        ):
+        long_enough = clause.own_end - clause.body > 20
+        if long_enough and (found := opening_sentence(original, text, clause.body, end)):
             return found
     return ""

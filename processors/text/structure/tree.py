@@ -1,16 +1,16 @@
-"""The tree of a document's clauses."""
+"""Holds a document's clauses as a tree."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from processors.text.structure.layout import Span
-from processors.text.structure.marks import Kind, Mark
+from processors.text.language.spans import Span
+from processors.text.structure.markers import Kind, Marker
 
 
 @dataclass(slots=True, eq=False)
 class Clause:
-    mark: Mark
+    marker: Marker
     start: int
     end: int
     parent: "Clause | None" = None
@@ -21,19 +21,21 @@ class Clause:
 
     @property
     def kind(self) -> Kind:
-        return self.mark.kind
+        return self.marker.kind
 
     @property
     def body(self) -> int:
-        """Where the text starts, after the number and the heading."""
-        return max(self.mark.end if self.mark.label else self.start, self.heading[1] if self.heading else 0)
+        """Returns where the text starts, after the number and the heading."""
+        return max(
+            self.marker.end if self.marker.label else self.start, self.heading[1] if self.heading else 0
+        )
 
     @property
     def own_end(self) -> int:
         return self.children[0].start if self.children else self.end
 
     def lineage(self) -> Iterator["Clause"]:
-        """This clause, then each one above it."""
+        """Yields this clause, then each one above it."""
         clause: Clause | None = self
         while clause:
             yield clause
@@ -42,7 +44,7 @@ class Clause:
 
 class ClauseTree:
     def __init__(self, clauses: list[Clause]) -> None:
-        """`clauses` is in the order of the text, and begins with the document itself."""
+        """Takes the clauses in the order of the text, with the document itself first."""
         self.clauses = clauses
         self.root = clauses[0]
         self._starts = [clause.start for clause in clauses]
@@ -51,7 +53,7 @@ class ClauseTree:
         return self.clauses[bisect_right(self._starts, offset) - 1]
 
     def around(self, start: int, end: int) -> Clause:
-        """The innermost clause that holds all of the span."""
+        """Returns the innermost clause that holds all of the span."""
         return next((clause for clause in self.at(start).lineage() if clause.end >= end), self.root)
 
     def starting_in(self, start: int, end: int) -> list[Clause]:

@@ -1,11 +1,11 @@
-"""The wordings by which a document defines a term."""
+"""Finds the terms that a document defines, by the wording around them."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from processors.text.structure.layout import squeezed
-from processors.text.structure.marks import Footing, footing
+from processors.text.language.spans import preceding, squeezed
+from processors.text.structure.markers import Boundary, boundary_at
 
 _QUOTED = r"""(?:["“]\s{0,3}+[^\W_][^"“”]{0,79}+["”]|[‘'](?<!\w.)\w(?:[^'‘’\n]|['’](?=\w)){0,79}+['’])"""
 _MEANS = r"""(?:(?:shall|will)\s++)?(?:means?\b|ha(?:s|ve)\s++the\s++(?:same\s++|respective\s++)?meaning
@@ -36,7 +36,7 @@ _NOT_TERMS = frozenset(("This", "It", "That", "Which", "The", "Term", "Terms", "
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """A term at the place where it is defined."""
+    """Holds a term at the place where it is defined."""
 
     name: str
     start: int
@@ -46,10 +46,10 @@ class Term:
     # It has only a colon or a cell's edge after it, so it is a term only inside a definitions clause.
     doubtful: bool = False
     # The definition only says where the meaning is given.
-    points: bool = False
+    is_pointer: bool = False
 
 
-def terms(text: str) -> list[Term]:
+def find_terms(text: str) -> list[Term]:
     found = [*_quoted(text), *_unquoted(text)]
     if not text.isascii():
         cjk = (match for match in _CJK.finditer(text) if not match[1].isascii())
@@ -63,14 +63,14 @@ def _quoted(text: str) -> Iterator[Term]:
         name = squeezed(match[0][1:-1]).strip(",.;: ")
         if len(name) < 2 or name.count(" ") > 8:
             continue
-        before = text[max(0, start - 200) : start]
+        before = preceding(text, start, 200)
         enclosed = before.rfind("(") > before.rfind(")")
         defines = _DEFINES.match(text, end)
         if enclosed and not name.islower() and _NAMES.search(before[-20:]):
             yield Term(name, start, end, leads=False)
         elif defines and defines["means"]:
-            yield Term(name, start, end, leads=True, points=_points(text, defines.end()))
-        elif defines and footing(text, start) > Footing.MID_SENTENCE:
+            yield Term(name, start, end, leads=True, is_pointer=_is_pointer(text, defines.end()))
+        elif defines and boundary_at(text, start) > Boundary.NONE:
             yield Term(name, start, end, leads=True, doubtful=name.islower())
         elif _CALLED.search(before[-60:]) or (enclosed and before.endswith(") ")):
             yield Term(name, start, end, leads=False)
@@ -80,13 +80,13 @@ def _unquoted(text: str) -> Iterator[Term]:
     for match in _UNQUOTED.finditer(text):
         start, end = match.span("term")
         means = bool(match["means"])
-        wrapped = text[match.start() : start].isspace() or match.start() == start
+        wrapped = not text[match.start() : start].strip()
         if match["term"] in _NOT_TERMS or len(match["term"]) < 2:
             continue
-        if not wrapped or footing(text, start) >= Footing.AFTER_STOP:
-            points = means and _points(text, match.end())
-            yield Term(match["term"], start, end, leads=True, doubtful=not means, points=points)
+        if not wrapped or boundary_at(text, start) >= Boundary.SENTENCE:
+            is_pointer = means and _is_pointer(text, match.end())
+            yield Term(match["term"], start, end, leads=True, doubtful=not means, is_pointer=is_pointer)
 
 
-def _points(text: str, verb_end: int) -> bool:
+def _is_pointer(text: str, verb_end: int) -> bool:
     return bool(_POINTER.match(text, max(0, verb_end - len("meaning")), verb_end + 80))

@@ -1,13 +1,10 @@
-"""A working copy of the text with the typesetting blanked out.
-
-It has the same length as the original, so an offset in one is an offset in the other.
-"""
+"""Blanks out Markdown's marks, rules, dot leaders, page numbers and running footers."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-Span = tuple[int, int]
+from processors.text.language.spans import Span, blanked
 
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u200e\u200f\u202f\ufeff\r]")
 _ODD_BREAK = re.compile("[\f\v\x85\u2028\u2029]")
@@ -26,29 +23,13 @@ _SHORTEST_PAGE = 200
 _REPEATS_OF_A_FOOTER = 4
 
 
-def plain(text: str) -> str:
-    """The text without Markdown's marks, rules, dot leaders, page numbers and running footers."""
+def blank_typesetting(text: str) -> str:
+    """Returns a copy of the same length, so that an offset in it is an offset in the original."""
     text = _ODD_SPACE.sub(" ", text)
-    text = blanked(text, _page_edges(text))
+    text = blanked(text, _footers(text))
     text = _ODD_BREAK.sub("\n", text)
-    marks = [match.span() for pattern in (_MARKUP, _HASHES) for match in pattern.finditer(text)]
-    return blanked(text, [*marks, *_page_numbers(text)])
-
-
-def blanked(text: str, spans: Iterable[Span]) -> str:
-    """The text with spaces in place of the spans, which may overlap."""
-    parts: list[str] = []
-    done = 0
-    for start, end in sorted(spans):
-        if end > done:
-            start = max(start, done)
-            parts += text[done:start], " " * (end - start)
-            done = end
-    return "".join([*parts, text[done:]])
-
-
-def squeezed(text: str) -> str:
-    return " ".join(text.split())
+    markup = [match.span() for pattern in (_MARKUP, _HASHES) for match in pattern.finditer(text)]
+    return blanked(text, [*markup, *_page_numbers(text)])
 
 
 def _page_numbers(text: str) -> Iterator[Span]:
@@ -60,8 +41,8 @@ def _page_numbers(text: str) -> Iterator[Span]:
         previous = match.end()
 
 
-def _page_edges(text: str) -> Iterator[Span]:
-    """Plain text shows a page break as a form feed or a run of blank lines, with the footer just above."""
+def _footers(text: str) -> Iterator[Span]:
+    """Finds footers, which plain text has just above a form feed or a run of blank lines."""
     edges: list[tuple[str, int, int]] = []
     for gap in _PAGE_GAP.finditer(text):
         reach = max(0, gap.start() - 200)

@@ -1,9 +1,10 @@
-"""Numbered cross-references. They change when a clause is inserted, so the embedder must not see them."""
+"""Hides clause numbers from the embedder, because they change when a clause is inserted."""
 
 import re
-from collections.abc import Iterator
 
-from processors.text.structure.layout import Span
+from processors.text.language.spans import blanked
+from processors.text.structure.markers import Kind
+from processors.text.structure.tree import ClauseTree
 
 _ITEM = r"\((?:\d{1,3}|[A-Za-z]{1,5})\)"
 _NUMBER = rf"(?:(?:\d{{1,4}}+(?:\.\d{{1,3}}+)*+|[IVXLC]{{1,9}}+)\b(?:\s?{_ITEM})*+|(?:{_ITEM})++)"
@@ -19,9 +20,15 @@ _BARE = re.compile(
 _CJK = re.compile(
     r"(第[\d〇零一二三四五六七八九十百千]{1,8}[条條項项款号章節节](?:の[一二三四五六七八九十]{1,3})*+)"
 )
+_FIGURES = re.compile(r"\d[\d.]*+|\b[IVXivx]{1,6}\b\.?")
 
 
-def references(text: str) -> Iterator[Span]:
-    """The numbers only: "under Section 8.1(a)" still reads as "under Section"."""
-    for pattern in (_WORDED, _BARE, _CJK):
-        yield from (match.span(1) for match in pattern.finditer(text))
+def mask_numbers(text: str, tree: ClauseTree) -> str:
+    """Blanks clauses' numbers and those in cross-references: "under Section 8.1(a)" reads "under Section"."""
+    spans = [match.span(1) for pattern in (_WORDED, _BARE, _CJK) for match in pattern.finditer(text)]
+    for clause in tree.clauses:
+        if clause.kind is Kind.CONTENTS:
+            spans += (match.span() for match in _FIGURES.finditer(text, clause.start, clause.end))
+        elif clause.marker.label:
+            spans.append((clause.marker.start, clause.marker.end))
+    return blanked(text, spans)

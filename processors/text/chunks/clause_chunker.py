@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from processors.text.chunks.splitting import LIMIT, Piece, Splitter
-from processors.text.language.sentences import sentences, trimmed
+from processors.text.chunks.splitting import CHUNK_SIZE, Piece, Splitter
+from processors.text.language.sentences import sentences
+from processors.text.language.spans import Span, trimmed
+from processors.text.structure.glossary import Entry
 from processors.text.structure.headings import is_title
-from processors.text.structure.layout import Span
-from processors.text.structure.marks import Kind
-from processors.text.structure.tree import Clause
+from processors.text.structure.markers import Kind
+from processors.text.structure.tree import Clause, ClauseTree
 
 _SHORT_ITEM = 350
 _SHORT_TITLE = 150
@@ -18,52 +19,62 @@ _WORD = re.compile(r"\w")
 
 
 @dataclass(slots=True)
-class Draft:
+class ChunkDraft:
     start: int
     end: int
     # Where the text starts that decides the clause: the headings before it were only carried along.
     anchor: int
     lead_in: Span | None = None
     heading_only: bool = False
+    embedded_text: str = ""
 
 
-class Planner:
-    def __init__(self, text: str, splitter: Splitter, defining: set[Clause], pointing: set[Clause]) -> None:
-        """`defining` are the clauses that are a definition, and `pointing` those that only refer to one."""
+class ClauseChunker:
+    def __init__(self, text: str, splitter: Splitter, entries: list[Entry]) -> None:
         self._text, self._splitter = text, splitter
-        self._defining, self._pointing = defining, pointing
+        # The clauses that are a definition, and those that only refer to one.
+        self._defining = {e.clause for e in entries if e.clause and not e.term.is_pointer}
+        self._pointing = {
+            e.clause for e in entries if e.clause and e.clause.kind is Kind.ENTRY
+        } - self._defining
 
-    def plan(self, root: Clause) -> list[Draft]:
-        drafts: list[Draft] = []
+    def chunk(self, tree: ClauseTree) -> list[ChunkDraft]:
+        structured = (
+            c.number or c.kind is Kind.ENTRY or (c.kind is Kind.HEADING and c.marker.level <= 6)
+            for c in tree.clauses
+        )
+        if len(self._text) <= CHUNK_SIZE and not any(structured):
+            return [ChunkDraft(0, len(self._text), 0)]
+        drafts: list[ChunkDraft] = []
         carried: int | None = None
-        for draft in self._drafts(root, None):
+        for draft in self._drafts(tree.root, None):
             draft.start = draft.start if carried is None else carried
             # A run of headings with no text, such as a list of names, must still end somewhere.
-            carried = draft.start if draft.heading_only and draft.end - draft.start < LIMIT else None
+            carried = draft.start if draft.heading_only and draft.end - draft.start < CHUNK_SIZE else None
             if carried is None:
                 drafts.append(draft)
         if carried is not None:
-            drafts.append(Draft(carried, root.end, carried))
+            drafts.append(ChunkDraft(carried, tree.root.end, carried))
         return drafts
 
-    def _drafts(self, clause: Clause, lead_in: Span | None) -> list[Draft]:
+    def _drafts(self, clause: Clause, lead_in: Span | None) -> list[ChunkDraft]:
         start, end = clause.start, clause.own_end
         if self._is_heading_only(clause):
             own, leads = [], None
-            drafts = [Draft(start, end, start, heading_only=True)]
+            drafts = [ChunkDraft(start, end, start, heading_only=True)]
         else:
             numbered = clause.kind in (Kind.SECTION, Kind.ITEM, Kind.ENTRY, Kind.TAIL)
-            own = self._splitter.split(start, end, paragraphs=not numbered or end - start > 8 * LIMIT)
+            own = self._splitter.split(start, end, paragraphs=not numbered or end - start > 8 * CHUNK_SIZE)
             leads = self._lead_in(clause) if clause.children else None
             drafts = []
         run: list[Piece] = own[-1:] if leads else []
-        drafts += (Draft(p.start, p.end, p.start, lead_in) for p in own[: len(own) - len(run)])
+        drafts += (ChunkDraft(p.start, p.end, p.start, lead_in) for p in own[: len(own) - len(run)])
 
         def flush() -> None:
-            for piece in self._splitter.pack(run, first=bool(run) and run[0].start < end):
-                drafts.append(
-                    Draft(piece.start, piece.end, piece.start, lead_in if piece.start < end else below)
-                )
+            packed = self._splitter.pack(run, first=bool(run) and run[0].start < end)
+            drafts.extend(
+                ChunkDraft(p.start, p.end, p.start, lead_in if p.start < end else below) for p in packed
+            )
             run.clear()
 
         below = leads if leads and not any(child in self._defining for child in clause.children) else lead_in
@@ -75,63 +86,60 @@ class Planner:
             inner = self._drafts(child, None if child.kind is Kind.SECTION and child.heading else below)
             if run and run[-1].end == end and self._fits(run[-1], inner[0]):
                 # The lead-in goes with the first of its list, whatever that is.
-                inner[0].start, inner[0].lead_in = run.pop().start, lead_in
-                inner[0].anchor = inner[0].start
+                inner[0].start = inner[0].anchor = run.pop().start
+                inner[0].lead_in = lead_in
             flush()
             drafts += inner
         flush()
         return drafts
 
-    def _fits(self, lead: Piece, draft: Draft) -> bool:
-        return lead.size < LIMIT / 2 and self._splitter.piece(lead.start, draft.end).size <= LIMIT * 1.15
+    def _fits(self, lead: Piece, draft: ChunkDraft) -> bool:
+        return (
+            lead.size < CHUNK_SIZE / 2
+            and self._splitter.piece(lead.start, draft.end).size <= CHUNK_SIZE * 1.15
+        )
 
     def _packable(self, clause: Clause, led_in: bool) -> Piece | None:
-        """The whole clause as one piece, if it is a short item that may share a chunk with its siblings."""
-        if clause.end - clause.start > 4 * LIMIT or clause in self._defining:
+        """Returns the clause as one piece, if it is a short item that may share a chunk with its siblings."""
+        if clause.end - clause.start > 4 * CHUNK_SIZE or clause in self._defining:
             return None
         if clause.kind is Kind.SECTION:
             # Numbered like a section, but only a part of its parent's sentence.
-            words = self._text[clause.mark.end : clause.own_end].strip()
+            words = self._text[clause.marker.end : clause.own_end].strip()
             listed = led_in and (words[:1].islower() or words.endswith((";", "and", "or")))
         else:
             listed = clause.kind in (Kind.ITEM, Kind.TAIL) or clause in self._pointing
         recital = clause.parent is not None and clause.parent.kind is Kind.RECITALS
-        headed = (
-            clause.heading and not self._is_heading_only(clause, leaf=True) and clause not in self._pointing
-        )
-        if not listed or recital or headed or clause.mark.form == "項":
+        headed = clause.heading and not (self._is_heading_only(clause, leaf=True) or clause in self._pointing)
+        if not listed or recital or headed or clause.marker.style == "項":
             return None
         if any(child in self._defining for child in clause.children):
             return None
         piece = self._splitter.piece(clause.start, clause.end)
-        return piece if piece.size <= (LIMIT * 0.6 if led_in else _SHORT_ITEM) else None
+        return piece if piece.size <= (CHUNK_SIZE * 0.6 if led_in else _SHORT_ITEM) else None
 
     def _is_heading_only(self, clause: Clause, *, leaf: bool = False) -> bool:
-        if clause.mark.label and not clause.children and not leaf and clause.kind is not Kind.DIVISION:
+        if clause.marker.label and not clause.children and not leaf and clause.kind is not Kind.DIVISION:
             # "12. Reserved" is all there is of that clause, and must not be cited as 13.
             return False
         end = clause.end if leaf else clause.own_end
-        body = max(clause.body, clause.mark.end) if clause.kind is Kind.RECITALS else clause.body
-        if not _WORD.search(self._text, body, max(body, end)):
-            return True
-        if (
-            clause.children
-            and end - body < 60
-            and is_title(self._text[body:end])
-            and ":" not in self._text[body:end]
+        body = max(clause.body, clause.marker.end) if clause.kind is Kind.RECITALS else clause.body
+        words = self._text[body:end]
+        if not _WORD.search(words) or (
+            clause.children and len(words) < 60 and is_title(words) and ":" not in words
         ):
             return True
-        title = clause.kind in (Kind.DOCUMENT, Kind.ENACTMENT) and end - body < _SHORT_TITLE
-        return title and not _SENTENCE_END.search(self._text, body, end)
+        title = clause.kind in (Kind.DOCUMENT, Kind.OPERATIVE) and len(words) < _SHORT_TITLE
+        return title and not _SENTENCE_END.search(words)
 
     def _lead_in(self, clause: Clause) -> Span | None:
-        """The sentence that the clause's list completes."""
+        """Returns the sentence that the clause's list completes."""
         start, end = trimmed(self._text, clause.body, clause.own_end)
         if start >= end or not _LEADS_IN.search(self._text, max(start, end - 200), end):
             return None
         if clause.children[0].kind not in (Kind.ITEM, Kind.SECTION, Kind.ENTRY):
             return None
-        if clause.children[0].kind is Kind.SECTION and not clause.mark.number:
+        if clause.children[0].kind is Kind.SECTION and not clause.marker.number:
             # "The parties agree as follows:" introduces the whole contract, and tells nothing of clause 1.
             return None
         # Line ends move with the page breaks, so they must not decide where the sentence starts.
