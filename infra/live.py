@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
 
 from infra.milvus.vector_index import Vectors
@@ -19,26 +18,20 @@ class QueryEmbedder(Protocol):
     def knows(self, word: str) -> bool: ...
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """A request keeps one of these throughout, so its vector always meets the index of the same model."""
+class LiveIndexes:
+    """Changes both at once after a rebuild, so that a query's vector always meets the index of the same model."""
 
     indexes: Indexes
     embedder: QueryEmbedder
-
-
-class LiveIndexes:
-    corpus: Corpus
 
     def __init__(self, stores: Stores, embedder_of: Callable[[Generation], QueryEmbedder]) -> None:
         self._stores, self._embedder_of = stores, embedder_of
 
     async def serve(self, generation: Generation) -> None:
         embedder = await asyncio.to_thread(self._embedder_of, generation)
-        self.corpus = Corpus(self._stores.of(generation), embedder)
+        self.indexes, self.embedder = self._stores.of(generation), embedder
 
     async def warm(self) -> None:
         """Connects to Milvus, which takes longer than a query would wait for it."""
         with contextlib.suppress(UnavailableError):
-            vector = self.corpus.embedder.embed_query("")
-            await self.corpus.indexes.vectors.search(vector, AnyOf(()), 1)
+            await self.indexes.vectors.search(self.embedder.embed_query(""), AnyOf(()), 1)

@@ -1,21 +1,46 @@
-"""A chunk that has passed the gate, and how it is cited."""
+"""Defines what the permitted index returns: documents, cards and chunks that have passed the gate."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
+from schemas.events.documents import Revision
 from schemas.model.citations import Citation
 from schemas.model.index import ChunkKey, Manifest, StoredChunk
-from schemas.names import Address
 
 _CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license")
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
-    key: ChunkKey
+class PermittedDocument:
     manifest: Manifest
     matter: str | None
+
+    @property
+    def revision(self) -> Revision:
+        return self.manifest.revision
+
+    @property
+    def is_contract(self) -> bool:
+        card = self.manifest.card
+        return card is not None and (len(card.parties) > 1 or (card.kind or "").endswith(_CONTRACTS))
+
+
+@dataclass(frozen=True, slots=True)
+class CardMatch:
+    document: PermittedDocument
+    score: float
+    # The (field, word) pairs that the card has, among those asked for.
+    found: frozenset[tuple[str, str]]
+    kinds: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Holds a chunk that may be shown, with its scores so far."""
+
+    key: ChunkKey
+    document: PermittedDocument
     chunk: StoredChunk
     # From 0 to 1, and comparable only within one request.
     score: float
@@ -26,35 +51,26 @@ class Candidate:
     copies: tuple["Candidate", ...] = ()
 
     @property
-    def address(self) -> Address:
-        return self.manifest.revision.tenant, self.manifest.revision.document
-
-    @property
-    def is_of_a_contract(self) -> bool:
-        card = self.manifest.card
-        return card is not None and (len(card.parties) > 1 or (card.kind or "").endswith(_CONTRACTS))
-
-    @property
     def in_context(self) -> str:
         chunk = self.chunk
         return " ".join([*chunk.headings[-1:], chunk.lead_in.text if chunk.lead_in else "", chunk.text])
 
-    def source(self) -> dict[str, Any]:
+    def citation_fields(self) -> dict[str, Any]:
         """The fields that every citation of this chunk shares."""
-        revision = self.manifest.revision
+        manifest, revision = self.document.manifest, self.document.revision
         return {
             "tenant": revision.tenant,
             "document": revision.document,
             "version": revision.version,
             "chunk_id": f"{revision.document}::{self.key.ordinal}::{revision.version}",
-            "title": self.manifest.title,
-            "matter": self.matter,
-            "date": self.manifest.date,
-            "url": self.manifest.metadata.url,
+            "title": manifest.title,
+            "matter": self.document.matter,
+            "date": manifest.date,
+            "url": manifest.metadata.url,
             "score": self.score,
         }
 
-    def whole(self) -> Citation:
+    def cite_whole(self) -> Citation:
         return self.cite(self.chunk.start, self.chunk.end)
 
     def cite(self, start: int, end: int) -> Citation:
@@ -63,7 +79,7 @@ class Candidate:
         opened = [number for offset, number in chunk.clauses if offset <= start]
         straddles = any(start < offset < end for offset, _ in chunk.clauses)
         return Citation(
-            **self.source(),
+            **self.citation_fields(),
             clause=opened[-1] if opened and not straddles else chunk.clause,
             page=chunk.page and chunk.page + bisect_right(chunk.page_breaks, start),
             start=start,

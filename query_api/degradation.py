@@ -3,13 +3,12 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import structlog
 
-from query_api.query.models import DegradedPart
-
 T = TypeVar("T")
+DegradedPart = Literal["vectors", "reranker", "llm"]
 
 # After a failure, requests skip the part for this long and do not each wait for its timeout.
 _REST_SECONDS = 1.0
@@ -17,7 +16,7 @@ _REST_SECONDS = 1.0
 log = structlog.get_logger()
 
 
-class Optional:
+class OptionalPart:
     def __init__(self, part: DegradedPart, timeout: float) -> None:
         self._part, self._timeout = part, timeout
         self._rests_until = 0.0

@@ -2,6 +2,9 @@
 
 from schemas.errors import InvalidRequestError
 
+# One wording serves the forbidden and the missing.
+NO_SUCH_DOCUMENT = "There is no such document among those that you can read."
+
 
 class RefusalError(InvalidRequestError):
     status = 422

@@ -2,16 +2,36 @@
 
 import datetime
 from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from pydantic import BaseModel, Field
 
 from processors.access.prefilter import matter_hash
-from query_api.query.models import Filters
 from schemas.model.access import Clearance
 from schemas.model.conditions import AllOf, Among, Between, Condition, ContainsAny, NotAmong
 from schemas.model.index import Facet, facet_hash, shard_hash
-from schemas.names import PUBLIC_TENANT, document_key, hash63
+from schemas.names import PUBLIC_TENANT, Id, document_key, hash63
+
+Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
 
 
-def selection(clearance: Clearance, filters: Filters) -> Condition:
+class Filters(BaseModel, frozen=True, extra="forbid"):
+    """All that are given must hold. Within a list any entry will do, so an empty list matches nothing."""
+
+    documents: Ids | None = None
+    exclude_documents: Ids | None = None
+    matters: Ids | None = None
+    collections: Ids | None = None
+    sources: Ids | None = None
+    tags: Ids | None = None
+    after: datetime.date | datetime.datetime | None = Field(None, description="Dated on this day or later.")
+    before: datetime.date | datetime.datetime | None = Field(
+        None, description="Dated on this day or earlier."
+    )
+
+
+def search_condition(clearance: Clearance, filters: Filters) -> Condition:
+    """Returns the pre-filter, narrowed by the filters. They can never widen it."""
     tenants = {clearance.asker.tenant} | ({PUBLIC_TENANT} if "public" in clearance.scopes else set())
     return AllOf((*_conditions(tenants, filters), clearance.prefilter))
 

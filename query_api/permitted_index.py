@@ -1,39 +1,285 @@
-"""What the steps of one request share."""
+"""Reads the stores on behalf of one asker, and returns only what they may see. No other reader exists here.
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+Every search applies the pre-filter, and then the gate and the manifests to its hits. When those turn hits away, as
+they do while the indexes lag, it searches again without them.
+"""
 
+import asyncio
+import time
+from collections.abc import AsyncIterator, Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import TypeVar
+
+from infra.blobs.prepared import PreparedBlobs
 from infra.elasticsearch.epochs import Epoch
-from infra.live import Corpus
-from query_api.post_filter import Screen
-from query_api.query.models import DegradedPart
-from schemas.model.access import Clearance
-from schemas.model.conditions import Condition
+from infra.live import LiveIndexes
+from infra.stores import Stores
+from processors.access.gate import Gate
+from processors.text.language.words import words_of
+from query_api.cache import Cache
+from query_api.candidates import Candidate, CardMatch, PermittedDocument
+from query_api.degradation import DegradedPart, OptionalPart
+from query_api.errors import NO_SUCH_DOCUMENT, NotFoundError
+from query_api.filters import Filters, search_condition
+from query_api.metrics import STEPS
+from query_api.post_filter import PostFilter
+from schemas.errors import NeedsOperatorError, UnusableDocumentError
+from schemas.model.access import DEFAULT_SCOPES, Asker, Clearance, Scope
+from schemas.model.conditions import AllOf, Condition
+from schemas.model.conversations import Turn
+from schemas.model.index import ChunkedDocument, ChunkKey, Hit, QueryTerms, WordUsage
+from schemas.names import Address, digest, document_key
+
+T = TypeVar("T")
+
+# Each round digs deeper, to get past a large matter whose wall the indexes do not have yet.
+_HIT_ROUNDS, _CARD_ROUNDS, _USAGE_ROUNDS = (
+    (1, 1, 2, 4, 8, 16, 32, 32, 32, 32),
+    (1, 3, 9, 27),
+    (1, 16, 128, 512),
+)
+_MOST_HITS, _MOST_WORDS, _CARDS_A_PAGE = 4000, 48, 500
+_MILVUS_LAG_SECONDS = 10
+_NO_FILTERS = Filters()
 
 
-@dataclass(frozen=True)
-class Search:
-    corpus: Corpus
-    clearance: Clearance
-    # The pre-filter, narrowed by the request's filters.
-    where: Condition
-    screen: Screen
-    alpha: float
-    # None when the request asked for no cache.
-    epoch: Epoch | None
-    # The parts that the request has had to do without.
-    degraded: set[DegradedPart] = field(default_factory=set)
+class IndexGate:
+    """Gives each request its permitted index, and holds what they share."""
 
-    @property
-    def cache_key(self) -> Hashable | None:
-        """All that a result depends on but the request itself, or None while no cache may be used."""
-        if self.epoch is None or not self.epoch.settled:
-            return None
-        clearance = self.clearance
-        return (
-            self.corpus.indexes.generation.name,
-            self.epoch.token,
-            clearance.last_change,
-            clearance.asker,
-            clearance.scopes,
+    def __init__(self, gate: Gate, live: LiveIndexes, stores: Stores, vectors_timeout: float) -> None:
+        self._gate, self._live, self._stores = gate, live, stores
+        self._vectors, self._neighbours = (
+            OptionalPart("vectors", vectors_timeout),
+            Cache[list[Hit]]("vectors", 2000),
         )
+
+    async def permitted_index(
+        self,
+        asker: Asker,
+        scopes: frozenset[Scope] = DEFAULT_SCOPES,
+        filters: Filters = _NO_FILTERS,
+        use_cache: bool = False,
+    ) -> "PermittedIndex":
+        """Waits at the barrier, so that the index enforces every permission change made before this call."""
+        with STEPS.labels("barrier").time():
+            clearance = await self._gate.clearance(asker, scopes)
+        return PermittedIndex(
+            self, clearance, filters, await self._live.indexes.epochs.current() if use_cache else None
+        )
+
+
+class PermittedIndex:
+    def __init__(
+        self, shared: IndexGate, clearance: Clearance, filters: Filters, epoch: Epoch | None
+    ) -> None:
+        self.clearance, self.filters = clearance, filters
+        # The parts that the request has had to do without.
+        self.degraded: set[DegradedPart] = set()
+        self._shared, self._stores, self._epoch = shared, shared._stores, epoch
+        self._indexes, self._embedder = shared._live.indexes, shared._live.embedder
+        self._condition = search_condition(clearance, filters)
+        self._filter = PostFilter(shared._gate, clearance, filters.matters, self._indexes.manifests.get)
+
+    # Chunks
+
+    async def search(
+        self, terms: QueryTerms, alpha: float, limit: int, only: Condition
+    ) -> tuple[list[Hit], list[Hit]]:
+        """Returns the best hits by keywords and by vectors. It skips the one that `alpha` gives no weight."""
+        for factor in _HIT_ROUNDS:
+            where, deeper = AllOf((only, self._where())), min(limit * factor, _MOST_HITS)
+            rankings = await self._rankings(terms, alpha, where, deeper)
+            if await self._filter.check(hit.key for hits in rankings for hit in hits):
+                break
+        by_keywords, by_vectors = (
+            [hit for hit in hits if self._filter.passes(hit.key)][:limit] for hits in rankings
+        )
+        return by_keywords, by_vectors
+
+    async def candidates(self, hits: Sequence[Hit]) -> list[Candidate]:
+        """Returns the chunks of the last search's hits. One is missing if its document has changed since."""
+        documents = {
+            hit: self._filter.admitted[hit.key.document_key] for hit in hits if self._filter.passes(hit.key)
+        }
+        chunks = await self._indexes.keywords.read(hit.key for hit in documents)
+        return [
+            Candidate(hit.key, document, chunks[hit.key], hit.score, hit.exact)
+            for hit, document in documents.items()
+            if hit.key in chunks
+        ]
+
+    async def other_chunks(self, wanted: Iterable[tuple[Candidate, int]]) -> dict[ChunkKey, Candidate]:
+        """Returns, for each candidate and ordinal, that chunk of the candidate's own revision."""
+        beside = {replace(each.key, ordinal=ordinal): each for each, ordinal in wanted}
+        chunks = await self._indexes.keywords.read(beside)
+        return {key: replace(beside[key], key=key, chunk=chunk) for key, chunk in chunks.items()}
+
+    async def _rankings(
+        self, terms: QueryTerms, alpha: float, where: Condition, limit: int
+    ) -> tuple[list[Hit], list[Hit]]:
+        keywords = self._indexes.keywords
+        if alpha == 0:
+            return await keywords.search(terms, where, limit), []
+        if alpha < 1:
+            return await asyncio.gather(
+                keywords.search(terms, where, limit), self._nearest(terms, where, limit)
+            )
+        nearest = await self._nearest(terms, where, limit)
+        return await keywords.search(terms, where, limit) if "vectors" in self.degraded else [], nearest
+
+    async def _nearest(self, terms: QueryTerms, where: Condition, limit: int) -> list[Hit]:
+        # Two questions share their neighbours only if they differ in nothing but case, punctuation and articles.
+        words = tuple(word for word in words_of(terms.text) if word not in ("the", "an"))
+        key = (words, terms.synonyms, self._epoch and digest(repr(where)), limit)
+        if (hits := await self.cached(self._shared._neighbours, key)) is not None:
+            return hits
+        # What is about to be cached must not miss a write that Milvus has yet to show.
+        strong = self._filter.met_outdated or bool(
+            self._epoch and time.time() - self._epoch.began < _MILVUS_LAG_SECONDS
+        )
+
+        async def search() -> list[Hit]:
+            vector = await asyncio.to_thread(self._embedder.embed_query, terms.for_models)
+            return await self._indexes.vectors.search(vector, where, limit, strong)
+
+        hits = await self._shared._vectors.attempt(search, self.degraded) or []
+        # They need no sources, since every hit is screened wherever it came from.
+        self.cache(self._shared._neighbours, key, hits, ())
+        return hits
+
+    # Cards
+
+    async def match_cards(self, weights: Mapping[str, Mapping[str, float]], limit: int) -> list[CardMatch]:
+        """Returns the cards that score most. `weights` gives, for each word, its worth in each field."""
+        for factor in _CARD_ROUNDS:
+            hits = await self._indexes.keywords.cards.search(weights, self._where(), limit * factor)
+            if await self._filter.check(hit.key for hit in hits):
+                break
+        return [
+            CardMatch(self._filter.admitted[hit.key.document_key], hit.score, hit.found, hit.kinds)
+            for hit in hits
+            if self._filter.passes(hit.key)
+        ]
+
+    async def list_documents(
+        self, limit: int, cursor: str | None = None
+    ) -> tuple[list[PermittedDocument], str | None]:
+        """Returns a page, and the next one's cursor. That names a returned document, so it tells of no other."""
+        found, cards, size = (
+            dict[str, PermittedDocument](),
+            self._indexes.keywords.cards,
+            min(limit + 1, _CARDS_A_PAGE),
+        )
+        while len(found) <= limit and (page := await cards.listed(self._condition, size, cursor)):
+            await self._filter.check(key for _, key in page)
+            for cursor, key in page:
+                if (document := self._filter.admitted.get(key.document_key)) and document.manifest.card:
+                    found[cursor] = document
+        return list(found.values())[:limit], list(found)[limit - 1] if len(found) > limit else None
+
+    async def word_usage(self, words: Collection[str], names: Collection[str]) -> dict[str, WordUsage]:
+        """Returns how the documents use the words. The counts rest on the pre-filter, so they must not be shown.
+
+        One of the `names` counts as unused unless a document that has it passes the gate too.
+        """
+        usage: dict[str, WordUsage] = {}
+        asked = sorted(words, key=lambda word: word not in names)[:_MOST_WORDS]
+        for examples in _USAGE_ROUNDS:
+            sizes = {word: examples * (word in names) for word in asked}
+            found = await self._indexes.keywords.cards.usage(sizes, self._where())
+            usage |= {word: counts for word, (counts, _) in found.items()}
+            if await self._filter.check(key for _, keys in found.values() for key in keys):
+                return usage
+            asked = [word for word in asked if not all(map(self._filter.passes, found[word][1]))]
+        return usage | {
+            word: WordUsage() for word in asked if not any(map(self._filter.passes, found[word][1]))
+        }
+
+    async def similar_words(self, most_edits: Mapping[str, int]) -> dict[str, dict[str, WordUsage]]:
+        """Returns, for each word, those within its edits that a readable document has, the nearest first."""
+        near = await self._indexes.keywords.cards.spellings(most_edits)
+        options = {option for each in near.values() for option in each}
+        usage = await self.word_usage(options, options) if options else {}
+        used = {option: counts for option, counts in usage.items() if counts.documents}
+        return {word: {each: used[each] for each in some if each in used} for word, some in near.items()}
+
+    def is_common_word(self, word: str) -> bool:
+        return self._embedder.knows(word)
+
+    def _where(self) -> Condition:
+        return self._filter.narrowed(self._condition)
+
+    # Whole documents
+
+    def may_read(self, addresses: Collection[Address]) -> bool:
+        return self._shared._gate.admitted(self.clearance, addresses).keys() == set(addresses)
+
+    async def documents(self, addresses: Iterable[Address]) -> dict[Address, PermittedDocument]:
+        """Returns, in the same order, those that exist and are readable, whatever the request's filters."""
+        keys = {document_key(*address): address for address in addresses}
+        manifests = {key: each.manifest for key, each in self._filter.admitted.items() if key in keys}
+        # Read whatever the gate says, so that an outage too looks the same for the forbidden and the missing.
+        manifests |= await self._indexes.manifests.get(keys.keys() - manifests.keys())
+        matter_of = self._shared._gate.admitted(self.clearance, keys.values())
+        return {
+            address: PermittedDocument(manifests[key], matter_of[address])
+            for key, address in keys.items()
+            if address in matter_of and key in manifests and manifests[key].card
+        }
+
+    async def content(self, document: PermittedDocument) -> ChunkedDocument:
+        async with self._needing_blob(document):
+            return await PreparedBlobs(self._stores.blobs, self._indexes.generation).chunks(document.revision)
+
+    async def original(self, document: PermittedDocument, blob: str) -> bytes:
+        async with self._needing_blob(document):
+            return await self._stores.blobs.get(document.revision.key, document.revision.version, blob)
+
+    @asynccontextmanager
+    async def _needing_blob(self, document: PermittedDocument) -> AsyncIterator[None]:
+        """Tells a blob that was purged a moment ago from a lost one, which `status` must come to know of."""
+        try:
+            yield
+        except UnusableDocumentError:
+            now = await self._indexes.manifests.one(document.revision.key)
+            if now is None or now.revision != document.revision:
+                raise NotFoundError(NO_SUCH_DOCUMENT) from None
+            await self._stores.note_loss(document.manifest)
+            raise NeedsOperatorError(
+                "The blob store has lost this document. `privity status` says what to do."
+            ) from None
+
+    # The asker's own conversations and cached results
+
+    async def last_turn(self, conversation: str) -> Turn | None:
+        return await self._stores.turns.one(self._turn_key(conversation))
+
+    async def save_turn(self, conversation: str, turn: Turn) -> None:
+        await self._stores.turns.put(self._turn_key(conversation), turn)
+
+    def _turn_key(self, conversation: str) -> str:
+        return digest(self.clearance.asker.tenant, self.clearance.asker.user, conversation).hex()
+
+    async def cached(self, cache: Cache[T], key: Hashable) -> T | None:
+        """Returns the entry if its sources still pass. A delete changes no key, so this is what notices it."""
+        cache.entries.expire()
+        if (scope := self._cache_scope()) is None:
+            return None
+        value, sources = cache.entries.get((scope, key), (None, ()))
+        if sources and not await self._filter.check(sources):
+            cache.evict_documents({each.document_key for each in sources if not self._filter.passes(each)})
+            value = None
+        cache.count_look(value is not None)
+        return value
+
+    def cache(self, cache: Cache[T], key: Hashable, value: T, sources: Collection[ChunkKey]) -> None:
+        if (scope := self._cache_scope()) and not self.degraded:
+            cache.entries[scope, key] = value, sources
+
+    def _cache_scope(self) -> Hashable | None:
+        """Returns all that a result depends on but the request, so that any grant or new text is a miss."""
+        if self._epoch is None or not self._epoch.settled:
+            return None
+        clearance, generation = self.clearance, self._indexes.generation
+        return generation.name, self._epoch.token, clearance.last_change, clearance.asker, clearance.scopes

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterable
 
 import structlog
+from more_itertools import chunked
 
 from query_api.metrics import STEPS
 from schemas.events.internal import QueryRecord, Shown
@@ -22,35 +23,27 @@ class QueryLog:
     async def record(
         self, clearance: Clearance, route: str, question: str | None, shown: Iterable[Shown]
     ) -> None:
-        record = QueryRecord(
-            request_id=structlog.contextvars.get_contextvars().get("trace") or uuid.uuid4().hex,
-            tenant=clearance.asker.tenant,
-            user=clearance.asker.user,
-            route=route,
-            question=question,
-            permissions_offset=clearance.offset,
-            shown=tuple(dict.fromkeys(shown)),
-        )
+        request_id = structlog.contextvars.get_contextvars().get("trace") or uuid.uuid4().hex
         # An export may have more spans than a message has room for.
-        starts = range(0, len(record.shown) or 1, _SPANS_A_RECORD)
         parts = [
-            record.model_copy(update={"shown": record.shown[at : at + _SPANS_A_RECORD]}) for at in starts
+            QueryRecord(
+                request_id=request_id,
+                tenant=clearance.asker.tenant,
+                user=clearance.asker.user,
+                route=route,
+                question=question,
+                permissions_offset=clearance.offset,
+                shown=tuple(some),
+            )
+            for some in list(chunked(dict.fromkeys(shown), _SPANS_A_RECORD)) or [[]]
         ]
         with STEPS.labels("query log").time():
             await self._producer.send(QUERY_LOG, parts)
 
 
 def shown_spans(citations: Iterable[Citation]) -> list[Shown]:
-    return [
-        Shown(
-            tenant=each.tenant, document=each.document, version=each.version, start=each.start, end=each.end
-        )
-        for citation in citations
-        for each in _with_attendants(citation)
-    ]
-
-
-def _with_attendants(citation: Citation) -> list[Citation | Copy]:
-    return (
-        [citation, *citation.definitions, *citation.copies] if isinstance(citation, Passage) else [citation]
-    )
+    """Returns the citations' spans, with those of a passage's definitions and copies."""
+    spans: list[Citation | Copy] = []
+    for each in citations:
+        spans += [each, *each.definitions, *each.copies] if isinstance(each, Passage) else [each]
+    return [Shown.of(each, each.start, each.end) for each in spans]

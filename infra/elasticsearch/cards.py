@@ -5,23 +5,11 @@ from dataclasses import dataclass
 
 from infra.elasticsearch.client import ElasticClient, Json, compile_condition
 from schemas.model.conditions import Condition
-from schemas.model.index import ChunkKey
-
-# Counting stops here, since a word that common names nothing.
-MAX_COUNTED = 1000
+from schemas.model.index import MAX_COUNTED, ChunkKey, WordUsage
 
 
 @dataclass(frozen=True, slots=True)
-class WordUsage:
-    documents: int
-    # Those of them that write it as a proper name and have it in a party's, and all that write it so.
-    as_party: int
-    as_name: int
-    examples: list[ChunkKey]
-
-
-@dataclass(frozen=True, slots=True)
-class CardMatch:
+class CardHit:
     key: ChunkKey
     score: float
     # The (field, word) that the card has, among those asked for.
@@ -33,8 +21,10 @@ class CardIndex:
     def __init__(self, elastic: ElasticClient, index: str) -> None:
         self._elastic, self._index = elastic, index
 
-    async def usage(self, examples: Mapping[str, int], where: Condition) -> dict[str, WordUsage]:
-        """`examples` gives the words, each with how many of its documents to return."""
+    async def usage(
+        self, examples: Mapping[str, int], where: Condition
+    ) -> dict[str, tuple[WordUsage, list[ChunkKey]]]:
+        """Returns each word's usage, and as many of the cards that have it as `examples` asks for."""
         allowed = compile_condition(where)
         replies = await self._elastic.searches(
             self._index,
@@ -55,12 +45,7 @@ class CardIndex:
             ),
         )
         return {
-            word: WordUsage(
-                reply["hits"]["total"]["value"],
-                reply["aggregations"]["name"]["party"]["doc_count"],
-                reply["aggregations"]["name"]["doc_count"],
-                [ChunkKey.parse(hit["_id"]) for hit in reply["hits"]["hits"]],
-            )
+            word: (_usage(reply), [ChunkKey.parse(hit["_id"]) for hit in reply["hits"]["hits"]])
             for word, reply in zip(examples, replies, strict=True)
         }
 
@@ -92,9 +77,9 @@ class CardIndex:
             for at, word in enumerate(words)
         }
 
-    async def fits(
+    async def search(
         self, worth: Mapping[str, Mapping[str, float]], where: Condition, limit: int
-    ) -> list[CardMatch]:
+    ) -> list[CardHit]:
         """A card scores, for each word, what the best field that holds it is `worth`."""
         words = [
             {
@@ -119,7 +104,7 @@ class CardIndex:
             self._index, {"query": query, "size": limit, "_source": ["kinds"], "track_total_hits": False}
         )
         return [
-            CardMatch(
+            CardHit(
                 ChunkKey.parse(hit["_id"]),
                 hit["_score"],
                 frozenset(tuple(name.split(" ", 1)) for name in hit.get("matched_queries", ())),
@@ -127,6 +112,11 @@ class CardIndex:
             )
             for hit in reply["hits"]["hits"]
         ]
+
+
+def _usage(reply: Json) -> WordUsage:
+    as_name = reply["aggregations"]["name"]
+    return WordUsage(reply["hits"]["total"]["value"], as_name["doc_count"], as_name["party"]["doc_count"])
 
 
 def _has(field: str, word: str) -> Json:

@@ -14,9 +14,9 @@ from schemas.model.index import (
     ChunkKey,
     Hit,
     LabelledRevision,
+    QueryTerms,
     RowCounts,
     StoredChunk,
-    Wording,
     revision_hash,
 )
 from schemas.names import hash63
@@ -25,8 +25,6 @@ from schemas.names import hash63
 _DOCUMENTS_A_QUERY = 500
 # Added to the score of an exact match, which no BM25 score reaches, and taken off again.
 _EXACT = 4096
-_PAIRS_WEIGHT, _HEADINGS_WEIGHT, _HEADINGS_WEIGHT_INSIDE = 0.3, 0.15, 0.6
-_FURTHER_SYNONYMS = 0.3
 # A query may have 1,024 clauses in all, and each of its terms makes one for each field.
 _MOST_TERMS = 200
 _TEXT, _PAIRS, _HEADINGS = "text_terms", "text_terms.pairs", "heading_terms"
@@ -78,22 +76,21 @@ class KeywordIndex:
             if outdated := {revision_hash(key, order) for key, order, _ in present if order < floor[key]}:
                 await self._elastic.remove(self.indexes, compile_condition(Among("revision", outdated)))
 
-    async def search(self, wording: Wording, where: Condition, limit: int) -> list[Hit]:
+    async def search(self, query: QueryTerms, where: Condition, limit: int) -> list[Hit]:
         exact = [
-            *(_phrase(_PAIRS if " " in phrase else _TEXT, phrase) for phrase in wording.phrases),
-            *(_phrase("defined_terms", term) for term in wording.defined_terms),
-            *({"term": {"numbers": clause}} for clause in wording.clauses),
+            *(_phrase(_PAIRS if " " in phrase else _TEXT, phrase) for phrase in query.phrases),
+            *(_phrase("defined_terms", term) for term in query.defined_terms),
+            *({"term": {"numbers": clause}} for clause in query.clauses),
         ]
-        headings = _HEADINGS_WEIGHT_INSIDE if wording.inside else _HEADINGS_WEIGHT
-        keywords = analyse(wording.keywords, _MOST_TERMS)
+        keywords, weights = analyse(query.keywords, _MOST_TERMS), query.weights
         should: list[Json] = [
             {"match": {_TEXT: keywords}},
-            {"match": {_PAIRS: {"query": analyse(wording.words, _MOST_TERMS), "boost": _PAIRS_WEIGHT}}},
-            {"match": {_HEADINGS: {"query": keywords, "boost": headings}}},
+            {"match": {_PAIRS: {"query": analyse(query.text, _MOST_TERMS), "boost": weights.word_pairs}}},
+            {"match": {_HEADINGS: {"query": keywords, "boost": weights.headings}}},
         ]
-        for field in (_TEXT, _HEADINGS) if wording.synonyms else ():
-            synonyms = [_phrase(field, each) for each in wording.synonyms]
-            should.append({"dis_max": {"queries": synonyms, "tie_breaker": _FURTHER_SYNONYMS}})
+        for field in (_TEXT, _HEADINGS) if query.synonyms else ():
+            synonyms = [_phrase(field, each) for each in query.synonyms]
+            should.append({"dis_max": {"queries": synonyms, "tie_breaker": weights.further_synonyms}})
         if exact:
             should.append({"constant_score": {"filter": {"bool": {"should": exact}}, "boost": _EXACT}})
         # Beside a filter, Lucene 10.3.1 scores optional phrases that have not matched, and then fails or ranks

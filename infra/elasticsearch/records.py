@@ -46,6 +46,9 @@ class RecordStore(Generic[R]):
     async def get(self, ids: Iterable[str]) -> dict[str, R]:
         return {id_: self._read(entry) for id_, entry in (await self._elastic.get(self.index, ids)).items()}
 
+    async def one(self, id_: str) -> R | None:
+        return (await self.get([id_])).get(id_)
+
     async def existing(self, ids: Iterable[str]) -> Set[str]:
         return (await self._elastic.get(self.index, ids, ["size"])).keys()
 

@@ -33,12 +33,12 @@ async def serve(settings: Settings, host: str, port: int) -> None:
             catalog = await retry_outages(lambda: current_catalog(connections))
         async with (
             connected(settings, settings.store_timeout) as connections,
-            build_api(connections, catalog, verifier) as built,
+            build_api(connections, catalog, verifier) as (app, live),
         ):
             # Or a flood of records would have the collector walk through all the libraries again and again.
             gc.freeze()
-            serving = asyncio.create_task(_serving(built.app, listener))
-            watching = asyncio.create_task(watch_catalog(connections.stores, catalog, built.live.serve))
+            serving = asyncio.create_task(_serving(app, listener))
+            watching = asyncio.create_task(watch_catalog(connections.stores, catalog, live.serve))
             ended, running = await asyncio.wait([serving, watching], return_when=asyncio.FIRST_COMPLETED)
             for task in running:
                 task.cancel()

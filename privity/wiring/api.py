@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
 
 from fastapi import FastAPI
 
@@ -26,7 +25,6 @@ from query_api.changes.documents import DocumentChanges
 from query_api.changes.permissions import PermissionChanges
 from query_api.changes.renames import Renames
 from query_api.changes.versions import VersionAssigner
-from query_api.documents.reading import DocumentReader
 from query_api.http.app import create_app
 from query_api.http.audit_routes import audit_routes
 from query_api.http.change_routes import change_routes
@@ -34,15 +32,14 @@ from query_api.http.document_routes import document_routes
 from query_api.http.page_routes import OidcClient, page_routes
 from query_api.http.query_routes import query_routes
 from query_api.mcp.over_http import mcp_route
+from query_api.permitted_index import IndexGate
+from query_api.query.answer.answerer import Answerer
 from query_api.query.answer.language_model import AnswerWriter
-from query_api.query.answer.quoting import Quoter
-from query_api.query.answer.step import Answerer
-from query_api.query.conversations import Conversations
 from query_api.query.load_shedding import LoadShedder
 from query_api.query.quality_monitor import QualityMonitor
-from query_api.query.rank.step import Reranking
-from query_api.query.retrieve.retrieval import Retriever
-from query_api.query.retrieve.step import Finder
+from query_api.query.rank.cross_encoder import CrossEncoderQueue
+from query_api.query.rank.ranker import Ranker
+from query_api.query.replies import Replies
 from query_api.query.service import QueryService
 from query_api.query_log import QueryLog
 from query_api.review.service import ReviewService
@@ -51,49 +48,34 @@ from schemas.model.catalog import Catalog
 _GPU_DEPTH, _CPU_DEPTH = 50, 16
 
 
-@dataclass(frozen=True)
-class Api:
-    app: FastAPI
-    live: LiveIndexes
-    service: QueryService
-
-
 @asynccontextmanager
 async def build_api(
     connections: Connections, catalog: Catalog, verifier: TokenVerifier
-) -> AsyncIterator[Api]:
+) -> AsyncIterator[tuple[FastAPI, LiveIndexes]]:
     settings, stores, producer = connections.settings, connections.stores, connections.producer
     async with AsyncExitStack() as cleanup:
         access = await cleanup.enter_async_context(follow_log(connections, "api", catalog))
-        models = Models(settings)
-        live, gate = LiveIndexes(stores, models.for_queries), Gate(access.barrier)
+        models, query_log, admin = Models(settings), QueryLog(producer), connections.admin
+        live = LiveIndexes(stores, models.for_queries)
         await live.serve(catalog.live)
         await live.warm()
-        query_log = QueryLog(producer)
-        service = _service(connections, models, gate, live, query_log, cleanup)
+        gate = IndexGate(Gate(access.barrier), live, stores, settings.vectors_timeout)
+        service = _query_service(settings, models, gate, query_log, cleanup)
+        documents = DocumentChanges(
+            stores, live, VersionAssigner(stores, live, admin), producer, MAX_FILE_BYTES
+        )
         permissions = PermissionChanges(access.follower, access.barrier, producer, stores.receipts)
         routers = [
-            query_routes(service),
-            document_routes(
-                service,
-                DocumentReader(gate, live, stores, query_log),
-                ReviewService(service, signer_of(catalog)),
-            ),
+            query_routes(gate, query_log, service),
+            document_routes(gate, query_log, ReviewService(gate, service, query_log, signer_of(catalog))),
             page_routes(_oidc_client(settings)),
-            change_routes(
-                DocumentChanges(
-                    stores, live, VersionAssigner(stores, live, connections.admin), producer, MAX_FILE_BYTES
-                ),
-                permissions,
-                Renames(stores.receipts, live, permissions),
-                connections.admin,
-            ),
-            audit_routes(AuditService(access.barrier, connections.admin)),
+            change_routes(documents, permissions, Renames(stores.receipts, live, permissions), admin),
+            audit_routes(AuditService(access.barrier, admin)),
         ]
         check_ready = Readiness(connections, catalog, access, live).check
         app = create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES)
         async with mcp_route(app):
-            yield Api(app, live, service)
+            yield app, live
 
 
 def _oidc_client(settings: Settings) -> OidcClient | None:
@@ -105,33 +87,22 @@ def _oidc_client(settings: Settings) -> OidcClient | None:
     )
 
 
-def _service(
-    connections: Connections,
-    models: Models,
-    gate: Gate,
-    live: LiveIndexes,
-    query_log: QueryLog,
-    cleanup: AsyncExitStack,
+def _query_service(
+    settings: Settings, models: Models, gate: IndexGate, query_log: QueryLog, cleanup: AsyncExitStack
 ) -> QueryService:
-    settings, stores = connections.settings, connections.stores
     model = models.service or Reranker(ModelSource(settings.reranker, settings.cache), settings.device)
     depth = settings.rerank_depth or (_GPU_DEPTH if settings.device != "cpu" and has_gpu() else _CPU_DEPTH)
-    reranking, writer = Reranking(model, depth, settings.rerank_timeout), None
+    cross_encoder, writer = CrossEncoderQueue(model, settings.rerank_timeout), None
     if settings.llm_url:
         chat = ChatModel(
             settings.llm_url, settings.llm_model, secret_value(settings.llm_key), settings.llm_timeout
         )
         cleanup.push_async_callback(chat.close)
         writer = AnswerWriter(chat)
-    monitor = QualityMonitor(stores.blobs, model, settings.quality_sample)
+    monitor = QualityMonitor(model, settings.quality_sample)
     cleanup.callback(asyncio.create_task(monitor.run()).cancel)
-    return QueryService(
-        gate,
-        live,
+    replies, load = (
+        Replies(gate, query_log, monitor, settings.conversation_seconds),
         LoadShedder(settings.most_queries),
-        Finder(Retriever(settings.vectors_timeout), reranking),
-        Answerer(Quoter(reranking), writer),
-        Conversations(stores.turns, settings.conversation_seconds),
-        query_log,
-        monitor,
     )
+    return QueryService(gate, load, Ranker(cross_encoder, depth), Answerer(cross_encoder, writer), replies)

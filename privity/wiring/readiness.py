@@ -28,7 +28,7 @@ class Readiness:
 
     async def check(self) -> list[str]:
         """Raises while the replica cannot serve. Returns what is wrong although it should stay in service."""
-        connections, indexes = self.connections, self.live.corpus.indexes
+        connections, indexes = self.connections, self.live.indexes
         check_space(connections.settings.home)
         connections.stores.blobs.check_space()
         # Once it has served, one tenant's burst must not take it away from the others.

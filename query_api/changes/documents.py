@@ -65,7 +65,7 @@ class DocumentChanges:
         # The indexer records them too. Doing it here keeps a document's next version above this one.
         with contextlib.suppress(UnavailableError):
             known = await self.stores.receipts.accept(events)
-            manifests = await self.live.corpus.indexes.manifests.get({each.revision.key for each in receipts})
+            manifests = await self.live.indexes.manifests.get({each.revision.key for each in receipts})
             removed = {e.revision.key: known[e.revision.key] for e in receipts if e.op != "upsert"}
             renamed = await self.stores.receipts.renamed(asker.tenant, removed)
         # Only a late version is told its fate at once, since nothing else would draw its sender's eye to it.
@@ -80,7 +80,7 @@ class DocumentChanges:
         keys = [document_key(asker.tenant, document) for document in dict.fromkeys(documents)]
         receipts, manifests, purges = await asyncio.gather(
             self.stores.receipts.get(keys),
-            self.live.corpus.indexes.manifests.get(keys),
+            self.live.indexes.manifests.get(keys),
             self.stores.purges.get(keys),
         )
         renamed = await self.stores.receipts.renamed(asker.tenant, receipts)

@@ -90,7 +90,7 @@ class Renames:
     async def guards(self, asker: Asker, documents: Sequence[str], matter: str | None) -> Guards:
         at, view = await self.permissions.barrier.cross([asker.tenant]), self.permissions.barrier.view
         keys = [document_key(asker.tenant, document) for document in documents]
-        manifests = await self.live.corpus.indexes.manifests.get(keys)
+        manifests = await self.live.indexes.manifests.get(keys)
         owns = await background.run(
             lambda: [OwnPermissions.of(view, asker.tenant, each, at) for each in background.paced(documents)]
         )

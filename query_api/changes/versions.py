@@ -38,7 +38,7 @@ class VersionAssigner:
             {(events[at].tenant, events[at].document) for at in missing if events[at].op != "upsert"}
         )
         known, manifests = await asyncio.gather(
-            self.stores.receipts.get(wanted), self.live.corpus.indexes.manifests.get(wanted)
+            self.stores.receipts.get(wanted), self.live.indexes.manifests.get(wanted)
         )
         for event in unseen:
             key = event.revision().key

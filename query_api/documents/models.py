@@ -4,9 +4,27 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
 
+from query_api.candidates import PermittedDocument
 from query_api.query.models import QueryText, ScopedRequest
-from schemas.model.index import Manifest
 from schemas.model.text import Definition, Section
+from schemas.names import Id, Tenant
+
+
+class DocumentRequest(BaseModel):
+    document: Id
+    version: int | None = Field(None, description="A 409 unless this is the current one.")
+    tenant: Tenant | None = Field(None, description="The citation's. Yours comes first, then `public`.")
+
+
+class TextRequest(DocumentRequest):
+    clause: str | None = Field(None, max_length=100, description="Such as 8.1(a) or Article 33.")
+    start: int | None = Field(None, ge=0)
+    end: int | None = Field(None, ge=0)
+    most: int = Field(20_000, ge=1, description="The most characters to return.")
+
+
+class DefinitionRequest(DocumentRequest):
+    term: str = Field(min_length=1, max_length=200)
 
 
 class DocumentCard(BaseModel):
@@ -22,11 +40,11 @@ class DocumentCard(BaseModel):
     summary: str
 
     @classmethod
-    def of(cls, manifest: Manifest, matter: str | None, **more: object) -> Self:
-        revision, card = manifest.revision, manifest.card
+    def of(cls, document: PermittedDocument, **more: object) -> Self:
+        manifest, matter = document.manifest, document.matter
         return cls.model_validate(
-            {name: getattr(revision, name) for name in ("tenant", "document", "version")}
-            | {name: getattr(card, name) for name in ("parties", "kind", "summary")}
+            {name: getattr(manifest.revision, name) for name in ("tenant", "document", "version")}
+            | {name: getattr(manifest.card, name) for name in ("parties", "kind", "summary")}
             | {"title": manifest.title, "matter": matter, "date": manifest.date, "url": manifest.metadata.url}
             | more
         )

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import Body, Depends, FastAPI, Header, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
-from infra.live import QueryEmbedder
-from query_api.query.rank.step import CrossEncoder
+from infra.models.embedder import Embedder
+from query_api.query.rank.cross_encoder import CrossEncoder
 
 _IN_FLIGHT = Gauge("privity_reranks_in_flight", "Requests that the reranker is working on or has queued.")
 
@@ -16,7 +16,7 @@ Text = Annotated[str, Body()]
 
 
 def model_service(
-    embedder_with: Callable[[str], QueryEmbedder | None], reranker: CrossEncoder, key: str | None
+    embedder_with: Callable[[str], Embedder | None], reranker: CrossEncoder, key: str | None
 ) -> FastAPI:
     app = FastAPI(openapi_url=None)
 

@@ -7,8 +7,11 @@ from pydantic import BaseModel
 
 from query_api.http.askers import Anyone
 from query_api.http.streaming import event_stream
+from query_api.permitted_index import IndexGate
 from query_api.query.models import AskReply, AskRequest, QueryText, SearchReply, SearchRequest, Sentence
+from query_api.query.replies import final_reply
 from query_api.query.service import QueryService
+from query_api.query_log import QueryLog
 
 CacheControl = Annotated[str, Header(description="`no-cache` skips the caches.")]
 
@@ -27,36 +30,34 @@ class Me(BaseModel):
     permissions_offset: int
 
 
-def query_routes(service: QueryService) -> APIRouter:
+def query_routes(gate: IndexGate, query_log: QueryLog, service: QueryService) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["queries"])
 
     @router.post("/search")
     async def search(asker: Anyone, request: SearchRequest, cache_control: CacheControl = "") -> SearchReply:
         """The best passages of the documents that you may read."""
-        return await service.search(asker, request, _is_fresh(cache_control))
+        return await service.search(asker, request, _allows_cache(cache_control))
 
     @router.post("/ask", response_model=AskReply, responses={200: {"content": {"text/event-stream": {}}}})
     async def ask(
         asker: Anyone, request: AskRequest, cache_control: CacheControl = ""
     ) -> AskReply | Response:
         """A cited answer, or `not_found`."""
-        fresh = _is_fresh(cache_control)
+        events = await service.ask(asker, request, _allows_cache(cache_control))
         if request.stream:
-            return await event_stream(
-                service.answer(asker, request, fresh), {Sentence: "sentence", AskReply: "done"}
-            )
-        return await service.ask(asker, request, fresh)
+            return await event_stream(events, {Sentence: "sentence", AskReply: "done"})
+        return await final_reply(events)
 
     @router.post("/feedback", status_code=204)
     async def feedback(asker: Anyone, verdict: Feedback) -> None:
         """Marks the answer to one of your questions as right or wrong, for the sample that people review."""
         route = "marked right" if verdict.right else "marked wrong"
-        await service.query_log.record(await service.gate.clearance(asker), route, verdict.question, [])
+        await query_log.record((await gate.permitted_index(asker)).clearance, route, verdict.question, [])
 
     @router.get("/me")
     async def me(asker: Anyone) -> Me:
         """Who the token says you are, and your groups by the permission log."""
-        clearance = await service.gate.clearance(asker)
+        clearance = (await gate.permitted_index(asker)).clearance
         return Me(
             user=asker.user,
             tenant=asker.tenant,
@@ -71,5 +72,5 @@ def query_routes(service: QueryService) -> APIRouter:
     return router
 
 
-def _is_fresh(cache_control: str) -> bool:
-    return any(word in cache_control.lower() for word in ("no-cache", "no-store"))
+def _allows_cache(cache_control: str) -> bool:
+    return not any(word in cache_control.lower() for word in ("no-cache", "no-store"))

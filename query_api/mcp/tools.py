@@ -10,8 +10,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from query_api.filters import Filters
 from query_api.mcp.token_budget import BYTES_A_TOKEN, Json, compact, fit_reply, pick, shortened
-from query_api.query.models import Filters
 from schemas.model.access import Scope
 
 _INSTRUCTIONS = """A firm's legal documents, as far as your user may read them. To reach a clause: find_documents

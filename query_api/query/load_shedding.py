@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from prometheus_client import Gauge
 
 from infra.background import foreground
+from query_api.degradation import DegradedPart
 from query_api.errors import OverloadError
-from query_api.query.models import DegradedPart
 
 _IN_PROGRESS = Gauge("privity_queries_in_progress", "Queries that are being searched for or ranked.")
 
@@ -17,11 +17,11 @@ class LoadShedder:
         self._most, self._now = most, 0
 
     @contextmanager
-    def query(self, degraded: set[DegradedPart]) -> Iterator[None]:
+    def admit(self, degraded: set[DegradedPart], reranks: bool = True) -> Iterator[None]:
         """Adds to `degraded` what this query must do without."""
         if self._now >= self._most:
             raise OverloadError("This replica is overloaded. Try again in a moment.", 1)
-        if self._now >= self._most // 8:
+        if reranks and self._now >= self._most // 8:
             degraded.add("reranker")
         if self._now >= self._most // 4:
             degraded.add("vectors")

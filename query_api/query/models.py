@@ -1,43 +1,22 @@
 """What askers send, and what they get back."""
 
-import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
+from query_api.degradation import DegradedPart
+from query_api.filters import Filters
 from schemas.model.access import DEFAULT_SCOPES, Scope
 from schemas.model.citations import Citation, Passage
-from schemas.names import Id
 
 MAX_QUERY_CHARACTERS = 4000
 
-DegradedPart = Literal["vectors", "reranker", "llm"]
 QueryText = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
 ]
-Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
 
 
-class _Request(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Filters(_Request):
-    """All that are given must hold. Within a list any entry will do, so an empty list matches nothing."""
-
-    documents: Ids | None = None
-    exclude_documents: Ids | None = None
-    matters: Ids | None = None
-    collections: Ids | None = None
-    sources: Ids | None = None
-    tags: Ids | None = None
-    after: datetime.date | datetime.datetime | None = Field(None, description="Dated on this day or later.")
-    before: datetime.date | datetime.datetime | None = Field(
-        None, description="Dated on this day or earlier."
-    )
-
-
-class ScopedRequest(_Request):
+class ScopedRequest(BaseModel, frozen=True, extra="forbid"):
     scopes: frozenset[Scope] = DEFAULT_SCOPES
     filters: Filters = Filters()
     interpret: bool = Field(

@@ -3,20 +3,23 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import BaseModel, Field
 
 from infra import background
 from infra.signing import Signer
-from query_api.documents.browsing import listed
+from query_api.candidates import PermittedDocument
 from query_api.errors import RefusalError
-from query_api.query.models import AskRequest, Filters, QueryText, ScopedRequest
+from query_api.filters import Filters
+from query_api.permitted_index import IndexGate
+from query_api.query.models import AskRequest, QueryText, ScopedRequest
+from query_api.query.replies import final_reply
 from query_api.query.service import QueryService
-from query_api.query_log import shown_spans
+from query_api.query_log import QueryLog, shown_spans
 from query_api.review.table import MAX_DOCUMENTS, MAX_QUESTIONS, Cell, Review, ReviewRow, as_workbook
 from schemas.events.internal import Shown
-from schemas.model.access import DEFAULT_SCOPES, WITH_PUBLIC, Asker
-from schemas.names import document_key
+from schemas.model.access import DEFAULT_SCOPES, WITH_PUBLIC, Asker, Scope
 
 
 class ReviewRequest(ScopedRequest):
@@ -30,70 +33,66 @@ class Progress(BaseModel):
 
 @dataclass(frozen=True)
 class ReviewService:
-    service: QueryService
+    gate: IndexGate
+    queries: QueryService
+    query_log: QueryLog
     signer: Signer
 
     async def rows(self, asker: Asker, request: ReviewRequest) -> AsyncGenerator[Progress | ReviewRow]:
-        service = self.service
-        cards, more = await listed(await service.cleared(asker, request), MAX_DOCUMENTS, None)
+        index = await self.gate.permitted_index(asker, request.scopes, request.filters)
+        documents, more = await index.list_documents(MAX_DOCUMENTS)
         if more:
             raise RefusalError(
                 f"A review covers at most {MAX_DOCUMENTS:,} documents. Narrow it by matter or tag."
             )
-        yield Progress(done=0, total=len(cards))
-        for done, card in enumerate(sorted(cards, key=lambda card: card.document), 1):
-            only, cells = Filters(documents=(card.document,)), []
-            scopes = request.scopes - {"public"} if card.tenant == asker.tenant else frozenset({"public"})
-            for question in request.questions:
-                asked = {
-                    "question": question,
-                    "filters": only,
-                    "scopes": scopes,
-                    "interpret": request.interpret,
-                }
-                reply = await service.ask(asker, AskRequest.model_validate(asked), fresh=True, record=False)
-                cells.append(Cell.model_validate(reply, from_attributes=True))
+        yield Progress(done=0, total=len(documents))
+        for done, document in enumerate(sorted(documents, key=lambda each: each.revision.document), 1):
+            row = await self._row(asker, request, document)
             # A long review outlasts its first clearance, and even a title is a disclosure.
-            clearance = await service.gate.clearance(asker, request.scopes)
-            if service.gate.admitted(clearance, [(card.tenant, card.document)]):
-                row = ReviewRow(
-                    **card.model_dump(include={"tenant", "document", "version", "title"}), cells=cells
-                )
-                answers = zip(request.questions, cells, strict=True)
+            index = await self.gate.permitted_index(asker, request.scopes)
+            if index.may_read([row.address]):
+                record = partial(self.query_log.record, index.clearance)
+                answers = zip(request.questions, row.cells, strict=True)
                 await asyncio.gather(
-                    *(
-                        service.query_log.record(clearance, "ask", text, shown_spans(cell.citations))
-                        for text, cell in answers
-                    ),
-                    service.query_log.record(clearance, "review", None, [_title_of(row)]),
+                    *(record("ask", question, shown_spans(cell.citations)) for question, cell in answers),
+                    record("review", None, [Shown.of(row)]),
                 )
                 row.seal = self.signer.sign(*_sealed(asker, request.questions, row))
                 yield row
-            yield Progress(done=done, total=len(cards))
+            yield Progress(done=done, total=len(documents))
 
     async def workbook(self, asker: Asker, review: Review) -> tuple[bytes, int]:
         """Returns an Excel file of the rows that the asker may still read, and how many others it left out."""
-        service = self.service
         rows = await background.run(lambda: self._genuine(asker, review))
         scopes = WITH_PUBLIC if any(row.tenant != asker.tenant for row in rows) else DEFAULT_SCOPES
-        clearance = await service.gate.clearance(asker, scopes)
-        readable = service.gate.admitted(clearance, [(row.tenant, row.document) for row in rows])
-        manifests = await service.live.corpus.indexes.manifests.get(document_key(*each) for each in readable)
+        index = await self.gate.permitted_index(asker, scopes)
+        found = await index.documents(row.address for row in rows)
         kept = [
-            row
-            for row in rows
-            if (manifest := manifests.get(document_key(row.tenant, row.document)))
-            and manifest.card
-            and manifest.purged_through < row.version
+            r for r in rows if r.address in found and found[r.address].manifest.purged_through < r.version
         ]
         content = await background.run(lambda: as_workbook(review.model_copy(update={"rows": kept})))
         shown = [
             each
             for row in kept
-            for each in (_title_of(row), *shown_spans(c for cell in row.cells for c in cell.citations))
+            for each in (Shown.of(row), *shown_spans(c for cell in row.cells for c in cell.citations))
         ]
-        await service.query_log.record(clearance, "export", None, shown)
+        await self.query_log.record(index.clearance, "export", None, shown)
         return content, len(rows) - len(kept)
+
+    async def _row(self, asker: Asker, request: ReviewRequest, document: PermittedDocument) -> ReviewRow:
+        (tenant, name), cells = document.revision.address, []
+        scopes = request.scopes - {"public"} if tenant == asker.tenant else frozenset[Scope]({"public"})
+        for question in request.questions:
+            asked = AskRequest(
+                question=question,
+                filters=Filters(documents=(name,)),
+                scopes=scopes,
+                interpret=request.interpret,
+            )
+            reply = await final_reply(await self.queries.ask(asker, asked, use_cache=False, record=False))
+            cells.append(Cell.model_validate(reply, from_attributes=True))
+        version, title = document.revision.version, document.manifest.title
+        return ReviewRow(tenant=tenant, document=name, version=version, title=title, cells=cells)
 
     def _genuine(self, asker: Asker, review: Review) -> list[ReviewRow]:
         for at, row in background.paced(enumerate(review.rows)):
@@ -102,7 +101,7 @@ class ReviewService:
                     f"rows.{at} is not a row that a review of these questions sent you. Send each row as it came, "
                     "or run the review again."
                 )
-        return list({(row.tenant, row.document): row for row in review.rows}.values())
+        return list({row.address: row for row in review.rows}.values())
 
 
 def _sealed(asker: Asker, questions: Sequence[str], row: ReviewRow) -> list[str]:
@@ -111,7 +110,3 @@ def _sealed(asker: Asker, questions: Sequence[str], row: ReviewRow) -> list[str]
         exclude={"seal": True, "cells": {"__all__": {"citations": {"__all__": {"score"}}}}}
     )
     return ["review row", asker.tenant, asker.user, content, *questions]
-
-
-def _title_of(row: ReviewRow) -> Shown:
-    return Shown(tenant=row.tenant, document=row.document, version=row.version, start=0, end=0)

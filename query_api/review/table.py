@@ -7,8 +7,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from infra.background import paced
-from query_api.query.models import DegradedPart, QueryText
+from query_api.degradation import DegradedPart
+from query_api.query.models import QueryText
 from schemas.model.citations import Citation
+from schemas.names import Address
 
 MAX_DOCUMENTS, MAX_QUESTIONS = 5000, 25
 _LONGEST_CELL = 32_000
@@ -30,6 +32,10 @@ class ReviewRow(BaseModel):
     seal: str = Field(
         "", description="Shows that the server made this row, for this asker and these questions."
     )
+
+    @property
+    def address(self) -> Address:
+        return self.tenant, self.document
 
 
 class Review(BaseModel):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from schemas.names import DEFAULT_TENANT, Id, Tenant, canonical_user, digest, document_key
+from schemas.names import DEFAULT_TENANT, Address, Id, Tenant, canonical_user, digest, document_key
 from schemas.times import parse_time
 
 MAX_TAGS, MAX_FORMER_IDS = 64, 1000
@@ -48,6 +48,10 @@ class Revision:
     @property
     def key(self) -> str:
         return document_key(self.tenant, self.document)
+
+    @property
+    def address(self) -> Address:
+        return self.tenant, self.document
 
     @property
     def order(self) -> str:

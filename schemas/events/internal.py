@@ -1,6 +1,6 @@
 """The messages that Privity writes for itself. Each mirrors the Avro schema of the same name."""
 
-from typing import Literal
+from typing import Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
@@ -64,6 +64,15 @@ def dead_letter_id(topic: str, partition: int, offset: int) -> str:
     return f"{topic}:{partition}:{offset}"
 
 
+class _DocumentVersion(Protocol):
+    @property
+    def tenant(self) -> str: ...
+    @property
+    def document(self) -> str: ...
+    @property
+    def version(self) -> int: ...
+
+
 class Shown(_Frozen):
     tenant: str
     document: str
@@ -72,9 +81,10 @@ class Shown(_Frozen):
     end: int
 
     @classmethod
-    def of(cls, revision: Revision, start: int, end: int) -> "Shown":
+    def of(cls, source: _DocumentVersion, start: int = 0, end: int = 0) -> "Shown":
+        """Returns a span of a revision, a citation or a row. An empty one discloses only its id or its card."""
         return cls(
-            tenant=revision.tenant, document=revision.document, version=revision.version, start=start, end=end
+            tenant=source.tenant, document=source.document, version=source.version, start=start, end=end
         )
 
 

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from schemas.names import Address
+
 
 class Citation(BaseModel):
     """A span of one version of a document. `text` equals that version's `text[start:end]`."""
@@ -22,6 +24,10 @@ class Citation(BaseModel):
     end: int
     text: str
     score: float
+
+    @property
+    def address(self) -> Address:
+        return self.tenant, self.document
 
 
 class DefinitionCitation(Citation):

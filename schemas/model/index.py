@@ -13,6 +13,8 @@ from schemas.names import hash63
 from schemas.times import day_ordinal
 
 Facet = Literal["collection", "source", "tag", "owner"]
+# Counting the documents with a word stops here, since a word that common names nothing.
+MAX_COUNTED = 1000
 
 
 def facet_hash(tenant: str, facet: Facet, value: str) -> int:
@@ -53,19 +55,44 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
-    """What a keyword search looks for."""
+class KeywordWeights:
+    """Says what each kind of match is worth, where one of a keyword in the text is worth 1."""
 
-    words: str
-    # The same, less those of grammar.
+    word_pairs: float
+    headings: float
+    # A chunk scores its best synonym in full, and this share of each other.
+    further_synonyms: float
+
+
+@dataclass(frozen=True, slots=True)
+class QueryTerms:
+    """Says what a search looks for."""
+
+    text: str
+    # The text without its stop words.
     keywords: str
-    # The search is inside chosen documents, where a heading tells more.
-    inside: bool = False
+    weights: KeywordWeights
     # Other words that contracts use for the same thing.
     synonyms: tuple[str, ...] = ()
+    # A chunk that has one of these three is an exact hit.
     phrases: tuple[str, ...] = ()
     clauses: tuple[str, ...] = ()
     defined_terms: tuple[str, ...] = ()
+
+    @property
+    def for_models(self) -> str:
+        """Returns the text with some synonyms, since a model knows terms of art no better than BM25 does."""
+        return f"{self.text} ({', '.join(self.synonyms[:4])})" if self.synonyms else self.text
+
+
+@dataclass(frozen=True, slots=True)
+class WordUsage:
+    """Counts the documents that use a word, up to `MAX_COUNTED`."""
+
+    documents: int = 0
+    as_name: int = 0
+    # Of those that write it as a proper name, the ones that have it in a party's.
+    as_party: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,7 +73,7 @@ def settings():
 def routes():
     part = MagicMock()
     routers = [
-        query_routes(part),
+        query_routes(part, part, part),
         document_routes(part, part, part),
         change_routes(part, part, part, part),
         audit_routes(part),

@@ -19,7 +19,7 @@ class CitedText:
     def text(self) -> str:
         return "\n".join(sentence.text for sentence in self.sentences)
 
-    async def again(self) -> AsyncGenerator[Sentence]:
+    async def replay(self) -> AsyncGenerator[Sentence]:
         for sentence in self.sentences:
             yield sentence
 

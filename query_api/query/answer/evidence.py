@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from more_itertools import map_reduce
+
 from processors.text.language.words import words_of
 from query_api.candidates import Candidate
-from query_api.query.answer.relevance import answering
+from query_api.permitted_index import PermittedIndex
+from query_api.query.answer.relevance import worth_quoting
 from query_api.query.parse.words import STOP_WORDS, split_words
-from query_api.query.resolve.documents import Focus
-from schemas.model.index import ChunkKey, Wording
-from schemas.names import Address
+from query_api.query.rank.ranker import Ranking
+from query_api.query.resolve.documents import ResolvedDocuments
+from schemas.model.index import QueryTerms
 
 _MOST_DOCUMENTS = 6
 
@@ -17,76 +20,63 @@ Groups = list[list[Candidate]]
 
 
 @dataclass(frozen=True)
-class Grounds:
-    focus: Focus
-    wording: Wording
-    # The passages of each document that gets a quotation, the best first.
+class Evidence:
+    documents: ResolvedDocuments
+    terms: QueryTerms
+    # The passages of each document that gets a quotation, the best first. With none, the answer is `not_found`.
     groups: Groups
     notes: list[str]
-    # Those that the asker wanted to see beside the answer.
-    considered: Sequence[Candidate] = ()
+    # The candidates that the asker wanted to see beside the answer.
+    considered: Sequence[Candidate]
 
     @property
-    def addresses(self) -> set[Address]:
-        return {each.address for group in (*self.groups, self.considered) for each in group}
-
-    @property
-    def sources(self) -> list[ChunkKey]:
-        return [
-            *self.focus.sources,
-            *(each.key for group in (*self.groups, self.considered) for each in group),
-        ]
+    def candidates(self) -> list[Candidate]:
+        return [each for group in (*self.groups, self.considered) for each in group]
 
 
-def grounds(
-    focus: Focus, wording: Wording, candidates: Sequence[Candidate], across: bool, filtered: bool
-) -> Grounds:
+def select_evidence(ranking: Ranking, index: PermittedIndex, considered: int) -> Evidence:
+    documents, terms, candidates = ranking.documents, ranking.terms, ranking.candidates
+    filtered = index.filters.documents is not None
+    if documents.is_fallback:
+        # The subject may have changed to a policy or a law. Another contract would be a look-alike.
+        candidates = [each for each in candidates if not each.document.is_contract]
     groups, notes = (
-        _in_named(focus, wording, candidates)
-        if focus.found
-        else _anywhere(focus, wording, candidates, across, filtered)
+        _in_named(ranking)
+        if documents.found
+        else _anywhere(documents, worth_quoting(terms, candidates, filtered))
     )
-    narrowed = ["The filter on documents may be leaving it out."] if filtered and focus.missing else []
-    return Grounds(focus, wording, groups, focus.notes + narrowed + notes)
+    narrowed = ["The filter on documents may be leaving it out."] if filtered and documents.missing else []
+    return Evidence(documents, terms, groups, documents.notes + narrowed + notes, candidates[:considered])
 
 
-def _in_named(focus: Focus, wording: Wording, candidates: Sequence[Candidate]) -> tuple[Groups, list[str]]:
-    groups: Groups = []
-    notes = []
-    for place in focus.found:
-        keys = set(place.keys)
-        inside = [each for each in candidates if each.key.document_key in keys]
-        found = _by_document(answering(wording, inside, inside=True))[
-            : max(_MOST_DOCUMENTS // len(focus.found), 1)
+def _in_named(ranking: Ranking) -> tuple[Groups, list[str]]:
+    groups, notes, names = Groups(), list[str](), ranking.documents.found
+    for each in names:
+        inside = [c for c in ranking.candidates if c.document.revision.address in each.addresses]
+        found = _by_document(worth_quoting(ranking.terms, inside, True))[
+            : max(_MOST_DOCUMENTS // len(names), 1)
         ]
         groups += found
         if not found:
-            notes.append(
-                f"Nothing in “{place.said}” seems to answer this. Search it before you rely on that."
-            )
-        elif 0 < len(found) < len(keys):
-            notes.append(f"{len(keys)} documents match “{place.said}”, and this answer covers {len(found)}.")
+            notes.append(f"Nothing in “{each.name}” seems to answer this. Search it before you rely on that.")
+        elif len(found) < (count := len(set(each.addresses))):
+            notes.append(f"{count} documents match “{each.name}”, and this answer covers {len(found)}.")
     return groups, notes
 
 
-def _anywhere(
-    focus: Focus, wording: Wording, candidates: Sequence[Candidate], across: bool, filtered: bool
-) -> tuple[Groups, list[str]]:
-    relevant = answering(wording, candidates, inside=filtered)
-    for place in focus.missing:
+def _anywhere(documents: ResolvedDocuments, relevant: list[Candidate]) -> tuple[Groups, list[str]]:
+    for missing in documents.missing:
         # It may be no document's name after all, but a thing that rules speak of, such as "the Client Agreement".
-        said = f" {' '.join(word.key for word in split_words(place.said) if word.has_content)} "
-        relevant = [each for each in relevant if said in _content(each.in_context)]
-    groups = _by_document(relevant)
-    if across and groups:
-        groups = groups[:_MOST_DOCUMENTS]
+        name = f" {' '.join(word.key for word in split_words(missing.name) if word.has_content)} "
+        relevant = [each for each in relevant if name in _content(each.in_context)]
+    if not (groups := _by_document(relevant)[:_MOST_DOCUMENTS]):
+        return [], []
+    if documents.across:
         return groups, [
             f"This covers the {len(groups)} closest documents only. A review asks each of them all."
         ]
-    others = relevant and (len(groups) > 1 or relevant[0].copies)
-    return [relevant] if relevant else [], [
-        "Other documents speak of this too. Name one to ask only that."
-    ] if others else []
+    has_others = len(groups) > 1 or relevant[0].copies
+    return [relevant], ["Other documents speak of this too. Name one to ask only that."] if has_others else []
 
 
 def _content(text: str) -> str:
@@ -94,7 +84,4 @@ def _content(text: str) -> str:
 
 
 def _by_document(candidates: Sequence[Candidate]) -> Groups:
-    groups: dict[str, list[Candidate]] = {}
-    for candidate in candidates:
-        groups.setdefault(candidate.key.document_key, []).append(candidate)
-    return list(groups.values())
+    return list(map_reduce(candidates, lambda each: each.key.document_key).values())

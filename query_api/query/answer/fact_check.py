@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from processors.text.language.words import words_of
+from processors.text.language.words import singular, stem, words_of
 from query_api.query.answer.cited_text import CITATION_MARKER
 from query_api.query.parse.words import split_words
 from schemas.model.citations import Citation
@@ -23,24 +23,9 @@ _MEASURES = """hundred thousand million billion half double twice triple hour da
     january february march april june july august september october november december fortnight quarter dozen
     first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth fifteenth twentieth thirtieth"""
 _MEASURE_WORDS = frozenset(_MEASURES.split())
-_OPENERS = frozenset(
-    (
-        "yes",
-        "however",
-        "clause",
-        "section",
-        "article",
-        "neither",
-        "otherwise",
-        "additionally",
-        "unless",
-        "except",
-        "generally",
-        "therefore",
-        "specifically",
-        "furthermore",
-    )
-)
+_OPENING = """yes however clause section article neither otherwise additionally unless except generally therefore
+    specifically furthermore"""
+_OPENERS = frozenset(_OPENING.split())
 
 
 def find_fault(sentence: str, supplied: Sequence[Citation]) -> str | None:
@@ -65,7 +50,7 @@ def find_fault(sentence: str, supplied: Sequence[Citation]) -> str | None:
     if not _quantities(claim) <= _quantities(text):
         return "number"
     # Any word opens a sentence with a capital, so there a form of one of the source's words will do.
-    stems = {word[:4] for word in source}
+    stems = {stem(word, 4) for word in source}
     names = {
         word.key
         for word in split_words(claim)
@@ -74,10 +59,10 @@ def find_fault(sentence: str, supplied: Sequence[Citation]) -> str | None:
             word.text[0].isupper()
             and word.has_content
             and word.key not in _OPENERS
-            and word.key[:4] not in stems
+            and stem(word.key, 4) not in stems
         )
     }
-    if not {name.removesuffix("s") for name in names} <= {word.removesuffix("s") for word in source} | {"i"}:
+    if not set(map(singular, names)) <= {"i", *map(singular, source)}:
         return "name"
     return "address" if any(address not in text for address in _ADDRESS.findall(claim)) else None
 
@@ -98,4 +83,4 @@ def _quantities(text: str) -> set[str]:
         if word in _VALUES and not (before >= 20 and 0 < _VALUES[word] < 10):
             found.add(str(_VALUES[word] + (after if _VALUES[word] >= 20 and after < 10 else 0)))
     signs = _SIGNS.findall(re.sub(r"(?i)per ?cent", "%", text))
-    return found | set(signs) | ({word.removesuffix("s") for word in said} & _MEASURE_WORDS)
+    return found | set(signs) | (set(map(singular, said)) & _MEASURE_WORDS)

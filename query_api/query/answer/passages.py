@@ -1,37 +1,37 @@
-"""Candidates as passages, each with the definitions of the terms that it uses."""
+"""Makes a search's passages from the ranking, each with the definitions of the terms that it uses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from infra.stores import Indexes
 from query_api.candidates import Candidate
+from query_api.permitted_index import PermittedIndex
+from query_api.query.rank.ranker import Ranking
 from schemas.model.citations import Copy, DefinitionCitation, Passage
-from schemas.model.index import ChunkKey, StoredChunk
+from schemas.model.index import ChunkKey
 
 
-async def passages(indexes: Indexes, candidates: Sequence[Candidate]) -> list[Passage]:
-    # A definition lies in the passage's own revision, which has passed the gate.
-    defining = await indexes.keywords.read(
-        {replace(each.key, ordinal=term.ordinal) for each in candidates for term in each.chunk.uses}
+async def as_passages(ranking: Ranking, index: PermittedIndex) -> list[Passage]:
+    defining = await index.other_chunks(
+        (each, term.ordinal) for each in ranking.candidates for term in each.chunk.uses
     )
     return [
         Passage(
-            **each.source(),
+            **each.citation_fields(),
             **each.chunk.model_dump(include={"clause", "page", "start", "end", "text", "headings"}),
-            copies=tuple(Copy.model_validate(copy.whole(), from_attributes=True) for copy in each.copies),
-            definitions=_definitions(each, defining),
+            copies=tuple(
+                Copy.model_validate(copy.cite_whole(), from_attributes=True) for copy in each.copies
+            ),
+            definitions=tuple(_definitions(each, defining)),
         )
-        for each in candidates
+        for each in ranking.candidates
     ]
 
 
-def _definitions(
-    candidate: Candidate, defining: dict[ChunkKey, StoredChunk]
-) -> tuple[DefinitionCitation, ...]:
-    cited = []
+def _definitions(candidate: Candidate, defining: dict[ChunkKey, Candidate]) -> Iterator[DefinitionCitation]:
     for term in candidate.chunk.uses:
-        key = replace(candidate.key, ordinal=term.ordinal)
-        if key in defining:
-            citation = replace(candidate, key=key, chunk=defining[key]).cite(term.start, term.end)
-            cited.append(DefinitionCitation(**dict(citation) | {"clause": term.clause}, term=term.term))
-    return tuple(cited)
+        if found := defining.get(replace(candidate.key, ordinal=term.ordinal)):
+            fields = dict(found.cite(term.start, term.end)) | {
+                "clause": term.clause,
+                "score": candidate.score,
+            }
+            yield DefinitionCitation(**fields, term=term.term)

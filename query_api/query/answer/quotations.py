@@ -1,9 +1,11 @@
 """Follows a statement into the neighbouring chunks, so that a quotation keeps its lead-in and its "unless"."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from infra.elasticsearch.keyword_index import KeywordIndex
+from more_itertools import first
+
 from query_api.candidates import Candidate
+from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.statements import Span, is_finished, qualifies, split_statements
 from schemas.model.citations import Citation
 
@@ -17,12 +19,10 @@ class Quotation:
     cut_short: bool
 
 
-async def completed(index: KeywordIndex, candidate: Candidate, span: Span) -> Quotation:
-    """The neighbours are of the same revision, which has passed the gate."""
-    around = _Neighbours(index, candidate)
-    pieces = [*await _before(around, candidate, span), _cited(candidate, span)]
+async def complete_quotation(index: PermittedIndex, candidate: Candidate, span: Span) -> Quotation:
+    pieces = [*await _before(index, candidate, span), _cited(candidate, span)]
     at = candidate
-    while span[1] == len(at.chunk.text) and (following := await around.chunk(at.key.ordinal + 1)):
+    while span[1] == len(at.chunk.text) and (following := await _chunk(index, at, at.key.ordinal + 1)):
         span = split_statements(following.chunk)[0]
         runs_on = not is_finished(at.chunk.text) and _joined(at, following)
         if not (
@@ -35,28 +35,22 @@ async def completed(index: KeywordIndex, candidate: Candidate, span: Span) -> Qu
     return Quotation(pieces, False)
 
 
-@dataclass(frozen=True)
-class _Neighbours:
-    index: KeywordIndex
-    candidate: Candidate
-
-    async def chunk(self, ordinal: int) -> Candidate | None:
-        if not 0 <= ordinal < self.candidate.manifest.chunks:
-            return None
-        key = replace(self.candidate.key, ordinal=ordinal)
-        found = await self.index.read([key])
-        return replace(self.candidate, key=key, chunk=found[key]) if found else None
+async def _chunk(index: PermittedIndex, beside: Candidate, ordinal: int) -> Candidate | None:
+    exists = 0 <= ordinal < beside.document.manifest.chunks
+    return first((await index.other_chunks([(beside, ordinal)])).values(), None) if exists else None
 
 
-async def _before(around: _Neighbours, at: Candidate, span: Span) -> list[Citation]:
+async def _before(index: PermittedIndex, at: Candidate, span: Span) -> list[Citation]:
     pieces: list[Citation] = []
     while len(pieces) < _MOST_CHUNKS:
         lead_in, opens_chunk = at.chunk.lead_in, span[0] <= split_statements(at.chunk)[0][0]
-        earlier = await around.chunk(at.key.ordinal - 1) if opens_chunk else None
+        earlier = await _chunk(index, at, at.key.ordinal - 1) if opens_chunk else None
         if earlier and _is_cut_mid_sentence(earlier, at):
             at, span = earlier, split_statements(earlier.chunk)[-1]
         elif (
-            lead_in and lead_in.ordinal < at.key.ordinal and (earlier := await around.chunk(lead_in.ordinal))
+            lead_in
+            and lead_in.ordinal < at.key.ordinal
+            and (earlier := await _chunk(index, at, lead_in.ordinal))
         ):
             start = lead_in.start - earlier.chunk.start
             at, span = earlier, (max(start, 0), min(start + len(lead_in.text), len(earlier.chunk.text)))

@@ -1,13 +1,12 @@
 """An answer made of the statements that decide the question, quoted whole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from query_api.candidates import Candidate
-from query_api.permitted_index import Search
-from query_api.query.answer.quotations import Quotation, completed
+from query_api.permitted_index import PermittedIndex
+from query_api.query.answer.quotations import Quotation, complete_quotation
 from query_api.query.answer.statements import Span, split_statements
-from query_api.query.rank.step import Reranking
+from query_api.query.rank.cross_encoder import CrossEncoderQueue
 from schemas.model.citations import Citation
 
 _PASSAGES_READ = 3
@@ -16,37 +15,34 @@ _MOST_QUOTES = 3
 _MARGIN = 2.5
 
 
-@dataclass(frozen=True)
-class Quoter:
-    reranking: Reranking
+async def choose_quotations(
+    index: PermittedIndex,
+    cross_encoder: CrossEncoderQueue,
+    question: str,
+    passages: Sequence[Candidate],
+    briefly: bool,
+) -> list[Quotation]:
+    """Returns those of the best passage first, and each passage's in the order in which they stand."""
+    exact = passages[0].exact
+    passages = _whole_clause(passages) if exact else passages[:_PASSAGES_READ]
+    options = [(each, span) for each in passages for span in split_statements(each.chunk)]
+    texts = [" ".join([*each.chunk.headings[-1:], each.chunk.text[slice(*span)]]) for each, span in options]
+    if not exact and (logits := await cross_encoder.logits(question, texts, index.degraded)):
+        chosen = _best(options, logits, 1 if briefly else _MOST_QUOTES)
+    else:
+        chosen = [each for each in options if exact or each[0] is passages[0]]
+    quotations: list[Quotation] = []
+    for passage, span in chosen:
+        quotation = await complete_quotation(index, passage, span)
+        if not any(_overlap(quotation, earlier) for earlier in quotations):
+            quotations.append(quotation)
+    return quotations
 
-    async def quotations(
-        self, search: Search, question: str, passages: Sequence[Candidate], briefly: bool
-    ) -> list[Quotation]:
-        """Those of the best passage come first, and each passage's in the order in which they stand."""
-        exact = passages[0].exact
-        passages = _whole_clause(passages) if exact else passages[:_PASSAGES_READ]
-        options = [(each, span) for each in passages for span in split_statements(each.chunk)]
-        texts = [
-            " ".join([*each.chunk.headings[-1:], each.chunk.text[slice(*span)]]) for each, span in options
-        ]
-        logits = None if exact else await self.reranking.relevance(search, question, texts)
-        chosen = (
-            _best(options, logits, 1 if briefly else _MOST_QUOTES)
-            if logits
-            else [each for each in options if exact or each[0] is passages[0]]
-        )
-        quotations: list[Quotation] = []
-        for passage, span in chosen:
-            quotation = await completed(search.corpus.indexes.keywords, passage, span)
-            if not any(_overlap(quotation, earlier) for earlier in quotations):
-                quotations.append(quotation)
-        return quotations
 
-    async def in_full(self, search: Search, passage: Candidate) -> list[Citation]:
-        """The whole passage, with what it needs from its neighbours."""
-        spans = split_statements(passage.chunk)
-        return (await completed(search.corpus.indexes.keywords, passage, (spans[0][0], spans[-1][1]))).pieces
+async def cite_in_full(index: PermittedIndex, passage: Candidate) -> list[Citation]:
+    """Returns the whole passage, with what it needs from its neighbours."""
+    spans = split_statements(passage.chunk)
+    return (await complete_quotation(index, passage, (spans[0][0], spans[-1][1]))).pieces
 
 
 def _whole_clause(passages: Sequence[Candidate]) -> list[Candidate]:

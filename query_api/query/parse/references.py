@@ -51,7 +51,7 @@ class DocumentReference:
         owner = max((at for at, word in enumerate(before) if word.key == "s" or word.quoted), default=-1)
         return kinds_of([word.key for word in before[owner + 1 :][-4:]])
 
-    def said(self, question: str) -> str:
+    def as_typed(self, question: str) -> str:
         first, last = self.words[self.words[0].key in _PLACING], self.words[-1]
         return question[first.start - first.quoted : last.end + last.quoted]
 

@@ -1,7 +1,6 @@
 """A question as words that keep their places."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -47,10 +46,6 @@ class Word:
         )
 
 
-def tidied(question: str) -> str:
-    return unicodedata.normalize("NFC", question)
-
-
 def split_words(question: str) -> list[Word]:
     quotes = [match.span() for match in _QUOTED.finditer(question)]
 
@@ -66,6 +61,10 @@ def split_words(question: str) -> list[Word]:
         text = match[0].lower() if shouted else match[0]
         found.append(Word(text, folded(text), *match.span(), part, opens, is_quoted(match.start())))
     return found
+
+
+def has_content(text: str) -> bool:
+    return any(word.has_content for word in split_words(text))
 
 
 def replace_words(question: str, changes: Iterable[tuple[Word, str]]) -> str:

@@ -1,17 +1,18 @@
 """Finds the documents that a question names, among those that the asker may read."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from infra.elasticsearch.cards import MAX_COUNTED, CardMatch, WordUsage
 from processors.text.cards.search_words import kinds_of
-from query_api.permitted_index import Search
+from query_api.candidates import CardMatch
+from query_api.permitted_index import PermittedIndex
+from query_api.query.parse.question import ParsedQuestion
 from query_api.query.parse.references import COLLECTIVE, GENERIC, PLURAL, DocumentReference
-from query_api.query.parse.typos import UNUSED
 from query_api.query.parse.words import Word
-from schemas.model.index import Manifest
+from query_api.query.resolve.documents import ResolvedName
+from schemas.model.index import MAX_COUNTED, WordUsage
 
 # What a word is worth in each field of a card, as a share of its rarity.
 _FIELDS = {"parties": 1.0, "file": 0.9, "title": 0.85, "proper": 0.6, "vocabulary": 0.15}
@@ -22,81 +23,67 @@ _MOST_WORDS = 60
 _TIE = 0.97
 _MOST_DOCUMENTS = 24
 _WIDELY_USED = 100
-_ROUNDS = 4
 # With no noun beside it, a word is a name when this share of the documents that use it have it as a party.
 _PARTY_SHARE = 0.3
 
 
 @dataclass(frozen=True)
-class Named:
-    """What one reference resolved to. With no documents, it names one that is missing or forbidden."""
+class NameMatcher:
+    question: ParsedQuestion
+    index: PermittedIndex
 
-    said: str
-    documents: list[Manifest] = field(default_factory=list)
-    # The words that did the naming, and so say nothing of the clause that is wanted.
-    words: list[Word] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Router:
-    search: Search
-    question: str
-    used: Mapping[str, WordUsage]
-    # The words of a sentence that does nothing but describe the document.
-    aside: Sequence[Word]
-
-    async def referred_to(self, reference: DocumentReference) -> list[Named]:
+    async def by_reference(self, reference: DocumentReference) -> list[ResolvedName]:
         """Empty when the reference turns out to be an ordinary phrase, such as "the client agreement"."""
         named = await self._resolve(reference, reference.names)
-        if len(reference.names) > 1 and reference.noun.key in PLURAL and not (named and named.documents):
+        if len(reference.names) > 1 and reference.noun.key in PLURAL and not (named and named.addresses):
             return [each for name in reference.names if (each := await self._resolve(reference, [name]))]
         return [named] if named else []
 
-    async def by_party(self, words: Sequence[Word]) -> list[Named]:
+    async def by_party(self) -> list[ResolvedName]:
         """For a question that only mentions a party, as in "What must Bosch return?"."""
-        left = [word for word in words if word.key not in GENERIC and self._is_party(word)]
+        left = [word for word in self.question.words if word.key not in GENERIC and self._is_party(word)]
         found = []
-        while left and (best := _tied(await self._fits(left, set()))):
+        while left and (best := _tied(await self._match_cards(left, set()))):
             matched = [word for word in left if ("parties", word.key) in best[0].found]
             if not matched or len(best) > _MOST_DOCUMENTS:
                 break
-            found.append(Named(" ".join(word.text for word in matched), self._manifests(best), matched))
+            found.append(_resolved(" ".join(word.text for word in matched), best, matched))
             left = [word for word in left if word not in matched]
         return found
 
-    async def closest(self, words: Sequence[Word]) -> list[CardMatch]:
+    async def closest(self) -> list[CardMatch]:
         """For someone who is looking for documents, and will choose among them."""
-        kinds = kinds_of([word.key for word in words])
-        fits = await self._fits(words, kinds)
+        words = [word for word in self.question.words if word.has_content]
+        cards = await self._match_cards(words, kinds_of([word.key for word in words]))
         names = [word for word in words if word.key not in GENERIC]
         return [
-            fit
-            for fit in fits
-            if fit.score > 0.3 * fits[0].score
-            and (not names or any(("vocabulary", w.key) in fit.found for w in names))
+            card
+            for card in cards
+            if card.score > 0.3 * cards[0].score
+            and (not names or any(("vocabulary", w.key) in card.found for w in names))
         ]
 
-    async def _resolve(self, reference: DocumentReference, names: list[list[Word]]) -> Named | None:
+    async def _resolve(self, reference: DocumentReference, names: list[list[Word]]) -> ResolvedName | None:
         words, kinds = [word for name in names for word in name], reference.kinds
         if not words:
             return None
-        hints = [word for word in (*reference.words, *self.aside) if word.has_content]
+        description = self.question.description if len(self.question.references) == 1 else ()
+        hints = [word for word in (*reference.words, *description) if word.has_content]
+        typed = reference.as_typed(self.question.text)
         if names != reference.names:
             hints = [word for word in hints if word.key in GENERIC]
-        said = reference.said(self.question)
-        if names != reference.names:
-            said = " ".join(word.text for word in (*words, reference.noun))
+            typed = " ".join(word.text for word in (*words, reference.noun))
         needed = [certain for name in names if (certain := self._certain(name, reference))]
         fitting = [
-            fit
-            for fit in await self._fits([*words, *hints], kinds)
-            if _is_of_kind(fit, kinds) and self._bears(fit, words, needed)
+            card
+            for card in await self._match_cards([*words, *hints], kinds)
+            if _is_of_kind(card, kinds) and self._is_about(card, words, needed)
         ]
         if not fitting:
             missing = needed and not reference.is_legislation
-            return Named(said, [], reference.words) if missing else None
+            return ResolvedName(typed, words=reference.words) if missing else None
         best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
-        titled = [fit for fit in fitting if all(("title", word.key) in fit.found for word in words)]
+        titled = [card for card in fitting if all(("title", word.key) in card.found for word in words)]
         if titled and not any(map(self._is_party, words)):
             # "The agency agreement" fits every one of that title equally, whatever their parties are called.
             best = titled
@@ -105,16 +92,16 @@ class Router:
         topical = [
             word for word in words if not (word.capital or word.quoted or _is_prominent(best[0], word))
         ]
-        return Named(said, self._manifests(best), [word for word in reference.words if word not in topical])
+        return _resolved(typed, best, [word for word in reference.words if word not in topical])
 
-    def _is_singled_out(self, fit: CardMatch, words: list[Word], reference: DocumentReference) -> bool:
+    def _is_singled_out(self, card: CardMatch, words: list[Word], reference: DocumentReference) -> bool:
         """False of "the AML rules", where hundreds of documents speak of AML and one happens to be titled so."""
         if reference.is_legislation and not all(
-            _is_prominent(fit, word, ("file", "title")) for word in words
+            _is_prominent(card, word, ("file", "title")) for word in words
         ):
             return False
-        as_party = not reference.is_legislation and any(("parties", word.key) in fit.found for word in words)
-        titled = reference.noun.key == "agreement" and ("title", f"{words[-1].key}agreement") in fit.found
+        as_party = not reference.is_legislation and any(("parties", word.key) in card.found for word in words)
+        titled = reference.noun.key == "agreement" and ("title", f"{words[-1].key}agreement") in card.found
         return as_party or titled or min(self._usage(word).documents for word in words) <= _WIDELY_USED
 
     def _certain(self, name: list[Word], reference: DocumentReference) -> list[Word]:
@@ -131,32 +118,35 @@ class Router:
             word for word in name if self._is_party(word) or word in reference.surely_a_name or word in unused
         ]
 
-    def _bears(self, fit: CardMatch, words: list[Word], needed: list[list[Word]]) -> bool:
+    def _is_about(self, card: CardMatch, words: list[Word], needed: list[list[Word]]) -> bool:
         """Whether the document has every name, and is about them rather than mentioning them."""
         for name in needed:
-            has = sum(self._rarity(word) for word in name if ("vocabulary", word.key) in fit.found)
+            has = sum(self._rarity(word) for word in name if ("vocabulary", word.key) in card.found)
             if has < 0.5 * sum(map(self._rarity, name)):
                 return False
         if not needed:
-            return all(_is_prominent(fit, word, ("parties", "file", "title")) for word in words[-2:]) or any(
-                _is_prominent(fit, word, ("parties",)) and ("proper", word.key) in fit.found for word in words
+            return all(_is_prominent(card, word, ("parties", "file", "title")) for word in words[-2:]) or any(
+                _is_prominent(card, word, ("parties",)) and ("proper", word.key) in card.found
+                for word in words
             )
         prominent = [
             name
             for name in needed
-            if sum(self._rarity(w) for w in name if _is_prominent(fit, w))
+            if sum(self._rarity(w) for w in name if _is_prominent(card, w))
             >= 0.6 * sum(map(self._rarity, name))
         ]
         if len(needed) > 1 and len(prominent) < 2:
             return False
         rarest = max(
-            self._rarity(word) for name in needed for word in name if ("vocabulary", word.key) in fit.found
+            self._rarity(word) for name in needed for word in name if ("vocabulary", word.key) in card.found
         )
         return any(
-            _is_prominent(fit, word) and self._rarity(word) > 0.7 * rarest for name in needed for word in name
+            _is_prominent(card, word) and self._rarity(word) > 0.7 * rarest
+            for name in needed
+            for word in name
         )
 
-    async def _fits(self, words: Sequence[Word], kinds: set[str]) -> list[CardMatch]:
+    async def _match_cards(self, words: Sequence[Word], kinds: set[str]) -> list[CardMatch]:
         words = sorted(set(words), key=lambda word: word.start)[:_MOST_WORDS]
         worth = {first.key + second.key: _PAIRS for first, second in pairwise(words)}
         for word in words:
@@ -166,22 +156,13 @@ class Router:
         worth["amendment"] = {"title": 3 * _TITLE_WORTH if "amendment" in worth else 0}
         for kind in kinds:
             worth[kind] = worth.get(kind, {}) | {"kinds": _KIND_WORTH}
-        screen, cards = self.search.screen, self.search.corpus.indexes.keywords.cards
-        for number in range(_ROUNDS):
-            fits = await cards.fits(
-                worth, screen.narrowed(self.search.where), (_MOST_DOCUMENTS + 1) * 3**number
-            )
-            if await screen.check(fit.key for fit in fits):
-                break
+        cards = await self.index.match_cards(worth, _MOST_DOCUMENTS + 1)
         if not worth["amendment"]["title"]:
-            fits = [
+            cards = [
                 replace(f, score=f.score * (_AMENDMENT if ("title", "amendment") in f.found else 1))
-                for f in fits
+                for f in cards
             ]
-        return sorted((fit for fit in fits if screen.passes(fit.key)), key=lambda fit: -fit.score)
-
-    def _manifests(self, fits: Sequence[CardMatch]) -> list[Manifest]:
-        return [self.search.screen.admitted[fit.key.document_key][0] for fit in fits]
+        return sorted(cards, key=lambda card: -card.score)
 
     def _is_party(self, word: Word) -> bool:
         usage = self._usage(word)
@@ -191,18 +172,22 @@ class Router:
         return math.log(1 + MAX_COUNTED / max(self._usage(word).documents, 1))
 
     def _usage(self, word: Word) -> WordUsage:
-        return self.used.get(word.key, UNUSED)
+        return self.question.word_usage.get(word.key, WordUsage())
 
 
-def _tied(fits: Sequence[CardMatch], share: float = _TIE) -> list[CardMatch]:
-    return [fit for fit in fits if fit.score >= share * fits[0].score]
+def _resolved(name: str, cards: Sequence[CardMatch], words: Sequence[Word]) -> ResolvedName:
+    return ResolvedName.of(name, [card.document.revision for card in cards], words)
+
+
+def _tied(cards: Sequence[CardMatch], share: float = _TIE) -> list[CardMatch]:
+    return [card for card in cards if card.score >= share * cards[0].score]
 
 
 def _is_prominent(
-    fit: CardMatch, word: Word, fields: Sequence[str] = ("parties", "file", "title", "proper")
+    card: CardMatch, word: Word, fields: Sequence[str] = ("parties", "file", "title", "proper")
 ) -> bool:
-    return any((name, word.key) in fit.found for name in fields)
+    return any((name, word.key) in card.found for name in fields)
 
 
-def _is_of_kind(fit: CardMatch, kinds: set[str]) -> bool:
-    return not kinds or not fit.kinds or not kinds.isdisjoint(fit.kinds)
+def _is_of_kind(card: CardMatch, kinds: set[str]) -> bool:
+    return not kinds or not card.kinds or not kinds.isdisjoint(card.kinds)

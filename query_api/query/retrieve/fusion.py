@@ -12,9 +12,8 @@ def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) ->
     """Each list's scores are stretched over 0 to 1, and `alpha` is the vectors' share of the sum."""
     fused: dict[ChunkKey, float] = defaultdict(float)
     for hits, share in ((by_keywords, 1 - alpha), (by_vectors, alpha)):
-        for key, score in dict(
-            zip((h.key for h in hits), min_max_scaled([h.score for h in hits]), strict=True)
-        ).items():
+        scaled = min_max_scaled([hit.score for hit in hits])
+        for key, score in dict(zip((hit.key for hit in hits), scaled, strict=True)).items():
             fused[key] += share * score
     exact = {hit.key for hit in by_keywords if hit.exact}
     merged = (Hit(key, score, key in exact) for key, score in fused.items())

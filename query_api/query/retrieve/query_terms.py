@@ -1,11 +1,16 @@
 """What a question asks for exactly: a clause by its number, a defined term, a quoted phrase."""
 
 import re
+from dataclasses import replace
 
 from processors.text.language.clause_keys import clause_key
 from query_api.query.parse.words import replace_words, split_words
 from query_api.query.retrieve.thesaurus import synonyms
-from schemas.model.index import Wording
+from schemas.model.index import KeywordWeights, QueryTerms
+
+_WEIGHTS = KeywordWeights(word_pairs=0.3, headings=0.15, further_synonyms=0.3)
+# Inside chosen documents, a heading tells more.
+_WEIGHTS_WITHIN = replace(_WEIGHTS, headings=0.6)
 
 _CLAUSE = re.compile(
     r"""(?:\b(?:article|art\.|section|sec\.|clause|cl\.|paragraph|para\.?|rule)\s*|§+\s*)
@@ -34,24 +39,27 @@ _MOST_EACH = 4
 _LOOK_UP_WORDS = 7
 
 
-def interpreted(topic: str, within_documents: bool) -> Wording:
-    said = split_words(topic)
-    short = sum(word.has_content for word in said) <= _LOOK_UP_WORDS
+def query_terms(topic: str, interpret: bool, within_documents: bool) -> QueryTerms:
+    if not interpret:
+        return QueryTerms(topic, topic, _WEIGHTS)
+    words = split_words(topic)
+    content = sum(word.has_content for word in words)
+    looks_up = within_documents or content <= _LOOK_UP_WORDS
     # "What" and "could" are rare in legal text, and so would weigh as much as the subject.
     keywords = replace_words(
-        topic, ((word, "") for word in said if not word.has_content and len(word.key) > 1)
+        topic, ((word, "") for word in words if not word.has_content and len(word.key) > 1)
     )
     terms = [match[str(match.lastgroup)] for match in _DEFINITION.finditer(topic)]
     clauses = [clause_key(match[str(match.lastgroup)]) for match in _CLAUSE.finditer(topic)]
     phrases = [phrase.strip() for phrase in _QUOTED.findall(topic) if phrase not in terms]
-    return Wording(
+    return QueryTerms(
         topic,
-        keywords if any(word.has_content for word in said) else topic,
-        within_documents,
+        keywords if content else topic,
+        _WEIGHTS_WITHIN if within_documents else _WEIGHTS,
         synonyms(topic),
         tuple(phrases[:_MOST_EACH]),
-        tuple(clauses[:_MOST_EACH]) if short or within_documents else (),
-        tuple(terms[:_MOST_EACH]) if short or within_documents else (),
+        tuple(clauses[:_MOST_EACH]) if looks_up else (),
+        tuple(terms[:_MOST_EACH]) if looks_up else (),
     )
 
 

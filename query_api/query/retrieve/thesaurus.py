@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from processors.text.language.words import words_of
+from processors.text.language.words import singular, words_of
 
 _MOST = 16
 
@@ -24,4 +24,4 @@ def _entries() -> list[tuple[list[str], list[str]]]:
 
 
 def _spaced(text: str) -> str:
-    return f" {' '.join(word.removesuffix('s') for word in words_of(text))} "
+    return f" {' '.join(map(singular, words_of(text)))} "

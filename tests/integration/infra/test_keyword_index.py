@@ -6,7 +6,7 @@ from privity.operations.rebuild.generations import wanted_generation
 from schemas.events.documents import Revision
 from schemas.model.access import AccessFields
 from schemas.model.conditions import ContainsAny
-from schemas.model.index import CardWords, LabelledRevision, Manifest, StoredChunk, Wording
+from schemas.model.index import CardWords, KeywordWeights, LabelledRevision, Manifest, QueryTerms, StoredChunk
 
 
 def test_optional_phrases_beside_a_filter_score_as_in_an_exhaustive_search(namespace):
@@ -27,18 +27,23 @@ def test_optional_phrases_beside_a_filter_score_as_in_an_exhaustive_search(names
     async def differing(connections):
         stores, generation = connections.stores, await wanted_generation(namespace.settings, None)
         await stores.create(generation, 1, 1)
-        lexical, found = stores.of(generation).keywords, []
-        await lexical.add([document(number) for number in range(4000)])
-        search = lexical._elastic.search
+        keywords, found = stores.of(generation).keywords, []
+        await keywords.add([document(number) for number in range(4000)])
+        search = keywords._elastic.search
         for _ in range(100):
-            wording = Wording(text := some(3), text, synonyms=tuple(some(2) for _ in range(4)))
+            terms = QueryTerms(
+                text := some(3),
+                text,
+                KeywordWeights(0.3, 0.15, 0.3),
+                synonyms=tuple(some(2) for _ in range(4)),
+            )
             where, scores = ContainsAny("allow", rng.sample(range(30), rng.choice([1, 3, 10]))), []
             for exhaustive in (False, True):
-                lexical._elastic.search = lambda index, body, every=exhaustive: search(
+                keywords._elastic.search = lambda index, body, every=exhaustive: search(
                     index, body | {"track_total_hits": every}
                 )
-                scores.append([round(hit.score, 3) for hit in await lexical.search(wording, where, 20)])
-            found += [wording] if scores[0] != scores[1] or not scores[0] else []
+                scores.append([round(hit.score, 3) for hit in await keywords.search(terms, where, 20)])
+            found += [terms] if scores[0] != scores[1] or not scores[0] else []
         return found
 
     assert namespace.operate(differing) == []

@@ -14,11 +14,11 @@ def test_queries_shed_the_reranker_then_vectors_and_then_are_refused():
     load, shed = LoadShedder(8), [set() for _ in range(8)]
     with ExitStack() as running:
         for degraded in shed:
-            running.enter_context(load.query(degraded))
-        with pytest.raises(OverloadError), load.query(set()):
+            running.enter_context(load.admit(degraded))
+        with pytest.raises(OverloadError), load.admit(set()):
             pass
     assert shed[:3] == [set(), {"reranker"}, {"reranker", "vectors"}]
-    with load.query(after := set()):
+    with load.admit(after := set()):
         assert not after
 
 

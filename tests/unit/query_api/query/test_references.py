@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from query_api.query.parse.references import find_references
 from query_api.query.parse.words import remove_words, split_words
-from query_api.query.retrieve.query_terms import interpreted
+from query_api.query.retrieve.query_terms import query_terms
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_kind_of_thing_is_no_reference(question):
     ],
 )
 def test_a_look_up_is_recognised(query, field, expected):
-    assert getattr(interpreted(query, False), field) == expected
+    assert getattr(query_terms(query, True, False), field) == expected
 
 
 PIECES = [

@@ -1,0 +1,70 @@
+"""Reads a question once: its words with their typos mended, and the phrases that point at documents."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from query_api.permitted_index import PermittedIndex
+from query_api.query.parse.references import DocumentReference, find_references
+from query_api.query.parse.typos import corrections
+from query_api.query.parse.words import QUESTION_WORDS, Word, replace_words, split_words
+from schemas.model.index import WordUsage
+
+_PLURAL = r"(?:agreements|contracts|ndas|deals|leases|licen[cs]es|policies|documents)"
+_ACROSS = re.compile(
+    rf"\b(?:(?:which|what|all|any of|across|how many|list)\b(?: [\w-]+){{0,3}} {_PLURAL}"
+    r"|(?:every|each|any) (?:contract|agreement|nda))\b",
+    re.IGNORECASE,
+)
+_EXCLUDING = re.compile(r"\b(?:other than|except|apart from|excluding|besides|but not)\s+$", re.IGNORECASE)
+_MOST_REFERENCES = 6
+
+
+@dataclass(frozen=True)
+class ParsedQuestion:
+    text: str
+    # False when the asker wants the text taken as typed. The other fields are then empty.
+    interpret: bool
+    words: Sequence[Word] = ()
+    references: Sequence[DocumentReference] = ()
+    # The words of a sentence that does nothing but describe the document.
+    description: Sequence[Word] = ()
+    # It asks about many documents at once, as "which contracts…" does.
+    across: bool = False
+    word_usage: Mapping[str, WordUsage] = field(default_factory=dict)
+
+    def excludes(self, reference: DocumentReference) -> bool:
+        """Returns whether the reference is to be left out, as in "other than the Bosch NDA"."""
+        return bool(_EXCLUDING.search(self.text, 0, reference.words[0].start))
+
+
+async def parse(text: str, index: PermittedIndex, interpret: bool = True) -> ParsedQuestion:
+    if not interpret:
+        return ParsedQuestion(text, interpret)
+    text, usage = await _mend_typos(unicodedata.normalize("NFC", text), index)
+    words = split_words(text)
+    references = list(find_references(text, words))[:_MOST_REFERENCES]
+    description, across = _description(words, references), bool(_ACROSS.search(text))
+    return ParsedQuestion(text, interpret, words, references, description, across, usage)
+
+
+async def _mend_typos(text: str, index: PermittedIndex) -> tuple[str, dict[str, WordUsage]]:
+    """Returns the mended text, and how the readable documents use its words."""
+    words = split_words(text)
+    referring = {word.key for each in find_references(text, words) for name in each.names for word in name}
+    names = referring | {word.key for word in words if word.capital and word.has_content}
+    usage = await index.word_usage(referring | {word.key for word in words if word.has_content}, names)
+    mended = await corrections(index, words, referring, usage)
+    changes = ((w, mended[w.key].title() if w.capital else mended[w.key]) for w in words if w.key in mended)
+    return replace_words(text, changes), usage
+
+
+def _description(words: list[Word], references: list[DocumentReference]) -> list[Word]:
+    """Returns the first sentence of "Take our NDA with Bosch, signed in May. How long does it last?"."""
+    if not references or (first := references[0]).noun.part == words[-1].part:
+        return []
+    sentence = [word for word in words if word.part == first.noun.part]
+    opening = sentence[: sentence.index(first.noun)]
+    lead = [word for word in opening if word.has_content and word not in first.words and not word.capital]
+    return [] if len(lead) > 2 or any(word.key in QUESTION_WORDS for word in opening) else sentence
