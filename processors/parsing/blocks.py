@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
 
-from processors.parsing.labels import LABEL, NUMBER
-from processors.parsing.writer import Writer, one_line
+from processors.parsing.builder import TextBuilder, one_line
+from processors.parsing.numbering import CLAUSE_NUMBER, LIST_LABEL
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,30 +29,30 @@ class Grid:
 Block = Paragraph | Grid
 Cell = list[Block]
 
-_LONGEST_HEADING = 160
-_SENTENCE = 80
-_LONGEST_CELL = 2000
+_MAX_HEADING_CHARS = 160
+_SENTENCE_CHARS = 80
+_MAX_CELL_CHARS = 2000
 _BARE_NUMBER = re.compile(r"\d{1,3}")
 
 
-def write_blocks(writer: Writer, blocks: Iterable[Block]) -> None:
+def add_blocks(builder: TextBuilder, blocks: Iterable[Block]) -> None:
     label = ""
     for block in _without_layout(blocks):
         if isinstance(block, Grid):
-            writer.paragraph(label)
-            writer.table(_table_rows(block))
+            builder.paragraph(label)
+            builder.table(_table_rows(block))
             label = ""
             continue
         text, label = f"{label} {block.text.strip()}", ""
         line = one_line(text)
-        if LABEL.fullmatch(line) and not line[:2].isalpha():
+        if LIST_LABEL.fullmatch(line) and not line[:2].isalpha():
             label = line
         # Legal templates number whole clauses with the heading styles.
-        elif block.heading_level and len(line) <= _LONGEST_HEADING and not _is_sentence(line):
-            writer.heading(line, block.heading_level)
+        elif block.heading_level and len(line) <= _MAX_HEADING_CHARS and not _is_sentence(line):
+            builder.heading(line, block.heading_level)
         else:
-            writer.paragraph(text)
-    writer.paragraph(label)
+            builder.paragraph(text)
+    builder.paragraph(label)
 
 
 def _is_sentence(line: str) -> bool:
@@ -81,7 +81,7 @@ def _without_layout(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _split_labels(row: list[Cell]) -> tuple[list[str], list[Cell]]:
     cells, labels = [cell for cell in row if cell], []
-    while len(cells) > 1 and (LABEL.fullmatch(text := _text(cells[0])) or _BARE_NUMBER.fullmatch(text)):
+    while len(cells) > 1 and (LIST_LABEL.fullmatch(text := _text(cells[0])) or _BARE_NUMBER.fullmatch(text)):
         labels.append(text)
         cells = cells[1:]
     return labels, cells
@@ -94,22 +94,26 @@ def _is_figures(rows: list[list[Cell]]) -> bool:
 def _is_prose(row: list[Cell]) -> bool:
     labels, cells = _split_labels(row)
     last = _text(cells[-1])
-    if len(cells) == 1 and labels and NUMBER.fullmatch(labels[-1]):
-        return len(last) > _SENTENCE or (not labels[-1].rstrip(".").isdigit() and len(last.split()) > 1)
-    if len(cells) <= 2 and NUMBER.match(last) and (len(cells) == 1 or len(last) > _SENTENCE):
+    if len(cells) == 1 and labels and CLAUSE_NUMBER.fullmatch(labels[-1]):
+        return len(last) > _SENTENCE_CHARS or (not labels[-1].rstrip(".").isdigit() and len(last.split()) > 1)
+    if len(cells) <= 2 and CLAUSE_NUMBER.match(last) and (len(cells) == 1 or len(last) > _SENTENCE_CHARS):
         return True
-    if len(cells) == 1 and len(last) > 3 * _SENTENCE:
+    if len(cells) == 1 and len(last) > 3 * _SENTENCE_CHARS:
         return True
     return any(
         any(isinstance(block, Grid) for block in cell)
-        or (len(cell) > 1 and len(_text(cell)) > _LONGEST_CELL)
+        or (len(cell) > 1 and len(_text(cell)) > _MAX_CELL_CHARS)
         or sum(_is_clause(block) for block in cell) > 1
         for cell in cells
     )
 
 
 def _is_clause(block: Block) -> bool:
-    return isinstance(block, Paragraph) and len(block.text) > _SENTENCE and bool(NUMBER.match(block.text))
+    return (
+        isinstance(block, Paragraph)
+        and len(block.text) > _SENTENCE_CHARS
+        and bool(CLAUSE_NUMBER.match(block.text))
+    )
 
 
 def _unwrapped(row: list[Cell]) -> list[Block]:

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from processors.parsing.blocks import Block, Cell, Grid, Paragraph, write_blocks
-from processors.parsing.labels import BULLET, PAGE_NUMBER, spell
-from processors.parsing.writer import Writer, one_line
+from processors.parsing.blocks import Block, Cell, Grid, Paragraph, add_blocks
+from processors.parsing.builder import TextBuilder, one_line
+from processors.parsing.numbering import BULLET, PAGE_NUMBER, format_counter
 from schemas.model.text import ParsedText
 
-_UNSHOWN = {"script", "style", "template", "noscript", "title", "svg", "iframe", "select", "nav", "ix:header"}
-_UNSHOWN |= {"del", "rt", "rp", "noframes"}
+_HIDDEN = {"script", "style", "template", "noscript", "title", "svg", "iframe", "select", "nav", "ix:header"}
+_HIDDEN |= {"del", "rt", "rp", "noframes"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {*_HEADINGS, "p", "div", "li", "ol", "ul", "dl", "dt", "dd", "pre", "blockquote", "hr", "center"}
 _BLOCKS |= {"section", "article", "aside", "header", "footer", "main", "address", "figure", "figcaption"}
@@ -24,17 +24,17 @@ _COUNTERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "up
 _COUNTERS |= {"lower-alpha": "lowerLetter", "lower-latin": "lowerLetter", "lower-roman": "lowerRoman"}
 _COUNTERS |= {"upper-alpha": "upperLetter", "upper-latin": "upperLetter", "upper-roman": "upperRoman"}
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_WIDEST_SPAN = 100
+_MAX_COLSPAN = 100
 
 
 def read_html(markup: str) -> ParsedText:
     tree = LexborHTMLParser(markup)
     _apply_hiding_rules(tree)
-    writer = Writer()
-    write_blocks(writer, _Flow().read(tree.body) if tree.body else [])
+    builder = TextBuilder()
+    add_blocks(builder, _BlockReader().read(tree.body) if tree.body else [])
     title = node.text() if (node := tree.css_first("head > title")) else ""
     # A title of one word is a file name or a form type, such as "EX-10.1".
-    return writer.finish(title if len(title.split()) > 1 else None)
+    return builder.build(title if len(title.split()) > 1 else None)
 
 
 def _apply_hiding_rules(tree: LexborHTMLParser) -> None:
@@ -52,10 +52,10 @@ def _apply_hiding_rules(tree: LexborHTMLParser) -> None:
             depth += 1 if brace == "{" else -1
 
 
-def _is_shown(node: LexborNode) -> bool:
+def _is_visible(node: LexborNode) -> bool:
     attributes = node.attributes
     return not (
-        node.tag in _UNSHOWN or "hidden" in attributes or _HIDING.search(attributes.get("style") or "")
+        node.tag in _HIDDEN or "hidden" in attributes or _HIDING.search(attributes.get("style") or "")
     )
 
 
@@ -64,7 +64,7 @@ def _number(node: LexborNode, attribute: str, default: int) -> int:
     return int(value) if value.isdecimal() and len(value) < 7 else default
 
 
-class _Flow:
+class _BlockReader:
     """The blocks of the body or of one cell."""
 
     def __init__(self) -> None:
@@ -83,7 +83,7 @@ class _Flow:
             if node.is_text_node:
                 text = node.text_content or ""
                 self._inline.append(text if verbatim else text.replace("\n", " "))
-            elif node.is_element_node and _is_shown(node):
+            elif node.is_element_node and _is_visible(node):
                 if node.tag == "li":
                     self._end_paragraph(level)
                     count = _number(node, "value", count + 1)
@@ -118,17 +118,17 @@ class _Flow:
     def _table(self, table: LexborNode) -> None:
         rows: list[list[Cell]] = []
         covered_until: dict[int, int] = {}
-        for part in filter(_is_shown, table.iter()):
+        for part in filter(_is_visible, table.iter()):
             if part.tag == "caption":
-                self._blocks += _Flow().read(part)
-            for line in (node for node in part.iter() if node.tag == "tr" and _is_shown(node)):
+                self._blocks += _BlockReader().read(part)
+            for line in (node for node in part.iter() if node.tag == "tr" and _is_visible(node)):
                 row: list[Cell] = []
-                for cell in (node for node in line.iter() if node.tag in ("td", "th") and _is_shown(node)):
+                for cell in (node for node in line.iter() if node.tag in ("td", "th") and _is_visible(node)):
                     while covered_until.get(len(row), 0) > len(rows):
                         row.append([])
-                    for offset in range(min(max(_number(cell, "colspan", 1), 1), _WIDEST_SPAN)):
+                    for offset in range(min(max(_number(cell, "colspan", 1), 1), _MAX_COLSPAN)):
                         covered_until[len(row)] = len(rows) + _number(cell, "rowspan", 1)
-                        row.append([] if offset else _Flow().read(cell))
+                        row.append([] if offset else _BlockReader().read(cell))
                 rows.append(row)
         self._blocks.append(Grid(rows))
 
@@ -154,4 +154,4 @@ def _list_label(parent: LexborNode, item: LexborNode, count: int) -> str:
     for node in (parent, item):
         declared = _LIST_STYLE.search(node.attributes.get("style") or "")
         style = _COUNTERS.get(declared[1] if declared else node.attributes.get("type") or "", style)
-    return {"none": "", "bullet": f"{BULLET} "}.get(style, f"{spell(count, style)}. ")
+    return {"none": "", "bullet": f"{BULLET} "}.get(style, f"{format_counter(count, style)}. ")

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from processors.parsing import plain, refusals
+from processors.parsing import errors, plain
+from processors.parsing.errors import ParseError
 from processors.parsing.formats import MAX_CHARACTERS, MAX_FILE_BYTES, Format, format_by_name
 from processors.parsing.limits import Limits
-from processors.parsing.refusals import RefusalError
-from processors.parsing.sandbox import Sandbox
+from processors.parsing.sandbox.process import Sandbox
 from schemas.errors import UnusableDocumentError
 from schemas.model.text import ParsedText
-
-__all__ = ["Limits", "Parser"]
 
 
 class Parser:
@@ -24,18 +22,18 @@ class Parser:
         self._sandbox = Sandbox(limits)
 
     def parse(self, content: bytes, filename: str) -> ParsedText:
-        with _naming(filename):
+        with _name_in_errors(filename):
             if len(content) > MAX_FILE_BYTES:
-                raise RefusalError(refusals.TOO_LARGE)
+                raise ParseError(errors.TOO_LARGE)
             if not content:
-                raise RefusalError(refusals.EMPTY)
-            return _usable(self._sandbox.read(content, filename))
+                raise ParseError(errors.EMPTY)
+            return _check_text(self._sandbox.read(content, filename))
 
     def parse_text(self, text: str, filename: str | None) -> ParsedText:
-        with _naming(filename or "The document"):
-            parsed = _usable(ParsedText(plain.normalise(text)))
+        with _name_in_errors(filename or "The document"):
+            parsed = _check_text(ParsedText(plain.normalise(text)))
             if filename and format_by_name(filename) in (Format.MARKDOWN, Format.HTML):
-                return _usable(self._sandbox.read(parsed.text, filename))
+                return _check_text(self._sandbox.read(parsed.text, filename))
             return parsed
 
     def close(self) -> None:
@@ -43,17 +41,17 @@ class Parser:
         self._sandbox.close()
 
 
-def _usable(parsed: ParsedText) -> ParsedText:
+def _check_text(parsed: ParsedText) -> ParsedText:
     if len(parsed.text) > MAX_CHARACTERS:
-        raise RefusalError(refusals.TOO_MUCH_TEXT)
+        raise ParseError(errors.TOO_MUCH_TEXT)
     if not parsed.text or parsed.text.isspace():
-        raise RefusalError(refusals.EMPTY)
+        raise ParseError(errors.EMPTY)
     return parsed
 
 
 @contextmanager
-def _naming(filename: str) -> Iterator[None]:
+def _name_in_errors(filename: str) -> Iterator[None]:
     try:
         yield
-    except RefusalError as refusal:
+    except ParseError as refusal:
         raise UnusableDocumentError(f"{filename} {refusal}") from None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from processors.parsing.refusals import NOT_TEXT, RefusalError
+from processors.parsing.errors import NOT_TEXT, ParseError
 from schemas.errors import PrivityError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -17,14 +17,14 @@ def decode(content: bytes, encodings: Sequence[str]) -> str:
     # They come best first, but the ranking marks UTF-8 down for the "™" and "®" of ordinary contracts.
     match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
-        raise RefusalError(NOT_TEXT)
+        raise ParseError(NOT_TEXT)
     return normalise(str(match))
 
 
 def normalise(text: str) -> str:
     # Text exported from a PDF has a stray control character here and there. Binary data is full of them.
     if _CONTROL.subn("", text)[1] > 2 + len(text) // 50:
-        raise RefusalError(NOT_TEXT)
+        raise ParseError(NOT_TEXT)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -32,5 +32,5 @@ def read_text_file(path: Path, encodings: Sequence[str]) -> str:
     """Returns the text of a user's file, or raises a `PrivityError` that names the file if it is not text."""
     try:
         return decode(path.read_bytes(), encodings)
-    except RefusalError as refusal:
+    except ParseError as refusal:
         raise PrivityError(f"{path} {refusal}") from None

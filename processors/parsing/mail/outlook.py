@@ -10,11 +10,11 @@ from typing import Any
 import compressed_rtf
 from olefile import OleFileIO
 
+from processors.parsing.dispatch import FileReader
+from processors.parsing.errors import ParseError, damaged
 from processors.parsing.formats import Format
-from processors.parsing.mail.letter import ENCRYPTED, Letter
+from processors.parsing.mail.message import ENCRYPTED, Email
 from processors.parsing.plain import decode, normalise
-from processors.parsing.reading import Reading
-from processors.parsing.refusals import RefusalError, damaged
 from schemas.model.text import ParsedText
 
 _CLASS, _SUBJECT, _SENT, _TO, _CC = 0x001A, 0x0037, 0x0039, 0x0E04, 0x0E03
@@ -27,7 +27,7 @@ _WINDOWS_PAGES = {874, 932, 936, 949, 950, *range(1250, 1259)}
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 
 
-def read_outlook(content: bytes, reading: Reading) -> ParsedText:
+def read_outlook(content: bytes, reading: FileReader) -> ParsedText:
     file = OleFileIO(BytesIO(content))
     return _read_message(_Storage(file, file.root, reading.encodings, header=32), reading)
 
@@ -51,7 +51,7 @@ class _Storage:
         # Opening by path searches each folder from its start, which is quadratic in a large message.
         content: bytes = self._file._open(entry.isectStart, entry.size).read()
         if len(content) < entry.size:
-            raise RefusalError(damaged(Format.OUTLOOK))
+            raise ParseError(damaged(Format.OUTLOOK))
         return content
 
     def binary(self, key: int) -> bytes:
@@ -70,9 +70,9 @@ class _Storage:
         return [_Storage(self._file, self._entries[name], self._encodings, header) for name in names]
 
 
-def _read_message(message: _Storage, reading: Reading) -> ParsedText:
+def _read_message(message: _Storage, reading: FileReader) -> ParsedText:
     if message.text(_CLASS).lower() == "ipm.note.smime":
-        raise RefusalError(ENCRYPTED)
+        raise ParseError(ENCRYPTED)
     recipients = message.inner("__recip_")
 
     def addressed(kind: int, summary: int) -> str:
@@ -88,13 +88,13 @@ def _read_message(message: _Storage, reading: Reading) -> ParsedText:
         "Cc": addressed(2, _CC),
         "Date": format_datetime(_EPOCH + timedelta(microseconds=sent // 10)) if sent else "",
     }
-    letter = Letter(headers)
+    email = Email(headers)
     if body := message.text(_BODY).strip():
-        letter.bodies.append(ParsedText(body))
+        email.bodies.append(ParsedText(body))
     elif html := message.binary(_HTML) or message.text(_HTML):
-        letter.bodies.append(reading.read(html, "body.html"))
+        email.bodies.append(reading.read(html, "body.html"))
     elif rtf := message.binary(_RTF):
-        letter.attachments.append(
+        email.attachments.append(
             ("body.rtf", partial(reading.read, compressed_rtf.decompress(rtf), "body.rtf"))
         )
     for attachment in message.inner("__attach_"):
@@ -103,12 +103,12 @@ def _read_message(message: _Storage, reading: Reading) -> ParsedText:
             attachment.text(_MIME_TYPE),
         )
         if forwarded := attachment.inner(f"__substg1.0_{_DATA:04x}000d", header=24):
-            letter.attachments.append((name, partial(_read_message, forwarded[0], reading)))
+            email.attachments.append((name, partial(_read_message, forwarded[0], reading)))
         elif kind == "multipart/signed":
-            letter.attachments.append((name, partial(reading.read, attachment.binary(_DATA), "signed.eml")))
+            email.attachments.append((name, partial(reading.read, attachment.binary(_DATA), "signed.eml")))
         elif not (kind.startswith("image/") and attachment.text(_CONTENT_ID)):
-            letter.attachments.append((name, partial(reading.read, attachment.binary(_DATA), name)))
-    return letter.written(reading)
+            email.attachments.append((name, partial(reading.read, attachment.binary(_DATA), name)))
+    return email.written(reading)
 
 
 def _person(name: str, address: str) -> str:

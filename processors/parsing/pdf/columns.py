@@ -6,18 +6,18 @@ from collections import Counter
 from itertools import accumulate, pairwise
 from statistics import median
 
-from processors.parsing.labels import LABEL
-from processors.parsing.pdf.geometry import Line, Span, lines_of
+from processors.parsing.numbering import LIST_LABEL
+from processors.parsing.pdf.geometry import Line, Span, group_lines
 
-_NARROWEST_COLUMN = 90
-_FEWEST_LINES = 3
-_MOST_GUTTERS = 12
+_MIN_COLUMN_WIDTH = 90
+_MIN_LINES = 3
+_MAX_GUTTERS = 12
 _SLACK = 4
 # In ems. No cell of a table is this tall.
 _TALL_COLUMN = 20
 
 
-def columns_of(spans: list[Span]) -> list[list[Line]]:
+def find_columns(spans: list[Span]) -> list[list[Line]]:
     return [column for tier in _tiers(spans) for column in _columns(tier)]
 
 
@@ -52,14 +52,14 @@ def _columns(spans: list[Span]) -> list[list[Line]]:
         return []
     margin = min(span.left for span in spans)
     starts = Counter(
-        _SLACK * (span.left // _SLACK) for span in spans if span.left > margin + _NARROWEST_COLUMN
+        _SLACK * (span.left // _SLACK) for span in spans if span.left > margin + _MIN_COLUMN_WIDTH
     )
-    gutters = sorted(x - 1 for x, count in starts.most_common(_MOST_GUTTERS) if count > 1)
+    gutters = sorted(x - 1 for x, count in starts.most_common(_MAX_GUTTERS) if count > 1)
     # A false gutter, such as an indent, runs through many lines and would shred their column.
     for gutter in sorted(gutters, key=lambda x: sum(span.left < x < span.right for span in spans)):
         if parts := _split(spans, gutter):
             return [column for part in parts for column in _columns(part)]
-    return [lines_of(spans)]
+    return [group_lines(spans)]
 
 
 def _split(spans: list[Span], gutter: float) -> list[list[Span]] | None:
@@ -86,8 +86,8 @@ def _are_columns(left: list[Span], right: list[Span]) -> bool:
     if len(left) < 2 or len(right) < 2:
         return False
     ours, theirs = (
-        [_first_cell(line) for line in lines_of(left)],
-        [_first_cell(line) for line in lines_of(right)],
+        [_first_cell(line) for line in group_lines(left)],
+        [_first_cell(line) for line in group_lines(right)],
     )
     if len(ours) < 2 or len(theirs) < 2 or min(map(_usual_length, (ours, theirs))) < 12:
         return False
@@ -100,14 +100,14 @@ def _are_columns(left: list[Span], right: list[Span]) -> bool:
     # Programs draw a table row by row, and columns one after the other.
     if crossings <= 1:
         return True
-    running = len(ours) >= _FEWEST_LINES and _is_running_text(ours) and _is_running_text(theirs)
+    running = len(ours) >= _MIN_LINES and _is_running_text(ours) and _is_running_text(theirs)
     return running and not _rows_align(ours, theirs)
 
 
 def _first_cell(line: Line) -> Line:
     spans = line.spans[:1]
     for span in line.spans[1:]:
-        if span.left - spans[-1].right > 1.5 * span.size and not LABEL.fullmatch(spans[-1].text):
+        if span.left - spans[-1].right > 1.5 * span.size and not LIST_LABEL.fullmatch(spans[-1].text):
             break
         spans.append(span)
     return Line(spans)

@@ -8,24 +8,24 @@ from dataclasses import dataclass
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from processors.parsing import refusals
-from processors.parsing.blocks import Block, Grid, Paragraph, write_blocks
+from processors.parsing import errors
+from processors.parsing.blocks import Block, Grid, Paragraph, add_blocks
+from processors.parsing.builder import TextBuilder
+from processors.parsing.errors import ParseError
 from processors.parsing.formats import MAX_CHARACTERS, MAX_PAGES, Format
-from processors.parsing.labels import FOOTNOTE
-from processors.parsing.pdf.columns import columns_of
+from processors.parsing.numbering import FOOTNOTE_PREFIX
+from processors.parsing.pdf.columns import find_columns
 from processors.parsing.pdf.geometry import Line, Page
-from processors.parsing.pdf.glyphs import read_glyphs
-from processors.parsing.pdf.margins import strip_margins
-from processors.parsing.pdf.paragraphs import Joiner, Measure, continues
-from processors.parsing.pdf.scans import needs_ocr, read_scan
-from processors.parsing.pdf.tables import with_tables
-from processors.parsing.refusals import RefusalError
-from processors.parsing.writer import Writer
+from processors.parsing.pdf.headers_footers import strip_headers_footers
+from processors.parsing.pdf.ocr import needs_ocr, ocr_page
+from processors.parsing.pdf.paragraphs import ColumnMetrics, LineJoiner, continues_paragraph
+from processors.parsing.pdf.tables import find_tables
+from processors.parsing.pdf.text_layer import read_text_layer
 from schemas.model.text import ParsedText
 
 _FILLED_IN = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
 _HEADING_SCALE = 1.15
-_LONGEST_HEADING = 160
+_MAX_HEADING_CHARS = 160
 
 
 @dataclass(slots=True)
@@ -34,61 +34,61 @@ class _Run:
 
     lines: list[tuple[int, Line]]
 
-    def goes_on(self, page: int, line: Line, measure: Measure) -> bool:
+    def goes_on(self, page: int, line: Line, metrics: ColumnMetrics) -> bool:
         last_page, last = self.lines[-1]
         below = page == last_page and line.baseline > last.baseline
-        return continues(last, line, measure, first=len(self.lines) == 1, same_column=below)
+        return continues_paragraph(last, line, metrics, first=len(self.lines) == 1, same_column=below)
 
 
 def read_pdf(content: bytes, on_scanned_page: Callable[[], None]) -> ParsedText:
     pages = list(_pages(content, on_scanned_page))
-    strip_margins(pages)
-    columns = [columns_of(page.spans) for page in pages]
+    strip_headers_footers(pages)
+    columns = [find_columns(page.spans) for page in pages]
     lines = [line for page in columns for column in page for line in column]
-    joiner, levels, writer = Joiner(lines), _heading_levels(lines), Writer()
+    joiner, levels, builder = LineJoiner(lines), _heading_levels(lines), TextBuilder()
     pages_begun = 0
 
     def turn_to(page: int) -> None:
         nonlocal pages_begun
         for _ in range(pages_begun, page + 1):
-            writer.page()
+            builder.page()
         pages_begun = max(pages_begun, page + 1)
 
     for page, block in _blocks(pages, columns):
         turn_to(page)
         if not isinstance(block, _Run):
-            write_blocks(writer, [block])
+            add_blocks(builder, [block])
             continue
         texts = [line.text for _, line in block.lines]
         level = levels.get(round(block.lines[0][1].size))
-        if level and block.lines[-1][0] == page and sum(map(len, texts)) <= _LONGEST_HEADING:
-            write_blocks(writer, [Paragraph(" ".join(texts), level)])
+        if level and block.lines[-1][0] == page and sum(map(len, texts)) <= _MAX_HEADING_CHARS:
+            add_blocks(builder, [Paragraph(" ".join(texts), level)])
             continue
         separator = "\n\n"
         for (line_page, line), below in zip(block.lines, [*texts[1:], None], strict=True):
             turn_to(line_page)
             text, following = joiner.join(line.text, below) if below else (line.text, "")
-            writer.paragraph(text, separator)
+            builder.paragraph(text, separator)
             separator = following
     turn_to(len(pages) - 1)
-    return writer.finish()
+    return builder.build()
 
 
 def _pages(content: bytes, on_scanned_page: Callable[[], None]) -> Iterator[Page]:
     with _open(content) as document:
         if len(document) > MAX_PAGES:
-            raise RefusalError(refusals.TOO_MANY_PAGES)
+            raise ParseError(errors.TOO_MANY_PAGES)
         characters = 0
         for index in range(len(document)):
             page = _load(document, index)
-            found = read_glyphs(page)
+            found = read_text_layer(page)
             if needs_ocr(page, found):
                 on_scanned_page()
-                found = read_scan(page, found)
+                found = ocr_page(page, found)
             page.close()
             characters += sum(len(span.text) for span in found.spans)
             if characters > MAX_CHARACTERS:
-                raise RefusalError(refusals.TOO_MUCH_TEXT)
+                raise ParseError(errors.TOO_MUCH_TEXT)
             yield found
 
 
@@ -96,12 +96,12 @@ def _open(content: bytes) -> pypdfium2.PdfDocument:
     # PDFium would repair a file that was cut short, and give its first pages as if they were all.
     _, end, rest = content.rpartition(b"%%EOF")
     if not end or re.search(rb"\d \d+ obj\b", rest):
-        raise RefusalError(refusals.damaged(Format.PDF))
+        raise ParseError(errors.damaged(Format.PDF))
     try:
         return pypdfium2.PdfDocument(content)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise RefusalError(refusals.ENCRYPTED) from None
+            raise ParseError(errors.ENCRYPTED) from None
         raise
 
 
@@ -122,23 +122,23 @@ def _blocks(pages: list[Page], columns: list[list[list[Line]]]) -> list[tuple[in
     """Footnotes wait for the end of their paragraph, or go before one that runs on to the next page."""
     blocks: list[tuple[int, _Run | Block]] = []
     run: _Run | None = None
-    above: Measure | None = None
+    above: ColumnMetrics | None = None
     for number, page in enumerate(pages):
         note: _Run | None = None
         for column in columns[number]:
             start = _start_of_notes(column)
-            measure = Measure.of(column[:start])
-            for item in with_tables(column[:start]):
+            metrics = ColumnMetrics.of(column[:start])
+            for item in find_tables(column[:start]):
                 if isinstance(item, Grid):
                     run = None
                     blocks.append((number, item))
-                elif run and above and run.goes_on(number, item, above) and _carried(run, blocks, number):
+                elif run and above and run.goes_on(number, item, above) and _carry_over(run, blocks, number):
                     run.lines.append((number, item))
                 else:
                     blocks.append((number, run := _Run([(number, item)])))
-                above = measure
+                above = metrics
             for line in column[start:]:
-                if note and not line.text.startswith(FOOTNOTE):
+                if note and not line.text.startswith(FOOTNOTE_PREFIX):
                     note.lines.append((number, line))
                 else:
                     blocks.append((number, note := _Run([(number, line)])))
@@ -151,10 +151,14 @@ def _start_of_notes(column: list[Line]) -> int:
     start, size = len(column), column[-1].size
     while start and column[start - 1].size < 1.05 * size:
         start -= 1
-    return start if start and any(line.text.startswith(FOOTNOTE) for line in column[start:]) else len(column)
+    return (
+        start
+        if start and any(line.text.startswith(FOOTNOTE_PREFIX) for line in column[start:])
+        else len(column)
+    )
 
 
-def _carried(run: _Run, blocks: list[tuple[int, _Run | Block]], page: int) -> bool:
+def _carry_over(run: _Run, blocks: list[tuple[int, _Run | Block]], page: int) -> bool:
     """Moves `run` behind the notes of its page when it goes on overleaf, so that they keep their page."""
     began, reached = run.lines[0][0], run.lines[-1][0]
     if reached == page or blocks[-1][1] is run:

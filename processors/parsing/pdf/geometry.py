@@ -58,7 +58,7 @@ class Page:
     slanted: list[str] = field(default_factory=list)
 
 
-def lines_of(spans: Iterable[Span]) -> list[Line]:
+def group_lines(spans: Iterable[Span]) -> list[Line]:
     rows: list[list[Span]] = []
     anchor = None
     for span in sorted(spans, key=lambda span: span.baseline):

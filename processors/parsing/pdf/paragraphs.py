@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from processors.parsing.labels import FOOTNOTE, LABEL, PAGE_NUMBER
+from processors.parsing.numbering import FOOTNOTE_PREFIX, LIST_LABEL, PAGE_NUMBER
 from processors.parsing.pdf.geometry import Line, Span
 
 _STOP = re.compile(r"(?:[.:;!?。：；][\"'”’)\]]*|[;,] (?:and|or|and/or))(?: \[fn \d+\])?$")
@@ -14,15 +14,15 @@ _REFERRING = re.compile(
     r"(?i)(?:\b(?:sections?|clauses?|articles?|paragraphs?|exhibit|schedule|no\.)|§)"
     r"(?: \d[\w.()]*(?:, \d[\w.()]*)*(?: (?:and|or|to|through)))?$"
 )
-_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_UNSPACED_LABEL = re.compile(r"第[\d〇一二三四五六七八九十百千]+[条章節节項]\s|（[^）]{1,3}）")
+_CJK = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_CJK_LABEL = re.compile(r"第[\d〇一二三四五六七八九十百千]+[条章節节項]\s|（[^）]{1,3}）")
 # In ems.
-_NARROWEST_COLUMN = 13
+_MIN_COLUMN_WIDTH = 13
 _WORDS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
 @dataclass(frozen=True, slots=True)
-class Measure:
+class ColumnMetrics:
     """A column's margins, and its usual distance between baselines in ems."""
 
     left: float
@@ -30,7 +30,7 @@ class Measure:
     pitch: float
 
     @classmethod
-    def of(cls, lines: list[Line]) -> "Measure":
+    def of(cls, lines: list[Line]) -> "ColumnMetrics":
         pairs = [((b.baseline - a.baseline) / b.size, b.text[0].islower()) for a, b in pairwise(lines)]
         # A line that starts in lower case is surely inside a paragraph.
         pitches = sorted(
@@ -41,32 +41,34 @@ class Measure:
         return cls(left, rights[int(len(rights) * 0.95)], max(pitches[len(pitches) // 3], 1.0))
 
 
-def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_column: bool) -> bool:
-    """`measure` is that of the column of `above`, and `first` says that `above` opened its paragraph."""
-    if abs(above.size - line.size) > 0.12 * line.size or line.text.startswith(FOOTNOTE):
+def continues_paragraph(
+    above: Line, line: Line, metrics: ColumnMetrics, *, first: bool, same_column: bool
+) -> bool:
+    """`metrics` are those of the column of `above`, and `first` says that `above` opened its paragraph."""
+    if abs(above.size - line.size) > 0.12 * line.size or line.text.startswith(FOOTNOTE_PREFIX):
         return False
     stopped, lower = bool(_STOP.search(above.text[-24:])), line.text[0].islower()
     tabbed = len(line.spans) > 1 and _is_tabbed(*line.spans[:2])
-    labelled = tabbed or LABEL.match(line.text) or _UNSPACED_LABEL.match(line.text)
-    if first and LABEL.fullmatch(above.text) and not above.text[:2].isalpha():
+    labelled = tabbed or LIST_LABEL.match(line.text) or _CJK_LABEL.match(line.text)
+    if first and LIST_LABEL.fullmatch(above.text) and not above.text[:2].isalpha():
         return True
-    gap = (line.baseline - above.baseline) / line.size / measure.pitch if same_column else 1.0
-    first_word = 1 if _UNSPACED.match(line.text) else len(line.text.split()[0])
-    room = measure.right - above.right - (line.right - line.left) * (first_word + 1) / len(line.text)
-    short, very_short = room > line.size, room > 0.25 * (measure.right - measure.left)
+    gap = (line.baseline - above.baseline) / line.size / metrics.pitch if same_column else 1.0
+    first_word = 1 if _CJK.match(line.text) else len(line.text.split()[0])
+    room = metrics.right - above.right - (line.right - line.left) * (first_word + 1) / len(line.text)
+    short, very_short = room > line.size, room > 0.25 * (metrics.right - metrics.left)
     if gap > (1.25 if stopped or short or labelled else 1.5):
         return lower and gap < 2.2 and not (stopped or labelled or very_short)
     # Lines set to the right, such as an exhibit's number or an address, reach the margin without wrapping.
-    if above.left > (measure.left + measure.right) / 2 and not lower:
+    if above.left > (metrics.left + metrics.right) / 2 and not lower:
         return False
     # On a page of titles the longest one reaches the margin, and is still no wrapped line.
-    if above.right - above.left < _NARROWEST_COLUMN * above.size:
+    if above.right - above.left < _MIN_COLUMN_WIDTH * above.size:
         short = very_short = True
     restyled = above.bold != line.bold and (first or stopped)
     if labelled:
         if _REFERRING.search(above.text[-60:]) and not very_short:
             return True
-        sibling = first and LABEL.match(above.text) and _shape(above.text) == _shape(line.text)
+        sibling = first and LIST_LABEL.match(above.text) and _shape(above.text) == _shape(line.text)
         return not (
             stopped or short or restyled or tabbed or sibling or above.text.isupper() > line.text.isupper()
         )
@@ -82,14 +84,14 @@ def continues(above: Line, line: Line, measure: Measure, *, first: bool, same_co
 
 def _is_tabbed(label: Span, text: Span) -> bool:
     bare = label.text.isdigit() and len(label.text) < 4 and text.text[0].isupper()
-    return bare or bool(LABEL.fullmatch(label.text))
+    return bare or bool(LIST_LABEL.fullmatch(label.text))
 
 
 def _shape(text: str) -> str:
     return re.sub(r"[a-z]+", "a", re.sub(r"\d+", "1", text.split()[0]))
 
 
-class Joiner:
+class LineJoiner:
     """A hyphen at the end of a line may belong to the word. The document's own spelling decides."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
@@ -117,4 +119,4 @@ class Joiner:
             return (above[:-1], "") if broken else (above, " " if suspended else "")
         if above.endswith(("–", "—", "/")) and above[-2:-1].strip():
             return above, ""
-        return above, "" if _UNSPACED.match(above[-1]) and _UNSPACED.match(below) else " "
+        return above, "" if _CJK.match(above[-1]) and _CJK.match(below) else " "

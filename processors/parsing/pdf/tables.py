@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from processors.parsing.blocks import Grid, Paragraph
-from processors.parsing.labels import LABEL
+from processors.parsing.numbering import LIST_LABEL
 from processors.parsing.pdf.geometry import Line, Span
 
 # In ems. Justified text stretches its spaces, but not this far and not in line with the next row's.
-_NARROWEST_GAP = 1.2
+_MIN_CELL_GAP = 1.2
 
 
-def with_tables(lines: list[Line]) -> Iterator[Line | Grid]:
+def find_tables(lines: list[Line]) -> Iterator[Line | Grid]:
     cells = [_cells(line) for line in lines]
     start = 0
     while start < len(lines):
@@ -32,9 +32,9 @@ def _cells(line: Line) -> list[Line]:
         labelled = (
             before.text[-1] in "$(["
             or span.text[0] in ")]"
-            or (len(cells[-1]) <= 2 and LABEL.fullmatch(before.text) and len(cells) == 1)
+            or (len(cells[-1]) <= 2 and LIST_LABEL.fullmatch(before.text) and len(cells) == 1)
         )
-        if span.left - before.right > _NARROWEST_GAP * line.size and not labelled:
+        if span.left - before.right > _MIN_CELL_GAP * line.size and not labelled:
             cells.append([])
         cells[-1].append(span)
     return [line] if len(cells) == 1 else [Line(spans) for spans in cells]
@@ -57,7 +57,7 @@ def _extent(cells: list[list[Line]], start: int) -> tuple[int, list[tuple[float,
         if (
             len(merged) < len(extents)
             or gap > 4
-            or (alone_in_first and (gap > 1.5 or LABEL.match(row[0].text)))
+            or (alone_in_first and (gap > 1.5 or LIST_LABEL.match(row[0].text)))
         ):
             break
         if len(row) == 1 and len(merged) > len(extents):
@@ -76,13 +76,13 @@ def _grid(lines: list[list[Line]], boundaries: list[float]) -> Grid:
         wrapped = placed[0][0] > 0
         if not wrapped:
             gap, first_column_end = cells[0].baseline - first_column_end, cells[0].baseline
-            partial = len(cells) <= len(boundaries) and not LABEL.match(cells[0].text)
+            partial = len(cells) <= len(boundaries) and not LIST_LABEL.match(cells[0].text)
             mid_sentence = any(cell.text[0].islower() for cell in cells)
             wrapped = gap < 1.5 * cells[0].size and (partial or (padded and mid_sentence))
         if not (rows and wrapped):
             rows.append([""] * (len(boundaries) + 1))
         for column, text in placed:
             # A number at the start of a line after a full stop starts a clause inside the cell.
-            fresh = LABEL.match(text) and rows[-1][column].endswith((".", ";", ":"))
+            fresh = LIST_LABEL.match(text) and rows[-1][column].endswith((".", ";", ":"))
             rows[-1][column] += ("\n" if fresh else " ") + text
     return Grid([[[Paragraph(text.strip()) for text in cell.split("\n")] for cell in row] for row in rows])

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
+from processors.parsing.builder import TextBuilder
 from processors.parsing.formats import MAX_CHARACTERS
 from processors.parsing.sheets.rows import write_rows
-from processors.parsing.writer import Writer
 from schemas.model.text import ParsedText
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
@@ -24,9 +24,9 @@ def read_delimited(text: str) -> ParsedText:
     else:
         # The comma comes last and loses ties, since decimal commas split a row evenly too.
         separator = max("\t;|,", key=lambda candidate: _evenness(text[:_SAMPLE_CHARACTERS], candidate))
-    writer = Writer()
-    write_rows(writer, _rows(text, separator))
-    return writer.finish()
+    builder = TextBuilder()
+    write_rows(builder, _rows(text, separator))
+    return builder.build()
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

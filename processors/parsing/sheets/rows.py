@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from processors.parsing.builder import TextBuilder, one_line
+from processors.parsing.errors import TOO_MUCH_TEXT, ParseError
 from processors.parsing.formats import MAX_CHARACTERS
-from processors.parsing.refusals import TOO_MUCH_TEXT, RefusalError
-from processors.parsing.writer import Writer, one_line
 
-_MOST_TITLE_ROWS = 10
+_MAX_TITLE_ROWS = 10
 
 
-def write_rows(writer: Writer, source: Iterable[Sequence[str]]) -> None:
+def write_rows(builder: TextBuilder, source: Iterable[Sequence[str]]) -> None:
     rows: list[dict[int, str]] = []
     size = 0
     for cells in source:
@@ -17,11 +17,11 @@ def write_rows(writer: Writer, source: Iterable[Sequence[str]]) -> None:
             rows.append(row)
             size += sum(map(len, row.values())) + 3 * (len(row) - 1)
             if size > MAX_CHARACTERS:
-                raise RefusalError(TOO_MUCH_TEXT)
+                raise ParseError(TOO_MUCH_TEXT)
     # People put a title and a date above the header, in rows that are much narrower than the table.
-    widest = max(map(len, rows[: 3 * _MOST_TITLE_ROWS]), default=0)
+    widest = max(map(len, rows[: 3 * _MAX_TITLE_ROWS]), default=0)
     header = next((index for index, row in enumerate(rows) if len(row) >= min(2 + (widest > 4), widest)), 0)
     for row in rows[:header]:
-        writer.paragraph(" ".join(row.values()))
+        builder.paragraph(" ".join(row.values()))
     columns = sorted({column for row in rows[header:] for column in row})
-    writer.table([row.get(column, "") for column in columns] for row in rows[header:])
+    builder.table([row.get(column, "") for column in columns] for row in rows[header:])

@@ -6,12 +6,12 @@ from io import BytesIO, StringIO
 import openpyxl
 import xlrd
 
+from processors.parsing.builder import TextBuilder
+from processors.parsing.errors import EMPTY, ENCRYPTED, ParseError
 from processors.parsing.formats import Format
-from processors.parsing.package import Element, Package
-from processors.parsing.refusals import EMPTY, ENCRYPTED, RefusalError
+from processors.parsing.office_zip import Element, OfficeZip
+from processors.parsing.sheets.cell_formats import format_cell
 from processors.parsing.sheets.rows import write_rows
-from processors.parsing.sheets.shown import shown
-from processors.parsing.writer import Writer
 from schemas.model.text import ParsedText
 
 Sheets = Iterator[tuple[str, Iterable[list[str]]]]
@@ -19,21 +19,21 @@ Sheets = Iterator[tuple[str, Iterable[list[str]]]]
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
-_WIDEST_SHEET = 16_384
+_MAX_COLUMNS = 16_384
 
 
 def read_workbook(content: bytes, found: Format) -> ParsedText:
-    writer, empty = Writer(), True
+    builder, empty = TextBuilder(), True
     for name, rows in {Format.XLSX: _xlsx, Format.XLS: _xls, Format.ODS: _ods}[found](content):
-        sheet = Writer()
+        sheet = TextBuilder()
         write_rows(sheet, rows)
-        if (table := sheet.finish()).text:
-            writer.heading(name, 1)
-            writer.include(table)
+        if (table := sheet.build()).text:
+            builder.heading(name, 1)
+            builder.include(table)
             empty = False
     if empty:
-        raise RefusalError(EMPTY)
-    return writer.finish()
+        raise ParseError(EMPTY)
+    return builder.build()
 
 
 def _xlsx(content: bytes) -> Sheets:
@@ -43,7 +43,8 @@ def _xlsx(content: bytes) -> Sheets:
             # Exporters declare a size of one cell or of the whole grid.
             sheet.reset_dimensions()
             rows = (
-                [shown(cell.value, cell.number_format or "") for cell in row] for row in sheet.iter_rows()
+                [format_cell(cell.value, cell.number_format or "") for cell in row]
+                for row in sheet.iter_rows()
             )
             yield sheet.title, rows
 
@@ -53,7 +54,7 @@ def _xls(content: bytes) -> Sheets:
         book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=StringIO())
     except xlrd.XLRDError as error:
         if "encrypted" in str(error):
-            raise RefusalError(ENCRYPTED) from None
+            raise ParseError(ENCRYPTED) from None
         raise
 
     def text(cell: xlrd.sheet.Cell) -> str:
@@ -65,7 +66,7 @@ def _xls(content: bytes) -> Sheets:
         elif cell.ctype == xlrd.XL_CELL_ERROR:
             value = xlrd.error_text_from_code.get(value)
         pattern = book.format_map.get(book.xf_list[cell.xf_index].format_key)
-        return shown(value, (pattern and pattern.format_str) or "")
+        return format_cell(value, (pattern and pattern.format_str) or "")
 
     for sheet in book.sheets():
         if sheet.visibility == 0:
@@ -73,7 +74,7 @@ def _xls(content: bytes) -> Sheets:
 
 
 def _ods(content: bytes) -> Sheets:
-    root = Package(content).xml("content.xml")
+    root = OfficeZip(content).xml("content.xml")
     hidden = {
         style.get(_STYLE + "name")
         for style in root.iter(_STYLE + "style")
@@ -91,7 +92,7 @@ def _ods_rows(sheet: Element) -> Iterator[list[str]]:
             # The file stores each value as it is shown, beside the raw one.
             text = " ".join(map(_ods_text, cell.iterchildren(_TEXT + "p")))
             repeats = int(cell.get(_TABLE + "number-columns-repeated", "1"))
-            cells += [text] * min(repeats, _WIDEST_SHEET - len(cells)) if text or cell is not row[-1] else []
+            cells += [text] * min(repeats, _MAX_COLUMNS - len(cells)) if text or cell is not row[-1] else []
         for _ in range(int(row.get(_TABLE + "number-rows-repeated", "1")) if any(cells) else 0):
             yield cells
 

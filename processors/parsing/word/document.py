@@ -4,41 +4,41 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from processors.parsing.blocks import Block, Cell, Grid, Paragraph, write_blocks
-from processors.parsing.labels import footnote_mark, spell
-from processors.parsing.package import Element, Package
-from processors.parsing.word.numbering import Numbering
+from processors.parsing.blocks import Block, Cell, Grid, Paragraph, add_blocks
+from processors.parsing.builder import TextBuilder
+from processors.parsing.numbering import footnote_mark, format_counter
+from processors.parsing.office_zip import Element, OfficeZip
+from processors.parsing.word.lists import ListNumbering
 from processors.parsing.word.styles import Styles, W, child, is_on, value
-from processors.parsing.writer import Writer
 from schemas.model.text import ParsedText
 
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 _RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 # The fallback repeats a text box for older versions of Word.
-_UNSHOWN = {
+_HIDDEN = {
     _COMPATIBILITY + "Fallback",
     *(W + tag for tag in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")),
 }
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _SYMBOLS = {"F0FE": "☒", "F0FD": "☒", "F078": "☒", "F0A8": "☐", "F06F": "☐", "F0B7": "•"}
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
-_WIDEST_SPAN = 64
+_MAX_COLSPAN = 64
 
 
 def read_word(content: bytes, read_embedded: Callable[[bytes, str], ParsedText]) -> ParsedText:
-    document, writer = _Document(Package(content), read_embedded), Writer()
-    write_blocks(writer, document.blocks(document.root))
-    return writer.finish(document.title)
+    document, builder = _Document(OfficeZip(content), read_embedded), TextBuilder()
+    add_blocks(builder, document.blocks(document.root))
+    return builder.build(document.title)
 
 
-def _shown(parent: Element, *tags: str) -> Iterator[Element]:
+def _visible(parent: Element, *tags: str) -> Iterator[Element]:
     """Looks through wrappers such as content controls and tracked insertions."""
     for element in parent:
         if element.tag in tags:
             yield element
-        elif element.tag not in _UNSHOWN:
-            yield from _shown(element, *tags)
+        elif element.tag not in _HIDDEN:
+            yield from _visible(element, *tags)
 
 
 @dataclass
@@ -50,13 +50,13 @@ class _Runs:
 
 
 class _Document:
-    def __init__(self, package: Package, read_embedded: Callable[[bytes, str], ParsedText]) -> None:
-        main = package.related("")["officeDocument"]
-        self._package, self._parts, self._read_embedded = package, package.related(main), read_embedded
-        self.root = package.xml(main)
+    def __init__(self, archive: OfficeZip, read_embedded: Callable[[bytes, str], ParsedText]) -> None:
+        main = archive.relationships("")["officeDocument"]
+        self._package, self._parts, self._read_embedded = archive, archive.relationships(main), read_embedded
+        self.root = archive.xml(main)
         self.title: str | None = None
         self._styles = Styles(self._part("styles"))
-        self._numbering = Numbering(self._part("numbering"), self._styles)
+        self._numbering = ListNumbering(self._part("numbering"), self._styles)
         self._note_counts: Counter[str] = Counter()
         self._notes = {
             (kind, note.get(W + "id")): note
@@ -80,7 +80,7 @@ class _Document:
             blocks.extend([Paragraph(f"{label} {text}".strip(), level), *runs.anchored])
             runs, opening = _Runs(), None
 
-        for element in _shown(parent, W + "p", W + "tbl", W + "altChunk"):
+        for element in _visible(parent, W + "p", W + "tbl", W + "altChunk"):
             if element.tag != W + "p":
                 end_paragraph()
                 blocks += [self._grid(element)] if element.tag == W + "tbl" else self._embedded(element)
@@ -110,7 +110,7 @@ class _Document:
     def _read_runs(self, parent: Element, style: str | None, runs: _Runs) -> None:
         for element in parent:
             tag = element.tag
-            if tag in _UNSHOWN or (tag == W + "r" and self._styles.is_hidden(element, style)):
+            if tag in _HIDDEN or (tag == W + "r" and self._styles.is_hidden(element, style)):
                 continue
             if tag == W + "fldChar":
                 self._field_boundary(element, runs)
@@ -144,7 +144,7 @@ class _Document:
             return
         self._note_counts[kind] += 1
         mark = footnote_mark(
-            spell(self._note_counts[kind], "lowerRoman" if kind == "endnotes" else "decimal")
+            format_counter(self._note_counts[kind], "lowerRoman" if kind == "endnotes" else "decimal")
         )
         runs.pieces.append(f" {mark}")
         blocks = self.blocks(note)
@@ -156,16 +156,16 @@ class _Document:
 
     def _grid(self, table: Element) -> Grid:
         rows = []
-        for line in _shown(table, W + "tr"):
+        for line in _visible(table, W + "tr"):
             if child(line, "trPr", "del") is not None:
                 continue
             row: list[Cell] = [
-                [] for _ in range(min(int(value(line, "trPr", "gridBefore") or 0), _WIDEST_SPAN))
+                [] for _ in range(min(int(value(line, "trPr", "gridBefore") or 0), _MAX_COLSPAN))
             ]
-            for cell in _shown(line, W + "tc"):
+            for cell in _visible(line, W + "tc"):
                 covered = value(cell, "tcPr", "vMerge") not in (None, "restart")
                 row.append([] if covered else self.blocks(cell))
-                row += ([] for _ in range(1, min(int(value(cell, "tcPr", "gridSpan") or 1), _WIDEST_SPAN)))
+                row += ([] for _ in range(1, min(int(value(cell, "tcPr", "gridSpan") or 1), _MAX_COLSPAN)))
             rows.append(row)
         return Grid(rows)
 

@@ -5,8 +5,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from processors.parsing.errors import ParseError, damaged
 from processors.parsing.formats import Format
-from processors.parsing.refusals import RefusalError, damaged
 
 _FILTERS = {Format.DOC: "MS Word 97", Format.RTF: "Rich Text Format", Format.ODT: "writer8"}
 _ON_MACOS = "/Applications/LibreOffice.app/Contents/MacOS/soffice"
@@ -22,12 +22,12 @@ _SETTINGS = """<?xml version="1.0" encoding="UTF-8"?>
 def convert_to_docx(content: bytes, source: Format) -> bytes:
     program = shutil.which("soffice") or shutil.which("libreoffice") or shutil.which(_ON_MACOS)
     if program is None:
-        raise RefusalError(
+        raise ParseError(
             f"is in the {source} format, which needs LibreOffice. Install it where the chunker runs, "
             "or publish the file as .docx."
         )
     if source is Format.RTF and not content.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
-        raise RefusalError(damaged(source))
+        raise ParseError(damaged(source))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # With a shared profile, a second LibreOffice hands its work to the first and exits.
@@ -42,4 +42,4 @@ def convert_to_docx(content: bytes, source: Format) -> bytes:
             finished = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, check=False)
             if finished.returncode == 0 and (folder / "document.docx").exists():
                 return (folder / "document.docx").read_bytes()
-    raise RefusalError(damaged(source))
+    raise ParseError(damaged(source))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from processors.parsing.package import Element
+from processors.parsing.office_zip import Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 import xlwt
 
-from processors.parsing.sheets.shown import shown
+from processors.parsing.sheets.cell_formats import format_cell
 from tests.unit.processors.parsing.samples import archive, headings, paragraphs, tables
 
 FEES = [("Item | Rate", "Support | 7.5%")]
@@ -92,4 +92,4 @@ def test_ods_gives_the_same_and_skips_its_million_empty_rows(parser):
     ],
 )
 def test_a_value_is_written_as_its_format_shows_it(value, pattern, text):
-    assert shown(value, pattern) == text
+    assert format_cell(value, pattern) == text

@@ -3,7 +3,7 @@ import struct
 
 import pytest
 
-from processors.parsing.labels import spell
+from processors.parsing.numbering import format_counter
 from processors.parsing.parser import Parser
 from schemas.errors import UnusableDocumentError
 from tests.unit.processors.parsing.samples import compound, docx, headings, paragraphs, tables
@@ -81,7 +81,7 @@ def test_automatic_numbers_are_those_that_word_shows(parser):
     ],
 )
 def test_counters_are_spelled_as_word_spells_them(count, style, shown):
-    assert spell(count, style) == shown
+    assert format_counter(count, style) == shown
 
 
 def test_tracked_changes_are_read_as_accepted_and_renumber_what_follows(parser):

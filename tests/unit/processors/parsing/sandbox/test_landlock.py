@@ -13,7 +13,7 @@ from processors.parsing.parser import Parser
 
 TRIES = """
 import os, pathlib, socket, sys
-from processors.parsing.confinement import confine
+from processors.parsing.sandbox.landlock import confine
 own, secret, port = pathlib.Path(sys.argv[1]), pathlib.Path(sys.argv[2]), int(sys.argv[3])
 if not confine(own, [pathlib.Path("/etc/passwd")]):
     sys.exit("no Landlock")

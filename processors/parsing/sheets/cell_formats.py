@@ -10,7 +10,7 @@ _LOCAL_DATES = {"mm-dd-yy", "m/d/yy", "m/d/yy h:mm", "general", ""}
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def shown(value: object, pattern: str) -> str:
+def format_cell(value: object, pattern: str) -> str:
     match value:
         case None:
             return ""
@@ -19,11 +19,11 @@ def shown(value: object, pattern: str) -> str:
         case int() | float():
             return _number(Decimal(f"{value:.15g}"), pattern)
         case datetime():
-            return _moment(value, pattern)
+            return _datetime(value, pattern)
         case date():
-            return _moment(datetime.combine(value, time()), pattern)
+            return _datetime(datetime.combine(value, time()), pattern)
         case time():
-            return _moment(datetime.combine(date.min, value), pattern or "hh:mm:ss")
+            return _datetime(datetime.combine(date.min, value), pattern or "hh:mm:ss")
         case timedelta():
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if "s" in pattern else "")
@@ -71,7 +71,7 @@ def _digits(size: Decimal, token: str) -> str:
     return units.lstrip("0").zfill(whole.count("0")) + (f".{decimals}" if decimals else "")
 
 
-def _moment(moment: datetime, pattern: str) -> str:
+def _datetime(moment: datetime, pattern: str) -> str:
     if pattern.lower() in _LOCAL_DATES:
         return moment.isoformat(" ", "minutes").removesuffix(" 00:00")
     tokens = _sections(pattern)[0]

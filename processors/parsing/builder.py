@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from processors.parsing.errors import TOO_MUCH_TEXT, ParseError
 from processors.parsing.formats import MAX_CHARACTERS
-from processors.parsing.refusals import TOO_MUCH_TEXT, RefusalError
 from schemas.model.text import Heading, ParsedText, Table
 
 # Soft hyphens and zero-width spaces split a word for search, and a lone surrogate cannot be stored.
-_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]")
 
 
 def one_line(text: str) -> str:
-    return " ".join(_UNSEEN.sub("", text).split())
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
-class Writer:
+class TextBuilder:
     def __init__(self) -> None:
         self._pieces: list[str] = []
         self._length = 0
@@ -62,7 +62,7 @@ class Writer:
             Table(at + t.start, at + t.header_end, min(at + t.end, self._length)) for t in part.tables
         )
 
-    def finish(self, title: str | None = None) -> ParsedText:
+    def build(self, title: str | None = None) -> ParsedText:
         return ParsedText(
             "".join(self._pieces),
             (*self._page_starts, *[self._length] * self._pages_waiting),
@@ -81,5 +81,5 @@ class Writer:
         self._pieces.append(text)
         self._length += len(text)
         if self._length > MAX_CHARACTERS:
-            raise RefusalError(TOO_MUCH_TEXT)
+            raise ParseError(TOO_MUCH_TEXT)
         return start

@@ -77,7 +77,7 @@ def confine(folder: Path, secrets: Sequence[Path]) -> bool:
 
 
 def _programs() -> set[Path]:
-    checkout = Path(__file__).resolve().parents[2]
+    checkout = Path(__file__).resolve().parents[3]
     # A checkout may also hold its owner's files, such as .env.
     own = [checkout / name for name in _PACKAGES]
     python = [Path(each).resolve() for each in (*sys.path, f"{sys.prefix}/lib", f"{sys.base_prefix}/lib")]

@@ -15,11 +15,11 @@ from processors.parsing.pdf.geometry import Page, Span
 from schemas.errors import UnavailableError
 
 # A court's filing stamp with a confidentiality legend and a Bates number stays below this.
-_LONGEST_STAMP = 600
+_MAX_STAMP_CHARS = 600
 _UNMAPPED = re.compile(r"[\x00-\x1f\ue000-\uf8ff\ufffd]")
 _OUTLINED_GLYPHS = 200
 _LONG_SIDE_PIXELS = 2000
-_FINEST_DPI = 300
+_MAX_DPI = 300
 _CONFIDENT = 0.9
 
 
@@ -28,7 +28,7 @@ def needs_ocr(page: pypdfium2.PdfPage, drawn: Page) -> bool:
     # A font with no mapping to Unicode shows words and yields noise.
     if len(_UNMAPPED.findall(text)) > max(0.3 * len(text), 10):
         return True
-    if len(text) > _LONGEST_STAMP:
+    if len(text) > _MAX_STAMP_CHARS:
         return False
     pictured, paths = 0.0, 0
     for shape in page.get_objects():
@@ -49,7 +49,7 @@ def _area(image: pypdfium2.PdfObject) -> float:
     return area
 
 
-def read_scan(page: pypdfium2.PdfPage, drawn: Page) -> Page:
+def ocr_page(page: pypdfium2.PdfPage, drawn: Page) -> Page:
     """The page as OCR reads it, unless the picture adds nothing to the exact text that is `drawn`."""
     best, best_score = drawn, 0.0
     for rotation in (0, 270, 90, 180):
@@ -58,15 +58,15 @@ def read_scan(page: pypdfium2.PdfPage, drawn: Page) -> Page:
             best, best_score = scanned, score
         if score > _CONFIDENT or (rotation == 0 and not scanned.spans):
             break
-    return best if _dead_letter_ids(best) > 1.1 * _dead_letter_ids(drawn) else drawn
+    return best if _count_letters(best) > 1.1 * _count_letters(drawn) else drawn
 
 
-def _dead_letter_ids(page: Page) -> int:
+def _count_letters(page: Page) -> int:
     return sum(letter.isalnum() for span in page.spans for letter in span.text)
 
 
 def _recognise(page: pypdfium2.PdfPage, rotation: int) -> tuple[Page, float]:
-    scale = min(_LONG_SIDE_PIXELS / max(page.get_size()), _FINEST_DPI / 72)
+    scale = min(_LONG_SIDE_PIXELS / max(page.get_size()), _MAX_DPI / 72)
     bitmap = page.render(scale=scale, rotation=rotation)
     result = _engine()(bitmap.to_numpy())
     height = bitmap.height / scale

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from processors.parsing.labels import BULLET, spell
-from processors.parsing.package import Element
+from processors.parsing.numbering import BULLET, format_counter
+from processors.parsing.office_zip import Element
 from processors.parsing.word.styles import Styles, W, child, is_on, value
 
 
@@ -31,7 +31,7 @@ class _List:
     restarts: dict[int, int]
 
 
-class Numbering:
+class ListNumbering:
     def __init__(self, root: Element | None, styles: Styles) -> None:
         self._styles = styles
         self._lists = {} if root is None else _lists(root)
@@ -53,7 +53,7 @@ class Numbering:
             index = int(placeholder[1]) - 1
             other = numbered.levels.get(index, _Level())
             counter = "decimal" if level.legal and other.counter != "decimalZero" else other.counter
-            return "" if other.counter == "none" else spell(counts.get(index, other.start), counter)
+            return "" if other.counter == "none" else format_counter(counts.get(index, other.start), counter)
 
         label = re.sub(r"%(\d)", shown, level.pattern).strip()
         return label.upper() if level.capitals else label

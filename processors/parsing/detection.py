@@ -5,12 +5,12 @@ from io import BytesIO
 
 from olefile import OleFileIO
 
-from processors.parsing import refusals
+from processors.parsing import errors
+from processors.parsing.errors import ParseError
 from processors.parsing.formats import Format, format_by_name
-from processors.parsing.package import Package
-from processors.parsing.refusals import RefusalError
+from processors.parsing.office_zip import OfficeZip
 
-TEXTUAL = {Format.TEXT, Format.MARKDOWN, Format.HTML, Format.CSV, Format.EMAIL}
+TEXT_FORMATS = {Format.TEXT, Format.MARKDOWN, Format.HTML, Format.CSV, Format.EMAIL}
 
 _PDF = re.compile(rb"\s*(?:\xef\xbb\xbf)?%PDF-\d")
 _HTML = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])")
@@ -23,19 +23,19 @@ _OPEN_DOCUMENT = {
 _WORD_ENCRYPTED = 0x01
 
 
-def identify(content: bytes, filename: str) -> Format | None:
+def detect_format(content: bytes, filename: str) -> Format | None:
     """None means that nothing but being plain text could make the file readable."""
     named, head = format_by_name(filename), content[:16384]
-    if named in TEXTUAL:
+    if named in TEXT_FORMATS:
         if named is not Format.HTML and _PDF.match(head):
-            raise RefusalError(refusals.NOT_TEXT)
+            raise ParseError(errors.NOT_TEXT)
         return named
     if _PDF.match(head) or (named is Format.PDF and b"%PDF-" in head[:1024]):
         return Format.PDF
     if head.startswith(b"PK\x03\x04"):
-        return _packaged(Package(content))
+        return _zip_format(OfficeZip(content))
     if head.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
-        return _compound(OleFileIO(BytesIO(content)))
+        return _ole_format(OleFileIO(BytesIO(content)))
     if head.startswith(b"{\\rtf"):
         return Format.RTF
     # Web applications export HTML and MIME as .doc and .xls. As a .pdf it is the error page of a download.
@@ -45,35 +45,35 @@ def identify(content: bytes, filename: str) -> Format | None:
         if (headers := _HEADERS.match(head)) and _TRANSPORT_HEADER.search(headers[0]):
             return Format.EMAIL
     if named is not None:
-        raise RefusalError(refusals.damaged(named))
+        raise ParseError(errors.damaged(named))
     return None
 
 
-def _packaged(package: Package) -> Format:
-    main = package.related("").get("officeDocument", "")
+def _zip_format(archive: OfficeZip) -> Format:
+    main = archive.relationships("").get("officeDocument", "")
     if main.startswith("word/"):
         return Format.WORD
     if main.startswith("xl/") and main.endswith(".xml"):
         return Format.XLSX
-    if "mimetype" in package and (found := _OPEN_DOCUMENT.get(package.read("mimetype").strip())):
-        if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
-            raise RefusalError(refusals.ENCRYPTED)
+    if "mimetype" in archive and (found := _OPEN_DOCUMENT.get(archive.read("mimetype").strip())):
+        if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
+            raise ParseError(errors.ENCRYPTED)
         return found
-    raise RefusalError(refusals.UNSUPPORTED)
+    raise ParseError(errors.UNSUPPORTED)
 
 
-def _compound(storage: "OleFileIO[str]") -> Format:
+def _ole_format(storage: "OleFileIO[str]") -> Format:
     if storage.exists("EncryptedPackage"):
-        raise RefusalError(refusals.ENCRYPTED)
+        raise ParseError(errors.ENCRYPTED)
     if storage.exists("WordDocument"):
         stream = storage.openstream("WordDocument").read()
         if len(stream) < storage.get_size("WordDocument"):
-            raise RefusalError(refusals.damaged(Format.DOC))
+            raise ParseError(errors.damaged(Format.DOC))
         if stream[11] & _WORD_ENCRYPTED:
-            raise RefusalError(refusals.ENCRYPTED)
+            raise ParseError(errors.ENCRYPTED)
         return Format.DOC
     if storage.exists("Workbook") or storage.exists("Book"):
         return Format.XLS
     if storage.exists("__properties_version1.0"):
         return Format.OUTLOOK
-    raise RefusalError(refusals.UNSUPPORTED)
+    raise ParseError(errors.UNSUPPORTED)

@@ -10,7 +10,7 @@ from processors.parsing.formats import (
 )
 
 
-class RefusalError(Exception):
+class ParseError(Exception):
     """Its message completes a sentence that starts with the file's name."""
 
 

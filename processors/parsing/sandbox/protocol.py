@@ -15,4 +15,4 @@ class Reply:
     cause: str = ""
 
 
-REPLIES = TypeAdapter(Reply)
+REPLY_JSON = TypeAdapter(Reply)

@@ -9,21 +9,21 @@ from dataclasses import dataclass
 
 from charset_normalizer.utils import any_specified_encoding
 
-from processors.parsing import refusals
+from processors.parsing import errors
+from processors.parsing.detection import TEXT_FORMATS, detect_format
+from processors.parsing.errors import ParseError
 from processors.parsing.formats import MAX_CHARACTERS, Format, format_by_name
 from processors.parsing.plain import decode
-from processors.parsing.refusals import RefusalError
-from processors.parsing.signatures import TEXTUAL, identify
 from schemas.errors import UnavailableError
 from schemas.model.text import ParsedText
 
-_FAULTS_OF_THE_MACHINE = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EROFS, errno.EAGAIN}
-_MOST_ATTACHMENTS = 500
-_DEEPEST_ATTACHMENT = 10
+_MACHINE_ERRNOS = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EROFS, errno.EAGAIN}
+_MAX_ATTACHMENTS = 500
+_MAX_DEPTH = 10
 
 
 @dataclass
-class Reading:
+class FileReader:
     """The reading of one published file."""
 
     encodings: tuple[str, ...]
@@ -36,25 +36,25 @@ class Reading:
         try:
             if isinstance(content, str):
                 return _read_text(content, found)
-            found = identify(content, filename)
+            found = detect_format(content, filename)
             return self._read_bytes(content, found)
-        except (RefusalError, UnavailableError):
+        except (ParseError, UnavailableError):
             raise
         except ImportError as error:
             raise UnavailableError(f"A parser cannot load {error.name}. Reinstall Privity.") from None
         except MemoryError:
-            raise RefusalError("needs more memory than the machine has. Split it.") from None
+            raise ParseError("needs more memory than the machine has. Split it.") from None
         except Exception as error:
-            if isinstance(error, OSError) and error.errno in _FAULTS_OF_THE_MACHINE:
+            if isinstance(error, OSError) and error.errno in _MACHINE_ERRNOS:
                 raise UnavailableError(f"The parser cannot work: {error.strerror}.") from None
             # The libraries raise errors of every type for a malformed file, and their messages quote it.
-            raise RefusalError(refusals.damaged(found) if found else refusals.UNSUPPORTED) from None
+            raise ParseError(errors.damaged(found) if found else errors.UNSUPPORTED) from None
 
     def attachment(self, read: Callable[[], ParsedText]) -> ParsedText:
         self._attachments += 1
-        if self._attachments > _MOST_ATTACHMENTS or self._depth >= _DEEPEST_ATTACHMENT:
-            raise RefusalError(
-                f"is beyond the limit of {_MOST_ATTACHMENTS} attachments, {_DEEPEST_ATTACHMENT} deep. "
+        if self._attachments > _MAX_ATTACHMENTS or self._depth >= _MAX_DEPTH:
+            raise ParseError(
+                f"is beyond the limit of {_MAX_ATTACHMENTS} attachments, {_MAX_DEPTH} deep. "
                 "Publish it separately."
             )
         self._depth += 1
@@ -92,8 +92,8 @@ class Reading:
         declared = any_specified_encoding(content) if found is Format.HTML else None
         try:
             text = decode(content, (*self.encodings, declared) if declared else self.encodings)
-        except RefusalError:
-            raise RefusalError(refusals.NOT_TEXT if found in TEXTUAL else refusals.UNSUPPORTED) from None
+        except ParseError:
+            raise ParseError(errors.NOT_TEXT if found in TEXT_FORMATS else errors.UNSUPPORTED) from None
         return _read_text(text, found)
 
 
@@ -103,7 +103,7 @@ def _read_text(text: str, found: Format | None) -> ParsedText:
 
         return read_html(text)
     if len(text) > MAX_CHARACTERS:
-        raise RefusalError(refusals.TOO_MUCH_TEXT)
+        raise ParseError(errors.TOO_MUCH_TEXT)
     if found is Format.MARKDOWN:
         from processors.parsing.markdown import read_markdown
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from processors.parsing.labels import BULLET, footnote_mark
+from processors.parsing.numbering import BULLET, footnote_mark
 from processors.parsing.pdf.geometry import Page, Span
 
 # PDFium gives a hyphen that ends a line as \x02, with no line break after it.
@@ -17,14 +17,14 @@ _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
 # The dots that lead the eye to a figure would close the gap between two cells.
 _LEADER = re.compile(r"\.\.|\.{4,}")
 _NOTE_AFTER_WORD = re.compile(r"(?:[^\W\d]{3}|[^\w\s])(\d{1,3})$")
-_SPELLED = {0x02: "-", 0xAD: "-", 0xF0B7: BULLET, 0xF0A7: BULLET}
-_SPELLED |= dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00))
+_REPLACEMENTS = {0x02: "-", 0xAD: "-", 0xF0B7: BULLET, 0xF0A7: BULLET}
+_REPLACEMENTS |= dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00))
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi")
 # In ems. Narrower than any gutter between columns, and wider than a space.
-_WIDEST_SPACE = 0.75
+_MAX_WORD_GAP = 0.75
 
 
-def read_glyphs(page: pypdfium2.PdfPage) -> Page:
+def read_text_layer(page: pypdfium2.PdfPage) -> Page:
     text_page = page.get_textpage()
     try:
         words = list(_Glyphs(text_page).words())
@@ -35,24 +35,24 @@ def read_glyphs(page: pypdfium2.PdfPage) -> Page:
         weights[angle] += len(word.text)
     upright = max(weights, key=weights.__getitem__, default=0)
     left, bottom, right, top = page.get_bbox()
-    corners = [_turned(x, y, upright) for x in (left, right) for y in (bottom, top)]
+    corners = [_rotate(x, y, upright) for x in (left, right) for y in (bottom, top)]
     origin = min(y for _, y in corners)
-    spans = _joined([word for angle, word in words if angle == upright])
+    spans = _join_words([word for angle, word in words if angle == upright])
     for span in spans:
         span.baseline -= origin
     turned = ([word for angle, word in words if angle == other] for other in weights if other != upright)
-    slanted = [span.text for group in turned for span in _joined(group)]
+    slanted = [span.text for group in turned for span in _join_words(group)]
     return Page(max(y for _, y in corners) - origin, spans, slanted)
 
 
-def _turned(x: float, y: float, degrees: int) -> tuple[float, float]:
+def _rotate(x: float, y: float, degrees: int) -> tuple[float, float]:
     if degrees == 0:
         return x, -y
     cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return x * cosine + y * sine, x * sine - y * cosine
 
 
-def _joined(words: list[Span]) -> list[Span]:
+def _join_words(words: list[Span]) -> list[Span]:
     groups: list[list[Span]] = []
     for index, word in enumerate(words):
         neighbours = words[max(index - 1, 0) : index + 2]
@@ -74,7 +74,7 @@ def _joined(words: list[Span]) -> list[Span]:
 def _follows(last: Span, word: Span) -> bool:
     size = max(word.size, last.size)
     gap = (word.left - last.right) / size
-    return abs(word.baseline - last.baseline) < 0.5 * size and -0.5 < gap < _WIDEST_SPACE
+    return abs(word.baseline - last.baseline) < 0.5 * size and -0.5 < gap < _MAX_WORD_GAP
 
 
 def _is_raised(mark: Span, word: Span) -> bool:
@@ -118,7 +118,9 @@ class _Glyphs:
             yield from self._word(text, cut, end)
             return
         pdfium.FPDFText_GetFontInfo(self._page, start, self._font, len(self._font), None)
-        first.text = word.translate(_SPELLED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        first.text = (
+            word.translate(_REPLACEMENTS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        )
         first.left, first.right = min(first.left, last.left), max(first.right, last.right)
         first.bold = bool(_BOLD.search(self._font.value))
         yield angle, first
@@ -131,8 +133,8 @@ class _Glyphs:
         size = pdfium.FPDFText_GetFontSize(page, index)
         # The text layer of a scan follows the scan's skew, a degree or two that differs from line to line.
         angle = (round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 + 180 * (size < 0)) % 360
-        ends = _turned(box.left, box.top, angle)[0], _turned(box.right, box.bottom, angle)[0]
-        baseline = _turned(self._x.value, self._y.value, angle)[1]
+        ends = _rotate(box.left, box.top, angle)[0], _rotate(box.right, box.bottom, angle)[0]
+        baseline = _rotate(self._x.value, self._y.value, angle)[1]
         return angle, Span(
             "", min(ends), max(ends), baseline, max(abs(size) * math.hypot(matrix.c, matrix.d), 1)
         )

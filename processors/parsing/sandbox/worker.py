@@ -9,18 +9,18 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from processors.parsing.confinement import confine
-from processors.parsing.refusals import RefusalError
-from processors.parsing.replies import REPLIES, Reply
+from processors.parsing.errors import ParseError
+from processors.parsing.sandbox.landlock import confine
+from processors.parsing.sandbox.protocol import REPLY_JSON, Reply
 from schemas.errors import UnavailableError
 
 
 def serve(parent: Connection) -> None:
     # Imported once the process is confined, since that covers only the threads that start afterwards.
-    from processors.parsing.reading import Reading
+    from processors.parsing.dispatch import FileReader
 
     def send(reply: Reply) -> None:
-        parent.send_bytes(REPLIES.dump_json(reply))
+        parent.send_bytes(REPLY_JSON.dump_json(reply))
 
     send(Reply("ready"))
     while True:
@@ -28,10 +28,11 @@ def serve(parent: Connection) -> None:
         try:
             send(
                 Reply(
-                    "parsed", Reading(encodings, lambda: send(Reply("scanned page"))).read(content, filename)
+                    "parsed",
+                    FileReader(encodings, lambda: send(Reply("scanned page"))).read(content, filename),
                 )
             )
-        except RefusalError as error:
+        except ParseError as error:
             send(Reply("refused", cause=str(error)))
         except UnavailableError as error:
             send(Reply("unavailable", cause=str(error)))

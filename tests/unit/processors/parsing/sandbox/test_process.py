@@ -8,7 +8,8 @@ import psutil
 import pytest
 
 from processors.parsing.formats import MAX_FILE_BYTES
-from processors.parsing.parser import Limits, Parser
+from processors.parsing.limits import Limits
+from processors.parsing.parser import Parser
 from schemas.errors import UnavailableError, UnusableDocumentError
 
 SLOW = b"<p>A clause.</p>" * 60_000

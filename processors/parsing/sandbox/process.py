@@ -15,9 +15,9 @@ from pathlib import Path
 import psutil
 
 from infra.heartbeat import beat
+from processors.parsing.errors import ParseError
 from processors.parsing.limits import Limits
-from processors.parsing.refusals import RefusalError
-from processors.parsing.replies import REPLIES, Reply
+from processors.parsing.sandbox.protocol import REPLY_JSON, Reply
 from schemas.errors import UnavailableError
 from schemas.model.text import ParsedText
 
@@ -41,7 +41,7 @@ _CLOSED = "The parser was closed before it finished. The file will be read after
 class Sandbox:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._child: _Child | None = None
+        self._child: _WorkerProcess | None = None
         self._closing = threading.Event()
         self._busy = threading.Lock()
 
@@ -58,7 +58,7 @@ class Sandbox:
             raise UnavailableError(
                 "The parser's process does not start. Check the installation and the disk."
             )
-        raise RefusalError(
+        raise ParseError(
             f"ended the parser {_ATTEMPTS} times in a row. Check that the machine has enough memory, "
             "or save the file again and publish that copy."
         )
@@ -70,10 +70,10 @@ class Sandbox:
             self._closing.clear()
 
     def _attempt(self, content: bytes | str, filename: str) -> ParsedText:
-        child = self._child = self._child or _Child(self._limits.secrets)
+        child = self._child = self._child or _WorkerProcess(self._limits.secrets)
         try:
             reply = self._exchange(child, (content, filename, self._limits.encodings))
-        except (RefusalError, UnavailableError, KeyboardInterrupt):
+        except (ParseError, UnavailableError, KeyboardInterrupt):
             self._stop()
             raise
         # What one large file left behind must not count against the next.
@@ -83,7 +83,7 @@ class Sandbox:
             raise reply
         return reply
 
-    def _exchange(self, child: "_Child", request: object) -> ParsedText | Exception:
+    def _exchange(self, child: "_WorkerProcess", request: object) -> ParsedText | Exception:
         limits = self._limits
         child.wait_until_ready()
         child.connection.send(request)
@@ -93,17 +93,17 @@ class Sandbox:
             if child.connection.poll(min(_WATCH_SECONDS, allowed)):
                 reply = child.receive()
                 if reply.kind != "scanned page":
-                    failure = UnavailableError if reply.kind == "unavailable" else RefusalError
+                    failure = UnavailableError if reply.kind == "unavailable" else ParseError
                     return reply.parsed or failure(reply.cause)
                 allowed += limits.seconds_per_scanned_page
             if time.monotonic() - started > allowed:
-                raise RefusalError(
+                raise ParseError(
                     f"took longer to read than the time limit of {allowed:g} seconds. "
                     "Split it, or raise the limit."
                 )
             # An address-space limit would be simpler, but OCR and LibreOffice reserve far more than they use.
             if child.memory() > limits.memory_bytes:
-                raise RefusalError(
+                raise ParseError(
                     f"needs more than the memory limit of {limits.memory_bytes // 2**20} MiB. "
                     "Split it, or raise the limit."
                 )
@@ -115,14 +115,14 @@ class Sandbox:
             self._child = None
 
 
-class _Child:
+class _WorkerProcess:
     """A worker in a process group and a temporary folder of its own, which both end with it."""
 
     def __init__(self, secrets: tuple[Path, ...]) -> None:
         self.ready = False
         self._folder = tempfile.mkdtemp(prefix="privity-parse-")
         self.connection, theirs = Pipe()
-        path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        path = [str(Path(__file__).parents[3]), *filter(None, [os.environ.get("PYTHONPATH")])]
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         with theirs:
             self._process = subprocess.Popen(
@@ -130,7 +130,7 @@ class _Child:
                     sys.executable,
                     "-P",
                     "-m",
-                    "processors.parsing.worker",
+                    "processors.parsing.sandbox.worker",
                     str(theirs.fileno()),
                     self._folder,
                     *secrets,
@@ -153,7 +153,7 @@ class _Child:
 
     def receive(self) -> Reply:
         try:
-            return REPLIES.validate_json(self.connection.recv_bytes())
+            return REPLY_JSON.validate_json(self.connection.recv_bytes())
         except ValueError:
             raise EOFError from None
 

@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from processors.parsing.labels import NUMBER, PAGE_NUMBER
-from processors.parsing.pdf.geometry import Line, Page, lines_of
+from processors.parsing.numbering import CLAUSE_NUMBER, PAGE_NUMBER
+from processors.parsing.pdf.geometry import Line, Page, group_lines
 
-_MOST_LINES = 5
+_MAX_LINES = 5
 # Shares of the page's height. Body text rarely reaches the first, and running text rarely passes the second.
 _MARGIN, _NEAR_MARGIN = 0.085, 0.22
 _DIGITS = re.compile(r"\d{1,9}")
@@ -24,26 +24,29 @@ class _Candidate:
     running: bool = False
 
 
-def strip_margins(pages: list[Page]) -> None:
-    lines = [lines_of(page.spans) for page in pages]
+def strip_headers_footers(pages: list[Page]) -> None:
+    lines = [group_lines(page.spans) for page in pages]
     edges, alike = [], defaultdict(list)
     for number, (page, rows) in enumerate(zip(pages, lines, strict=True)):
         for top, inwards in ((True, rows), (False, rows[::-1])):
             edge = []
-            for line in inwards[:_MOST_LINES]:
+            for line in inwards[:_MAX_LINES]:
                 depth = line.baseline / page.height
                 edge.append(_Candidate(number, line, depth if top else 1 - depth))
                 alike[top, "".join(_DIGITS.sub("#", line.text).split())].append(edge[-1])
             edges.append((page, edge, inwards))
     for group in alike.values():
         _mark_running(group, len(pages))
-    doomed = {
-        id(span) for _, edge, inwards in edges for line in _peeled(edge, inwards) for span in line.spans
+    removed = {
+        id(span)
+        for _, edge, inwards in edges
+        for line in _removable_lines(edge, inwards)
+        for span in line.spans
     }
     stamps = Counter(text for page in pages for text in {_DIGITS.sub("#", text) for text in page.slanted})
     for page, rows in zip(pages, lines, strict=True):
         page.slanted = [text for text in page.slanted if not _is_stamp(text, stamps, len(pages))]
-        kept = [span for span in page.spans if id(span) not in doomed]
+        kept = [span for span in page.spans if id(span) not in removed]
         # Pages that hold nothing else are copies of a form, or slip sheets, and not a header.
         page.spans = kept or [s for line in rows if not PAGE_NUMBER.fullmatch(line.text) for s in line.spans]
 
@@ -82,7 +85,7 @@ def _repeats(one: _Candidate, other: _Candidate) -> bool:
         # Only a page number changes, and "Schedule 2" on the page after "Schedule 1" is not one.
         if int(theirs[0]) - int(mine[0]) != other.page - one.page or _DIVISION.search(text[: mine.start()]):
             return False
-        if (label := NUMBER.match(text)) and mine.start() < label.end():
+        if (label := CLAUSE_NUMBER.match(text)) and mine.start() < label.end():
             return False
         if one.depth > _MARGIN and not _is_page_number(text, mine):
             return False
@@ -94,7 +97,7 @@ def _is_page_number(text: str, number: re.Match[str]) -> bool:
     return not before or not after or before.lower().endswith("page") or bool(PAGE_NUMBER.fullmatch(text))
 
 
-def _peeled(edge: list[_Candidate], inwards: list[Line]) -> list[Line]:
+def _removable_lines(edge: list[_Candidate], inwards: list[Line]) -> list[Line]:
     """The outermost lines that repeat, up to the last that white space sets off from the body."""
     count = 0
     for index, candidate in enumerate(edge):

@@ -3,35 +3,35 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from processors.parsing.reading import Reading
-from processors.parsing.refusals import EMPTY, RefusalError
-from processors.parsing.writer import Writer, one_line
+from processors.parsing.builder import TextBuilder, one_line
+from processors.parsing.dispatch import FileReader
+from processors.parsing.errors import EMPTY, ParseError
 from schemas.model.text import ParsedText
 
 ENCRYPTED = "is an encrypted message. Publish a decrypted copy."
 
 
 @dataclass
-class Letter:
+class Email:
     # Blind copies are left out: whoever may read the message may not be meant to know of them.
     headers: dict[str, str]
     bodies: list[ParsedText] = field(default_factory=list)
     attachments: list[tuple[str, Callable[[], ParsedText]]] = field(default_factory=list)
 
-    def written(self, reading: Reading) -> ParsedText:
-        writer = Writer()
+    def written(self, reading: FileReader) -> ParsedText:
+        builder = TextBuilder()
         headers = {name: one_line(text) for name, text in self.headers.items()}
-        writer.paragraph("\n".join(f"{name}: {text}" for name, text in headers.items() if text))
+        builder.paragraph("\n".join(f"{name}: {text}" for name, text in headers.items() if text))
         for body in self.bodies:
-            writer.include(body)
+            builder.include(body)
         for name, read in self.attachments:
-            writer.heading(f"Attachment: {name}", 1)
+            builder.heading(f"Attachment: {name}", 1)
             try:
                 attached = reading.attachment(read)
                 if not attached.text.strip():
-                    raise RefusalError(EMPTY)
-                writer.include(attached, below_level=1)
-            except RefusalError as refusal:
+                    raise ParseError(EMPTY)
+                builder.include(attached, below_level=1)
+            except ParseError as refusal:
                 cause = str(refusal).partition(". ")[0]
-                writer.paragraph(f"[Not read: this attachment {cause}.]")
-        return writer.finish(headers.get("Subject"))
+                builder.paragraph(f"[Not read: this attachment {cause}.]")
+        return builder.build(headers.get("Subject"))

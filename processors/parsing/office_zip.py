@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from processors.parsing.errors import TOO_LARGE_UNPACKED, ParseError
 from processors.parsing.formats import MAX_UNPACKED_BYTES
-from processors.parsing.refusals import TOO_LARGE_UNPACKED, RefusalError
 
 Element = etree._Element
 
@@ -15,12 +15,12 @@ _STRICT_WORD = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _USUAL_WORD = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
-class Package:
+class OfficeZip:
     def __init__(self, content: bytes) -> None:
         self._archive = ZipFile(BytesIO(content))
         # zipfile never unpacks more than a member declares, so the declared sizes can be trusted.
         if sum(member.file_size for member in self._archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise RefusalError(TOO_LARGE_UNPACKED)
+            raise ParseError(TOO_LARGE_UNPACKED)
         self._names = {name.lower().replace("\\", "/"): name for name in self._archive.namelist()}
 
     def __contains__(self, name: str) -> bool:
@@ -35,7 +35,7 @@ class Package:
         )
         return etree.fromstring(self.read(name).replace(_STRICT_WORD, _USUAL_WORD), parser)
 
-    def related(self, name: str) -> dict[str, str]:
+    def relationships(self, name: str) -> dict[str, str]:
         """The parts that the part `name` refers to, by kind and by id. The empty name is the package."""
         folder, file = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")

@@ -3,7 +3,7 @@
 import re
 
 BULLET = "•"
-FOOTNOTE = "[fn "
+FOOTNOTE_PREFIX = "[fn "
 
 _ORDINAL = r"(?:\d{1,3}[A-Za-z]?|[A-Za-z]|(?:aa|bb|cc|dd|ee|ff|gg|hh)|[ivxl]{2,7}|[IVXL]{2,7})"
 _DOTTED = r"(?:\d{1,3}[A-Z]?|[A-Z])(?:\.\d{1,3}[A-Z]?)+\.?"
@@ -11,8 +11,8 @@ _NAMED = r"(?i:article|section|clause|§)\s?(?:\d{1,4}(?:\.\d{1,3})*|[IVXL]{1,7}
 _NUMBER = rf"(?:{_DOTTED}(?:\({_ORDINAL}\))*|(?:\({_ORDINAL}\))+|{_ORDINAL}[.)]|{_NAMED})"
 _BULLETS = r"[•●○◦▪■□·‣➢✓☐☒*–—\-\uf000-\uf0ff]"
 
-NUMBER = re.compile(rf"{_NUMBER}(?=\s|$)")
-LABEL = re.compile(rf"(?:{_NUMBER}|{_BULLETS})(?=\s|$)")
+CLAUSE_NUMBER = re.compile(rf"{_NUMBER}(?=\s|$)")
+LIST_LABEL = re.compile(rf"(?:{_NUMBER}|{_BULLETS})(?=\s|$)")
 PAGE_NUMBER = re.compile(
     r"(?i)[-–—\[ ]{0,3}(?:(?:page|seite|página|p\.) ?)?(?:(?:[a-z]-)?\d{1,4}|[ivx]{1,6})"
     r"(?: ?(?:of|/|von|de|sur) ?\d{1,4})?[-–—\] ]{0,3}"
@@ -34,10 +34,10 @@ _KANJI = "〇一二三四五六七八九"
 
 def footnote_mark(number: int | str) -> str:
     # A bare number would read as a clause or an amount, and "[1]" as one of an answer's citations.
-    return f"{FOOTNOTE}{number}]"
+    return f"{FOOTNOTE_PREFIX}{number}]"
 
 
-def spell(count: int, style: str) -> str:
+def format_counter(count: int, style: str) -> str:
     """Takes the names of Word's number formats. One that it does not know gives digits."""
     if not 0 < count < 4000:
         return str(count)
@@ -47,7 +47,7 @@ def spell(count: int, style: str) -> str:
         case "lowerRoman":
             return _roman(count)
         case "upperLetter" | "upperRoman":
-            return spell(count, style.replace("upper", "lower")).upper()
+            return format_counter(count, style.replace("upper", "lower")).upper()
         case "decimalZero":
             return f"{count:02}"
         case "ordinal":
