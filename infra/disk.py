@@ -1,6 +1,7 @@
 """Notices a disk that is full, or about to be."""
 
 import os
+import tempfile
 from pathlib import Path
 
 from schemas.errors import NeedsOperatorError
@@ -16,3 +17,30 @@ def check_space(folder: Path) -> None:
         raise NeedsOperatorError(f"The disk that holds {folder} is full. Free some of it.")
     if disk.f_flag & os.ST_RDONLY:
         raise NeedsOperatorError(f"The disk that holds {folder} is read-only.")
+
+
+def write_atomically(path: Path, content: bytes, durable: bool) -> None:
+    """Replaces the file in one step, so that no reader sees half of it. If `durable`, nor does one after a crash."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, suffix=".partial")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        # On a full disk, each try would otherwise leave one more.
+        Path(draft).unlink(missing_ok=True)
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    """Rename a finished folder, flushing it first: whatever exists under the final name is whole."""
+    for path in (*draft.rglob("*"), draft):
+        if not path.is_symlink():
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+    draft.rename(target)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
 
 from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, Device
 from schemas.errors import PrivityError, describe_invalid
@@ -39,9 +39,7 @@ def _split(names: object) -> object:
 Encoding = Annotated[str, AfterValidator(_known_encoding)]
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True)
-
+class Settings(BaseModel, frozen=True, extra="forbid", validate_default=True):
     home: Folder = Field(Path("~/.local/share/privity"), description="The local stack's data, logs and keys.")
     cache: Folder = Field(Path("~/.cache/privity"), description="Downloaded servers and models.")
     config: Folder | None = Field(None, description="A TOML file of settings; `privity.toml` in the home.")

@@ -58,15 +58,19 @@ class Stores:
     async def find_catalog(self) -> Catalog | None:
         if not await self._elastic.exist([self._catalog.index]):
             return None
-        return (await self._catalog.get([_CATALOG])).get(_CATALOG)
+        return await self._catalog.one(_CATALOG)
 
     async def catalog(self) -> Catalog:
-        if (found := (await self._catalog.get([_CATALOG])).get(_CATALOG)) is None:
+        if (found := await self._catalog.one(_CATALOG)) is None:
             raise UnavailableError("The indexes are missing. Run `privity rebuild`.")
         return found
 
     async def change_catalog(self, change: Callable[[Catalog | None], Catalog]) -> Catalog:
         return (await self._catalog.update({_CATALOG: change}))[_CATALOG]
+
+    async def update_catalog(self, **fields: object) -> Catalog:
+        known = await self.catalog()
+        return await self.change_catalog(lambda now: (now or known).model_copy(update=fields))
 
     async def live(self) -> Indexes:
         return self.of((await self.catalog()).live)
@@ -89,33 +93,27 @@ class Stores:
             )
         return self._indexes[generation]
 
-    async def create(self, generation: Generation, shards: int, copies: int) -> None:
+    async def create(self, generation: Generation, shards: int, copies: int, bm25: Json) -> None:
         """Creates whatever is missing, so several processes may call it at once."""
         indexes = self.of(generation)
         settings: Json = {"number_of_shards": shards, "number_of_replicas": copies - 1}
+        small = (self._catalog, self._epochs.records, self.purges, self.losses)
         await asyncio.gather(
-            self._catalog.create(settings | {"number_of_shards": 1}),
-            self._epochs.records.create(settings | {"number_of_shards": 1}),
+            *(each.create(settings | {"number_of_shards": 1}) for each in small),
             self.receipts.create(settings),
-            self.purges.create(settings | {"number_of_shards": 1}),
-            self.losses.create(settings | {"number_of_shards": 1}),
             # Not worth a flush to disk on every question.
             self.turns.create(settings | {"translog.durability": "async"}),
             indexes.manifests.create(settings | scrubbing.SETTINGS),
-            indexes.keywords.create(settings | scrubbing.SETTINGS),
+            indexes.keywords.create(
+                settings | scrubbing.SETTINGS | {"similarity": {"default": {"type": "BM25", **bm25}}}
+            ),
             indexes.vectors.create(),
         )
 
     async def intact(self, generation: Generation) -> bool:
         indexes = self.of(generation)
-        names = [
-            self.receipts.index,
-            self.purges.index,
-            self.losses.index,
-            self.turns.index,
-            self._epochs.records.index,
-            *indexes.with_text,
-        ]
+        shared = (self.receipts, self.purges, self.losses, self.turns, self._epochs.records)
+        names = [each.index for each in shared] + indexes.with_text
         return await self._elastic.exist(names) and await indexes.vectors.exists()
 
     async def drop(self, generation: Generation) -> None:

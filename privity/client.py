@@ -4,13 +4,12 @@ import getpass
 import json
 from collections.abc import Collection, Iterator
 from typing import Any, Self
-from urllib.parse import urlsplit
 
 import httpx
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential
 
-from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack
+from infra.loopback import LOOPBACK, is_loopback
 from infra.settings import Settings, env_var
 from privity.wiring.local_tokens import local_token
 from schemas.errors import NeedsOperatorError, PrivityError, UnavailableError
@@ -34,8 +33,7 @@ class Client:
             base_url=url,
             headers={"Authorization": f"Bearer {token}"},
             timeout=httpx.Timeout(120, connect=5),
-            # A proxy from the environment must not see the local stack's tokens and documents.
-            trust_env=urlsplit(url).hostname not in (LOOPBACK, "localhost"),
+            trust_env=not is_loopback(url),
         )
 
     def __enter__(self) -> Self:

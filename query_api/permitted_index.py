@@ -34,11 +34,9 @@ from schemas.names import Address, digest, document_key
 T = TypeVar("T")
 
 # Each round digs deeper, to get past a large matter whose wall the indexes do not have yet.
-_HIT_ROUNDS, _CARD_ROUNDS, _USAGE_ROUNDS = (
-    (1, 1, 2, 4, 8, 16, 32, 32, 32, 32),
-    (1, 3, 9, 27),
-    (1, 16, 128, 512),
-)
+_HIT_ROUNDS = (1, 1, 2, 4, 8, 16, 32, 32, 32, 32)
+_CARD_ROUNDS = (1, 3, 9, 27)
+_USAGE_ROUNDS = (1, 16, 128, 512)
 _MOST_HITS, _MOST_WORDS, _CARDS_A_PAGE = 4000, 48, 500
 _MILVUS_LAG_SECONDS = 10
 _NO_FILTERS = Filters()
@@ -49,10 +47,8 @@ class IndexGate:
 
     def __init__(self, gate: Gate, live: LiveIndexes, stores: Stores, vectors_timeout: float) -> None:
         self._gate, self._live, self._stores = gate, live, stores
-        self._vectors, self._neighbours = (
-            OptionalPart("vectors", vectors_timeout),
-            Cache[list[Hit]]("vectors", 2000),
-        )
+        self._vectors = OptionalPart("vectors", vectors_timeout)
+        self._neighbours = Cache[list[Hit]]("vectors", 2000)
 
     async def permitted_index(
         self,
@@ -166,11 +162,9 @@ class PermittedIndex:
         self, limit: int, cursor: str | None = None
     ) -> tuple[list[PermittedDocument], str | None]:
         """Returns a page, and the next one's cursor. That names a returned document, so it tells of no other."""
-        found, cards, size = (
-            dict[str, PermittedDocument](),
-            self._indexes.keywords.cards,
-            min(limit + 1, _CARDS_A_PAGE),
-        )
+        found = dict[str, PermittedDocument]()
+        cards = self._indexes.keywords.cards
+        size = min(limit + 1, _CARDS_A_PAGE)
         while len(found) <= limit and (page := await cards.listed(self._condition, size, cursor)):
             await self._filter.check(key for _, key in page)
             for cursor, key in page:

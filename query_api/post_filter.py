@@ -19,12 +19,10 @@ class PostFilter:
     def __init__(
         self, gate: Gate, clearance: Clearance, matters: Collection[str] | None, read_manifests: ReadManifests
     ) -> None:
-        self._gate, self._clearance, self._matters, self._read_manifests = (
-            gate,
-            clearance,
-            matters,
-            read_manifests,
-        )
+        self._gate = gate
+        self._clearance = clearance
+        self._matters = matters
+        self._read_manifests = read_manifests
         self._barred: set[str] = set()
         self._outdated: set[tuple[str, str]] = set()
         # The documents that passed the last check, by their keys.

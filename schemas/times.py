@@ -1,6 +1,7 @@
 """Times as users write them."""
 
-from datetime import UTC, datetime
+import contextlib
+from datetime import UTC, date, datetime, time, timedelta
 
 
 def parse_time(text: str) -> datetime:
@@ -15,3 +16,22 @@ def parse_time(text: str) -> datetime:
 def day_ordinal(text: str | None) -> int:
     """The calendar day as written, counted from 1. No date is 0."""
     return parse_time(text).toordinal() if text else 0
+
+
+def parse_moment(text: str, whole_day: bool = False) -> int | datetime:
+    """A log offset or a time. With `whole_day`, a bare date stands for its last millisecond."""
+    if text.isascii() and text.isdigit():
+        return int(text)
+    when = parse_time(text)
+    with contextlib.suppress(ValueError):
+        if whole_day and date.fromisoformat(text):
+            return datetime.combine(when.date(), time.max, when.tzinfo)
+    return when
+
+
+def milliseconds(when: datetime) -> int:
+    return (when - parse_time("1970-01-01")) // timedelta(milliseconds=1)
+
+
+def as_time(stamp: int) -> datetime:
+    return datetime.fromtimestamp(stamp / 1000, UTC)

@@ -1,7 +1,8 @@
 """Reads a partition's committed records in order, outside any consumer group."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from confluent_kafka import Consumer, KafkaError, TopicPartition
 from schemas.errors import PrivityError, UnavailableError
 from topics.cluster import Cluster
 from topics.declarations import Topic
+from topics.encoding import M, UnreadableMessageError
 
 
 class MissingRecordsError(PrivityError):
@@ -105,3 +107,10 @@ def read_range(cluster: Cluster, topic: Topic[Any], partition: int, start: int, 
     if start < end:
         with Reader(cluster, topic, partition, start) as reader:
             yield from reader.until(end)
+
+
+def readable_events(topic: Topic[M], records: Iterable[Record]) -> Iterator[tuple[Record, M]]:
+    """Yields the records that decode, with their events. A stage gives the others their dead letters."""
+    for record in records:
+        with suppress(UnreadableMessageError):
+            yield record, topic.codec.decode(record.value)

@@ -2,9 +2,7 @@
 
 import asyncio
 import contextlib
-import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +12,7 @@ from typing import Any, TypeVar
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
-from infra.disk import check_space
+from infra.disk import check_space, write_atomically
 from infra.heartbeat import beat
 from schemas.errors import UnavailableError, UnusableDocumentError
 
@@ -55,13 +53,11 @@ class BlobStore:
 
     async def put(self, key: str, version: int, name: str, content: bytes) -> None:
         write = _write_durably if isinstance(self._files, LocalFileSystem) else self._files.pipe_file
-        await self._call(lambda: write(f"{self._folder(key)}/{version}/{name}", content))
+        await self._call(lambda: write(self._path(key, version, name), content))
 
     async def get(self, key: str, version: int, name: str) -> bytes:
         try:
-            return await self._call(
-                lambda: bytes(self._files.cat_file(f"{self._folder(key)}/{version}/{name}"))
-            )
+            return bytes(await self._call(self._files.cat_file, self._path(key, version, name)))
         except FileNotFoundError:
             raise UnusableDocumentError(
                 f"The blob store has no {key[:2]}/{key}/{version}/{name}. Publish the document again."
@@ -69,15 +65,15 @@ class BlobStore:
 
     async def upload(self, key: str, version: int, name: str, source: Path) -> None:
         """For a file too large for memory."""
-        path = f"{self._folder(key)}/{version}/{name}"
+        path = self._path(key, version, name)
         await self._call(self._files.put_file, str(source), f"{path}.partial")
         await self._call(self._files.mv, f"{path}.partial", path)
 
     async def download(self, key: str, version: int, name: str, target: Path) -> None:
-        await self._call(self._files.get_file, f"{self._folder(key)}/{version}/{name}", str(target))
+        await self._call(self._files.get_file, self._path(key, version, name), str(target))
 
     async def exists(self, key: str, version: int, name: str) -> bool:
-        return await self._call(lambda: bool(self._files.exists(f"{self._folder(key)}/{version}/{name}")))
+        return await self._call(lambda: bool(self._files.exists(self._path(key, version, name))))
 
     async def names(self, key: str) -> list[tuple[int, str]]:
         """(version, name) of each of a document's blobs, the highest version first."""
@@ -113,6 +109,9 @@ class BlobStore:
             if not (left := left and list(filter(is_doomed, stored(self._folder(key))))):
                 return
         raise OSError(f"it still holds {key[:2]}/{key}/{left[0].path}, which it said that it had deleted")
+
+    def _path(self, key: str, version: int, name: str) -> str:
+        return f"{self._folder(key)}/{version}/{name}"
 
     def _folder(self, key: str) -> str:
         return f"{self._root}/{key[:2]}/{key}"
@@ -162,15 +161,5 @@ def _on_s3(files: Any, folder: str) -> Iterator[StoredBlob]:
 
 def _write_durably(path: str, content: bytes) -> None:
     # Kafka is told of the blob next, so a crash must leave all of it or none.
-    folder = Path(path).parent
-    folder.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=folder, suffix=".partial")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fdatasync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        # On a full disk, each try would otherwise leave one more.
-        Path(draft).unlink(missing_ok=True)
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(Path(path), content, durable=True)

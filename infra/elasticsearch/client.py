@@ -1,12 +1,12 @@
 """The connection to Elasticsearch, or to OpenSearch through the same client."""
 
-import itertools
 from collections.abc import Awaitable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from elastic_transport import AiohttpHttpNode, HttpHeaders, TransportError
 from elasticsearch import ApiError, AsyncElasticsearch
+from more_itertools import chunked
 
 from infra.heartbeat import beat
 from schemas.errors import UnavailableError
@@ -114,8 +114,8 @@ class ElasticClient:
 
     async def bulk(self, actions: Iterable[tuple[Json, ...]], tolerated: str | None = None) -> set[str]:
         """Returns the ids of the actions that failed with the error type `tolerated`."""
-        refused, remaining = set(), iter(actions)
-        while some := list(itertools.islice(remaining, _BULK_ACTIONS)):
+        refused = set()
+        for some in chunked(actions, _BULK_ACTIONS):
             reply = await self.call(
                 self.client.bulk(
                     operations=[line for action in some for line in action],
@@ -154,9 +154,9 @@ def unless_changed(entry: Json) -> Json:
 def compile_condition(condition: Condition) -> Json:
     match condition:
         case ContainsAny(field, values) | Among(field, values):
-            return _any(_terms(field, list(values)))
+            return _any(_terms(field, values))
         case NotAmong(field, values):
-            return {"bool": {"must_not": _terms(field, list(values))}}
+            return {"bool": {"must_not": _terms(field, values)}}
         case Between(field, low, high):
             return {"range": {field: {"gte": low, "lte": high}}}
         case AllOf(parts):
@@ -165,8 +165,8 @@ def compile_condition(condition: Condition) -> Json:
             return _any([compile_condition(part) for part in parts])
 
 
-def _terms(field: str, values: list[int]) -> list[Json]:
-    return [{"terms": {field: values[at : at + _MOST_TERMS]}} for at in range(0, len(values), _MOST_TERMS)]
+def _terms(field: str, values: Iterable[int]) -> list[Json]:
+    return [{"terms": {field: some}} for some in chunked(values, _MOST_TERMS)]
 
 
 def _any(clauses: list[Json]) -> Json:

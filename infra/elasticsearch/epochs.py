@@ -5,7 +5,7 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from infra.elasticsearch.records import RecordStore
 
@@ -14,9 +14,7 @@ _LONGEST_WRITE = 900
 _ID = "epoch"
 
 
-class Epoch(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Epoch(BaseModel, frozen=True):
     token: str = ""
     began: float = 0
     # When each write that is still going on began.
@@ -32,7 +30,7 @@ class Epochs:
         self.records = records
 
     async def current(self) -> Epoch:
-        return (await self.records.get([_ID])).get(_ID, Epoch())
+        return await self.records.one(_ID) or Epoch()
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
+from more_itertools import chunked
+
 from infra.elasticsearch.analyzer import analyse
 from infra.elasticsearch.cards import CardIndex
 from infra.elasticsearch.client import ElasticClient, Json, compile_condition
@@ -70,9 +72,8 @@ class KeywordIndex:
         await self._elastic.refresh(self.indexes)
 
     async def remove_below(self, revisions: Sequence[Revision]) -> None:
-        for at in range(0, len(revisions), _DOCUMENTS_A_QUERY):
-            floor = {each.key: each.order for each in revisions[at : at + _DOCUMENTS_A_QUERY]}
-            present = await self.row_counts(revisions[at : at + _DOCUMENTS_A_QUERY])
+        for some in chunked(revisions, _DOCUMENTS_A_QUERY):
+            floor, present = {each.key: each.order for each in some}, await self.row_counts(some)
             if outdated := {revision_hash(key, order) for key, order, _ in present if order < floor[key]}:
                 await self._elastic.remove(self.indexes, compile_condition(Among("revision", outdated)))
 

@@ -9,8 +9,6 @@ from schemas.model.conditions import ListField, ScalarField
 from schemas.model.index import CardWords
 
 SETTINGS: Json = {
-    # A clause that repeats a word is hardly more about it, so repeats count for less than usual.
-    "similarity": {"default": {"type": "BM25", "k1": 0.6, "b": 0.75}},
     # The text comes already analysed. These few parts are in every build of Elasticsearch and OpenSearch.
     "analysis": {
         "filter": {

@@ -1,8 +1,9 @@
 """The purges that were ordered, and how far each has been carried out."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import partial
+
+from more_itertools import map_reduce
 
 from infra.elasticsearch.client import ElasticClient
 from infra.elasticsearch.records import RecordStore
@@ -19,9 +20,7 @@ class PurgeStore(RecordStore[PurgeProgress]):
 
     async def order(self, purges: Iterable[DocumentChange]) -> None:
         """Ordering again what is already ordered changes nothing."""
-        by_document = defaultdict(list)
-        for purge in purges:
-            by_document[purge.revision().key].append(purge)
+        by_document = map_reduce(purges, lambda purge: purge.revision().key)
         await self.update({key: partial(_ordered, some) for key, some in by_document.items()})
 
     async def reopen(self, revisions: Iterable[Revision]) -> None:
@@ -35,7 +34,7 @@ class PurgeStore(RecordStore[PurgeProgress]):
         return await self.of_size(_STUCK, _MOST_AT_ONCE)
 
     async def advance(self, purges: Iterable[PurgeProgress], fields: Mapping[str, object]) -> None:
-        """Records progress, except for an erasure that was ordered anew since it was read."""
+        """Records progress, except for an progress that was ordered anew since it was read."""
 
         def advanced(read: PurgeProgress, now: PurgeProgress | None) -> PurgeProgress:
             return now if now and now.orders != read.orders else (now or read).model_copy(update=fields)
@@ -43,22 +42,22 @@ class PurgeStore(RecordStore[PurgeProgress]):
         await self.update({each.key: partial(advanced, each) for each in purges})
 
 
-def _state(erasure: PurgeProgress) -> int:
-    return _DONE if erasure.done else _STUCK if erasure.cause else _UNDER_WAY
+def _state(progress: PurgeProgress) -> int:
+    return _DONE if progress.done else _STUCK if progress.cause else _UNDER_WAY
 
 
-def _ordered(purges: list[DocumentChange], erasure: PurgeProgress | None) -> PurgeProgress:
+def _ordered(purges: list[DocumentChange], progress: PurgeProgress | None) -> PurgeProgress:
     for purge in purges:
-        if erasure is None or not erasure.covers(purge.revision()):
-            erasure = _reopened(purge.revision(), erasure)
-            erasure = erasure.model_copy(
+        if progress is None or not progress.covers(purge.revision()):
+            progress = _reopened(purge.revision(), progress)
+            progress = progress.model_copy(
                 update={
-                    "purges": (*erasure.purges, purge.revision().rank),
-                    "strays_before": max(erasure.strays_before, purge.erase_before or 0),
+                    "purges": (*progress.purges, purge.revision().rank),
+                    "strays_before": max(progress.strays_before, purge.erase_before or 0),
                 }
             )
-    assert erasure
-    return erasure
+    assert progress
+    return progress
 
 
 def _reopened(revision: Revision, before: PurgeProgress | None) -> PurgeProgress:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from functools import partial
 
+from more_itertools import map_reduce
+
 from infra.elasticsearch.client import ElasticClient
 from infra.elasticsearch.records import RecordStore
 from schemas.events.documents import DocumentChange, Revision
@@ -29,9 +31,7 @@ class ReceiptStore(RecordStore[Receipts]):
         return own | former
 
     async def forget(self, revisions: Iterable[Revision]) -> None:
-        by_document = defaultdict(set)
-        for revision in revisions:
-            by_document[revision.key].add(revision)
+        by_document = map_reduce(revisions, lambda revision: revision.key, reducefunc=set)
         await self.update({key: partial(_without, some) for key, some in by_document.items()})
 
     async def renamed(self, tenant: str, receipts: Mapping[str, Receipts]) -> dict[str, list[str]]:

@@ -3,12 +3,12 @@
 import json
 import os
 import stat
-import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from infra.disk import write_atomically
 from schemas.errors import PrivityError
 
 
@@ -66,17 +66,7 @@ def _held_open(folder: Path, _inode: int) -> int:
 
 
 def write_json(path: Path, value: object, *, durable: bool = False) -> None:
-    """Replace the file in one step, so that no reader sees half of it."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
-    try:
-        with os.fdopen(descriptor, "w") as file:
-            json.dump(value, file, indent=1)
-            if durable:
-                file.flush()
-                os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    write_atomically(path, json.dumps(value, indent=1).encode(), durable)
 
 
 def read_json(path: Path) -> Any:
@@ -85,15 +75,3 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
-
-
-def move_into_place(draft: Path, target: Path) -> None:
-    """Rename a finished folder, flushing it first: whatever exists under the final name is whole."""
-    for path in (*draft.rglob("*"), draft):
-        if not path.is_symlink():
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
-    draft.rename(target)

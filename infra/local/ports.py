@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from infra.local.home import Home, read_json, write_json
+from infra.loopback import LOOPBACK
 from schemas.errors import PrivityError
 
-LOOPBACK = "127.0.0.1"
 _PREFERRED = {"api": 8420}
 # Below the range that the kernel gives to outgoing connections, or one of those could take a port
 # while its server is down.

@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 
 from infra.local import ports
 from infra.local.home import Home
-from infra.local.ports import LOOPBACK
 from infra.local.servers import elasticsearch, kafka, milvus
 from infra.local.servers.credentials import USER, Credentials
 from infra.local.servers.downloads import Downloads
@@ -18,6 +17,7 @@ from infra.local.supervision import control, holds, starting
 from infra.local.supervision.plan import Part
 from infra.local.supervision.process_identity import find_process
 from infra.local.supervision.state import read_state
+from infra.loopback import LOOPBACK
 from schemas.errors import PrivityError
 
 Server = Literal["kafka", "elasticsearch", "milvus"]
@@ -102,7 +102,7 @@ class LocalStack:
         recipes = {name: partial(_PREPARE[name], home, downloads, self.port) for name in servers}
         recipes |= {program.name: partial(_part, program) for program in programs}
         try:
-            with self._alone():
+            with self._locked():
                 if servers:
                     self.credentials.create()
                 starting.bring_up(home, recipes, progress, unawaited)
@@ -113,7 +113,7 @@ class LocalStack:
         """False when nothing ran."""
         if not self._home.run.exists():
             return False
-        with self._alone():
+        with self._locked():
             return control.stop_everything(self._home)
 
     def running(self) -> bool:
@@ -146,7 +146,7 @@ class LocalStack:
             freed = [name for name in names if name in parts and not parts[name].held]
             control.wait_until_ready(home, freed, before, lambda _: None)
 
-    def _alone(self) -> AbstractContextManager[object]:
+    def _locked(self) -> AbstractContextManager[object]:
         from filelock import FileLock
 
         self._home.create()

@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
+from more_itertools import chunked
 from numpy.typing import NDArray
 
 from infra.milvus.client import MilvusConnection, compile_condition
@@ -19,7 +20,6 @@ from schemas.names import hash63
 if TYPE_CHECKING:
     from pymilvus import MilvusClient
 
-T = TypeVar("T")
 Row = dict[str, Any]
 Vectors = NDArray[np.float32]
 
@@ -55,7 +55,7 @@ class VectorIndex:
             for key, vector in zip(document.manifest.chunk_keys(), vectors, strict=True):
                 if key not in present:
                     rows.append({"id": str(key), "vector": vector, **shared})
-        for some in _batches(rows):
+        for some in chunked(rows, _ROWS_A_WRITE):
             await self._call("insert", data=some)
         await self._relabel([document for document, _ in documents], present)
 
@@ -67,7 +67,7 @@ class VectorIndex:
         outdated = [
             str(key) for key in await self.labels(revisions) if key.order < floor.get(key.document_key, "")
         ]
-        for some in _batches(outdated, 5000):
+        for some in chunked(outdated, 5000):
             await self._call("delete", filter=f"id in {json.dumps(some)}")
 
     async def search(self, vector: Vectors, where: Condition, limit: int, strong: bool = False) -> list[Hit]:
@@ -122,7 +122,7 @@ class VectorIndex:
             for key in document.manifest.chunk_keys():
                 if labels.get(key, shared["label"]) != shared["label"]:
                     changes[str(key)] = shared
-        for ids in _batches(list(changes), 1000):
+        for ids in chunked(changes, 1000):
             where = f"id in {json.dumps(ids)}"
             rows = await self._call(
                 "query", filter=where, output_fields=["vector"], consistency_level="Strong"
@@ -185,7 +185,3 @@ def _is_lite(client: "MilvusClient") -> bool:
 
 def _of(revisions: Sequence[Revision]) -> str:
     return compile_condition(Among("document", {hash63(revision.key) for revision in revisions}))
-
-
-def _batches(items: list[T], size: int = _ROWS_A_WRITE) -> Iterator[list[T]]:
-    return (items[at : at + size] for at in range(0, len(items), size))

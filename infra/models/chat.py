@@ -7,12 +7,15 @@ from collections.abc import AsyncGenerator
 
 import httpx
 
+from infra.loopback import is_loopback
 from schemas.errors import UnavailableError
 
 _MOST_TOKENS = 1024
 _MOST_CHARACTERS = 16_000
 # A model that writes on and on gets this many times its timeout for one reply.
 _WHOLE_REPLY = 6
+# The last four come from a reply of another shape.
+_FAULTS = (httpx.HTTPError, TimeoutError, EOFError, ValueError, LookupError, TypeError, AttributeError)
 
 
 class ChatModel:
@@ -22,8 +25,7 @@ class ChatModel:
         self._http = httpx.AsyncClient(
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=timeout,
-            # A proxy from the environment must not see documents that were meant for this machine.
-            trust_env=httpx.URL(url).host not in ("127.0.0.1", "localhost", "::1"),
+            trust_env=not is_loopback(url),
         )
 
     async def close(self) -> None:
@@ -34,7 +36,7 @@ class ChatModel:
             async with asyncio.timeout(self._timeout):
                 reply = await self._http.post(self._url, json=self._body(system, user, stream=False))
             return str(reply.raise_for_status().json()["choices"][0]["message"]["content"])
-        except (httpx.HTTPError, TimeoutError, ValueError, LookupError, TypeError) as error:
+        except _FAULTS as error:
             raise _failure(error) from None
 
     async def stream(self, system: str, user: str) -> AsyncGenerator[str]:
@@ -63,15 +65,7 @@ class ChatModel:
                     if late or length > _MOST_CHARACTERS or choice.get("finish_reason"):
                         raise TimeoutError
                 raise EOFError
-        except (
-            httpx.HTTPError,
-            TimeoutError,
-            EOFError,
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-        ) as error:
+        except _FAULTS as error:
             raise _failure(error) from None
 
     def _body(self, system: str, user: str, stream: bool) -> dict[str, object]:

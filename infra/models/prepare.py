@@ -1,10 +1,10 @@
 """Turns a model's published files into what the loaders read, once for each cache."""
 
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from infra.disk import move_into_place
 from infra.models.source import ModelSource
 from infra.models.spec import ModelSpec, Role
 from schemas.errors import PrivityError
@@ -28,7 +28,7 @@ def prepare(source: ModelSource, progress: Callable[[str], None]) -> None:
         raise PrivityError(f"The model {source.name} was not prepared in {target.parent}: {error}") from error
 
 
-def load_spec(source: ModelSource, role: Role) -> ModelSpec:
+def load_spec(source: ModelSource, role: Role = "embedder") -> ModelSpec:
     prepare(source, lambda _: None)
     spec = ModelSpec.read(source.prepared())
     if spec.role != role:
@@ -52,11 +52,7 @@ def _build(source: ModelSource, target: Path, progress: Callable[[str], None]) -
     staged.mkdir()
     try:
         convert(source.name, folder, staged)
-        # Without this, a power cut could leave a folder that looks complete and holds empty files.
-        for path in staged.iterdir():
-            with path.open("rb") as file:
-                os.fsync(file.fileno())
-        staged.rename(target)
+        move_into_place(staged, target)
     finally:
         shutil.rmtree(staged, ignore_errors=True)
         shutil.rmtree(downloaded, ignore_errors=True)

@@ -35,21 +35,6 @@ class ModelSource:
         return self.cache.expanduser() / "models" / f"{(folder or Path(self.name)).name}-{key}"
 
 
-@dataclass(frozen=True)
-class ModelInfo:
-    identity: str
-    dimensions: int
-
-
-def describe(source: ModelSource) -> ModelInfo:
-    """What an index must record about its embedder. Prepares the model if need be, and never loads it."""
-    # Imported here because `prepare` imports this module.
-    from infra.models.prepare import load_spec
-
-    spec = load_spec(source, "embedder")
-    return ModelInfo(spec.identity, spec.dimensions)
-
-
 def _listing(folder: Path) -> str:
     # Sizes and times, so that weights replaced in place are noticed without hashing them on every start.
     paths = sorted(p for p in [*folder.glob("*"), *folder.glob("*/*")] if p.suffix in _MODEL_FILES)

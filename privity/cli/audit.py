@@ -10,8 +10,7 @@ from typing import Annotated, Any
 import typer
 from pydantic import BaseModel, ValidationError
 
-from infra.settings import load_settings
-from privity.cli.options import CsvOption, JsonOption, TenantOption, checked
+from privity.cli.options import CsvOption, JsonOption, TenantOption, checked, settings_with_logs
 from privity.terminal.output import say, show_table, warn
 from processors.audit import questions as asked
 from schemas.errors import PrivityError, describe_invalid
@@ -161,8 +160,8 @@ def _question(kind: type[BaseModel], start: str | None, end: str | None, **field
 
 
 def _found(tool: str, question: BaseModel | None, tenant: str | None) -> Any:
-    from infra.logs import configure_logs
     from privity.operations import audit
 
-    configure_logs("critical", "command")
-    return asyncio.run(audit.audit(load_settings(), tenant, tool, question, _from_kafka.get()))
+    return asyncio.run(
+        audit.audit(settings_with_logs("command", "critical"), tenant, tool, question, _from_kafka.get())
+    )

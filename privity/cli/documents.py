@@ -1,24 +1,19 @@
 """Publishing and removing documents."""
 
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from infra.settings import load_settings
 from privity.cli.options import JsonOption, TenantOption, checked
 from privity.client import Client, connect
-from privity.terminal.output import counted, progress, show, warn
+from privity.terminal.output import show, warn
 from privity.wiring.parsing import parse_limits
 from schemas.errors import PrivityError
 from schemas.events.documents import Metadata
 from schemas.names import canonical_id, canonical_principal
-
-if TYPE_CHECKING:
-    from privity.publishing.publication import PublishOptions
-    from privity.publishing.report import Report
 
 commands = typer.Typer(rich_help_panel="Documents")
 
@@ -47,6 +42,7 @@ def publish(
 ) -> None:
     """Publish files and folders. Unchanged files are skipped."""
     from privity.publishing.publication import PublishOptions
+    from privity.terminal.publishing import publish_paths, report_problems, summary
 
     settings = load_settings()
     options = PublishOptions(
@@ -57,7 +53,7 @@ def publish(
         parse_limits(settings),
     )
     with connect(settings, tenant, ("publisher", "access-admin")) as client:
-        report = published(client, paths, prefix, options, wait)
+        report = publish_paths(client, paths, prefix, options, wait)
     if not allow and matter is None and report.new and report.having("pending", "indexed"):
         report.notes.append(
             "Nobody can read the new documents yet, unless granted before. Use --allow, --matter or `privity grant`."
@@ -67,38 +63,6 @@ def publish(
     show(as_json, report.model_dump(), [summary(report)])
     raise typer.Exit(
         1 if report.having("failed") or len(report.having("skipped")) == len(report.files) else 0
-    )
-
-
-def published(
-    client: Client, paths: list[Path], prefix: str | None, options: "PublishOptions", wait: bool
-) -> "Report":
-    from privity.publishing.files import find_files
-    from privity.publishing.publication import Publication
-
-    found, publication = find_files(paths, prefix), Publication(client, options)
-    with progress("Sending", len(found.files)) as advance:
-        publication.send(found, advance)
-    if wait:
-        with progress("Indexing", len(publication.report.having("pending"))) as advance:
-            publication.wait(advance)
-    return publication.report
-
-
-def report_problems(report: "Report") -> Iterator[str]:
-    for outcome in (*report.having("skipped"), *report.having("failed")):
-        yield f"{outcome.state.capitalize()} {outcome.path}: {outcome.cause}"
-    yield from report.notes
-
-
-def summary(report: "Report") -> str:
-    words = {"indexed": "searchable", "pending": "sent"}
-    states = dict.fromkeys(sorted(outcome.state for outcome in report.files))
-    parts = [f"{len(report.having(state)):,} {words.get(state, state)}" for state in states]
-    return (
-        f"{counted(len(report.files), 'file')}: {', '.join(parts)}."
-        if parts
-        else "There are no files to publish."
     )
 
 

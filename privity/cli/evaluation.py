@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from infra.settings import load_settings
-from privity.cli.options import As, JsonOption, TenantOption, checked
+from privity.cli.options import As, JsonOption, TenantOption, checked, settings_with_logs
 from privity.client import connect, without_nones
 from privity.terminal.output import progress, show, table, warn
 
@@ -70,15 +70,16 @@ def evaluate(
 def _review(
     user: str | None, size: int, seed: int, start: str | None, tenant: str | None, as_json: bool
 ) -> None:
-    from infra.logs import configure_logs
     from privity.evaluation import review_sample, scoring
     from privity.operations.audit import audit
     from processors.audit.csv_export import as_csv, cell_text
     from processors.audit.findings import Disclosures
     from processors.audit.questions import DisclosuresQuestion
 
-    configure_logs("critical", "command")
-    settings, question = load_settings(), checked(DisclosuresQuestion, questions=True, **{"from": start})
+    settings, question = (
+        settings_with_logs("command", "critical"),
+        checked(DisclosuresQuestion, questions=True, **{"from": start}),
+    )
     found = Disclosures.model_validate(asyncio.run(audit(settings, tenant, "disclosures", question)))
     chosen = review_sample.stratified(found.disclosures, size, seed)
     with connect(settings, tenant, user=user) as client:

@@ -7,8 +7,8 @@ import typer
 from privity.cli.options import JsonOption, TenantOption, checked
 from privity.cli.running import run_operation
 from privity.terminal.output import counted, progress, say, show, table, warn
-from processors.audit.questions import parse_moment
 from schemas.stages import StageName
+from schemas.times import parse_moment
 
 if TYPE_CHECKING:
     from privity.wiring.connections import Connections
@@ -69,9 +69,9 @@ def doctor(
     as_json: JsonOption = False,
 ) -> None:
     """Check the processes, the topics, the model, and the stores against the manifests. Exits 1 on a fault."""
-    from privity.operations.doctor import examine
+    from privity.operations.doctor import run_checks
 
-    checks = run_operation(lambda connections: examine(connections, repair), timeout=30, logs="critical")
+    checks = run_operation(lambda connections: run_checks(connections, repair), timeout=30, logs="critical")
     healthy = not any(problem.state == "failed" for check in checks for problem in check.problems)
     rows: list[tuple[str, str, str]] = []
     for check in checks:
@@ -164,8 +164,8 @@ def _lost_lines(lost: list[dict[str, Any]]) -> list[str]:
 def check_gpu(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
     """Run the models on the GPU and on the CPU, compare their results, and time them. Exits 1 if they differ."""
     from infra.settings import load_settings
-    from privity.operations.gpu import compare
+    from privity.operations.gpu import compare_devices
 
-    found = compare(load_settings())
+    found = compare_devices(load_settings())
     show(as_json, found.model_dump(), [f"{name.replace('_', ' ')}: {value}" for name, value in found])
     raise typer.Exit(0 if found.agrees else 1)

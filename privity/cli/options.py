@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 from pydantic import ValidationError
 
+from infra.settings import Settings, load_settings
 from schemas.errors import describe_invalid
 from schemas.names import canonical_tenant
 
@@ -40,3 +41,12 @@ Tags = Annotated[list[str] | None, typer.Option("--tag", help="Only with this ta
 Scopes = Annotated[
     list[str] | None, typer.Option("--scope", help="`mine`, `direct`, `groups`, `everyone` or `public`.")
 ]
+
+
+def settings_with_logs(part: str, level: str | None = None) -> Settings:
+    """Loads the settings, and starts logging at this level or else at theirs."""
+    from infra.logs import configure_logs
+
+    settings = load_settings()
+    configure_logs(level or settings.log_level, part)
+    return settings

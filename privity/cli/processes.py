@@ -1,17 +1,18 @@
 """Running one part in the foreground."""
 
+import asyncio
 from typing import Annotated
 
 import typer
 
-from infra.local.ports import LOOPBACK
-from infra.settings import load_settings
-from privity.cli.options import As, JsonOption, TenantOption
+from infra.loopback import LOOPBACK
+from privity.cli.options import As, JsonOption, TenantOption, settings_with_logs
 from schemas.stages import StageName
 
 commands = typer.Typer(rich_help_panel="Processes")
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
 
 
 @commands.command()
@@ -25,50 +26,33 @@ def worker(
     as_json: JsonOption = False,
 ) -> None:
     """Run one stage of the pipeline, for all tenants."""
-    import asyncio
-
-    from infra.logs import configure_logs
     from privity.processes.worker import run_stage
 
-    settings = load_settings()
-    configure_logs(settings.log_level, stage)
-    asyncio.run(run_stage(settings, stage, host, port))
+    asyncio.run(run_stage(settings_with_logs(stage), stage, host, port))
 
 
 @commands.command()
 def serve(
-    host: Host = LOOPBACK,
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8420,
-    tenant: TenantOption = None,
-    as_json: JsonOption = False,
+    host: Host = LOOPBACK, port: Port = 8420, tenant: TenantOption = None, as_json: JsonOption = False
 ) -> None:
     """Run one replica of the query API, for all tenants."""
     import uvloop
 
-    from infra.logs import configure_logs
     from privity.processes import server
 
-    settings = load_settings()
-    configure_logs(settings.log_level, "api")
-    uvloop.run(server.serve(settings, host, port))
+    uvloop.run(server.serve(settings_with_logs("api"), host, port))
 
 
 @commands.command()
 def models(
-    host: Host = LOOPBACK,
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8421,
-    tenant: TenantOption = None,
-    as_json: JsonOption = False,
+    host: Host = LOOPBACK, port: Port = 8421, tenant: TenantOption = None, as_json: JsonOption = False
 ) -> None:
     """Run the query embedder and the reranker as a service, for replicas with `PRIVITY_MODELS_URL`."""
     import uvloop
 
-    from infra.logs import configure_logs
     from privity.processes import server
 
-    settings = load_settings()
-    configure_logs(settings.log_level, "models")
-    uvloop.run(server.serve_models(settings, host, port))
+    uvloop.run(server.serve_models(settings_with_logs("models"), host, port))
 
 
 @commands.command()
@@ -76,12 +60,10 @@ def mcp(user: As = None, tenant: TenantOption = None, as_json: JsonOption = Fals
     """Serve an agent's tools over standard input and output, as the token's user."""
     import httpx
 
-    from infra.logs import configure_logs
     from privity.client import connect
     from query_api.mcp.tools import mcp_server
 
-    configure_logs("warning", "mcp")
-    with connect(load_settings(), tenant, user=user) as client:
+    with connect(settings_with_logs("mcp", "warning"), tenant, user=user) as client:
         http = client.http
         api = httpx.AsyncClient(
             base_url=http.base_url, headers=http.headers, timeout=http.timeout, trust_env=http.trust_env

@@ -53,14 +53,11 @@ def review(
     in_csv: CsvOption = False,
 ) -> None:
     """Ask each question of each document that you may read, and give a table of cited answers."""
-    from charset_normalizer import from_path
-
+    from processors.parsing.plain import read_text_file
     from query_api.review.table import Review, as_workbook
 
     settings = load_settings()
-    listed = (
-        str(from_path(file, cp_isolation=list(settings.encodings)).best() or "").splitlines() if file else []
-    )
+    listed = read_text_file(file, settings.encodings).splitlines() if file else []
     if not (asked := [line.strip() for line in (*(questions or ()), *listed) if line.strip()]):
         raise typer.BadParameter("Give at least one question.")
     if output and (output.suffix.lower() not in (".xlsx", ".csv") or not output.parent.is_dir()):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from infra.settings import load_settings
+from privity.cli.options import settings_with_logs
 
 if TYPE_CHECKING:
     from privity.wiring.connections import Connections
@@ -15,11 +15,9 @@ T = TypeVar("T")
 def run_operation(
     operation: Callable[["Connections"], Awaitable[T]], timeout: float = 60, logs: str = "warning"
 ) -> T:
-    from infra.logs import configure_logs
     from privity.wiring.connections import connected
 
-    settings = load_settings()
-    configure_logs(logs, "command")
+    settings = settings_with_logs("command", logs)
 
     async def run() -> T:
         async with connected(settings, timeout) as connections:

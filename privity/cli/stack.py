@@ -8,7 +8,7 @@ import typer
 
 from infra.local.stack import LocalStack
 from infra.settings import load_settings
-from privity.cli.options import JsonOption, TenantOption
+from privity.cli.options import JsonOption, TenantOption, settings_with_logs
 from privity.cli.running import run_operation
 from privity.terminal.output import show, warn
 
@@ -34,11 +34,9 @@ def demo(
 @commands.command()
 def up(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
     """Start the local stack in the background, and return when it is ready."""
-    from infra.logs import configure_logs
     from privity.processes import local_stack
 
-    settings = load_settings()
-    configure_logs("error", "command")
+    settings = settings_with_logs("command", "error")
     local_stack.up(settings, warn)
     stack = LocalStack(settings.home, settings.cache)
     api = getattr(stack.addresses(), "api", None)

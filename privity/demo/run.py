@@ -12,7 +12,7 @@ from infra.local.stack import LocalStack
 from infra.logs import configure_logs
 from infra.settings import env_var, load_settings
 from privity.client import sign_in_link
-from privity.demo.story import Story
+from privity.demo.story import DemoStory
 from privity.processes import local_stack
 from privity.publishing.files import find_files
 from privity.terminal.output import say, show, warn
@@ -42,7 +42,7 @@ def run_demo(
     stack, spared = LocalStack(home, settings.cache), set[str]()
     try:
         local_stack.up(settings, warn)
-        told = Story(settings, tenant, warn if as_json else say).tell(folder, question)
+        told = DemoStory(settings, tenant, warn if as_json else say).tell(folder, question)
         kept = keep
     except PrivityError:
         # The message may name a log.

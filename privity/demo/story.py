@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from infra.settings import Settings
-from privity.cli.documents import published, report_problems, summary
 from privity.client import Client, Json, connect
 from privity.publishing.publication import PublishOptions
 from privity.publishing.report import Report
 from privity.terminal.output import table
+from privity.terminal.publishing import publish_paths, report_problems, summary
 from privity.terminal.replies import answer_lines
 from processors.audit.findings import Disclosures, Finding, Who, Why
 from schemas.errors import PrivityError
@@ -21,7 +21,7 @@ _OUR_QUESTION = "How much is the break fee that Marchbank must pay?"
 _QUESTIONS_TRIED = 12
 
 
-class Story:
+class DemoStory:
     def __init__(self, settings: Settings, tenant: str | None, narrate: Callable[[str], None]) -> None:
         self._narrate, self._steps = narrate, itertools.count(1)
         self._compliance = connect(settings, tenant, ("publisher", "access-admin", "auditor"), "compliance")
@@ -91,7 +91,7 @@ class Story:
         return int(self._compliance.post("/v1/permissions", {"events": [event]})["offset"])
 
     def _publish(self, paths: list[Path], options: PublishOptions) -> Report:
-        report = published(self._compliance, paths, None, options, wait=True)
+        report = publish_paths(self._compliance, paths, None, options, wait=True)
         for line in (
             *report_problems(report),
             f"{', '.join(path.name for path in paths)}: {summary(report)}",

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from charset_normalizer import from_path
+from more_itertools import map_reduce
 from pydantic import BaseModel, ValidationError, model_validator
 
+from processors.parsing.plain import read_text_file
 from schemas.errors import PrivityError, describe_invalid
 from schemas.names import Id
 
@@ -43,8 +44,7 @@ class LabelledQuestion(BaseModel):
 
 def read_labels(path: Path, prefix: str, encodings: Sequence[str]) -> list[LabelledQuestion]:
     labelled = []
-    text = str(from_path(path, cp_isolation=list(encodings)).best() or "")
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+    for number, line in enumerate(read_text_file(path, encodings).split("\n"), 1):
         try:
             labelled += [LabelledQuestion.model_validate_json(line).under(prefix)] if line.strip() else []
         except ValidationError as error:
@@ -58,9 +58,7 @@ def read_labels(path: Path, prefix: str, encodings: Sequence[str]) -> list[Label
 
 def sampled(labelled: Sequence[LabelledQuestion], most: int, seed: int) -> list[LabelledQuestion]:
     """At most so many of each subset, counting those with an answer and those without apart."""
-    strata: dict[tuple[str, bool], list[LabelledQuestion]] = {}
-    for each in labelled:
-        strata.setdefault((each.subset, each.answerable), []).append(each)
+    strata = map_reduce(labelled, lambda each: (each.subset, each.answerable))
     return [
         each for some in strata.values() for each in random.Random(seed).sample(some, min(most, len(some)))
     ]

@@ -3,7 +3,8 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, zip_longest
+
+from more_itertools import interleave_longest, take
 
 from privity.evaluation.scoring import DocumentTexts
 from processors.audit.findings import Disclosure, Row
@@ -28,9 +29,7 @@ def stratified(disclosures: Sequence[Disclosure], size: int, seed: int) -> list[
             name = "marked wrong" if (each.user, each.question) in doubted else name
             strata[name].append((name, each))
     piles = [random.Random(seed).sample(some, len(some)) for _, some in sorted(strata.items())]
-    return sorted(
-        islice(filter(None, chain.from_iterable(zip_longest(*piles))), size), key=lambda pair: pair[0]
-    )
+    return sorted(take(size, interleave_longest(*piles)), key=lambda pair: pair[0])
 
 
 def rows(sample: Sequence[tuple[str, Disclosure]], texts: DocumentTexts) -> Iterator[Row]:

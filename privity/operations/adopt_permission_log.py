@@ -3,23 +3,23 @@
 import asyncio
 import sqlite3
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
+from more_itertools import map_reduce
 from pydantic import BaseModel
 
-from privity.operations.rebuild.switchover import stand_in_catalog
+from privity.operations.rebuild.generations import first_catalog
 from privity.wiring.access import snapshots_of, views_folder
 from privity.wiring.catalog import with_signing_key
 from privity.wiring.connections import Connections
 from processors.access.log_continuity import LogContinuity
 from processors.access.view import FOREVER
 from processors.access.view_file import RECORD_COLUMNS, bookmark_of, connect, set_aside_unless_held
-from processors.audit.permission_log import as_time
 from schemas.model.catalog import Catalog
+from schemas.times import as_time
 from topics.admin import Admin
 from topics.declarations import PERMISSION_CHANGES
 from topics.encoding import UnreadableMessageError
@@ -53,14 +53,14 @@ async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None
     settings, admin, stores = connections.settings, connections.admin, connections.stores
     await admin.create_topics(settings.partitions, settings.replication)
     catalog = await with_signing_key(
-        connections, await stores.find_catalog() or await stand_in_catalog(connections)
+        connections, await stores.find_catalog() or await first_catalog(connections, has_history=True)
     )
     tell(await lost_events(connections, catalog))
     log = (await admin.shape(PERMISSION_CHANGES)).topic_id
     # Above the last one, whatever this machine's clock says.
-    adoption = {"permission_log": log, "adopted": max(time.time(), catalog.adopted + 1)}
+    adopted = max(time.time(), catalog.adopted + 1)
     await snapshots_of(connections, catalog).erase(FOREVER)
-    await stores.change_catalog(lambda now: (now or catalog).model_copy(update=adoption))
+    await stores.update_catalog(permission_log=log, adopted=adopted)
     for path in await other_histories(admin, views_folder(settings).glob("*.sqlite")):
         await asyncio.to_thread(set_aside_unless_held, path)
 
@@ -103,9 +103,7 @@ async def _lost_from(admin: Admin, path: Path) -> dict[tuple[object, ...], LostE
             lost = {
                 each.content: event for each in missing if (event := _described(each)).op not in _ONLY_GIVING
             }
-        alike = defaultdict(list)
-        for event in lost.values():
-            alike[_meaning(event)].append(event)
+        alike = map_reduce(lost.values(), _meaning)
         for later in map(_described, read_range(admin.cluster, PERMISSION_CHANGES, 0, start, end)):
             for event in alike.get(_meaning(later), ()):
                 event.sent_again |= later.time > event.time

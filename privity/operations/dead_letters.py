@@ -6,8 +6,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from privity.wiring.access import FOLD_SECONDS, follow_log
-from privity.wiring.catalog import current_catalog
+from privity.wiring.catalog import current_closures
 from privity.wiring.connections import Connections
 from schemas.errors import PrivityError
 from schemas.events.documents import DocumentChange
@@ -69,9 +68,6 @@ async def reopen(connections: Connections, dead_letters: Sequence[DeadLetter]) -
     """Reopens what the permission events among them keep closed, in whichever tenant that is."""
     if not (offsets := {letter.offset for letter in dead_letters if letter.topic == PERMISSION_CHANGES.name}):
         return
-    catalog = await current_catalog(connections)
-    async with follow_log(connections, "doctor", catalog, FOLD_SECONDS) as access:
-        closures = access.barrier.view.closures(await access.barrier.cross(None))
     dismissals = [
         PermissionChange(
             event_id=uuid.uuid4().hex,
@@ -80,7 +76,7 @@ async def reopen(connections: Connections, dead_letters: Sequence[DeadLetter]) -
             offset=each.offset,
             actor=getpass.getuser(),
         )
-        for each in closures
+        for each in await current_closures(connections)
         if each.offset in offsets
     ]
     await connections.producer.send(PERMISSION_CHANGES, dismissals)

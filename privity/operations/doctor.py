@@ -2,19 +2,20 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from itertools import islice
 from typing import Literal
 
+from more_itertools import chunked
 from pydantic import BaseModel
 
 from infra.local.stack import LocalStack
-from infra.models.source import ModelSource, describe
+from infra.models.prepare import load_spec
+from infra.models.source import ModelSource
 from privity.operations.adopt_permission_log import other_histories
 from privity.operations.lost_blobs import lost_blobs, lost_blobs_problem
 from privity.operations.probes import process_problems
 from privity.operations.status import purges_under_way
 from privity.wiring.access import FOLD_SECONDS, follow_log, views_folder
-from privity.wiring.catalog import check_blobs, current_catalog, mark_blobs
+from privity.wiring.catalog import check_blobs, current_catalog, current_closures, mark_blobs
 from privity.wiring.connections import Connections
 from processors.indexing.drift import find_drift
 from processors.indexing.reconciling import Reconciler
@@ -36,7 +37,7 @@ class Check(BaseModel):
     problems: list[Problem]
 
 
-async def examine(connections: Connections, repair: bool) -> list[Check]:
+async def run_checks(connections: Connections, repair: bool) -> list[Check]:
     checks: dict[str, Callable[[Connections, bool], AsyncIterator[Problem]]] = {
         "topics": _topics,
         "permission log": _permission_log,
@@ -95,9 +96,9 @@ async def _processes(connections: Connections, _: bool) -> AsyncIterator[Problem
 
 
 async def _permission_log(connections: Connections, _: bool) -> AsyncIterator[Problem]:
-    async with follow_log(connections, "doctor", await current_catalog(connections), FOLD_SECONDS) as access:
-        closures = access.barrier.view.closures(await access.barrier.cross(None))
-    for each in sorted(closures, key=lambda each: bool(each.target))[:_MOST_CLOSURES]:
+    for each in sorted(await current_closures(connections), key=lambda each: bool(each.target))[
+        :_MOST_CLOSURES
+    ]:
         closed = f"{each.target or 'all'} in {each.tenant or 'every tenant'}"
         yield Problem(
             detail=f"The permission event at offset {each.offset} is unreadable, and keeps {closed} closed. "
@@ -132,7 +133,7 @@ async def _blobs(connections: Connections, repair: bool) -> AsyncIterator[Proble
 async def _model(connections: Connections, _: bool) -> AsyncIterator[Problem]:
     settings, live = connections.settings, (await connections.stores.catalog()).live
     built_with, wanted = [
-        await asyncio.to_thread(describe, ModelSource(name, settings.cache))
+        await asyncio.to_thread(load_spec, ModelSource(name, settings.cache))
         for name in (live.model, settings.embedder)
     ]
     if built_with.identity != live.model_identity:
@@ -172,8 +173,8 @@ async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Probl
         reconciler = Reconciler(access.barrier)
         async for store, revision in find_drift(indexes, reconciler, stores.blobs):
             found.setdefault(store, []).append(revision)
-        remaining = iter({revision for revisions in found.values() for revision in revisions})
-        while repair and (some := list(islice(remaining, _DOCUMENTS_A_REPAIR))):
+        drifted = {revision for revisions in found.values() for revision in revisions}
+        for some in chunked(drifted if repair else (), _DOCUMENTS_A_REPAIR):
             await Indexer(stores, reconciler).index(indexes, some)
     for name, revisions in found.items():
         examples = ", ".join(f"{each.tenant}/{each.document}" for each in revisions[:3])

@@ -31,7 +31,7 @@ class Comparison(BaseModel):
     cpu: Speed
 
 
-def compare(settings: Settings) -> Comparison:
+def compare_devices(settings: Settings) -> Comparison:
     documents = [path.read_text("utf-8") for path in sorted(_SAMPLES.glob("*/*"))]
     texts = [text[at : at + 900] for text in documents for at in range(0, len(text), 450)][:_CANDIDATES]
     vectors, logits, speeds = [], [], []
@@ -52,9 +52,7 @@ def compare(settings: Settings) -> Comparison:
                 milliseconds_to_rerank_50=round((time.perf_counter() - embedded) / _ROUNDS * 1000, 1),
             )
         )
-    cosine, gap = (
-        float((vectors[0] * vectors[1]).sum(axis=1).min()),
-        float(np.abs(logits[0] - logits[1]).max()),
-    )
+    cosine = float((vectors[0] * vectors[1]).sum(axis=1).min())
+    gap = float(np.abs(logits[0] - logits[1]).max())
     agrees = cosine >= _LEAST_COSINE and gap <= _MOST_LOGIT_GAP
     return Comparison(agrees=agrees, least_cosine=cosine, widest_logit_gap=gap, gpu=speeds[0], cpu=speeds[1])

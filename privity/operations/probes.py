@@ -7,8 +7,8 @@ from typing import TypeVar, get_args
 import httpx
 
 from infra.disk import check_space
-from infra.local.ports import LOOPBACK
 from infra.local.stack import LocalStack
+from infra.loopback import LOOPBACK, is_loopback
 from infra.settings import Settings
 from privity.client import error_from
 from schemas.errors import PrivityError, UnavailableError
@@ -60,10 +60,12 @@ def local_url(stack: LocalStack, name: str) -> str:
 
 
 async def probe(url: str) -> httpx.Response:
-    is_local = url.startswith(f"http://{LOOPBACK}")
+    is_local = is_loopback(url)
     try:
         # Loading the trusted certificates takes longer than a local probe does.
-        async with httpx.AsyncClient(timeout=5, trust_env=not is_local, verify=not is_local) as client:
+        async with httpx.AsyncClient(
+            timeout=5, trust_env=not is_local, verify=not (is_local and url.startswith("http:"))
+        ) as client:
             reply = await client.get(url)
     except httpx.TransportError as error:
         raise UnavailableError(f"it does not answer ({type(error).__name__}).") from None

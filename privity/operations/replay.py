@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 from typing import Any
+
+from more_itertools import take
 
 from privity.wiring.catalog import current_catalog
 from privity.wiring.connections import Connections
 from privity.wiring.stages import build_stage
-from processors.audit.questions import milliseconds
 from schemas.errors import PrivityError
 from schemas.stages import StageName
+from schemas.times import milliseconds
 from streams.runtime.runner import handle_or_dead_letter
 from topics.admin import Admin
 from topics.backlog import all_dead_letters
@@ -59,6 +60,6 @@ async def replay(
         for each in todo:
             lane, offsets = each.lane, each.offsets
             records = read_range(connections.cluster, lane.topic, each.partition, offsets.start, offsets.stop)
-            while batch := await asyncio.to_thread(list, islice(records, lane.batch)):
+            while batch := await asyncio.to_thread(take, lane.batch, records):
                 await handle_or_dead_letter(lane, built.handlers[lane], built.dead_letters, batch)
                 advance(len(batch))

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from privity.operations.rebuild.generations import wanted_generation
+from privity.operations.rebuild.generations import first_catalog
 from privity.wiring.catalog import check_blobs, with_signing_key
 from privity.wiring.connections import Connections
 from processors.indexing.formats import INDEX_FORMAT
@@ -27,12 +27,12 @@ async def prepare_namespace(
         # Only on a first start: a permission log that was deleted must not come back empty by itself.
         await admin.create_topics(settings.partitions, settings.replication)
         if await _is_new(admin):
-            await _begin(connections)
+            await _check_blobs(connections, await first_catalog(connections, has_history=False))
             return
     elif catalog.live.format > INDEX_FORMAT:
         raise PrivityError("These indexes were built by a later release of Privity. Upgrade this one.")
     else:
-        await _check_blobs(connections, await with_signing_key(connections, catalog))
+        await _check_blobs(connections, catalog)
     if may_rebuild and (reason := await _reason_to_rebuild(connections, catalog)):
         # Imported late, as it brings the whole pipeline.
         from privity.operations.rebuild.switchover import rebuild
@@ -50,16 +50,8 @@ async def _is_new(admin: Admin) -> bool:
     return not any(await asyncio.gather(*map(admin.committed, LANES)))
 
 
-async def _begin(connections: Connections) -> None:
-    settings, stores = connections.settings, connections.stores
-    first = await wanted_generation(settings, None)
-    await stores.create(first, settings.shards, settings.replication)
-    log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
-    catalog = await stores.change_catalog(lambda made: made or Catalog(live=first, permission_log=log))
-    await _check_blobs(connections, await with_signing_key(connections, catalog))
-
-
 async def _check_blobs(connections: Connections, catalog: Catalog) -> None:
+    catalog = await with_signing_key(connections, catalog)
     try:
         await check_blobs(connections, catalog)
     except NeedsOperatorError as error:

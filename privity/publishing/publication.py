@@ -4,10 +4,11 @@ import base64
 import hashlib
 import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TypeVar
+
+from more_itertools import chunked, map_reduce
 
 from privity.client import Client, Json, with_retries
 from privity.publishing.files import File, FoundFiles, printable
@@ -17,8 +18,6 @@ from privity.publishing.report import FileOutcome, Report
 from processors.parsing.formats import MAX_FILE_BYTES
 from processors.parsing.limits import Limits
 from schemas.events.documents import MAX_FORMER_IDS, Metadata, content_fingerprint
-
-T = TypeVar("T")
 
 # An id can take 1,536 characters of a URL, which may have 64,000.
 _FILES_A_REQUEST = 32
@@ -62,13 +61,13 @@ class Publication:
         with closing(
             RenameDetector(self._client, found, self._options.matter, self._options.limits)
         ) as renames:
-            for files in _batches(found.files):
+            for files in chunked(found.files, _FILES_A_REQUEST):
                 self._send(files, renames)
                 advance(len(files))
 
     def wait(self, advance: Callable[[int], None]) -> None:
         while waiting := self.report.having("pending"):
-            for outcomes in _batches(waiting):
+            for outcomes in chunked(waiting, _FILES_A_REQUEST):
                 known = self._ingests([str(outcome.document) for outcome in outcomes])
                 for outcome in outcomes:
                     outcome.settle(known.get(str(outcome.document), []))
@@ -77,7 +76,7 @@ class Publication:
                 if not settled:
                     time.sleep(_POLL_SECONDS)
                     break
-        for names in _batches(self._retired):
+        for names in chunked(self._retired, _FILES_A_REQUEST):
             while any(
                 (e[0]["op"], e[0]["state"]) == ("delete", "pending") for e in self._ingests(names).values()
             ):
@@ -184,11 +183,5 @@ class Publication:
         self.report.files += outcomes
 
     def _ingests(self, documents: list[str]) -> dict[str, list[Json]]:
-        known: dict[str, list[Json]] = {}
-        for event in with_retries(self._client.get, "/v1/ingest", document=documents)["events"]:
-            known.setdefault(event["document"], []).append(event)
-        return known
-
-
-def _batches(items: list[T]) -> Iterator[list[T]]:
-    return (items[at : at + _FILES_A_REQUEST] for at in range(0, len(items), _FILES_A_REQUEST))
+        events = with_retries(self._client.get, "/v1/ingest", document=documents)["events"]
+        return map_reduce(events, lambda event: event["document"])

@@ -1,13 +1,14 @@
 """Recognises a file that was renamed or moved under its root, so that its permissions go with it."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import product, takewhile
 from pathlib import Path, PurePosixPath
 from typing import Literal
+
+from more_itertools import chunked, map_reduce
 
 from privity.client import Client, Json, with_retries
 from privity.publishing.files import File, FoundFiles
@@ -130,14 +131,10 @@ class RenameDetector:
                 gone.append(published)
             elif file and published["op"] == "upsert":
                 self._present.setdefault(published["content_hash"], []).append(file)
-        found = defaultdict(list)
-        for each in self._described(gone):
-            found[each.content_hash].append(each)
-        return found
+        return map_reduce(self._described(gone), lambda each: each.content_hash)
 
     def _described(self, documents: list[Json], displaced: bool = False) -> Iterator[VanishedDocument]:
-        for at in range(0, len(documents), _DOCUMENTS_A_REQUEST):
-            some = documents[at : at + _DOCUMENTS_A_REQUEST]
+        for some in chunked(documents, _DOCUMENTS_A_REQUEST):
             reply = with_retries(
                 self._client.get, "/v1/guards", document=[e["document"] for e in some], matter=self._matter
             )

@@ -20,6 +20,7 @@ from processors.access.gate import Gate
 from processors.audit.auditor import AuditService
 from processors.parsing.formats import MAX_FILE_BYTES
 from query_api.auth.rate_limit import RateLimit
+from query_api.auth.sign_in import OidcClient
 from query_api.auth.tokens import TokenVerifier
 from query_api.changes.documents import DocumentChanges
 from query_api.changes.permissions import PermissionChanges
@@ -29,7 +30,7 @@ from query_api.http.app import create_app
 from query_api.http.audit_routes import audit_routes
 from query_api.http.change_routes import change_routes
 from query_api.http.document_routes import document_routes
-from query_api.http.page_routes import OidcClient, page_routes
+from query_api.http.page_routes import page_routes
 from query_api.http.query_routes import query_routes
 from query_api.mcp.over_http import mcp_route
 from query_api.permitted_index import IndexGate
@@ -101,8 +102,6 @@ def _query_service(
         writer = AnswerWriter(chat)
     monitor = QualityMonitor(model, settings.quality_sample)
     cleanup.callback(asyncio.create_task(monitor.run()).cancel)
-    replies, load = (
-        Replies(gate, query_log, monitor, settings.conversation_seconds),
-        LoadShedder(settings.most_queries),
-    )
+    replies = Replies(gate, query_log, monitor, settings.conversation_seconds)
+    load = LoadShedder(settings.most_queries)
     return QueryService(gate, load, Ranker(cross_encoder, depth), Answerer(cross_encoder, writer), replies)

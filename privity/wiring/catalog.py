@@ -8,9 +8,10 @@ import structlog
 from infra.settings import env_var
 from infra.signing import Signer
 from infra.stores import Stores
-from privity.wiring.access import signer_of
+from privity.wiring.access import FOLD_SECONDS, follow_log, signer_of
 from privity.wiring.connections import Connections, blob_location
 from privity.wiring.local_tokens import local_key
+from processors.access.view import Closure
 from processors.indexing.formats import INDEX_FORMAT
 from schemas.errors import NeedsOperatorError, PrivityError, UnavailableError
 from schemas.model.catalog import Catalog, Generation
@@ -53,6 +54,12 @@ async def check_blobs(connections: Connections, catalog: Catalog) -> None:
             f"Every process needs the same {env_var('blobs')}. If this is the right one, restore it, or accept it "
             "as it is with `privity doctor --repair`."
         )
+
+
+async def current_closures(connections: Connections) -> list[Closure]:
+    """Returns, for a command, all that unreadable permission events keep closed."""
+    async with follow_log(connections, "doctor", await current_catalog(connections), FOLD_SECONDS) as log:
+        return log.barrier.view.closures(await log.barrier.cross(None))
 
 
 async def watch_catalog(

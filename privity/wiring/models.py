@@ -4,8 +4,9 @@ import threading
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from infra.models.prepare import load_spec
 from infra.models.remote import ModelService, RemoteEmbedder
-from infra.models.source import ModelSource, describe
+from infra.models.source import ModelSource
 from infra.models.window import ModelWindow, load_window
 from infra.settings import Settings
 from privity.wiring.connections import secret_value
@@ -50,7 +51,7 @@ class Models:
 
     def _source(self, generation: Generation) -> ModelSource:
         source = ModelSource(generation.model, self._settings.cache)
-        if describe(source).identity != generation.model_identity:
+        if load_spec(source).identity != generation.model_identity:
             # Not the event's fault, so a stage waits and condemns nothing.
             raise UnavailableError(
                 f"{generation.model} is no longer the model that the index was built with. "

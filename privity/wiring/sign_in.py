@@ -19,12 +19,10 @@ def verifier_for(settings: Settings, on_loopback: bool) -> TokenVerifier:
 
 
 def _claim_names(settings: Settings) -> ClaimNames:
-    user, tenant, only_tenant, missing = (
-        settings.oidc_user_claim,
-        settings.oidc_tenant_claim,
-        settings.oidc_tenant,
-        [],
-    )
+    user = settings.oidc_user_claim
+    tenant = settings.oidc_tenant_claim
+    only_tenant = settings.oidc_tenant
+    missing = []
     if not user:
         missing.append(
             f"Set {env_var('oidc_user_claim')} to the claim that names users as your permissions do, such as "

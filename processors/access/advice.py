@@ -1,7 +1,8 @@
 """What someone who has just changed permissions would want to be told."""
 
 from collections.abc import Iterator, Sequence, Set
-from itertools import islice
+
+from more_itertools import chunked
 
 from infra.background import paced
 from processors.access.rule import AccessLists, DocumentPermissions
@@ -64,7 +65,7 @@ def _other_routes(view: View, event: PermissionChange, revoked: str, at: int) ->
         if matter.admits(principals) or not principals.isdisjoint(matter.matter.deny):
             return
         documents = _allowed_in(view, tenant, name, list(principals), at)
-    while some := list(islice(documents, _DOCUMENTS_A_READ)):
+    for some in chunked(documents, _DOCUMENTS_A_READ):
         for document, permissions in paced(view.permissions_of(tenant, some, at, only=principals).items()):
             if permissions.admits(principals):
                 through_matter, own = principals & permissions.matter.allow, f"document:{document}"

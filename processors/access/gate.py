@@ -1,10 +1,12 @@
 """Clears askers, and checks every candidate against the view, since the indexes may lag."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from operator import itemgetter
 from typing import Protocol
+
+from more_itertools import map_reduce
 
 from processors.access.prefilter import prefilter
 from processors.access.view import View
@@ -44,11 +46,8 @@ class Gate:
 
     def admitted(self, clearance: Clearance, candidates: Iterable[Address]) -> dict[Address, str | None]:
         """The candidates that the asker may read, each with the matter that it is in."""
-        by_tenant = defaultdict(set)
-        for tenant, document in candidates:
-            by_tenant[tenant].add(document)
         admitted = {}
-        for tenant, documents in by_tenant.items():
+        for tenant, documents in map_reduce(candidates, itemgetter(0), itemgetter(1), set).items():
             principals = _principals_in(tenant, clearance)
             if tenant != clearance.asker.tenant and self._view.closing(tenant, clearance.offset) is not None:
                 continue

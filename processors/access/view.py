@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from more_itertools import chunked
+
 from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
 from processors.access.rule import AccessLists, DocumentPermissions
 from processors.access.view_file import ViewFile
@@ -184,8 +186,7 @@ class View(ViewFile):
     def runs(self, query: str, parameters: list[Any], names: Iterable[str]) -> Iterator[Iterator[Any]]:
         """Yields the rows of the query for some of the names at a time, which take the place of `{}`."""
         # Bound one by one, since json_each() cuts a name at its first NUL.
-        remaining = iter(names)
-        while some := list(itertools.islice(remaining, _MOST_PARAMETERS)):
+        for some in chunked(names, _MOST_PARAMETERS):
             yield self.rows(query.format(_slots(some)), [*parameters, *some])
 
 

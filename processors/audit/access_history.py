@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
+
+from more_itertools import map_reduce
 
 from infra.background import paced
 from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
@@ -116,10 +119,7 @@ class AccessHistory:
             facts = self._facts("target = ?", user)
         else:
             facts = self._facts("list IN ('suspended', 'closed') AND target > ?", "user:", by_value=True)
-        found = defaultdict(list)
-        for fact in facts:
-            found[fact.target].append(fact)
-        return found
+        return map_reduce(facts, lambda fact: fact.target)
 
     def listing(
         self, kind: str, values: Collection[str], first: int, last: int, start: str
@@ -167,7 +167,4 @@ def periods_of(facts: Iterable[Fact]) -> Periods:
 
 
 def _by(column: str, facts: Iterable[Fact]) -> dict[str, Periods]:
-    found = defaultdict(list)
-    for fact in paced(facts):
-        found[getattr(fact, column)].append((fact.since, fact.until))
-    return {name: union(periods) for name, periods in found.items()}
+    return map_reduce(paced(facts), attrgetter(column), reducefunc=periods_of)

@@ -31,7 +31,7 @@ class AuditService:
     admin: Admin
 
     async def log(self, tenant: str, question: LogQuestion) -> Log:
-        return await self._inquire(tenant, lambda inquiry: inquiry.journal.page(question))
+        return await self._inquire(tenant, lambda inquiry: inquiry.log.page(question))
 
     async def who(self, tenant: str, question: WhoQuestion) -> Who:
         return await self._inquire(tenant, lambda inquiry: inquiry.who(question))

@@ -91,10 +91,8 @@ async def _damage(admin: Admin, chain: Chain) -> Damage | None:
     if (start := (await admin.starts(topic))[chain.partition]) > chain.start:
         return damage("truncated", chain.start, min(start, kept_end))
     places = [place for place, _ in chain.marks if place <= ends[chain.partition]]
-    now, good = (
-        await background.run(partial(_read, admin, chain.log, chain.partition, chain.start, places)),
-        chain.start,
-    )
+    now = await background.run(partial(_read, admin, chain.log, chain.partition, chain.start, places))
+    good = chain.start
     for (place, hashed), (_, expected) in zip(now, chain.marks, strict=False):
         if hashed != expected:
             return damage("rewritten", good, place)

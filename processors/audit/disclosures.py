@@ -9,10 +9,10 @@ from operator import attrgetter
 
 from infra.background import paced
 from processors.audit.findings import Disclosure, Disclosures
-from processors.audit.permission_log import as_time
-from processors.audit.questions import DisclosuresQuestion, milliseconds, parse_moment
+from processors.audit.questions import DisclosuresQuestion
 from schemas.errors import InvalidRequestError
 from schemas.events.internal import QueryRecord
+from schemas.times import as_time, milliseconds, parse_moment
 from topics.admin import Admin
 from topics.cluster import Cluster
 from topics.declarations import QUERY_LOG

@@ -29,10 +29,8 @@ def verdict_at(
     matter = next((fact.value for fact in holding if fact.kind == "matter"), None)
     inside = [] if matter is None else [f"matter:{matter}"]
     in_force = [fact for fact in holding if fact.target.startswith("document:") or fact.target in inside]
-    permissions, routes = (
-        DocumentPermissions(AccessLists(), AccessLists(), matter),
-        _routes(at, user, groups_of),
-    )
+    permissions = DocumentPermissions(AccessLists(), AccessLists(), matter)
+    routes = _routes(at, user, groups_of)
     for fact in (fact for fact in in_force if fact.kind != "matter"):
         (permissions.matter if fact.target.startswith("matter:") else permissions.document).put(
             fact.kind, fact.value

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
@@ -10,15 +10,12 @@ from infra.background import paced
 from processors.access.record_tenants import ALL_TENANTS
 from processors.access.view import View
 from processors.audit.findings import Event, Log
-from processors.audit.questions import LogQuestion, Period, When, milliseconds, parse_moment
+from processors.audit.questions import LogQuestion, Period, When
 from schemas.errors import InvalidRequestError
+from schemas.times import as_time, milliseconds, parse_moment
 from topics.declarations import PERMISSION_CHANGES
 
 _COLUMNS = "offset, time, target, status, cause, value"
-
-
-def as_time(stamp: int) -> datetime:
-    return datetime.fromtimestamp(stamp / 1000, UTC)
 
 
 class PermissionLog:

@@ -1,32 +1,15 @@
 """What an auditor asks."""
 
-import contextlib
-from datetime import date, datetime, time, timedelta
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from schemas.events.documents import Owner
 from schemas.events.permissions import PermissionOp
 from schemas.names import Id, Principal, canonical_name
-from schemas.times import parse_time
+from schemas.times import parse_moment
 
 MAX_PAGE = 10_000
-
-
-def parse_moment(text: str, whole_day: bool = False) -> int | datetime:
-    """A log offset or a time. With `whole_day`, a bare date stands for its last millisecond."""
-    if text.isascii() and text.isdigit():
-        return int(text)
-    when = parse_time(text)
-    with contextlib.suppress(ValueError):
-        if whole_day and date.fromisoformat(text):
-            return datetime.combine(when.date(), time.max, when.tzinfo)
-    return when
-
-
-def milliseconds(when: datetime) -> int:
-    return (when - parse_time("1970-01-01")) // timedelta(milliseconds=1)
 
 
 def _is_moment(text: str) -> str:
@@ -40,9 +23,7 @@ Target = Annotated[
 ]
 
 
-class Period(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Period(BaseModel, frozen=True, extra="forbid"):
     start: Moment | None = Field(None, alias="from", description="A time or a log offset; the log's start.")
     end: Moment | None = Field(None, alias="to", description="A time or a log offset, included; now.")
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain, groupby, islice
 
+from more_itertools import chunked
+
 from infra.background import paced
 from processors.access.view import FOREVER, View
 from processors.audit.access_history import (
@@ -26,11 +28,11 @@ _DOCUMENTS_A_READ = 500
 
 class AccessAudit:
     def __init__(self, view: View, tenant: str, now: int) -> None:
-        self.journal, self._past = PermissionLog(view, tenant, now), AccessHistory(view, tenant, now)
+        self.log, self._history = PermissionLog(view, tenant, now), AccessHistory(view, tenant, now)
         self._span = cache(self._span_of)
 
     def who(self, question: WhoQuestion) -> Who:
-        past, (first, last) = self._past, self.journal.offsets(question)
+        history, (first, last) = self._history, self.log.offsets(question)
         document, matters = self._with_matters(question.document)
         listed = {
             name
@@ -38,7 +40,7 @@ class AccessAudit:
             for kind in ("allow", "deny", "restriction")
             for name in resource.lists.get(kind, ())
         }
-        holders, bars, outages = past.holders(listed), past.bars(), periods_of(past.outages)
+        holders, bars, outages = history.holders(listed), history.bars(), periods_of(history.outages)
 
         @cache
         def spans(held: tuple[tuple[str, Periods], ...], barred: Periods) -> list[Span]:
@@ -46,7 +48,7 @@ class AccessAudit:
             return self._spans(_periods(document, matters, principals, barred + outages), first, last)
 
         # Nobody is a member of anything under the name `everyone`, so it stands for a user the log never named.
-        names = [EVERYONE, *(name for name in past.users(last) if EVERYONE in listed or name in holders)]
+        names = [EVERYONE, *(name for name in history.users(last) if EVERYONE in listed or name in holders)]
         readers = {
             name: found
             for name in paced(names)
@@ -64,33 +66,36 @@ class AccessAudit:
 
     def why(self, question: WhyQuestion) -> Why:
         """Over a period, explains the first moment with access, or else the period's end."""
-        past, user, (first, last) = self._past, f"user:{question.user}", self.journal.offsets(question)
-        principals, bars = past.principals(user), past.bars(user)[user] + past.outages
+        history, user, (first, last) = self._history, f"user:{question.user}", self.log.offsets(question)
+        principals, bars = history.principals(user), history.bars(user).get(user, []) + history.outages
         document, matters = self._with_matters(question.document, principals)
         held = [each for each in _periods(document, matters, principals, periods_of(bars)) if each[0] <= last]
         at = next((max(since, first) for since, until in held if until > first), last)
         facts = [fact for resource in (document, *matters.values()) for fact in resource.facts]
-        verdict, offsets = verdict_at(at, user, facts, bars, past.groups_of)
+        verdict, offsets = verdict_at(at, user, facts, bars, history.groups_of)
         if verdict != "allowed" and held:
             offsets.append(held[-1][1])
-        because = self.journal.events(offsets)
+        because = self.log.events(offsets)
         return Why.model_validate(
             {"allowed": verdict == "allowed", "verdict": verdict, "because": because, "offset": at}
         )
 
     def _readable(self, question: AccessQuestion) -> Iterator[tuple[str, list[Span]]]:
         """Yields the documents in order. Only those that a list or a matter offers to the user are looked at."""
-        past, user, (first, last) = self._past, f"user:{question.user}", self.journal.offsets(question)
-        principals, bars = past.principals(user), periods_of(past.bars(user)[user] + past.outages)
+        history, user, (first, last) = self._history, f"user:{question.user}", self.log.offsets(question)
+        principals, bars = (
+            history.principals(user),
+            periods_of(history.bars(user).get(user, []) + history.outages),
+        )
         unbarred = difference(((first, last + 1),), bars)
         held = [name for name, periods in principals.items() if intersection(periods, unbarred)]
         of_matters: dict[str, tuple[Periods, Periods]] = {}
 
         def judge(matters: set[str]) -> None:
-            for name, matter in paced(past.resources(matters - of_matters.keys(), principals).items()):
+            for name, matter in paced(history.resources(matters - of_matters.keys(), principals).items()):
                 of_matters[name] = matter.verdicts(principals)
 
-        judge(set(chain(*past.listing("allow", held, first, last, "matter:"))))
+        judge(set(chain(*history.listing("allow", held, first, last, "matter:"))))
         open_matters = [
             name.removeprefix("matter:")
             for name, (allowed, barred) in paced(of_matters.items())
@@ -98,11 +103,12 @@ class AccessAudit:
         ]
         start = f"document:{question.cursor or ''}"
         offered = heapq.merge(
-            *past.listing("allow", held, first, last, start),
-            *past.listing("matter", open_matters, first, last, start),
+            *history.listing("allow", held, first, last, start),
+            *history.listing("matter", open_matters, first, last, start),
         )
         targets = (target for target, _ in groupby(offered) if target.startswith("document:"))
-        while documents := past.resources(list(islice(targets, _DOCUMENTS_A_READ)), principals):
+        for some in chunked(targets, _DOCUMENTS_A_READ):
+            documents = history.resources(some, principals)
             judge({matter for document in documents.values() for matter in document.matters})
             for target, document in paced(documents.items()):
                 if found := self._spans(
@@ -113,8 +119,8 @@ class AccessAudit:
     def _with_matters(
         self, name: str, only: Principals | None = None
     ) -> tuple[ResourceHistory, dict[str, ResourceHistory]]:
-        (document,) = self._past.resources([f"document:{name}"], only).values()
-        return document, self._past.resources(document.matters, only)
+        (document,) = self._history.resources([f"document:{name}"], only).values()
+        return document, self._history.resources(document.matters, only)
 
     def _spans(self, periods: Periods, first: int, last: int) -> list[Span]:
         return [
@@ -122,7 +128,7 @@ class AccessAudit:
         ]
 
     def _span_of(self, since: int, until: int) -> Span:
-        time_of, end = self.journal.time_of, None if until == FOREVER else until
+        time_of, end = self.log.time_of, None if until == FOREVER else until
         return Span(
             since=since, since_time=time_of(since), until=end, until_time=time_of(end) if end else None
         )

@@ -1,8 +1,9 @@
 """Takes deleted and purged documents out of search. Nothing here waits for parsing, Milvus or the blob store."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+
+from more_itertools import map_reduce
 
 from infra.stores import Indexes, Stores
 from schemas.events.documents import DocumentChange
@@ -13,9 +14,7 @@ async def delete_documents(
     stores: Stores, generations: Sequence[Indexes], events: Sequence[DocumentChange]
 ) -> None:
     """The caller sees to the vectors, which no query can use once the tombstone stands. `Eraser` ends a purge."""
-    by_document = defaultdict(list)
-    for event in events:
-        by_document[event.revision().key].append(event)
+    by_document = map_reduce(events, lambda event: event.revision().key)
     for indexes in generations:
         manifests = await indexes.manifests.update(
             {key: partial(_entombed, removals) for key, removals in by_document.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from more_itertools import chunked
 from prometheus_client import Counter
 
 from infra.blobs.prepared import PreparedBlobs
@@ -75,8 +76,8 @@ class ChunkEmbedder:
 
     def _embedded(self, texts: list[str], generation: Generation) -> list[Vectors]:
         vectors: list[Vectors] = []
-        for at in range(0, len(texts), _CHUNKS_A_BEAT):
-            vectors.extend(self._embedder_of(generation).embed_passages(texts[at : at + _CHUNKS_A_BEAT]))
+        for some in chunked(texts, _CHUNKS_A_BEAT):
+            vectors.extend(self._embedder_of(generation).embed_passages(some))
             beat()
         return vectors
 

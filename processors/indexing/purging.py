@@ -73,16 +73,16 @@ class Purger:
             await self._note_stuck(purges, error)
             return []
         erased = []
-        for erasure in purges:
+        for progress in purges:
             try:
-                receipts = (await self.stores.receipts.get([erasure.key])).get(erasure.key, Receipts())
+                receipts = await self.stores.receipts.one(progress.key) or Receipts()
                 await self.stores.blobs.erase(
-                    erasure.key, erasure.through, partial(_is_stray, erasure, receipts)
+                    progress.key, progress.through, partial(_is_stray, progress, receipts)
                 )
             except UnavailableError as error:
-                await self._note_stuck([erasure], error)
+                await self._note_stuck([progress], error)
             else:
-                erased.append(erasure)
+                erased.append(progress)
         return erased
 
     async def _scrub(self, purges: Sequence[PurgeProgress]) -> None:
@@ -104,7 +104,7 @@ class Purger:
         await self.stores.purges.advance(purges, {"cause": str(error)})
 
 
-def _is_stray(erasure: PurgeProgress, receipts: Receipts, blob: StoredBlob) -> bool:
+def _is_stray(progress: PurgeProgress, receipts: Receipts, blob: StoredBlob) -> bool:
     """A body is stored before its event is sent, so a failed request leaves one above the last known version."""
-    is_old_original = blob.time * 1000 < erasure.strays_before and bool(_ORIGINAL.fullmatch(blob.name))
+    is_old_original = blob.time * 1000 < progress.strays_before and bool(_ORIGINAL.fullmatch(blob.name))
     return is_old_original and not receipts.has_use_for(blob.version, blob.name)

@@ -1,8 +1,9 @@
 """Makes a store's rows agree with the manifests and with current permissions."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
+
+from more_itertools import map_reduce
 
 from infra.stores import Indexes
 from processors.access.gate import BarrierLike
@@ -23,9 +24,7 @@ class Reconciler:
 
     async def label(self, manifests: Iterable[Manifest]) -> list[LabelledRevision]:
         """Access fields always come from our own view, never from a message, so a replay cannot revive one."""
-        by_tenant = defaultdict(list)
-        for manifest in manifests:
-            by_tenant[manifest.revision.tenant].append(manifest)
+        by_tenant = map_reduce(manifests, lambda manifest: manifest.revision.tenant)
         labelled, offset = [], await self._barrier.cross(by_tenant.keys())
         for tenant, some in by_tenant.items():
             by_document = self._barrier.view.permissions_of(

@@ -36,10 +36,8 @@ class ClaimNames:
     only_tenant: str | None = None
 
     def asker(self, claims: Mapping[str, Any]) -> Asker:
-        user, tenant = (
-            _claim(claims, self.user),
-            _claim(claims, self.tenant) if self.tenant else self.only_tenant,
-        )
+        user = _claim(claims, self.user)
+        tenant = _claim(claims, self.tenant) if self.tenant else self.only_tenant
         roles = _claim(claims, self.roles, [])
         roles = roles.split() if isinstance(roles, str) else roles
         for name, value in ((self.user, user), (self.tenant, tenant)):

@@ -134,11 +134,11 @@ class DocumentChanges:
 def _ingest(
     receipt: Receipt,
     manifest: Manifest | None,
-    erasure: PurgeProgress | None,
+    progress: PurgeProgress | None,
     renamed: Mapping[str, list[str]],
 ) -> Ingest:
-    revision, state = receipt.revision, _state(receipt, manifest, erasure)
-    stuck = erasure.cause if erasure and (receipt.op, state) == ("purge", "pending") else None
+    revision, state = receipt.revision, _state(receipt, manifest, progress)
+    stuck = progress.cause if progress and (receipt.op, state) == ("purge", "pending") else None
     return Ingest(
         **receipt.model_dump(exclude={"revision", "cause"}),
         document=revision.document,
@@ -150,7 +150,7 @@ def _ingest(
     )
 
 
-def _state(receipt: Receipt, manifest: Manifest | None, erasure: PurgeProgress | None) -> State:
+def _state(receipt: Receipt, manifest: Manifest | None, progress: PurgeProgress | None) -> State:
     revision = receipt.revision
     if manifest and manifest.revision == revision and receipt.op == "upsert":
         return "indexed"
@@ -158,7 +158,7 @@ def _state(receipt: Receipt, manifest: Manifest | None, erasure: PurgeProgress |
         return "dead" if receipt.cause else "pending"
     if receipt.op == "upsert":
         return "dead" if receipt.cause else "superseded"
-    if receipt.op == "purge" and not (erasure and erasure.done and erasure.covers(revision)):
+    if receipt.op == "purge" and not (progress and progress.done and progress.covers(revision)):
         return "pending"
     # Two removals may share a version, and then both are in effect.
     if manifest.revision.version > revision.version:

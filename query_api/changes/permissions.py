@@ -135,11 +135,9 @@ class PermissionChanges:
     async def _advise(
         self, tenant: str, written: dict[int, PermissionChange], reply: PermissionsReply
     ) -> None:
-        view, events, known = (
-            self.follower.view,
-            list(written.values()),
-            KnownNames(self.follower.view, tenant),
-        )
+        view = self.follower.view
+        events = list(written.values())
+        known = KnownNames(self.follower.view, tenant)
         reply.ignored = await background.run(lambda: self._repeats(written))
         is_advised = 0 < len(events) <= _MOST_ADVISED
         targets = {each.target for each in events if is_advised or each.takes_access}

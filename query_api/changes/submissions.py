@@ -5,7 +5,7 @@ import binascii
 import re
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from query_api.errors import RefusalError
 from schemas.errors import describe_invalid
@@ -51,9 +51,7 @@ class DocumentSubmission(Metadata):
     actor: str | None = Field(None, description="Replaced by the token's user.")
 
 
-class PermissionSubmission(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=16_384)
-
+class PermissionSubmission(BaseModel, frozen=True, extra="forbid", str_max_length=16_384):
     event_id: str = Field(description="Sending the same event again under the same id is harmless.")
     tenant: str | None = Field(None, description="If given, it must be the token's.")
     op: PermissionOp

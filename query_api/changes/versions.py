@@ -1,7 +1,6 @@
 """Gives a version to the document changes that come without one."""
 
 import asyncio
-import contextlib
 import time
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
@@ -17,8 +16,7 @@ from schemas.events.documents import HIGHEST_STORED, HIGHEST_USABLE, DocumentCha
 from schemas.model.receipts import Receipt, Receipts
 from topics.admin import Admin
 from topics.declarations import DELETING, DOCUMENT_CHANGES
-from topics.encoding import UnreadableMessageError
-from topics.reader import Reader
+from topics.reader import Reader, readable_events
 
 _READ_SECONDS = 20
 
@@ -81,11 +79,15 @@ class VersionAssigner:
         # What another producer's open transaction hides is accepted too, and the removal must not wait for it.
         for committed in (True, False):
             with Reader(self.admin.cluster, DOCUMENT_CHANGES, partition, start, committed) as reader:
-                for record in background.paced(reader.until(offsets.stop)):
-                    with contextlib.suppress(UnreadableMessageError):
-                        if any(tenant in (record.value or b"") for tenant in tenants):
-                            event = DOCUMENT_CHANGES.codec.decode(record.value)
-                            found += [event] * ((event.tenant, event.document) in documents)
+                records = background.paced(reader.until(offsets.stop))
+                likely = (
+                    record for record in records if any(each in (record.value or b"") for each in tenants)
+                )
+                found += [
+                    e
+                    for _, e in readable_events(DOCUMENT_CHANGES, likely)
+                    if (e.tenant, e.document) in documents
+                ]
             if (start := reader.position) >= offsets.stop:
                 break
         return found

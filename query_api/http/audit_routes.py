@@ -22,8 +22,8 @@ from processors.audit.questions import (
     WhyQuestion,
 )
 from query_api.errors import MissingRoleError
-from query_api.http.askers import Auditor
 from query_api.http.disconnects import until_disconnected
+from query_api.http.parameters import Auditor
 
 Q = TypeVar("Q", bound=Paged)
 

@@ -9,8 +9,7 @@ from query_api.changes.documents import DocumentChanges, Ingests
 from query_api.changes.permissions import PermissionChanges, PermissionsReply
 from query_api.changes.renames import Guards, PublishedPage, RenameReply, RenameRequest, Renames
 from query_api.changes.submissions import DocumentSubmission, DocumentSubmissions, PermissionSubmissions
-from query_api.http.askers import AccessAdmin, Publisher
-from query_api.http.paths import DocumentId
+from query_api.http.parameters import AccessAdmin, DocumentId, Publisher
 from schemas.events.documents import Metadata, Version
 from schemas.names import MAX_ID_BYTES, Id
 from topics.admin import Admin

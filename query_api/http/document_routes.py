@@ -18,8 +18,7 @@ from query_api.documents.models import (
     TextRequest,
 )
 from query_api.documents.reading import DocumentReader
-from query_api.http.askers import Anyone
-from query_api.http.paths import DocumentId
+from query_api.http.parameters import Anyone, DocumentId
 from query_api.http.streaming import event_stream
 from query_api.permitted_index import IndexGate
 from query_api.query_log import QueryLog

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Response
 from pydantic import BaseModel
 
-from query_api.http.askers import Anyone
+from query_api.http.parameters import Anyone
 from query_api.http.streaming import event_stream
 from query_api.permitted_index import IndexGate
 from query_api.query.models import AskReply, AskRequest, QueryText, SearchReply, SearchRequest, Sentence

@@ -48,7 +48,8 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False), structured_output=False
     )
 
-    async def call(context: Context, method: str, path: str, **fields: Any) -> Json:
+    async def call(context: Context, route: str, **fields: Any) -> Json:
+        method, path = route.split()
         if fields.get("filters"):
             fields["filters"] = fields["filters"].model_dump(mode="json", exclude_none=True)
         given = {name: value for name, value in fields.items() if value is not None}
@@ -86,8 +87,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         """The best passages. Name a party or a title in the query to search inside that document."""
         reply = await call(
             context,
-            "POST",
-            "/v1/search",
+            "POST /v1/search",
             query=query,
             k=k,
             rerank=rerank,
@@ -115,8 +115,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         """A cited answer, or the status not_found. [1] in the answer is the first citation."""
         reply = await call(
             context,
-            "POST",
-            "/v1/ask",
+            "POST /v1/ask",
             question=question,
             conversation=conversation,
             scopes=scopes,
@@ -143,14 +142,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
     ) -> str:
         """Documents with their ids, titles, parties and dates, the best fit first."""
         reply = await call(
-            context,
-            "POST",
-            "/v1/cards",
-            query=query,
-            filters=filters,
-            scopes=scopes,
-            limit=limit,
-            cursor=cursor,
+            context, "POST /v1/cards", query=query, filters=filters, scopes=scopes, limit=limit, cursor=cursor
         )
         cards = [pick(each, _CARD) for each in reply["documents"]]
         return fit_reply(
@@ -165,7 +157,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         max_tokens: Tokens = 2500,
     ) -> str:
         """A document's sections, with the clause numbers and offsets that `read` takes."""
-        reply = await call(context, "GET", "/v1/outline", document=document)
+        reply = await call(context, "GET /v1/outline", document=document)
         sections = [each for each in reply["outline"] if each["start"] >= start]
         head, depth = pick(reply, (*_CARD, "length")), max((each["level"] for each in sections), default=0)
         top = min((each["level"] for each in sections), default=0)
@@ -196,14 +188,14 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         """The exact text of a clause or a range. If there is `part_of`, read that for the lead-in and provisos."""
         room = max_tokens * BYTES_A_TOKEN
         reply = await call(
-            context, "GET", "/v1/text", document=document, clause=clause, start=start, end=end, most=int(room)
+            context, "GET /v1/text", document=document, clause=clause, start=start, end=end, most=int(room)
         )
         return compact(shortened(pick(reply, (*_SPAN, "next", "part_of")), room))
 
     @tool
     async def define(context: Context, document: Document, term: str, max_tokens: Tokens = 2500) -> str:
         """How a document defines a term, such as Confidential Information."""
-        reply = await call(context, "GET", "/v1/definition", document=document, term=term)
+        reply = await call(context, "GET /v1/definition", document=document, term=term)
         return compact(shortened(pick(reply, ("term", *_SPAN)), max_tokens * BYTES_A_TOKEN))
 
     return server

@@ -102,10 +102,8 @@ class Replies:
         self, index: PermittedIndex, request: AskRequest, answer: Answer, record: bool
     ) -> AskReply:
         conversation, cited = request.conversation or uuid.uuid4().hex, answer.text.citations
-        documents, considered = (
-            answer.evidence.documents,
-            [each.cite_whole() for each in answer.evidence.considered],
-        )
+        documents = answer.evidence.documents
+        considered = [each.cite_whole() for each in answer.evidence.considered]
         named = await _named(index, documents)
         # A stream's citations are recorded already, sentence by sentence.
         streamed = shown_spans(cited) if request.stream else []

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from schemas.names import DEFAULT_TENANT, Address, Id, Tenant, canonical_user, digest, document_key
 from schemas.times import parse_time
@@ -68,10 +68,8 @@ class Revision:
         return self.rank >= _REMOVAL
 
 
-class Metadata(BaseModel):
+class Metadata(BaseModel, frozen=True, extra="forbid"):
     """What a publisher says about a document, apart from its body."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     filename: Line | None = None
     title: Line | None = None

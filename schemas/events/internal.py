@@ -1,17 +1,14 @@
 """The messages that Privity writes for itself. Each mirrors the Avro schema of the same name."""
 
+from dataclasses import asdict
 from typing import Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from schemas.events.documents import Revision
 
 
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class PreparedDocument(_Frozen):
+class PreparedDocument(BaseModel, frozen=True):
     tenant: str
     document: str
     version: int
@@ -20,13 +17,7 @@ class PreparedDocument(_Frozen):
 
     @classmethod
     def of(cls, revision: Revision, recipe: str) -> "PreparedDocument":
-        return cls(
-            tenant=revision.tenant,
-            document=revision.document,
-            version=revision.version,
-            rank=revision.rank,
-            recipe=recipe,
-        )
+        return cls(**asdict(revision), recipe=recipe)
 
     @property
     def key(self) -> str:
@@ -36,7 +27,7 @@ class PreparedDocument(_Frozen):
         return Revision(self.tenant, self.document, self.version, self.rank)
 
 
-class AccessRecheck(_Frozen):
+class AccessRecheck(BaseModel, frozen=True):
     tenant: str
     document: str
     offset: int
@@ -46,7 +37,7 @@ class AccessRecheck(_Frozen):
         return f"{self.tenant}/{self.document}"
 
 
-class DeadLetter(_Frozen):
+class DeadLetter(BaseModel, frozen=True):
     stage: str
     topic: str
     partition: int
@@ -73,7 +64,7 @@ class _DocumentVersion(Protocol):
     def version(self) -> int: ...
 
 
-class Shown(_Frozen):
+class Shown(BaseModel, frozen=True):
     tenant: str
     document: str
     version: int
@@ -88,7 +79,7 @@ class Shown(_Frozen):
         )
 
 
-class QueryRecord(_Frozen):
+class QueryRecord(BaseModel, frozen=True):
     request_id: str
     tenant: str
     user: str

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
 
 from schemas.names import DEFAULT_TENANT, EVERYONE, Id, Principal, Tenant, canonical_name, digest
 
@@ -41,9 +41,7 @@ _TAKING = _ALWAYS_APPLY | {"set_deny", "restrict", "remove_member"}
 _GIVING = frozenset({"grant", "set", "move", "add_member"})
 
 
-class PermissionChange(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class PermissionChange(BaseModel, frozen=True, extra="forbid"):
     event_id: Id
     tenant: Tenant = DEFAULT_TENANT
     op: PermissionOp

@@ -1,16 +1,17 @@
 """The sets of indexes, and which of them is live."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
+from schemas.events.documents import Revision
+from schemas.events.internal import PreparedDocument
 from schemas.names import hash63
 
 
-class Generation(BaseModel):
+class Generation(BaseModel, frozen=True):
     """One set of indexes, and how it is made."""
-
-    model_config = ConfigDict(frozen=True)
 
     name: str
     serial: int
@@ -29,11 +30,13 @@ class Generation(BaseModel):
     def recipe(self) -> str:
         return f"{self.text_format}-{self.model_tag}"
 
+    def revisions_of(self, messages: Iterable[PreparedDocument]) -> list[Revision]:
+        """Drops the messages made for other indexes, since the rebuild that replaced those covers their events."""
+        return [message.revision() for message in messages if message.recipe == self.recipe]
 
-class Catalog(BaseModel):
+
+class Catalog(BaseModel, frozen=True):
     """The one record that names the live indexes."""
-
-    model_config = ConfigDict(frozen=True)
 
     live: Generation
     # A rebuild's target until the switch, and then the generation that it replaced.

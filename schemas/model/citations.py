@@ -1,14 +1,12 @@
 """What an asker is shown."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from schemas.names import Address
 
 
-class Citation(BaseModel):
+class Citation(BaseModel, frozen=True):
     """A span of one version of a document. `text` equals that version's `text[start:end]`."""
-
-    model_config = ConfigDict(frozen=True)
 
     tenant: str
     document: str

@@ -1,14 +1,12 @@
 """What is remembered between a user's questions. It holds their own words and ids, and no document's text."""
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from schemas.names import Address
 
 
-class Turn(BaseModel):
+class Turn(BaseModel, frozen=True):
     """A conversation's last turn, which carries whatever it took from those before it."""
-
-    model_config = ConfigDict(frozen=True)
 
     topic: str
     # The documents of each name that the user gave. An empty entry is a name that was not found.

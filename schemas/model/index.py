@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from schemas.events.documents import Metadata, Revision
 from schemas.model.access import AccessFields
@@ -110,10 +110,8 @@ class CardWords:
     whole: bool
 
 
-class ChunkedDocument(BaseModel):
+class ChunkedDocument(BaseModel, frozen=True):
     """The chunker's output for one revision, kept in the blob store."""
-
-    model_config = ConfigDict(frozen=True)
 
     metadata: Metadata
     text: str
@@ -123,10 +121,8 @@ class ChunkedDocument(BaseModel):
     original: str | None = None
 
 
-class Manifest(BaseModel):
+class Manifest(BaseModel, frozen=True):
     """Names the one revision of a document that queries may see. A removal's manifest is its tombstone."""
-
-    model_config = ConfigDict(frozen=True)
 
     revision: Revision
     metadata: Metadata = Metadata()
@@ -202,10 +198,8 @@ class LeadIn:
     ordinal: int
 
 
-class StoredChunk(BaseModel):
+class StoredChunk(BaseModel, frozen=True):
     """A chunk as Elasticsearch returns it, with all that a passage or a quotation needs."""
-
-    model_config = ConfigDict(frozen=True)
 
     text: str
     start: int

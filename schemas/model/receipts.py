@@ -1,15 +1,13 @@
 """What is remembered of each document's events, for its publisher."""
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from schemas.events.documents import HIGHEST_USABLE, DocumentChange, DocumentOp, Revision
 from schemas.names import digest, document_key
 
 
-class Receipt(BaseModel):
+class Receipt(BaseModel, frozen=True):
     """An event that Kafka accepted. Whether it is indexed or superseded follows from the manifest."""
-
-    model_config = ConfigDict(frozen=True)
 
     revision: Revision
     event_id: str | None = None
@@ -41,10 +39,8 @@ class Receipt(BaseModel):
         return self.revision.version, self.op == "purge", self.revision.rank
 
 
-class Receipts(BaseModel):
+class Receipts(BaseModel, frozen=True):
     """A document's latest events, the highest first."""
-
-    model_config = ConfigDict(frozen=True)
 
     events: tuple[Receipt, ...] = ()
     # The version of each older event, by its `identity`, so that a very late retry is still known for one.
@@ -79,10 +75,8 @@ class Receipts(BaseModel):
         return self.earlier.get(identity, next(versions, None))
 
 
-class PurgeProgress(BaseModel):
+class PurgeProgress(BaseModel, frozen=True):
     """The order to destroy a document's versions up to `through`, and how far it has been carried out."""
-
-    model_config = ConfigDict(frozen=True)
 
     tenant: str
     document: str

@@ -1,6 +1,5 @@
 """Sets aside the events that a stage cannot process, each with its cause."""
 
-import contextlib
 from collections.abc import Iterable, Set
 from typing import Any
 
@@ -15,7 +14,7 @@ from schemas.events.internal import DeadLetter, PreparedDocument
 from topics.declarations import DEAD_LETTERS, Lane
 from topics.encoding import M, UnreadableMessageError
 from topics.producer import Producer
-from topics.reader import Record
+from topics.reader import Record, readable_events
 
 _BURIED = Counter("privity_dead_letters", "Events set aside since the process started.", ["lane"])
 _LONGEST_KEY = 2048
@@ -52,8 +51,7 @@ class DeadLetters:
             await self._producer.send(DEAD_LETTERS, [letter])
             _BURIED.labels(lane.name).inc()
             log.warning("dead letter", partition=record.partition, offset=record.offset, cause=cause)
-        with contextlib.suppress(UnreadableMessageError):
-            event = lane.topic.codec.decode(record.value)
+        for _, event in readable_events(lane.topic, [record]):
             if isinstance(event, DocumentChange | PreparedDocument):
                 await self._receipts.fail(event.revision(), cause)
 

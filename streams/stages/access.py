@@ -2,7 +2,8 @@
 
 import asyncio
 from dataclasses import dataclass
-from itertools import islice
+
+from more_itertools import chunked
 
 from infra.stores import Stores
 from processors.access.following.follower import LogFollower
@@ -49,8 +50,8 @@ class AccessStage:
         for tenant, kind, name in targets:
             if kind == "matter":
                 documents.update((tenant, document) for document in view.documents_in(tenant, name, last))
-        remaining = iter(documents)
-        while some := {document_key(*each): each for each in islice(remaining, _RECHECKS_A_SEND)}:
+        for addresses in chunked(documents, _RECHECKS_A_SEND):
+            some = {document_key(*each): each for each in addresses}
             # One that has no manifest yet needs none, since the indexer reads the permissions after it writes one.
             indexed = {
                 key for indexes in await self.stores.kept() for key in await indexes.manifests.existing(some)

@@ -8,7 +8,6 @@ from infra.stores import Stores
 from processors.indexing.embedding import ChunkEmbedder
 from processors.indexing.supersession import not_superseded
 from schemas.events.internal import PreparedDocument
-from streams.prepared import revisions_for
 from streams.runtime.dead_letters import DeadLetters
 from topics.declarations import EMBEDDED_DOCUMENTS, EMBEDDING
 from topics.producer import Producer
@@ -27,7 +26,9 @@ class EmbedderStage:
     async def handle(self, records: list[Record]) -> None:
         indexes = await self.stores.live()
         generation = indexes.generation
-        revisions = revisions_for(generation, await self.dead_letters.readable(EMBEDDING, records))
+        revisions = generation.revisions_of(
+            each for _, each in await self.dead_letters.readable(EMBEDDING, records)
+        )
         async for done in self.embedding.embed(
             await not_superseded(indexes, self.stores, revisions), generation
         ):

@@ -1,7 +1,6 @@
 """The indexer's four lanes: writes, deletes, and rechecks for each store."""
 
 import asyncio
-import contextlib
 import time
 from dataclasses import dataclass
 
@@ -16,7 +15,6 @@ from processors.indexing.sweep import sweep
 from processors.indexing.writing import Indexer
 from schemas.events.internal import AccessRecheck
 from schemas.names import document_key
-from streams.prepared import revisions_for
 from streams.runtime.dead_letters import DeadLetters
 from streams.runtime.metrics import note_source
 from topics.declarations import (
@@ -27,9 +25,8 @@ from topics.declarations import (
     WRITING,
     Lane,
 )
-from topics.encoding import UnreadableMessageError
 from topics.producer import Producer
-from topics.reader import Record
+from topics.reader import Record, readable_events
 
 _SWEEP_SECONDS = 6 * 3600
 
@@ -45,7 +42,9 @@ class IndexerStage:
 
     async def write(self, records: list[Record]) -> None:
         indexes = await self.stores.live()
-        revisions = revisions_for(indexes.generation, await self.dead_letters.readable(WRITING, records))
+        revisions = indexes.generation.revisions_of(
+            each for _, each in await self.dead_letters.readable(WRITING, records)
+        )
         await Indexer(self.stores, self.reconciler).index(indexes, revisions)
         for revision in revisions:
             log.info("indexed", trace=revision.trace)
@@ -53,10 +52,9 @@ class IndexerStage:
     async def delete(self, records: list[Record]) -> None:
         """This lane meets every document event first, so it also records their receipts."""
         events = []
-        for record in records:
-            with contextlib.suppress(UnreadableMessageError):  # The chunker buries it.
-                events.append(DOCUMENT_CHANGES.codec.decode(record.value))
-                note_source(events[-1].source, record.time)
+        for record, event in readable_events(DOCUMENT_CHANGES, records):
+            events.append(event)
+            note_source(event.source, record.time)
         await self.stores.receipts.accept(events)
         if removals := [event for event in events if event.op != "upsert"]:
             kept = await self.stores.kept()

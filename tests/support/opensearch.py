@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from infra.local.home import Home
-from infra.local.ports import LOOPBACK
 from infra.local.servers import java
 from infra.local.servers.downloads import BuildFolder, Downloads
 from infra.local.stack import LocalStack
 from infra.local.supervision import starting
 from infra.local.supervision.plan import Part
 from infra.local.supervision.unprivileged import hand_over
+from infra.loopback import LOOPBACK
 from infra.settings import load_settings
 
 VERSION = "3.5.0"

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from infra.local.home import Home, move_into_place
-from infra.local.ports import LOOPBACK
+from infra.disk import move_into_place
+from infra.local.home import Home
+from infra.loopback import LOOPBACK
 
 USER = "privity"
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from infra.disk import move_into_place
 from infra.local import logs
-from infra.local.home import move_into_place
 from schemas.errors import PrivityError
 
 

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from infra.local.home import Home
-from infra.local.ports import LOOPBACK
 from infra.local.servers import java, maven
 from infra.local.servers.credentials import USER, Credentials, write_secret
 from infra.local.servers.downloads import BuildFolder, Downloads
 from infra.local.supervision.plan import Part
 from infra.local.supervision.unprivileged import hand_over
+from infra.loopback import LOOPBACK
 
 VERSION = "9.2.0"
 _ARTIFACT = f"org.elasticsearch.distribution.integ-test-zip:elasticsearch:{VERSION}:zip"
@@ -83,11 +83,9 @@ def install(downloads: Downloads) -> Path:
 
 
 def prepare(home: Home, downloads: Downloads, port: Callable[[str], int]) -> Part:
-    distribution, folder, credentials = (
-        install(downloads),
-        home.server("elasticsearch"),
-        Credentials(home),
-    )
+    distribution = install(downloads)
+    folder = home.server("elasticsearch")
+    credentials = Credentials(home)
     config, password = folder / "config", credentials.password("elasticsearch")
     for made_anew in (folder / "tmp", config):
         shutil.rmtree(made_anew, ignore_errors=True)

@@ -7,14 +7,15 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 
+from infra.disk import move_into_place
 from infra.local import logs
-from infra.local.home import Home, move_into_place
-from infra.local.ports import LOOPBACK
+from infra.local.home import Home
 from infra.local.servers import java, maven
 from infra.local.servers.credentials import USER, Credentials, write_secret
 from infra.local.servers.downloads import Downloads
 from infra.local.supervision.plan import Part
 from infra.local.supervision.stopping import marker_variables
+from infra.loopback import LOOPBACK
 from schemas.errors import PrivityError
 
 VERSION = "4.0.1"

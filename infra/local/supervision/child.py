@@ -20,7 +20,7 @@ from infra.local.supervision.unprivileged import become_nobody
 _FIRST_PAUSE, _LONGEST_PAUSE, _HEALTHY_AFTER = 0.25, 15.0, 30.0
 
 
-class Child:
+class SupervisedProcess:
     def __init__(self, home: Home, part: Part) -> None:
         self.part = part
         self.state = PartState(server=part.server)

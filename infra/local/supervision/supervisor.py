@@ -11,7 +11,7 @@ from pathlib import Path
 from infra.local import logs
 from infra.local.home import Home
 from infra.local.supervision import holds
-from infra.local.supervision.child import Child
+from infra.local.supervision.child import SupervisedProcess
 from infra.local.supervision.plan import read_plan
 from infra.local.supervision.process_identity import identify_process
 from infra.local.supervision.state import State, read_state, write_state
@@ -21,7 +21,7 @@ from infra.local.supervision.stopping import stop_parts
 class Supervisor:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._children: dict[str, Child] = {}
+        self._children: dict[str, SupervisedProcess] = {}
         self._state = State(supervisor=identify_process(os.getpid()))
         self._stopping = False
 
@@ -51,7 +51,7 @@ class Supervisor:
     def _tick(self) -> None:
         for part in read_plan(self._home):
             if part.name not in self._children:
-                self._children[part.name] = Child(self._home, part)
+                self._children[part.name] = SupervisedProcess(self._home, part)
                 self._state.parts[part.name] = self._children[part.name].state
         self._follow_holds()
         for child in self._children.values():
@@ -64,7 +64,7 @@ class Supervisor:
         if self._state != read_state(self._home):
             write_state(self._home, self._state)
 
-    def _servers_allow(self, program: Child) -> bool:
+    def _servers_allow(self, program: SupervisedProcess) -> bool:
         absent = [child for child in self._children.values() if child.part.server and not child.state.ready]
         # A restart does not wait for a server that may stay away: the API has to come back without Milvus.
         return all(program.ever_started and (server.failing or server.state.held) for server in absent)

@@ -1,11 +1,13 @@
 """Fills one generation from the document log, beside the stages and without their topics."""
 
 import asyncio
-import itertools
 import time
 from collections.abc import Callable, Set
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
+
+from more_itertools import chunked
 
 from infra.retries import retry_outages
 from infra.stores import Indexes
@@ -48,13 +50,13 @@ class Backfill:
         self._chunked = await retry_outages(lambda: admin.committed(CHUNKING)) if any(ends.values()) else {}
         self._dead_letter_ids = (await retry_outages(lambda: all_dead_letters(admin))).keys()
         dead_letters = DeadLetters(self.connections.producer, stores.receipts, self._dead_letter_ids)
-        with closing(EventGroups()) as history:
+        with closing(EventGroups()) as groups:
             self._reached = await retry_outages(
-                lambda: asyncio.to_thread(history.read, self.connections.cluster, self._reached, ends)
+                lambda: asyncio.to_thread(groups.read, self.connections.cluster, self._reached, ends)
             )
-            documents, total, done, reported = history.documents(), len(history), 0, time.monotonic()
-            while batch := list(itertools.islice(documents, _DOCUMENTS_A_BATCH)):
-                await retry_outages(lambda: self._apply(batch, dead_letters))
+            total, done, reported = len(groups), 0, time.monotonic()
+            for batch in chunked(groups.documents(), _DOCUMENTS_A_BATCH):
+                await retry_outages(partial(self._apply, batch, dead_letters))
                 done += len(batch)
                 if done == total or time.monotonic() - reported > _REPORT_SECONDS:
                     self.progress(f"{done:,} of {total:,} documents")

@@ -1,6 +1,5 @@
 """A stretch of the document log, regrouped by document on disk, since it may not fit in memory."""
 
-import contextlib
 import itertools
 import sqlite3
 from collections.abc import Iterator, Mapping
@@ -8,8 +7,7 @@ from collections.abc import Iterator, Mapping
 from schemas.events.documents import DocumentChange
 from topics.cluster import Cluster
 from topics.declarations import DOCUMENT_CHANGES
-from topics.encoding import UnreadableMessageError
-from topics.reader import Reader, Record
+from topics.reader import Reader, Record, readable_events
 
 # One document's events, the one that wins first.
 Events = list[tuple[Record, DocumentChange]]
@@ -31,9 +29,9 @@ class EventGroups:
         reached = {}
         for partition, end in ends.items():
             with Reader(cluster, DOCUMENT_CHANGES, partition, starts.get(partition, 0)) as reader:
-                for record in reader.until(end):
-                    with contextlib.suppress(UnreadableMessageError):  # The chunker buries it.
-                        self._add(record, DOCUMENT_CHANGES.codec.decode(record.value))
+                for record, event in readable_events(DOCUMENT_CHANGES, reader.until(end)):
+                    row = ((revision := event.revision()).key, revision.order, partition, *record.content)
+                    self._db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", row)
                 reached[partition] = min(reader.position, end)
         return reached
 
@@ -45,20 +43,4 @@ class EventGroups:
             "SELECT key, partition, offset, time, raw_key, value FROM events ORDER BY key, rank DESC"
         )
         for _, group in itertools.groupby(rows, key=lambda row: row[0]):
-            records = [Record(*row[1:]) for row in group]
-            yield [(record, DOCUMENT_CHANGES.codec.decode(record.value)) for record in records]
-
-    def _add(self, record: Record, event: DocumentChange) -> None:
-        revision = event.revision()
-        self._db.execute(
-            "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (
-                revision.key,
-                revision.order,
-                record.partition,
-                record.offset,
-                record.time,
-                record.key,
-                record.value,
-            ),
-        )
+            yield list(readable_events(DOCUMENT_CHANGES, (Record(*row[1:]) for row in group)))

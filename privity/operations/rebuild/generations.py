@@ -2,17 +2,20 @@
 
 import asyncio
 
-from infra.models.source import ModelSource, describe
+from infra.models.prepare import load_spec
+from infra.models.source import ModelSource
 from infra.settings import Settings
-from processors.indexing.formats import INDEX_FORMAT, TEXT_FORMAT
+from privity.wiring.connections import Connections
+from processors.indexing.formats import BM25, INDEX_FORMAT, TEXT_FORMAT
 from schemas.model.catalog import Catalog, Generation
 from schemas.names import digest
+from topics.declarations import PERMISSION_CHANGES
 
 
 async def wanted_generation(settings: Settings, catalog: Catalog | None) -> Generation:
     """Two processes with the same settings name the same one, so their work adds up."""
     source = ModelSource(settings.embedder, settings.cache)
-    model = await asyncio.to_thread(describe, source)
+    model = await asyncio.to_thread(load_spec, source)
     serial = catalog.live.serial + 1 if catalog else 1
     return Generation(
         name=f"g{serial}x{digest(str(INDEX_FORMAT), model.identity).hex()[:6]}",
@@ -22,4 +25,24 @@ async def wanted_generation(settings: Settings, catalog: Catalog | None) -> Gene
         model=str(source.folder() or source.name),
         model_identity=model.identity,
         dimensions=model.dimensions,
+    )
+
+
+async def create_indexes(connections: Connections, generation: Generation) -> None:
+    await connections.stores.create(
+        generation, connections.settings.shards, connections.settings.replication, BM25
+    )
+
+
+async def first_catalog(connections: Connections, has_history: bool) -> Catalog:
+    """Makes a namespace's catalog, unless another process has just done so.
+
+    With a history to rebuild from, it names indexes that do not exist: queries get a 503, and not half an answer.
+    """
+    first = await wanted_generation(connections.settings, None)
+    await create_indexes(connections, first)
+    live = first.model_copy(update={"name": "missing", "serial": 0}) if has_history else first
+    log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
+    return await connections.stores.change_catalog(
+        lambda made: made or Catalog(live=live, permission_log=log)
     )

@@ -1,7 +1,6 @@
 """Finds the document changes that Kafka once accepted, and that a restore has since taken out of the log."""
 
 import asyncio
-import contextlib
 from collections.abc import Mapping
 
 from infra.stores import Indexes
@@ -10,8 +9,7 @@ from schemas.events.documents import Revision
 from schemas.model.receipts import Receipt
 from topics.cluster import Cluster
 from topics.declarations import DOCUMENT_CHANGES
-from topics.encoding import UnreadableMessageError
-from topics.reader import Reader
+from topics.reader import Reader, readable_events
 
 
 async def lost_changes(connections: Connections, indexes: Indexes) -> list[Receipt]:
@@ -34,7 +32,6 @@ def _not_in_log(
     for partition, end in ends.items():
         # Another producer's open transaction must not hide an event.
         with Reader(cluster, DOCUMENT_CHANGES, partition, 0, committed=False) as reader:
-            for record in reader.until(end):
-                with contextlib.suppress(UnreadableMessageError):
-                    receipts.pop(DOCUMENT_CHANGES.codec.decode(record.value).revision(), None)
+            for _, event in readable_events(DOCUMENT_CHANGES, reader.until(end)):
+                receipts.pop(event.revision(), None)
     return list(receipts.values())

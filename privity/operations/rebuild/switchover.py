@@ -6,7 +6,7 @@ from collections.abc import Callable
 from infra.retries import retry_outages
 from infra.stores import Stores
 from privity.operations.rebuild.backfill import Backfill
-from privity.operations.rebuild.generations import wanted_generation
+from privity.operations.rebuild.generations import create_indexes, first_catalog, wanted_generation
 from privity.operations.rebuild.lost_changes import lost_changes
 from privity.wiring.access import follow_log
 from privity.wiring.catalog import with_signing_key
@@ -19,7 +19,6 @@ from processors.indexing.reconciling import Reconciler
 from processors.indexing.writing import Indexer
 from schemas.errors import PrivityError
 from schemas.model.catalog import Catalog, Generation
-from topics.declarations import PERMISSION_CHANGES
 
 # The switch waits until a round of catching up is this short, or for this many rounds.
 _FEW_DOCUMENTS, _MOST_ROUNDS = 20, 10
@@ -44,10 +43,8 @@ async def rebuild(
         build_chunker(connections, models) as chunker,
     ):
         await access.barrier.check()
-        embedding, indexer = (
-            ChunkEmbedder(stores.blobs, models.embedder_of),
-            Indexer(stores, Reconciler(access.barrier)),
-        )
+        embedding = ChunkEmbedder(stores.blobs, models.embedder_of)
+        indexer = Indexer(stores, Reconciler(access.barrier))
         backfill = Backfill(connections, stores.of(target), chunker, embedding, indexer, progress)
         for _ in range(_MOST_ROUNDS):
             if await backfill.catch_up() <= _FEW_DOCUMENTS:
@@ -64,7 +61,7 @@ async def rebuild(
         await backfill.catch_up()
     await stores.drop_strays()
     await build_purger(connections, catalog).erase(await stores.purges.under_way())
-    await _change(stores, rebuilding=None)
+    await stores.update_catalog(rebuilding=None)
     return target
 
 
@@ -78,7 +75,7 @@ def _is_half_built(catalog: Catalog) -> bool:
 
 async def drop_standby(stores: Stores) -> Generation | None:
     if standby := (await stores.catalog()).standby:
-        await _change(stores, standby=None, rebuilding=None)
+        await stores.update_catalog(standby=None, rebuilding=None)
         await asyncio.sleep(_LINGER_SECONDS)
         await stores.drop(standby)
     return standby
@@ -96,21 +93,11 @@ async def _begin(connections: Connections, rollback: bool) -> tuple[Catalog, Gen
         target = catalog.live
     elif catalog and catalog.standby not in (None, target):
         await drop_standby(stores)
-    catalog = catalog or await stand_in_catalog(connections)
-    await stores.create(target, settings.shards, settings.replication)
+    catalog = catalog or await first_catalog(connections, has_history=True)
+    await create_indexes(connections, target)
     if target != catalog.live:
-        catalog = await _change(stores, standby=target, rebuilding="filling")
+        catalog = await stores.update_catalog(standby=target, rebuilding="filling")
     return await with_signing_key(connections, catalog), target
-
-
-async def stand_in_catalog(connections: Connections) -> Catalog:
-    """Enters indexes that do not exist as the live ones, so that queries get a 503 and not half an answer."""
-    settings, stores = connections.settings, connections.stores
-    first = await wanted_generation(settings, None)
-    await stores.create(first, settings.shards, settings.replication)
-    missing = first.model_copy(update={"name": "missing", "serial": 0})
-    log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
-    return await stores.change_catalog(lambda made: made or Catalog(live=missing, permission_log=log))
 
 
 async def _switch(stores: Stores, target: Generation) -> None:
@@ -130,8 +117,3 @@ async def _switch(stores: Stores, target: Generation) -> None:
     await stores.change_catalog(switched)
     if not keep:
         await stores.drop(old)
-
-
-async def _change(stores: Stores, **fields: object) -> Catalog:
-    known = await stores.catalog()
-    return await stores.change_catalog(lambda catalog: (catalog or known).model_copy(update=fields))

@@ -45,10 +45,8 @@ class LogFollower:
         self.failure: Exception | None = None
         self._queues: TenantQueues | None = None
         self._advanced, self._arrived = asyncio.Event(), asyncio.Event()
-        self._reading, self._folding = (
-            ThreadPoolExecutor(1, "log-reader"),
-            ThreadPoolExecutor(1, "view-writer"),
-        )
+        self._reading = ThreadPoolExecutor(1, "log-reader")
+        self._folding = ThreadPoolExecutor(1, "view-writer")
         self._task = asyncio.create_task(self._run())
 
     def position(self, tenants: Collection[str] | None = None) -> int:

@@ -33,10 +33,8 @@ def find_fault(sentence: str, supplied: Sequence[Citation]) -> str | None:
     numbers = set(map(int, CITATION_MARKER.findall(sentence)))
     if not numbers or not numbers <= set(range(1, len(supplied) + 1)):
         return "citation"
-    cited, claim = (
-        [supplied[number - 1] for number in sorted(numbers)],
-        CITATION_MARKER.sub(" ", _plain(sentence)),
-    )
+    cited = [supplied[number - 1] for number in sorted(numbers)]
+    claim = CITATION_MARKER.sub(" ", _plain(sentence))
     text = _plain(" ".join(each.text for each in cited))
     labels = _plain(" ".join(f"{each.title} {each.document}" for each in cited))
     for each in cited:
@@ -76,10 +74,8 @@ def _quantities(text: str) -> set[str]:
     found = {re.sub(r"\.0+$", "", number.replace(",", "")) for number in _NUMBER.findall(text)}
     said = words_of(text)
     for at, word in enumerate(said):
-        before, after = (
-            _VALUES.get(said[at - 1], 0) if at else 0,
-            _VALUES.get("".join(said[at + 1 : at + 2]), 0),
-        )
+        before = _VALUES.get(said[at - 1], 0) if at else 0
+        after = _VALUES.get("".join(said[at + 1 : at + 2]), 0)
         if word in _VALUES and not (before >= 20 and 0 < _VALUES[word] < 10):
             found.add(str(_VALUES[word] + (after if _VALUES[word] >= 20 and after < 10 else 0)))
     signs = _SIGNS.findall(re.sub(r"(?i)per ?cent", "%", text))

@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from more_itertools import map_reduce, split_at
+
 from processors.text.language.words import WORD, folded
 
 _GRAMMAR = """a about above across after again against all also am among an and another any anything are as at be
@@ -77,9 +79,7 @@ def remove_words(question: str, dropped: Collection[Word]) -> str:
     """The question less these words, and less a part that did little but hold them."""
     if not dropped:
         return question
-    parts: dict[int, list[Word]] = {}
-    for word in split_words(question):
-        parts.setdefault(word.part, []).append(word)
+    parts = map_reduce(split_words(question), lambda word: word.part)
     kept, pointing = [], []
     for part in parts.values():
         left = [word for word in part if word not in dropped]
@@ -94,11 +94,6 @@ def remove_words(question: str, dropped: Collection[Word]) -> str:
 
 
 def _spliced(question: str, part: list[Word], dropped: Collection[Word]) -> str:
-    runs: list[list[Word]] = [[]]
-    for word in part:
-        if word in dropped:
-            runs.append([])
-        else:
-            runs[-1].append(word)
+    runs = split_at(part, lambda word: word in dropped)
     spans = [(run[0].start - run[0].quoted, run[-1].end + run[-1].quoted) for run in runs if run]
     return " ".join(question[start:end].strip() for start, end in spans)

@@ -3,6 +3,7 @@
 import random
 
 from privity.operations.rebuild.generations import wanted_generation
+from processors.indexing.formats import BM25
 from schemas.events.documents import Revision
 from schemas.model.access import AccessFields
 from schemas.model.conditions import ContainsAny
@@ -26,7 +27,7 @@ def test_optional_phrases_beside_a_filter_score_as_in_an_exhaustive_search(names
 
     async def differing(connections):
         stores, generation = connections.stores, await wanted_generation(namespace.settings, None)
-        await stores.create(generation, 1, 1)
+        await stores.create(generation, 1, 1, BM25)
         keywords, found = stores.of(generation).keywords, []
         await keywords.add([document(number) for number in range(4000)])
         search = keywords._elastic.search

@@ -15,9 +15,9 @@ from safetensors.numpy import save_file
 
 from infra.models import runner, sessions
 from infra.models.embedder import Embedder
-from infra.models.prepare import prepare
+from infra.models.prepare import load_spec, prepare
 from infra.models.reranker import Reranker
-from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, ModelSource, describe
+from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, ModelSource
 from infra.models.spec import FLOAT_GRAPH, INT8_GRAPH
 from infra.models.window import load_window
 from infra.settings import load_settings
@@ -158,7 +158,7 @@ def test_the_gpus_half_precision_graph_agrees_with_the_cpu(monkeypatch):
     monkeypatch.setattr(runner, "open_session", opened)
     monkeypatch.setattr(gpu, "_ROUNDS", 1)
     monkeypatch.setattr(gpu, "_CANDIDATES", 8)
-    found = gpu.compare(load_settings())
+    found = gpu.compare_devices(load_settings())
     assert found.agrees and found.widest_logit_gap > 0
 
 
@@ -225,14 +225,14 @@ def test_e5_gets_its_prefixes():
 
 
 def test_identity_follows_weights_pooling_and_prefixes_but_not_the_folder(tiny):
-    original = describe(tiny())
-    assert describe(tiny("elsewhere")) == original
+    original = load_spec(tiny())
+    assert load_spec(tiny("elsewhere")) == original
     others = [
         tiny("cls", files={"1_Pooling/config.json": {"pooling_mode_cls_token": True}}),
         tiny("prompted", files={"config_sentence_transformers.json": {"prompts": {"query": "q: "}}}),
         tiny(seed=1),
     ]
-    assert len({original.identity, *(describe(source).identity for source in others)}) == 4
+    assert len({original.identity, *(load_spec(source).identity for source in others)}) == 4
 
 
 @pytest.mark.parametrize("mode", ["cls_token", "max_tokens", "mean_tokens"])
@@ -281,7 +281,8 @@ def test_a_missing_model_is_told_from_a_failing_hub(hub, tmp_path, status, error
 def test_a_prepared_model_is_described_without_the_hub_or_the_runtime(hub, embedder):
     code = (
         "from infra.models.window import load_window; prepare(source, print); load_window(source);"
-        "print(describe(source).identity, {'onnx', 'onnxruntime', 'huggingface_hub'} & set(sys.modules))"
+        "from infra.models.prepare import load_spec;"
+        "print(load_spec(source).identity, {'onnx', 'onnxruntime', 'huggingface_hub'} & set(sys.modules))"
     )
     assert start(MINILM, code, hub.env).communicate()[0] == f"{embedder.identity} set()\n"
     assert hub.requests == 0

@@ -50,7 +50,7 @@ def test_advice_on_a_large_matter_reads_only_the_documents_that_bear_on_it(log):
 
 
 def test_the_log_of_one_user_and_a_page_of_their_documents_read_little_else(log):
-    page, rows = counting_rows(log, lambda: log.inquiry().journal.page(LogQuestion(principal="user:ana")))
+    page, rows = counting_rows(log, lambda: log.inquiry().log.page(LogQuestion(principal="user:ana")))
     assert len(page.events) == 3 and rows < 50
     page, rows = counting_rows(log, lambda: log.inquiry().access(AccessQuestion(user="ana")))
     assert page.documents == ["7"] and rows < 50

@@ -61,7 +61,7 @@ def test_an_unreadable_event_is_in_the_log_and_explains_what_it_closed(log):
     assert why(log, "cy") == ("closed", [closed])
     log.change("dismiss", "", offset=closed)
     assert why(log, "cy")[0] == "allowed"
-    events = log.inquiry().journal.page(LogQuestion(target="document:nda")).events
+    events = log.inquiry().log.page(LogQuestion(target="document:nda")).events
     assert [(event.op, event.status) for event in events[-2:]] == [
         (None, "unreadable"),
         ("dismiss", "applied"),
@@ -83,7 +83,7 @@ def test_an_unreadable_event_is_in_the_log_and_explains_what_it_closed(log):
 def test_the_log_is_filtered_and_paged(log, filters, offsets):
     seen, cursor = [], None
     while True:
-        page = log.inquiry().journal.page(LogQuestion(limit=2, cursor=cursor, **filters))
+        page = log.inquiry().log.page(LogQuestion(limit=2, cursor=cursor, **filters))
         seen += [event.offset for event in page.events]
         if not (cursor := page.next):
             break

@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Path, Request
 from fastapi.security import HTTPBearer
 
 from query_api.errors import MissingRoleError
 from schemas.model.access import Asker, Role
+from schemas.names import Id
 
 # Only so that OpenAPI lists the scheme.
 _BEARER = Depends(HTTPBearer(bearerFormat="JWT", auto_error=False))
@@ -27,3 +28,4 @@ Anyone = Annotated[Asker, Depends(_with_any())]
 Publisher = Annotated[Asker, Depends(_with_any("publisher"))]
 AccessAdmin = Annotated[Asker, Depends(_with_any("access-admin"))]
 Auditor = Annotated[Asker, Depends(_with_any("auditor"))]
+DocumentId = Annotated[Id, Path(alias="id", description="It may hold slashes, encoded or not.")]
