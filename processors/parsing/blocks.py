@@ -7,7 +7,7 @@ table, such a contract would have no clauses.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, zip_longest
 
 from processors.parsing.builder import TextBuilder, one_line
 from processors.parsing.numbering import CLAUSE_NUMBER, LIST_LABEL
@@ -29,7 +29,7 @@ class Grid:
 Block = Paragraph | Grid
 Cell = list[Block]
 
-_MAX_HEADING_CHARS = 160
+MAX_HEADING_CHARS = 160
 _SENTENCE_CHARS = 80
 _MAX_CELL_CHARS = 2000
 _BARE_NUMBER = re.compile(r"\d{1,3}")
@@ -48,7 +48,7 @@ def add_blocks(builder: TextBuilder, blocks: Iterable[Block]) -> None:
         if LIST_LABEL.fullmatch(line) and not line[:2].isalpha():
             label = line
         # Legal templates number whole clauses with the heading styles.
-        elif block.heading_level and len(line) <= _MAX_HEADING_CHARS and not _is_sentence(line):
+        elif block.heading_level and len(line) <= MAX_HEADING_CHARS and not _is_sentence(line):
             builder.heading(line, block.heading_level)
         else:
             builder.paragraph(text)
@@ -73,8 +73,7 @@ def _without_layout(blocks: Iterable[Block]) -> Iterator[Block]:
         layout = all(len(_split_labels(row)[1]) <= 1 for row in rows) and not _is_figures(rows)
         for prose, run in groupby(rows, (lambda _: True) if layout else _is_prose):
             if prose:
-                for row in run:
-                    yield from _unwrapped(row)
+                yield from chain.from_iterable(map(_unwrapped, run))
             else:
                 yield Grid(list(run))
 
@@ -125,12 +124,8 @@ def _unwrapped(row: list[Cell]) -> list[Block]:
 
 
 def _text(cell: Cell) -> str:
-    return one_line(
-        " ".join(
-            block.text if isinstance(block, Paragraph) else " ".join(_text(c) for r in block.rows for c in r)
-            for block in cell
-        )
-    )
+    texts = (b.text if isinstance(b, Paragraph) else " ".join(map(_text, chain(*b.rows))) for b in cell)
+    return one_line(" ".join(texts))
 
 
 def _table_rows(grid: Grid) -> Iterable[tuple[str, ...]]:

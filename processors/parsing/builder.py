@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from processors.parsing.errors import TOO_MUCH_TEXT, ParseError
-from processors.parsing.formats import MAX_CHARACTERS
+from processors.parsing.errors import check_length
 from schemas.model.text import Heading, ParsedText, Table
 
 # Soft hyphens and zero-width spaces split a word for search, and a lone surrogate cannot be stored.
@@ -22,11 +21,11 @@ class TextBuilder:
         self._headings: list[Heading] = []
         self._tables: list[Table] = []
         self._page_starts: list[int] = []
-        self._pages_waiting = 0
+        self._page_count = 0
 
-    def page(self) -> None:
-        """A page starts with whatever is written next."""
-        self._pages_waiting += 1
+    def turn_to_page(self, index: int) -> None:
+        """Starts the pages up to `index` with whatever is added next."""
+        self._page_count = max(self._page_count, index + 1)
 
     def paragraph(self, text: str, separator: str = "\n\n") -> None:
         if lines := [line for line in map(one_line, text.split("\n")) if line]:
@@ -65,7 +64,7 @@ class TextBuilder:
     def build(self, title: str | None = None) -> ParsedText:
         return ParsedText(
             "".join(self._pieces),
-            (*self._page_starts, *[self._length] * self._pages_waiting),
+            (*self._page_starts, *[self._length] * (self._page_count - len(self._page_starts))),
             tuple(self._headings),
             tuple(self._tables),
             one_line(title or "") or None,
@@ -76,10 +75,8 @@ class TextBuilder:
             self._pieces.append(separator)
             self._length += len(separator)
         start = self._length
-        self._page_starts += [start] * self._pages_waiting
-        self._pages_waiting = 0
+        self._page_starts += [start] * (self._page_count - len(self._page_starts))
         self._pieces.append(text)
         self._length += len(text)
-        if self._length > MAX_CHARACTERS:
-            raise ParseError(TOO_MUCH_TEXT)
+        check_length(self._length)
         return start

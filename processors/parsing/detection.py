@@ -5,8 +5,7 @@ from io import BytesIO
 
 from olefile import OleFileIO
 
-from processors.parsing import errors
-from processors.parsing.errors import ParseError
+from processors.parsing.errors import ENCRYPTED, NOT_TEXT, UNSUPPORTED, ParseError, damaged
 from processors.parsing.formats import Format, format_by_name
 from processors.parsing.office_zip import OfficeZip
 
@@ -28,7 +27,7 @@ def detect_format(content: bytes, filename: str) -> Format | None:
     named, head = format_by_name(filename), content[:16384]
     if named in TEXT_FORMATS:
         if named is not Format.HTML and _PDF.match(head):
-            raise ParseError(errors.NOT_TEXT)
+            raise ParseError(NOT_TEXT)
         return named
     if _PDF.match(head) or (named is Format.PDF and b"%PDF-" in head[:1024]):
         return Format.PDF
@@ -45,7 +44,7 @@ def detect_format(content: bytes, filename: str) -> Format | None:
         if (headers := _HEADERS.match(head)) and _TRANSPORT_HEADER.search(headers[0]):
             return Format.EMAIL
     if named is not None:
-        raise ParseError(errors.damaged(named))
+        raise ParseError(damaged(named))
     return None
 
 
@@ -57,23 +56,23 @@ def _zip_format(archive: OfficeZip) -> Format:
         return Format.XLSX
     if "mimetype" in archive and (found := _OPEN_DOCUMENT.get(archive.read("mimetype").strip())):
         if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-            raise ParseError(errors.ENCRYPTED)
+            raise ParseError(ENCRYPTED)
         return found
-    raise ParseError(errors.UNSUPPORTED)
+    raise ParseError(UNSUPPORTED)
 
 
 def _ole_format(storage: "OleFileIO[str]") -> Format:
     if storage.exists("EncryptedPackage"):
-        raise ParseError(errors.ENCRYPTED)
+        raise ParseError(ENCRYPTED)
     if storage.exists("WordDocument"):
         stream = storage.openstream("WordDocument").read()
         if len(stream) < storage.get_size("WordDocument"):
-            raise ParseError(errors.damaged(Format.DOC))
+            raise ParseError(damaged(Format.DOC))
         if stream[11] & _WORD_ENCRYPTED:
-            raise ParseError(errors.ENCRYPTED)
+            raise ParseError(ENCRYPTED)
         return Format.DOC
     if storage.exists("Workbook") or storage.exists("Book"):
         return Format.XLS
     if storage.exists("__properties_version1.0"):
         return Format.OUTLOOK
-    raise ParseError(errors.UNSUPPORTED)
+    raise ParseError(UNSUPPORTED)

@@ -5,31 +5,26 @@ Each reader is imported when its first file arrives: a worker that sees only tex
 
 import errno
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from charset_normalizer.utils import any_specified_encoding
 
-from processors.parsing import errors
 from processors.parsing.detection import TEXT_FORMATS, detect_format
-from processors.parsing.errors import ParseError
-from processors.parsing.formats import MAX_CHARACTERS, Format, format_by_name
+from processors.parsing.errors import NOT_TEXT, UNSUPPORTED, ParseError, check_length, damaged
+from processors.parsing.formats import Format, format_by_name
+from processors.parsing.mail.message import PartReader
 from processors.parsing.plain import decode
 from schemas.errors import UnavailableError
 from schemas.model.text import ParsedText
 
 _MACHINE_ERRNOS = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EROFS, errno.EAGAIN}
-_MAX_ATTACHMENTS = 500
-_MAX_DEPTH = 10
 
 
-@dataclass
 class FileReader:
-    """The reading of one published file."""
+    """Reads one published file, and the files inside it."""
 
-    encodings: tuple[str, ...]
-    on_scanned_page: Callable[[], None]
-    _attachments: int = 0
-    _depth: int = 0
+    def __init__(self, encodings: tuple[str, ...], on_scanned_page: Callable[[], None]) -> None:
+        self._encodings, self._on_scanned_page = encodings, on_scanned_page
+        self._mail_parts = PartReader(self.read, encodings)
 
     def read(self, content: bytes | str, filename: str) -> ParsedText:
         found = format_by_name(filename)
@@ -48,27 +43,14 @@ class FileReader:
             if isinstance(error, OSError) and error.errno in _MACHINE_ERRNOS:
                 raise UnavailableError(f"The parser cannot work: {error.strerror}.") from None
             # The libraries raise errors of every type for a malformed file, and their messages quote it.
-            raise ParseError(errors.damaged(found) if found else errors.UNSUPPORTED) from None
-
-    def attachment(self, read: Callable[[], ParsedText]) -> ParsedText:
-        self._attachments += 1
-        if self._attachments > _MAX_ATTACHMENTS or self._depth >= _MAX_DEPTH:
-            raise ParseError(
-                f"is beyond the limit of {_MAX_ATTACHMENTS} attachments, {_MAX_DEPTH} deep. "
-                "Publish it separately."
-            )
-        self._depth += 1
-        try:
-            return read()
-        finally:
-            self._depth -= 1
+            raise ParseError(damaged(found) if found else UNSUPPORTED) from None
 
     def _read_bytes(self, content: bytes, found: Format | None) -> ParsedText:
         match found:
             case Format.PDF:
                 from processors.parsing.pdf.document import read_pdf
 
-                return read_pdf(content, self.on_scanned_page)
+                return read_pdf(content, self._on_scanned_page)
             case Format.WORD:
                 from processors.parsing.word.document import read_word
 
@@ -84,16 +66,16 @@ class FileReader:
             case Format.EMAIL:
                 from processors.parsing.mail.mime import read_mime
 
-                return read_mime(content, self)
+                return read_mime(content, self._mail_parts)
             case Format.OUTLOOK:
                 from processors.parsing.mail.outlook import read_outlook
 
-                return read_outlook(content, self)
+                return read_outlook(content, self._mail_parts)
         declared = any_specified_encoding(content) if found is Format.HTML else None
         try:
-            text = decode(content, (*self.encodings, declared) if declared else self.encodings)
+            text = decode(content, (*self._encodings, declared) if declared else self._encodings)
         except ParseError:
-            raise ParseError(errors.NOT_TEXT if found in TEXT_FORMATS else errors.UNSUPPORTED) from None
+            raise ParseError(NOT_TEXT if found in TEXT_FORMATS else UNSUPPORTED) from None
         return _read_text(text, found)
 
 
@@ -102,8 +84,7 @@ def _read_text(text: str, found: Format | None) -> ParsedText:
         from processors.parsing.html import read_html
 
         return read_html(text)
-    if len(text) > MAX_CHARACTERS:
-        raise ParseError(errors.TOO_MUCH_TEXT)
+    check_length(len(text))
     if found is Format.MARKDOWN:
         from processors.parsing.markdown import read_markdown
 

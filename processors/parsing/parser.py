@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from processors.parsing import errors, plain
-from processors.parsing.errors import ParseError
-from processors.parsing.formats import MAX_CHARACTERS, MAX_FILE_BYTES, Format, format_by_name
+from processors.parsing.errors import EMPTY, TOO_LARGE, ParseError, check_length, require_text
+from processors.parsing.formats import MAX_FILE_BYTES, Format, format_by_name
 from processors.parsing.limits import Limits
+from processors.parsing.plain import normalise
 from processors.parsing.sandbox.process import Sandbox
 from schemas.errors import UnusableDocumentError
 from schemas.model.text import ParsedText
@@ -24,14 +24,14 @@ class Parser:
     def parse(self, content: bytes, filename: str) -> ParsedText:
         with _name_in_errors(filename):
             if len(content) > MAX_FILE_BYTES:
-                raise ParseError(errors.TOO_LARGE)
+                raise ParseError(TOO_LARGE)
             if not content:
-                raise ParseError(errors.EMPTY)
+                raise ParseError(EMPTY)
             return _check_text(self._sandbox.read(content, filename))
 
     def parse_text(self, text: str, filename: str | None) -> ParsedText:
         with _name_in_errors(filename or "The document"):
-            parsed = _check_text(ParsedText(plain.normalise(text)))
+            parsed = _check_text(ParsedText(normalise(text)))
             if filename and format_by_name(filename) in (Format.MARKDOWN, Format.HTML):
                 return _check_text(self._sandbox.read(parsed.text, filename))
             return parsed
@@ -42,11 +42,8 @@ class Parser:
 
 
 def _check_text(parsed: ParsedText) -> ParsedText:
-    if len(parsed.text) > MAX_CHARACTERS:
-        raise ParseError(errors.TOO_MUCH_TEXT)
-    if not parsed.text or parsed.text.isspace():
-        raise ParseError(errors.EMPTY)
-    return parsed
+    check_length(len(parsed.text))
+    return require_text(parsed)
 
 
 @contextmanager

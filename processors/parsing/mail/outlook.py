@@ -10,10 +10,9 @@ from typing import Any
 import compressed_rtf
 from olefile import OleFileIO
 
-from processors.parsing.dispatch import FileReader
 from processors.parsing.errors import ParseError, damaged
 from processors.parsing.formats import Format
-from processors.parsing.mail.message import ENCRYPTED, Email
+from processors.parsing.mail.message import ENCRYPTED, Email, PartReader
 from processors.parsing.plain import decode, normalise
 from schemas.model.text import ParsedText
 
@@ -27,9 +26,9 @@ _WINDOWS_PAGES = {874, 932, 936, 949, 950, *range(1250, 1259)}
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 
 
-def read_outlook(content: bytes, reading: FileReader) -> ParsedText:
+def read_outlook(content: bytes, parts: PartReader) -> ParsedText:
     file = OleFileIO(BytesIO(content))
-    return _read_message(_Storage(file, file.root, reading.encodings, header=32), reading)
+    return _read_message(_Storage(file, file.root, parts.encodings, header=32), parts)
 
 
 class _Storage:
@@ -70,7 +69,7 @@ class _Storage:
         return [_Storage(self._file, self._entries[name], self._encodings, header) for name in names]
 
 
-def _read_message(message: _Storage, reading: FileReader) -> ParsedText:
+def _read_message(message: _Storage, parts: PartReader) -> ParsedText:
     if message.text(_CLASS).lower() == "ipm.note.smime":
         raise ParseError(ENCRYPTED)
     recipients = message.inner("__recip_")
@@ -92,23 +91,20 @@ def _read_message(message: _Storage, reading: FileReader) -> ParsedText:
     if body := message.text(_BODY).strip():
         email.bodies.append(ParsedText(body))
     elif html := message.binary(_HTML) or message.text(_HTML):
-        email.bodies.append(reading.read(html, "body.html"))
-    elif rtf := message.binary(_RTF):
-        email.attachments.append(
-            ("body.rtf", partial(reading.read, compressed_rtf.decompress(rtf), "body.rtf"))
-        )
+        email.bodies.append(parts.read(html, "body.html"))
+    elif compressed := message.binary(_RTF):
+        rtf = compressed_rtf.decompress(compressed)
+        email.attachments.append(("body.rtf", partial(parts.read, rtf, "body.rtf")))
     for attachment in message.inner("__attach_"):
-        name, kind = (
-            attachment.text(_FILENAME, _SHORT_FILENAME, _NAME) or "unnamed",
-            attachment.text(_MIME_TYPE),
-        )
+        name = attachment.text(_FILENAME, _SHORT_FILENAME, _NAME) or "unnamed"
+        kind = attachment.text(_MIME_TYPE)
         if forwarded := attachment.inner(f"__substg1.0_{_DATA:04x}000d", header=24):
-            email.attachments.append((name, partial(_read_message, forwarded[0], reading)))
+            email.attachments.append((name, partial(_read_message, forwarded[0], parts)))
         elif kind == "multipart/signed":
-            email.attachments.append((name, partial(reading.read, attachment.binary(_DATA), "signed.eml")))
+            email.attachments.append((name, partial(parts.read, attachment.binary(_DATA), "signed.eml")))
         elif not (kind.startswith("image/") and attachment.text(_CONTENT_ID)):
-            email.attachments.append((name, partial(reading.read, attachment.binary(_DATA), name)))
-    return email.written(reading)
+            email.attachments.append((name, partial(parts.read, attachment.binary(_DATA), name)))
+    return email.to_text(parts)
 
 
 def _person(name: str, address: str) -> str:

@@ -6,6 +6,8 @@ from collections import Counter
 from itertools import accumulate, pairwise
 from statistics import median
 
+from more_itertools import map_reduce, split_when
+
 from processors.parsing.numbering import LIST_LABEL
 from processors.parsing.pdf.geometry import Line, Span, group_lines
 
@@ -38,7 +40,7 @@ def _tiers(spans: list[Span]) -> list[list[Span]]:
             tiers += [slab, []]
         else:
             tiers[-1] += slab
-    return [tier for tier in tiers if tier]
+    return tiers
 
 
 def _starts_next_column(last: Span, span: Span) -> bool:
@@ -51,9 +53,8 @@ def _columns(spans: list[Span]) -> list[list[Line]]:
     if not spans:
         return []
     margin = min(span.left for span in spans)
-    starts = Counter(
-        _SLACK * (span.left // _SLACK) for span in spans if span.left > margin + _MIN_COLUMN_WIDTH
-    )
+    indented = (span for span in spans if span.left > margin + _MIN_COLUMN_WIDTH)
+    starts = Counter(_SLACK * (span.left // _SLACK) for span in indented)
     gutters = sorted(x - 1 for x, count in starts.most_common(_MAX_GUTTERS) if count > 1)
     # A false gutter, such as an indent, runs through many lines and would shred their column.
     for gutter in sorted(gutters, key=lambda x: sum(span.left < x < span.right for span in spans)):
@@ -64,12 +65,9 @@ def _columns(spans: list[Span]) -> list[list[Line]]:
 
 def _split(spans: list[Span], gutter: float) -> list[list[Span]] | None:
     """Lines that cross the gutter cut the page into bands, and each band may or may not be two columns."""
-    crossing = sorted(span.baseline for span in spans if span.left < gutter < span.right)
-    limits = [edge for baseline in crossing for edge in (baseline - 3, baseline + 3)]
-    limits.sort()
-    bands: dict[int, list[Span]] = {}
-    for span in spans:
-        bands.setdefault(bisect(limits, span.baseline), []).append(span)
+    crossing = (span.baseline for span in spans if span.left < gutter < span.right)
+    limits = sorted(edge for baseline in crossing for edge in (baseline - 3, baseline + 3))
+    bands = map_reduce(spans, lambda span: bisect(limits, span.baseline))
     parts: list[list[Span]] = [[]]
     for _, band in sorted(bands.items()):
         left = [span for span in band if span.right <= gutter]
@@ -85,10 +83,7 @@ def _are_columns(left: list[Span], right: list[Span]) -> bool:
     """Tells columns from a table, and from clauses beside their numbers or side headings."""
     if len(left) < 2 or len(right) < 2:
         return False
-    ours, theirs = (
-        [_first_cell(line) for line in group_lines(left)],
-        [_first_cell(line) for line in group_lines(right)],
-    )
+    ours, theirs = _first_cells(left), _first_cells(right)
     if len(ours) < 2 or len(theirs) < 2 or min(map(_usual_length, (ours, theirs))) < 12:
         return False
     # Text that is merely indented or aligned to the right has nothing beside it.
@@ -104,13 +99,11 @@ def _are_columns(left: list[Span], right: list[Span]) -> bool:
     return running and not _rows_align(ours, theirs)
 
 
-def _first_cell(line: Line) -> Line:
-    spans = line.spans[:1]
-    for span in line.spans[1:]:
-        if span.left - spans[-1].right > 1.5 * span.size and not LIST_LABEL.fullmatch(spans[-1].text):
-            break
-        spans.append(span)
-    return Line(spans)
+def _first_cells(spans: list[Span]) -> list[Line]:
+    def starts_cell(last: Span, span: Span) -> bool:
+        return span.left - last.right > 1.5 * span.size and not LIST_LABEL.fullmatch(last.text)
+
+    return [Line(next(split_when(line.spans, starts_cell))) for line in group_lines(spans)]
 
 
 def _usual_length(lines: list[Line]) -> float:
@@ -131,12 +124,9 @@ def _rows_align(ours: list[Line], theirs: list[Line]) -> bool:
     """In a table both sides start a paragraph at the same height, again and again."""
 
     def starts(lines: list[Line]) -> list[float]:
-        pitch = min(below.baseline - above.baseline for above, below in pairwise(lines))
-        return [
-            below.baseline
-            for above, below in pairwise(lines)
-            if below.baseline - above.baseline > 1.3 * pitch
-        ]
+        steps = [(below.baseline - above.baseline, below.baseline) for above, below in pairwise(lines)]
+        pitch = min(step for step, _ in steps)
+        return [baseline for step, baseline in steps if step > 1.3 * pitch]
 
     left, right = starts(ours), starts(theirs)
     shared = sum(any(abs(one - other) < 2 for other in right) for one in left)

@@ -3,16 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from processors.parsing import errors
-from processors.parsing.blocks import Block, Grid, Paragraph, add_blocks
+from processors.parsing.blocks import MAX_HEADING_CHARS, Block, Grid, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder
-from processors.parsing.errors import ParseError
-from processors.parsing.formats import MAX_CHARACTERS, MAX_PAGES, Format
+from processors.parsing.errors import ENCRYPTED, TOO_MANY_PAGES, ParseError, check_length, damaged
+from processors.parsing.formats import MAX_PAGES, Format
 from processors.parsing.numbering import FOOTNOTE_PREFIX
 from processors.parsing.pdf.columns import find_columns
 from processors.parsing.pdf.geometry import Line, Page
@@ -25,19 +23,9 @@ from schemas.model.text import ParsedText
 
 _FILLED_IN = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
 _HEADING_SCALE = 1.15
-_MAX_HEADING_CHARS = 160
 
-
-@dataclass(slots=True)
-class _Run:
-    """The lines of one paragraph, each with the index of its page."""
-
-    lines: list[tuple[int, Line]]
-
-    def goes_on(self, page: int, line: Line, metrics: ColumnMetrics) -> bool:
-        last_page, last = self.lines[-1]
-        below = page == last_page and line.baseline > last.baseline
-        return continues_paragraph(last, line, metrics, first=len(self.lines) == 1, same_column=below)
+# The lines of one paragraph, each with the index of its page.
+_Run = list[tuple[int, Line]]
 
 
 def read_pdf(content: bytes, on_scanned_page: Callable[[], None]) -> ParsedText:
@@ -46,38 +34,30 @@ def read_pdf(content: bytes, on_scanned_page: Callable[[], None]) -> ParsedText:
     columns = [find_columns(page.spans) for page in pages]
     lines = [line for page in columns for column in page for line in column]
     joiner, levels, builder = LineJoiner(lines), _heading_levels(lines), TextBuilder()
-    pages_begun = 0
-
-    def turn_to(page: int) -> None:
-        nonlocal pages_begun
-        for _ in range(pages_begun, page + 1):
-            builder.page()
-        pages_begun = max(pages_begun, page + 1)
-
     for page, block in _blocks(pages, columns):
-        turn_to(page)
-        if not isinstance(block, _Run):
+        builder.turn_to_page(page)
+        if not isinstance(block, list):
             add_blocks(builder, [block])
             continue
-        texts = [line.text for _, line in block.lines]
-        level = levels.get(round(block.lines[0][1].size))
-        if level and block.lines[-1][0] == page and sum(map(len, texts)) <= _MAX_HEADING_CHARS:
+        texts = [line.text for _, line in block]
+        level = levels.get(round(block[0][1].size))
+        if level and block[-1][0] == page and sum(map(len, texts)) <= MAX_HEADING_CHARS:
             add_blocks(builder, [Paragraph(" ".join(texts), level)])
             continue
         separator = "\n\n"
-        for (line_page, line), below in zip(block.lines, [*texts[1:], None], strict=True):
-            turn_to(line_page)
+        for (line_page, line), below in zip(block, [*texts[1:], None], strict=True):
+            builder.turn_to_page(line_page)
             text, following = joiner.join(line.text, below) if below else (line.text, "")
             builder.paragraph(text, separator)
             separator = following
-    turn_to(len(pages) - 1)
+    builder.turn_to_page(len(pages) - 1)
     return builder.build()
 
 
 def _pages(content: bytes, on_scanned_page: Callable[[], None]) -> Iterator[Page]:
     with _open(content) as document:
         if len(document) > MAX_PAGES:
-            raise ParseError(errors.TOO_MANY_PAGES)
+            raise ParseError(TOO_MANY_PAGES)
         characters = 0
         for index in range(len(document)):
             page = _load(document, index)
@@ -87,8 +67,7 @@ def _pages(content: bytes, on_scanned_page: Callable[[], None]) -> Iterator[Page
                 found = ocr_page(page, found)
             page.close()
             characters += sum(len(span.text) for span in found.spans)
-            if characters > MAX_CHARACTERS:
-                raise ParseError(errors.TOO_MUCH_TEXT)
+            check_length(characters)
             yield found
 
 
@@ -96,19 +75,19 @@ def _open(content: bytes) -> pypdfium2.PdfDocument:
     # PDFium would repair a file that was cut short, and give its first pages as if they were all.
     _, end, rest = content.rpartition(b"%%EOF")
     if not end or re.search(rb"\d \d+ obj\b", rest):
-        raise ParseError(errors.damaged(Format.PDF))
+        raise ParseError(damaged(Format.PDF))
     try:
         return pypdfium2.PdfDocument(content)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise ParseError(errors.ENCRYPTED) from None
+            raise ParseError(ENCRYPTED) from None
         raise
 
 
 def _load(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
     """What was typed into a form joins the page's text once the page is flattened and reloaded."""
     page, filled_in = document[index], False
-    for number in reversed(range(pdfium.FPDFPage_GetAnnotCount(page))):
+    for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
         filled_in |= pdfium.FPDFAnnot_GetSubtype(annotation) in _FILLED_IN
         pdfium.FPDFPage_CloseAnnot(annotation)
@@ -132,18 +111,29 @@ def _blocks(pages: list[Page], columns: list[list[list[Line]]]) -> list[tuple[in
                 if isinstance(item, Grid):
                     run = None
                     blocks.append((number, item))
-                elif run and above and run.goes_on(number, item, above) and _carry_over(run, blocks, number):
-                    run.lines.append((number, item))
+                elif (
+                    run
+                    and above
+                    and _continues(run, number, item, above)
+                    and _carry_over(run, blocks, number)
+                ):
+                    run.append((number, item))
                 else:
-                    blocks.append((number, run := _Run([(number, item)])))
+                    blocks.append((number, run := [(number, item)]))
                 above = metrics
             for line in column[start:]:
                 if note and not line.text.startswith(FOOTNOTE_PREFIX):
-                    note.lines.append((number, line))
+                    note.append((number, line))
                 else:
-                    blocks.append((number, note := _Run([(number, line)])))
+                    blocks.append((number, note := [(number, line)]))
         blocks += ((number, Paragraph(text)) for text in page.slanted)
     return blocks
+
+
+def _continues(run: _Run, page: int, line: Line, metrics: ColumnMetrics) -> bool:
+    last_page, last = run[-1]
+    below = page == last_page and line.baseline > last.baseline
+    return continues_paragraph(last, line, metrics, first=len(run) == 1, same_column=below)
 
 
 def _start_of_notes(column: list[Line]) -> int:
@@ -160,7 +150,7 @@ def _start_of_notes(column: list[Line]) -> int:
 
 def _carry_over(run: _Run, blocks: list[tuple[int, _Run | Block]], page: int) -> bool:
     """Moves `run` behind the notes of its page when it goes on overleaf, so that they keep their page."""
-    began, reached = run.lines[0][0], run.lines[-1][0]
+    began, reached = run[0][0], run[-1][0]
     if reached == page or blocks[-1][1] is run:
         return True
     if began != blocks[-1][0]:

@@ -25,20 +25,13 @@ class Span:
     order: int = 0
 
 
-@dataclass(slots=True)
 class Line:
-    """The spans on one baseline, from left to right."""
+    """Holds the spans on one baseline, from left to right."""
 
-    spans: list[Span]
-    text: str = field(init=False)
-    left: float = field(init=False)
-    right: float = field(init=False)
-    baseline: float = field(init=False)
-    size: float = field(init=False)
-    bold: bool = field(init=False)
+    __slots__ = ("baseline", "bold", "left", "right", "size", "spans", "text")
 
-    def __post_init__(self) -> None:
-        self.spans.sort(key=lambda span: span.left)
+    def __init__(self, spans: list[Span]) -> None:
+        self.spans = sorted(spans, key=lambda span: span.left)
         longest = max(self.spans, key=lambda span: len(span.text))
         self.text, self.left, self.right = self.spans[0].text, self.spans[0].left, self.spans[0].right
         for span in self.spans[1:]:

@@ -34,15 +34,10 @@ def strip_headers_footers(pages: list[Page]) -> None:
                 depth = line.baseline / page.height
                 edge.append(_Candidate(number, line, depth if top else 1 - depth))
                 alike[top, "".join(_DIGITS.sub("#", line.text).split())].append(edge[-1])
-            edges.append((page, edge, inwards))
+            edges.append((edge, inwards))
     for group in alike.values():
         _mark_running(group, len(pages))
-    removed = {
-        id(span)
-        for _, edge, inwards in edges
-        for line in _removable_lines(edge, inwards)
-        for span in line.spans
-    }
+    removed = {id(span) for edge in edges for line in _removable_lines(*edge) for span in line.spans}
     stamps = Counter(text for page in pages for text in {_DIGITS.sub("#", text) for text in page.slanted})
     for page, rows in zip(pages, lines, strict=True):
         page.slanted = [text for text in page.slanted if not _is_stamp(text, stamps, len(pages))]
@@ -57,15 +52,13 @@ def _is_stamp(text: str, stamps: Counter[str], page_count: int) -> bool:
 
 def _mark_running(group: list[_Candidate], page_count: int) -> None:
     # Books alternate two headers, so each is on under half of the pages.
-    widespread = len(group) >= 0.4 * page_count
+    margin = _NEAR_MARGIN if len(group) >= 0.4 * page_count else _MARGIN
     # A web page printed to PDF has its legend wherever each page's text ends.
     everywhere = len({one.page for one in group}) >= max(5, 0.6 * page_count)
     floating = everywhere and len({one.line.text for one in group}) == 1
     for index, one in enumerate(group):
         one.running = floating
-        if floating:
-            continue
-        if one.depth > (_NEAR_MARGIN if widespread else _MARGIN) and not PAGE_NUMBER.fullmatch(one.line.text):
+        if floating or (one.depth > margin and not PAGE_NUMBER.fullmatch(one.line.text)):
             continue
         nearby = group[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
         repeats = sum(other.page != one.page and _repeats(one, other) for other in nearby)
@@ -103,10 +96,8 @@ def _removable_lines(edge: list[_Candidate], inwards: list[Line]) -> list[Line]:
     for index, candidate in enumerate(edge):
         line = candidate.line
         numbered = PAGE_NUMBER.fullmatch(line.text)
-        lone_number = (
-            numbered and candidate.depth < _NEAR_MARGIN and not re.fullmatch(r"\d{4}|[IVX]+", line.text)
-        )
-        if not (candidate.running or lone_number):
+        year_or_heading = re.fullmatch(r"\d{4}|[IVX]+", line.text)
+        if not (candidate.running or (numbered and candidate.depth < _NEAR_MARGIN and not year_or_heading)):
             break
         following = inwards[index + 1] if index + 1 < len(inwards) else None
         gap = abs(following.baseline - line.baseline) / min(line.size, following.size) if following else 9

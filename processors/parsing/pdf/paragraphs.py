@@ -33,9 +33,8 @@ class ColumnMetrics:
     def of(cls, lines: list[Line]) -> "ColumnMetrics":
         pairs = [((b.baseline - a.baseline) / b.size, b.text[0].islower()) for a, b in pairwise(lines)]
         # A line that starts in lower case is surely inside a paragraph.
-        pitches = sorted(
-            [pitch for pitch, inside in pairs if inside] or [min(p, 2.0) for p, _ in pairs] or [1.2]
-        )
+        inside = [pitch for pitch, lower in pairs if lower]
+        pitches = sorted(inside or [min(pitch, 2.0) for pitch, _ in pairs] or [1.2])
         rights = sorted(line.right for line in lines)
         left = min(line.left for line in lines)
         return cls(left, rights[int(len(rights) * 0.95)], max(pitches[len(pitches) // 3], 1.0))
@@ -69,9 +68,8 @@ def continues_paragraph(
         if _REFERRING.search(above.text[-60:]) and not very_short:
             return True
         sibling = first and LIST_LABEL.match(above.text) and _shape(above.text) == _shape(line.text)
-        return not (
-            stopped or short or restyled or tabbed or sibling or above.text.isupper() > line.text.isupper()
-        )
+        after_capitals = above.text.isupper() and not line.text.isupper()
+        return not (stopped or short or restyled or tabbed or sibling or after_capitals)
     if lower:
         return not (stopped and short)
     if PAGE_NUMBER.fullmatch(line.text) and not same_column:
@@ -112,9 +110,8 @@ class LineJoiner:
         """What remains of the line above, and what goes between the two."""
         if above.endswith("-") and above[-2:-1].isalnum():
             vote = self._vote(above, below)
-            broken = above[-2].isalpha() and (
-                vote > 0 or (vote == 0 and self._hyphenates and below[0].islower())
-            )
+            by_habit = vote == 0 and self._hyphenates and below[0].islower()
+            broken = above[-2].isalpha() and (vote > 0 or by_habit)
             suspended = not broken and below.split()[0] in ("and", "or", "to")
             return (above[:-1], "") if broken else (above, " " if suspended else "")
         if above.endswith(("–", "—", "/")) and above[-2:-1].strip():

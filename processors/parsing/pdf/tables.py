@@ -20,10 +20,9 @@ def find_tables(lines: list[Line]) -> Iterator[Line | Grid]:
         end, extents = _extent(cells, start)
         if sum(len(row) > 1 for row in cells[start:end]) > 1:
             yield _grid(cells[start:end], [left for left, _ in extents[1:]])
-            start = end
         else:
             yield from lines[start:end]
-            start = end
+        start = end
 
 
 def _cells(line: Line) -> list[Line]:
@@ -54,13 +53,9 @@ def _extent(cells: list[list[Line]], start: int) -> tuple[int, list[tuple[float,
                 merged.append((left, right))
         gap = (row[0].baseline - above.baseline) / above.size
         alone_in_first = len(row) == 1 and row[0].left < extents[0][1]
-        if (
-            len(merged) < len(extents)
-            or gap > 4
-            or (alone_in_first and (gap > 1.5 or LIST_LABEL.match(row[0].text)))
-        ):
-            break
-        if len(row) == 1 and len(merged) > len(extents):
+        prose = alone_in_first and (gap > 1.5 or LIST_LABEL.match(row[0].text))
+        adds_column = len(row) == 1 and len(merged) > len(extents)
+        if len(merged) < len(extents) or gap > 4 or prose or adds_column:
             break
         extents, end = merged, end + 1
     return end, extents

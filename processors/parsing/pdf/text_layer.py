@@ -3,11 +3,13 @@
 import ctypes
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
+from operator import itemgetter
 
 import pypdfium2
 import pypdfium2.raw as pdfium
+from more_itertools import map_reduce, split_when
 
 from processors.parsing.numbering import BULLET, footnote_mark
 from processors.parsing.pdf.geometry import Page, Span
@@ -25,23 +27,16 @@ _MAX_WORD_GAP = 0.75
 
 
 def read_text_layer(page: pypdfium2.PdfPage) -> Page:
-    text_page = page.get_textpage()
-    try:
-        words = list(_Glyphs(text_page).words())
-    finally:
-        text_page.close()
-    weights: Counter[int] = Counter()
-    for angle, word in words:
-        weights[angle] += len(word.text)
-    upright = max(weights, key=weights.__getitem__, default=0)
+    with closing(page.get_textpage()) as text_page:
+        by_angle = map_reduce(_Glyphs(text_page).words(), itemgetter(0), itemgetter(1))
+    upright = max(by_angle, key=lambda angle: sum(len(word.text) for word in by_angle[angle]), default=0)
     left, bottom, right, top = page.get_bbox()
     corners = [_rotate(x, y, upright) for x in (left, right) for y in (bottom, top)]
     origin = min(y for _, y in corners)
-    spans = _join_words([word for angle, word in words if angle == upright])
+    spans = _join_words(by_angle.pop(upright, []))
     for span in spans:
         span.baseline -= origin
-    turned = ([word for angle, word in words if angle == other] for other in weights if other != upright)
-    slanted = [span.text for group in turned for span in _join_words(group)]
+    slanted = [span.text for words in by_angle.values() for span in _join_words(words)]
     return Page(max(y for _, y in corners) - origin, spans, slanted)
 
 
@@ -53,17 +48,12 @@ def _rotate(x: float, y: float, degrees: int) -> tuple[float, float]:
 
 
 def _join_words(words: list[Span]) -> list[Span]:
-    groups: list[list[Span]] = []
     for index, word in enumerate(words):
         neighbours = words[max(index - 1, 0) : index + 2]
         if word.text.isdigit() and any(_is_raised(word, other) for other in neighbours):
             word.text = footnote_mark(word.text)
-        if groups and _follows(groups[-1][-1], word):
-            groups[-1].append(word)
-        else:
-            groups.append([word])
     spans = []
-    for order, group in enumerate(groups):
+    for order, group in enumerate(split_when(words, lambda last, word: not _follows(last, word))):
         # Small capitals and raised marks are never the largest type on their line.
         main = max(group, key=lambda word: word.size * (len(word.text) > 1))
         text, bold = " ".join(word.text for word in group), all(word.bold for word in group)
@@ -92,9 +82,8 @@ class _Glyphs:
         self._font = ctypes.create_string_buffer(128)
 
     def words(self) -> Iterator[tuple[int, Span]]:
-        codes = (
-            pdfium.FPDFText_GetUnicode(self._page, i) for i in range(pdfium.FPDFText_CountChars(self._page))
-        )
+        count = pdfium.FPDFText_CountChars(self._page)
+        codes = (pdfium.FPDFText_GetUnicode(self._page, i) for i in range(count))
         text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
         for word in _WORD.finditer(text):
             if not _LEADER.fullmatch(word[0]):
@@ -135,6 +124,5 @@ class _Glyphs:
         angle = (round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 + 180 * (size < 0)) % 360
         ends = _rotate(box.left, box.top, angle)[0], _rotate(box.right, box.bottom, angle)[0]
         baseline = _rotate(self._x.value, self._y.value, angle)[1]
-        return angle, Span(
-            "", min(ends), max(ends), baseline, max(abs(size) * math.hypot(matrix.c, matrix.d), 1)
-        )
+        height = max(abs(size) * math.hypot(matrix.c, matrix.d), 1)
+        return angle, Span("", min(ends), max(ends), baseline, height)

@@ -14,30 +14,17 @@ from pathlib import Path
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION, _PATH_BENEATH, _PR_SET_NO_NEW_PRIVS = 1, 1, 38
-_WRITE_FILE, _READ_FILE, _REMOVE_DIR, _REMOVE_FILE, _MAKE_FILE, _MAKE_LINK = (
-    1 << n for n in (1, 2, 4, 5, 8, 12)
-)
-# From the second, third, fourth, sixth and ninth versions of Landlock.
-_REFER, _TRUNCATE, _TCP, _SIGNALS_AND_ABSTRACT_SOCKETS, _OTHERS_SOCKETS = (
-    1 << 13,
-    1 << 14,
-    0b11,
-    0b11,
-    1 << 16,
-)
+_WRITE_FILE, _READ_FILE = 1 << 1, 1 << 2
+_REMOVE_DIR, _REMOVE_FILE, _MAKE_FILE, _MAKE_LINK = 1 << 4, 1 << 5, 1 << 8, 1 << 12
+# From the second, third, ninth, fourth and sixth versions of Landlock.
+_REFER, _TRUNCATE, _OTHERS_SOCKETS = 1 << 13, 1 << 14, 1 << 16
+_TCP, _SIGNALS_AND_ABSTRACT_SOCKETS = 0b11, 0b11
 _CAPABILITY_VERSION, _FILE_MODES = 0x20080522, 0b110
 
 # Programs, libraries and fonts. Other processes' files in /proc stay closed, since Landlock forbids tracing them.
-_SYSTEM = (
-    *("/usr", "/bin", "/lib", "/lib64", "/opt", "/snap", "/nix", "/gnu", "/etc", "/proc", "/sys"),
-    *(
-        "/var/cache/fontconfig",
-        "/var/lib/libreoffice",
-        "/var/spool/libreoffice",
-        "/dev/urandom",
-        "/dev/random",
-    ),
-)
+_SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/opt", "/snap", "/nix", "/gnu", "/etc", "/proc", "/sys")
+_OFFICE_DATA = ("/var/cache/fontconfig", "/var/lib/libreoffice", "/var/spool/libreoffice")
+_DEVICES = ("/dev/urandom", "/dev/random")
 _PACKAGES = ("infra", "processors", "schemas")
 
 
@@ -52,9 +39,8 @@ def confine(folder: Path, secrets: Sequence[Path]) -> bool:
     on_files = _WRITE_FILE | _READ_FILE | _TRUNCATE * (version >= 3)
     handled = on_files | _REMOVE_DIR | _REMOVE_FILE | _MAKE_FILE | _MAKE_LINK | _REFER * (version >= 2)
     handled |= _OTHERS_SOCKETS * (version >= 9)
-    wanted = struct.pack(
-        "=QQQ", handled, _TCP * (version >= 4), _SIGNALS_AND_ABSTRACT_SOCKETS * (version >= 6)
-    )
+    scoped = _SIGNALS_AND_ABSTRACT_SOCKETS * (version >= 6)
+    wanted = struct.pack("=QQQ", handled, _TCP * (version >= 4), scoped)
     ruleset = _checked(libc.syscall(_CREATE_RULESET, wanted, len(wanted), 0))
     rights = dict.fromkeys(_without(_programs(), [each.resolve() for each in secrets]), _READ_FILE)
     # It may remove its own folder when its parent has gone, but no other that has anything in it.
@@ -81,17 +67,12 @@ def _programs() -> set[Path]:
     # A checkout may also hold its owner's files, such as .env.
     own = [checkout / name for name in _PACKAGES]
     python = [Path(each).resolve() for each in (*sys.path, f"{sys.prefix}/lib", f"{sys.base_prefix}/lib")]
-    is_installed = checkout.name.endswith("-packages")
+    if not checkout.name.endswith("-packages"):
+        python = [each for each in python if each != checkout]
     office = [Path(found).resolve().parents[1]] if (found := shutil.which("soffice")) else []
     libraries = [Path(each) for each in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep) if each]
-    places = (
-        *map(Path, _SYSTEM),
-        *own,
-        *office,
-        *libraries,
-        *(p for p in python if is_installed or p != checkout),
-    )
-    return {place.resolve() for place in places}
+    system = map(Path, _SYSTEM + _OFFICE_DATA + _DEVICES)
+    return {place.resolve() for place in (*system, *own, *office, *libraries, *python)}
 
 
 def _without(places: Iterable[Path], secrets: Sequence[Path]) -> Iterator[Path]:

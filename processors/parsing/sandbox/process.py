@@ -25,16 +25,11 @@ _ATTEMPTS = 5
 _START_SECONDS = 120
 _WATCH_SECONDS = 0.1
 # All that it is given of the environment: where programs are, and the marks by which the supervisor finds it.
-_INHERITED = (
-    "PATH",
-    "LD_LIBRARY_PATH",
-    "LANG",
-    "LC_ALL",
-    "LC_CTYPE",
-    "TZ",
-    "SUPERVISED_HOME",
-    "SUPERVISED_PART",
-)
+_SYSTEM_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ")
+_INHERITED = (*_SYSTEM_VARIABLES, "SUPERVISED_HOME", "SUPERVISED_PART")
+_WORKER = (sys.executable, "-P", "-m", "processors.parsing.sandbox.worker")
+_HINT = "Split it, or raise the limit."
+_NO_START = "The parser's process does not start. Check the installation and the disk."
 _CLOSED = "The parser was closed before it finished. The file will be read after a restart."
 
 
@@ -55,9 +50,7 @@ class Sandbox:
                     started = self._child is not None and self._child.ready
                     self._stop()
         if not started:
-            raise UnavailableError(
-                "The parser's process does not start. Check the installation and the disk."
-            )
+            raise UnavailableError(_NO_START)
         raise ParseError(
             f"ended the parser {_ATTEMPTS} times in a row. Check that the machine has enough memory, "
             "or save the file again and publish that copy."
@@ -79,11 +72,11 @@ class Sandbox:
         # What one large file left behind must not count against the next.
         if child.memory() > self._limits.memory_bytes // 4:
             self._stop()
-        if isinstance(reply, Exception):
-            raise reply
-        return reply
+        if reply.parsed:
+            return reply.parsed
+        raise UnavailableError(reply.cause) if reply.kind == "unavailable" else ParseError(reply.cause)
 
-    def _exchange(self, child: "_WorkerProcess", request: object) -> ParsedText | Exception:
+    def _exchange(self, child: "_WorkerProcess", request: object) -> Reply:
         limits = self._limits
         child.wait_until_ready()
         child.connection.send(request)
@@ -93,19 +86,14 @@ class Sandbox:
             if child.connection.poll(min(_WATCH_SECONDS, allowed)):
                 reply = child.receive()
                 if reply.kind != "scanned page":
-                    failure = UnavailableError if reply.kind == "unavailable" else ParseError
-                    return reply.parsed or failure(reply.cause)
+                    return reply
                 allowed += limits.seconds_per_scanned_page
             if time.monotonic() - started > allowed:
-                raise ParseError(
-                    f"took longer to read than the time limit of {allowed:g} seconds. "
-                    "Split it, or raise the limit."
-                )
+                raise ParseError(f"took longer to read than the time limit of {allowed:g} seconds. {_HINT}")
             # An address-space limit would be simpler, but OCR and LibreOffice reserve far more than they use.
             if child.memory() > limits.memory_bytes:
                 raise ParseError(
-                    f"needs more than the memory limit of {limits.memory_bytes // 2**20} MiB. "
-                    "Split it, or raise the limit."
+                    f"needs more than the memory limit of {limits.memory_bytes // 2**20} MiB. {_HINT}"
                 )
         raise UnavailableError(_CLOSED)
 
@@ -124,19 +112,11 @@ class _WorkerProcess:
         self.connection, theirs = Pipe()
         path = [str(Path(__file__).parents[3]), *filter(None, [os.environ.get("PYTHONPATH")])]
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        own = {"HOME": self._folder, "TMPDIR": self._folder, "PYTHONPATH": os.pathsep.join(path)}
         with theirs:
             self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "processors.parsing.sandbox.worker",
-                    str(theirs.fileno()),
-                    self._folder,
-                    *secrets,
-                ],
-                env=inherited
-                | {"HOME": self._folder, "TMPDIR": self._folder, "PYTHONPATH": os.pathsep.join(path)},
+                [*_WORKER, str(theirs.fileno()), self._folder, *secrets],
+                env=inherited | own,
                 cwd=self._folder,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,

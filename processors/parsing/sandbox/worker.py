@@ -25,13 +25,9 @@ def serve(parent: Connection) -> None:
     send(Reply("ready"))
     while True:
         content, filename, encodings = parent.recv()
+        reader = FileReader(encodings, lambda: send(Reply("scanned page")))
         try:
-            send(
-                Reply(
-                    "parsed",
-                    FileReader(encodings, lambda: send(Reply("scanned page"))).read(content, filename),
-                )
-            )
+            send(Reply("parsed", reader.read(content, filename)))
         except ParseError as error:
             send(Reply("refused", cause=str(error)))
         except UnavailableError as error:

@@ -4,6 +4,8 @@ import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from more_itertools import split_at
+
 _TOKEN = re.compile(r'(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|y+|m+|d+|h+|s+|[#0?,.]*[#0?][#0?,.]*|.')
 # These follow the locale of whoever opens the file, so no order of day and month is the right one.
 _LOCAL_DATES = {"mm-dd-yy", "m/d/yy", "m/d/yy h:mm", "general", ""}
@@ -31,13 +33,7 @@ def format_cell(value: object, pattern: str) -> str:
 
 
 def _sections(pattern: str) -> list[list[str]]:
-    sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(pattern):
-        if token == ";":
-            sections.append([])
-        else:
-            sections[-1].append(token)
-    return sections
+    return list(split_at(_TOKEN.findall(pattern), lambda token: token == ";"))
 
 
 def _literal(token: str) -> str:

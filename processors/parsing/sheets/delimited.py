@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
-from processors.parsing.builder import TextBuilder
 from processors.parsing.formats import MAX_CHARACTERS
-from processors.parsing.sheets.rows import write_rows
+from processors.parsing.sheets.rows import read_rows
 from schemas.model.text import ParsedText
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
@@ -24,9 +23,7 @@ def read_delimited(text: str) -> ParsedText:
     else:
         # The comma comes last and loses ties, since decimal commas split a row evenly too.
         separator = max("\t;|,", key=lambda candidate: _evenness(text[:_SAMPLE_CHARACTERS], candidate))
-    builder = TextBuilder()
-    write_rows(builder, _rows(text, separator))
-    return builder.build()
+    return read_rows(_rows(text, separator))
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

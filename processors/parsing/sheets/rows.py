@@ -3,25 +3,26 @@
 from collections.abc import Iterable, Sequence
 
 from processors.parsing.builder import TextBuilder, one_line
-from processors.parsing.errors import TOO_MUCH_TEXT, ParseError
-from processors.parsing.formats import MAX_CHARACTERS
+from processors.parsing.errors import check_length
+from schemas.model.text import ParsedText
 
 _MAX_TITLE_ROWS = 10
 
 
-def write_rows(builder: TextBuilder, source: Iterable[Sequence[str]]) -> None:
+def read_rows(source: Iterable[Sequence[str]]) -> ParsedText:
     rows: list[dict[int, str]] = []
     size = 0
     for cells in source:
         if row := {column: text for column, cell in enumerate(cells) if cell and (text := one_line(cell))}:
             rows.append(row)
             size += sum(map(len, row.values())) + 3 * (len(row) - 1)
-            if size > MAX_CHARACTERS:
-                raise ParseError(TOO_MUCH_TEXT)
+            check_length(size)
     # People put a title and a date above the header, in rows that are much narrower than the table.
     widest = max(map(len, rows[: 3 * _MAX_TITLE_ROWS]), default=0)
     header = next((index for index, row in enumerate(rows) if len(row) >= min(2 + (widest > 4), widest)), 0)
+    builder = TextBuilder()
     for row in rows[:header]:
         builder.paragraph(" ".join(row.values()))
     columns = sorted({column for row in rows[header:] for column in row})
     builder.table([row.get(column, "") for column in columns] for row in rows[header:])
+    return builder.build()

@@ -7,11 +7,11 @@ import openpyxl
 import xlrd
 
 from processors.parsing.builder import TextBuilder
-from processors.parsing.errors import EMPTY, ENCRYPTED, ParseError
+from processors.parsing.errors import ENCRYPTED, ParseError, require_text
 from processors.parsing.formats import Format
 from processors.parsing.office_zip import Element, OfficeZip
 from processors.parsing.sheets.cell_formats import format_cell
-from processors.parsing.sheets.rows import write_rows
+from processors.parsing.sheets.rows import read_rows
 from schemas.model.text import ParsedText
 
 Sheets = Iterator[tuple[str, Iterable[list[str]]]]
@@ -23,17 +23,12 @@ _MAX_COLUMNS = 16_384
 
 
 def read_workbook(content: bytes, found: Format) -> ParsedText:
-    builder, empty = TextBuilder(), True
+    builder = TextBuilder()
     for name, rows in {Format.XLSX: _xlsx, Format.XLS: _xls, Format.ODS: _ods}[found](content):
-        sheet = TextBuilder()
-        write_rows(sheet, rows)
-        if (table := sheet.build()).text:
+        if (table := read_rows(rows)).text:
             builder.heading(name, 1)
             builder.include(table)
-            empty = False
-    if empty:
-        raise ParseError(EMPTY)
-    return builder.build()
+    return require_text(builder.build())
 
 
 def _xlsx(content: bytes) -> Sheets:
@@ -42,10 +37,7 @@ def _xlsx(content: bytes) -> Sheets:
         if sheet.sheet_state == "visible":
             # Exporters declare a size of one cell or of the whole grid.
             sheet.reset_dimensions()
-            rows = (
-                [format_cell(cell.value, cell.number_format or "") for cell in row]
-                for row in sheet.iter_rows()
-            )
+            rows = ([format_cell(c.value, c.number_format or "") for c in row] for row in sheet.iter_rows())
             yield sheet.title, rows
 
 

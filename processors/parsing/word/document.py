@@ -16,10 +16,8 @@ _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 _RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 # The fallback repeats a text box for older versions of Word.
-_HIDDEN = {
-    _COMPATIBILITY + "Fallback",
-    *(W + tag for tag in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")),
-}
+_HIDDEN = {_COMPATIBILITY + "Fallback"}
+_HIDDEN |= {W + tag for tag in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _SYMBOLS = {"F0FE": "☒", "F0FD": "☒", "F078": "☒", "F0A8": "☐", "F06F": "☐", "F0B7": "•"}
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
@@ -143,25 +141,22 @@ class _Document:
         if (note := self._notes.pop((kind, note_id), None)) is None:
             return
         self._note_counts[kind] += 1
-        mark = footnote_mark(
-            format_counter(self._note_counts[kind], "lowerRoman" if kind == "endnotes" else "decimal")
-        )
+        style = "lowerRoman" if kind == "endnotes" else "decimal"
+        mark = footnote_mark(format_counter(self._note_counts[kind], style))
         runs.pieces.append(f" {mark}")
         blocks = self.blocks(note)
-        opening = blocks.pop(0) if blocks and isinstance(blocks[0], Paragraph) else None
-        runs.anchored += [
-            Paragraph(f"{mark} {opening.text}" if isinstance(opening, Paragraph) else mark),
-            *blocks,
-        ]
+        if blocks and isinstance(blocks[0], Paragraph):
+            runs.anchored += [Paragraph(f"{mark} {blocks[0].text}"), *blocks[1:]]
+        else:
+            runs.anchored += [Paragraph(mark), *blocks]
 
     def _grid(self, table: Element) -> Grid:
         rows = []
         for line in _visible(table, W + "tr"):
             if child(line, "trPr", "del") is not None:
                 continue
-            row: list[Cell] = [
-                [] for _ in range(min(int(value(line, "trPr", "gridBefore") or 0), _MAX_COLSPAN))
-            ]
+            skipped = min(int(value(line, "trPr", "gridBefore") or 0), _MAX_COLSPAN)
+            row: list[Cell] = [[] for _ in range(skipped)]
             for cell in _visible(line, W + "tc"):
                 covered = value(cell, "tcPr", "vMerge") not in (None, "restart")
                 row.append([] if covered else self.blocks(cell))

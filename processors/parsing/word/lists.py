@@ -61,11 +61,9 @@ class ListNumbering:
     def _depth(self, paragraph: Element, numbered: _List) -> int:
         if (own := value(paragraph, "pPr", "numPr", "ilvl")) is not None:
             return int(own)
-        for style in self._styles.lineage(value(paragraph, "pPr", "pStyle")):
-            for depth, level in numbered.levels.items():
-                if level.style == style:
-                    return int(self._styles.of_paragraph(paragraph, "pPr", "numPr", "ilvl") or depth)
-        return int(self._styles.of_paragraph(paragraph, "pPr", "numPr", "ilvl") or 0)
+        lineage = self._styles.lineage(value(paragraph, "pPr", "pStyle"))
+        linked = (depth for style in lineage for depth, lvl in numbered.levels.items() if lvl.style == style)
+        return int(self._styles.of_paragraph(paragraph, "pPr", "numPr", "ilvl") or next(linked, 0))
 
     def _count(self, numbered: _List, depth: int) -> dict[int, int]:
         counts = self._counts[numbered.definition]
