@@ -1,1 +1,1 @@
-"""Reads a document's text into clauses, chunks, definitions and a card. Start with `analysis`."""
+"""Turns a document's text into clauses, chunks and a card. Start with `analysis`."""

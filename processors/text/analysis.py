@@ -21,7 +21,7 @@ __all__ = ["Window", "analyse"]
 
 
 def analyse(parsed: ParsedText, window: Window, name: str) -> Analysis:
-    """Analyses a document. `name` is its file's, which titles the card only when nothing else does."""
+    """Analyses a document. The file's `name` gives the card a title only when nothing else does."""
     text = blank_typesetting(parsed.text)
     terms = find_terms(text)
     tree = build_tree(parsed, text, terms)

@@ -51,7 +51,7 @@ def _parties(text: str, tree: ClauseTree, preamble: str, cover: str, policy: boo
 
 
 def _preamble_start(text: str, after: int) -> int:
-    """Finds the sentence that names the parties. An index of terms may come before it."""
+    """Finds the sentence that names the parties, past any index of terms."""
     match = _PREAMBLE.search(text, after, after + (20_000 if after else 5000))
     if match is None:
         return after

@@ -25,9 +25,8 @@ def find_date(*passages: str) -> str | None:
     """Searches single-spaced passages, the likeliest first. An announced date beats an earlier one."""
     found = [(match, iso) for text in passages for match in _DATE.finditer(text) if (iso := _iso(match))]
     for match, iso in found:
-        if match.start() < 4 * _NEAR_THE_TOP and _ANNOUNCED.search(
-            preceding(match.string, match.start(), 60)
-        ):
+        before = preceding(match.string, match.start(), 60)
+        if match.start() < 4 * _NEAR_THE_TOP and _ANNOUNCED.search(before):
             return iso
     return next((iso for match, iso in found if match.start() < _NEAR_THE_TOP), None)
 
@@ -35,7 +34,7 @@ def find_date(*passages: str) -> str | None:
 def _iso(match: re.Match[str]) -> str | None:
     form = next(digit for digit in "1234" if match[f"y{digit}"])
     year, day, written = int(match[f"y{form}"]), int(match[f"d{form}"]), match[f"m{form}"].casefold()[:3]
-    month = int(written) if written.isdecimal() else _MONTHS.index(written) + 1 if written in _MONTHS else 0
+    month = int(written) if written.isdecimal() else _MONTHS.index(written) + 1
     if form == "4" and day != month and max(day, month) <= 12:
         # 3/4/2020 is in March or in April, depending on who wrote it.
         return None

@@ -25,7 +25,7 @@ _FILLER = frozenset(("and", "of", "to", "the", "this", "restated", "amended", "m
 
 
 def find_kind(title: str, opening: str) -> str | None:
-    """Goes by the title, or failing that by what the opening pages keep speaking of."""
+    """Reads the kind from the title, or else from what the opening pages keep speaking of."""
     lowered = title.lower()
     for name, pattern in _BY_TITLE.items():
         if re.search(pattern, lowered) and ("agreement" in name or "agreement" not in lowered):

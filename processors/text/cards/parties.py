@@ -34,7 +34,7 @@ _MOST = 10
 
 
 def find_parties(preamble: str, cover: str, signatures: str) -> tuple[str, ...]:
-    """Prefers the preamble's spelling, since covers are set in capitals."""
+    """Returns the parties in the preamble's spelling, since covers are set in capitals."""
     found = distinct_names([*_introduced(preamble), *_introduced(cover)], _MOST)
     if sum(map(is_organisation, found)) < 2:
         found = distinct_names([*found, *_organisations(signatures)], _MOST)

@@ -39,7 +39,7 @@ def kinds_of(words: list[str]) -> set[str]:
 
 
 def card_words(text: str, card: Card, title: str, name: str, labelled: bool) -> CardWords:
-    """Takes the file's name or the document's id as `name`. `labelled` says a person chose it, or the title."""
+    """Collects the words. `name` is a file's name or an id. `labelled` says a person chose it, or the title."""
     path = PurePosixPath(unquote(name).replace("\\", "/"))
     label = " ".join([*path.parent.parts, path.stem if path.suffix[1:].isalpha() else path.name])
     filed = {*words_of(label), *map(folded, _HUMP.findall(label))}

@@ -22,9 +22,9 @@ _WORD = re.compile(r"\w")
 class ChunkDraft:
     start: int
     end: int
-    # Where the text starts that decides the clause: the headings before it were only carried along.
-    anchor: int
     lead_in: Span | None = None
+    # If headings were carried along to the start, this is where the text that decides the clause begins.
+    anchor: int = 0
     heading_only: bool = False
     embedded_text: str = ""
 
@@ -34,50 +34,46 @@ class ClauseChunker:
         self._text, self._splitter = text, splitter
         # The clauses that are a definition, and those that only refer to one.
         self._defining = {e.clause for e in entries if e.clause and not e.term.is_pointer}
-        self._pointing = {
-            e.clause for e in entries if e.clause and e.clause.kind is Kind.ENTRY
-        } - self._defining
+        unnumbered = {e.clause for e in entries if e.clause and e.clause.kind is Kind.ENTRY}
+        self._pointing = unnumbered - self._defining
 
     def chunk(self, tree: ClauseTree) -> list[ChunkDraft]:
-        structured = (
-            c.number or c.kind is Kind.ENTRY or (c.kind is Kind.HEADING and c.marker.level <= 6)
-            for c in tree.clauses
-        )
-        if len(self._text) <= CHUNK_SIZE and not any(structured):
-            return [ChunkDraft(0, len(self._text), 0)]
+        if len(self._text) <= CHUNK_SIZE and not any(c.number or c.kind is Kind.ENTRY for c in tree.clauses):
+            guessed = all(c.kind is not Kind.HEADING or c.marker.level > 6 for c in tree.clauses)
+            if guessed:
+                return [ChunkDraft(0, len(self._text))]
         drafts: list[ChunkDraft] = []
         carried: int | None = None
         for draft in self._drafts(tree.root, None):
-            draft.start = draft.start if carried is None else carried
+            if carried is not None:
+                draft.anchor, draft.start = draft.start, carried
             # A run of headings with no text, such as a list of names, must still end somewhere.
             carried = draft.start if draft.heading_only and draft.end - draft.start < CHUNK_SIZE else None
             if carried is None:
                 drafts.append(draft)
         if carried is not None:
-            drafts.append(ChunkDraft(carried, tree.root.end, carried))
+            drafts.append(ChunkDraft(carried, tree.root.end))
         return drafts
 
     def _drafts(self, clause: Clause, lead_in: Span | None) -> list[ChunkDraft]:
         start, end = clause.start, clause.own_end
         if self._is_heading_only(clause):
             own, leads = [], None
-            drafts = [ChunkDraft(start, end, start, heading_only=True)]
+            drafts = [ChunkDraft(start, end, heading_only=True)]
         else:
             numbered = clause.kind in (Kind.SECTION, Kind.ITEM, Kind.ENTRY, Kind.TAIL)
             own = self._splitter.split(start, end, paragraphs=not numbered or end - start > 8 * CHUNK_SIZE)
             leads = self._lead_in(clause) if clause.children else None
             drafts = []
         run: list[Piece] = own[-1:] if leads else []
-        drafts += (ChunkDraft(p.start, p.end, p.start, lead_in) for p in own[: len(own) - len(run)])
+        drafts += (ChunkDraft(p.start, p.end, lead_in) for p in own[: len(own) - len(run)])
 
         def flush() -> None:
             packed = self._splitter.pack(run, first=bool(run) and run[0].start < end)
-            drafts.extend(
-                ChunkDraft(p.start, p.end, p.start, lead_in if p.start < end else below) for p in packed
-            )
+            drafts.extend(ChunkDraft(p.start, p.end, lead_in if p.start < end else below) for p in packed)
             run.clear()
 
-        below = leads if leads and not any(child in self._defining for child in clause.children) else lead_in
+        below = leads if leads and self._defining.isdisjoint(clause.children) else lead_in
         for child in clause.children:
             if piece := self._packable(child, bool(leads)):
                 run.append(piece)
@@ -86,22 +82,19 @@ class ClauseChunker:
             inner = self._drafts(child, None if child.kind is Kind.SECTION and child.heading else below)
             if run and run[-1].end == end and self._fits(run[-1], inner[0]):
                 # The lead-in goes with the first of its list, whatever that is.
-                inner[0].start = inner[0].anchor = run.pop().start
-                inner[0].lead_in = lead_in
+                inner[0].start, inner[0].lead_in = run.pop().start, lead_in
             flush()
             drafts += inner
         flush()
         return drafts
 
     def _fits(self, lead: Piece, draft: ChunkDraft) -> bool:
-        return (
-            lead.size < CHUNK_SIZE / 2
-            and self._splitter.piece(lead.start, draft.end).size <= CHUNK_SIZE * 1.15
-        )
+        short = lead.size < CHUNK_SIZE / 2
+        return short and self._splitter.piece(lead.start, draft.end).size <= CHUNK_SIZE * 1.15
 
     def _packable(self, clause: Clause, led_in: bool) -> Piece | None:
         """Returns the clause as one piece, if it is a short item that may share a chunk with its siblings."""
-        if clause.end - clause.start > 4 * CHUNK_SIZE or clause in self._defining:
+        if clause.end - clause.start > 4 * CHUNK_SIZE or self._defining & {clause, *clause.children}:
             return None
         if clause.kind is Kind.SECTION:
             # Numbered like a section, but only a part of its parent's sentence.
@@ -109,11 +102,9 @@ class ClauseChunker:
             listed = led_in and (words[:1].islower() or words.endswith((";", "and", "or")))
         else:
             listed = clause.kind in (Kind.ITEM, Kind.TAIL) or clause in self._pointing
-        recital = clause.parent is not None and clause.parent.kind is Kind.RECITALS
+        recital = clause.parent and clause.parent.kind is Kind.RECITALS
         headed = clause.heading and not (self._is_heading_only(clause, leaf=True) or clause in self._pointing)
         if not listed or recital or headed or clause.marker.style == "項":
-            return None
-        if any(child in self._defining for child in clause.children):
             return None
         piece = self._splitter.piece(clause.start, clause.end)
         return piece if piece.size <= (CHUNK_SIZE * 0.6 if led_in else _SHORT_ITEM) else None
@@ -125,9 +116,8 @@ class ClauseChunker:
         end = clause.end if leaf else clause.own_end
         body = max(clause.body, clause.marker.end) if clause.kind is Kind.RECITALS else clause.body
         words = self._text[body:end]
-        if not _WORD.search(words) or (
-            clause.children and len(words) < 60 and is_title(words) and ":" not in words
-        ):
+        titled = clause.children and len(words) < 60 and is_title(words) and ":" not in words
+        if titled or not _WORD.search(words):
             return True
         title = clause.kind in (Kind.DOCUMENT, Kind.OPERATIVE) and len(words) < _SHORT_TITLE
         return title and not _SENTENCE_END.search(words)
@@ -135,12 +125,10 @@ class ClauseChunker:
     def _lead_in(self, clause: Clause) -> Span | None:
         """Returns the sentence that the clause's list completes."""
         start, end = trimmed(self._text, clause.body, clause.own_end)
-        if start >= end or not _LEADS_IN.search(self._text, max(start, end - 200), end):
-            return None
-        if clause.children[0].kind not in (Kind.ITEM, Kind.SECTION, Kind.ENTRY):
-            return None
-        if clause.children[0].kind is Kind.SECTION and not clause.marker.number:
-            # "The parties agree as follows:" introduces the whole contract, and tells nothing of clause 1.
+        first = clause.children[0].kind
+        # "The parties agree as follows:" introduces the whole contract, and tells nothing of clause 1.
+        listed = first in (Kind.ITEM, Kind.ENTRY) or (first is Kind.SECTION and clause.marker.number)
+        if not listed or not _LEADS_IN.search(self._text, max(start, end - 200), end):
             return None
         # Line ends move with the page breaks, so they must not decide where the sentence starts.
         return start + sentences(self._text[start:end].replace("\n", " "))[-1][0], end

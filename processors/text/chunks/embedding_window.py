@@ -48,8 +48,6 @@ class WindowFitter:
                     pending.append((draft, min(room, len(context)) // 2))
                 elif draft.end - draft.start > 1:
                     pending += ((part, room) for part in self._cut(draft, self.window.size / count))
-                elif context:
-                    pending.append((draft, 0))
                 else:
                     fitted.append(draft)
         return sorted(fitted, key=lambda draft: draft.start)
@@ -58,9 +56,9 @@ class WindowFitter:
         start, end = trimmed(self.original, draft.start, draft.end)
         if start == end:
             return None
-        anchor = max(start, draft.anchor) if draft.anchor < end else start
+        anchor = draft.anchor if start < draft.anchor < end else start
         lead_in = self.splitter.header_above(start) or draft.lead_in
-        return ChunkDraft(start, end, anchor, lead_in if lead_in and lead_in[0] < start else None)
+        return ChunkDraft(start, end, lead_in if lead_in and lead_in[0] < start else None, anchor)
 
     def _body(self, draft: ChunkDraft) -> str:
         return self.splitter.words(draft.start, draft.end) or squeezed(self.original[draft.start : draft.end])

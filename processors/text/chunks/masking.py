@@ -24,11 +24,11 @@ _FIGURES = re.compile(r"\d[\d.]*+|\b[IVXivx]{1,6}\b\.?")
 
 
 def mask_numbers(text: str, tree: ClauseTree) -> str:
-    """Blanks clauses' numbers and those in cross-references: "under Section 8.1(a)" reads "under Section"."""
+    """Blanks clause numbers, in cross-references too: "under Section 8.1(a)" reads "under Section"."""
     spans = [match.span(1) for pattern in (_WORDED, _BARE, _CJK) for match in pattern.finditer(text)]
     for clause in tree.clauses:
         if clause.kind is Kind.CONTENTS:
             spans += (match.span() for match in _FIGURES.finditer(text, clause.start, clause.end))
         elif clause.marker.label:
-            spans.append((clause.marker.start, clause.marker.end))
+            spans.append(clause.marker.span)
     return blanked(text, spans)

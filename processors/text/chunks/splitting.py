@@ -48,7 +48,7 @@ class Splitter:
         return Piece(start, end, max(len(words) + wide * 3 // 2, (end - start) // 16) + 1)
 
     def split(self, start: int, end: int, limit: int = CHUNK_SIZE, *, paragraphs: bool = True) -> list[Piece]:
-        """Cuts the span to fit. A page break can look like a paragraph's end, so `paragraphs` may be turned off."""
+        """Cuts the span to fit. Turn `paragraphs` off where a page break must not pass for one's end."""
         return self._split(self.piece(start, end), limit, 0 if paragraphs or self._rows(start, end) else 1)
 
     def pack(self, pieces: Sequence[Piece], limit: int = CHUNK_SIZE, *, first: bool = False) -> list[Piece]:
@@ -60,9 +60,8 @@ class Splitter:
         # At each end of a joined run, the position of its other end.
         other = list(range(len(pieces)))
         joined = set()
-        for at in sorted(
-            range(1, len(pieces)), key=lambda at: -1 if first and at == 1 else self._key(pieces[at])
-        ):
+        joints = range(1, len(pieces))
+        for at in sorted(joints, key=lambda at: -1 if first and at == 1 else self._key(pieces[at])):
             left, right = other[at - 1], other[at]
             sizes = heads[left].size, heads[at].size
             # A scrap says too little to be found alone, so it may overfill its neighbour.

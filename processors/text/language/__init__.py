@@ -1,1 +1,1 @@
-"""Handles words, sentences, numerals and names, and knows no document's structure. Start with `words`."""
+"""Reads words, sentences, numerals and names in any text. Start with `words`."""

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-CJK_DIGITS = "〇一二三四五六七八九"
+_CJK_DIGITS = "〇一二三四五六七八九"
 _CJK_UNITS = {"十": 10, "百": 100, "千": 1000}
 IROHA = "イロハニホヘトチリヌルヲワカヨタレソツネナラム"
 _WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
@@ -44,8 +44,8 @@ def _cjk(numeral: str) -> int | None:
     for character in numeral.replace("零", "〇"):
         if character in _CJK_UNITS:
             total, digit = total + (digit or 1) * _CJK_UNITS[character], 0
-        elif character in CJK_DIGITS:
-            digit = digit * 10 + CJK_DIGITS.index(character)
+        elif character in _CJK_DIGITS:
+            digit = digit * 10 + _CJK_DIGITS.index(character)
         else:
             return None
     return total + digit or None

@@ -38,9 +38,9 @@ def sentences(text: str) -> list[Span]:
     start = 0
     for match in _CANDIDATE.finditer(text):
         if match.lastgroup == "line":
-            ends = _line_ends_sentence(text, match.start(), match.end())
+            ends = _line_ends_sentence(text, *match.span())
         else:
-            ends = match.lastgroup == "wide" or _stop_ends_sentence(text, start, match.start(), match.end())
+            ends = match.lastgroup == "wide" or _stop_ends_sentence(text, start, *match.span())
         if ends:
             spans.append(trimmed(text, start, match.end()))
             start = match.end()

@@ -1,4 +1,4 @@
-"""Cuts and tidies stretches of a text."""
+"""Trims and blanks spans of text."""
 
 from collections.abc import Iterable
 

@@ -13,34 +13,26 @@ _NUMBERED = (Kind.ARTICLE, Kind.SECTION)
 
 def encloses(clause: Clause, marker: Marker) -> bool:
     """Tells whether the open clause goes on past a main clause's marker or a heading."""
-    held = clause.marker
+    outer, kind, number, level = clause.marker, marker.kind, marker.number, marker.level
     match clause.kind:
-        case Kind.DOCUMENT:
-            return True
         case Kind.SCHEDULE:
-            return marker.kind is not Kind.SCHEDULE
-        case Kind.DIVISION | Kind.HEADING if marker.kind is clause.kind:
-            return held.level < marker.level
+            return kind is not Kind.SCHEDULE
+        case Kind.DIVISION | Kind.HEADING if kind is clause.kind:
+            return outer.level < level
         case Kind.DIVISION:
-            return marker.kind in (*_NUMBERED, Kind.HEADING)
+            return kind in (*_NUMBERED, Kind.HEADING)
         case Kind.HEADING:
             # Only a heading that the format marks is sure enough to stand over numbered clauses.
-            above = held.level < (marker.level or GUESSED_LEVEL) and clause.number is None
-            return marker.kind in _NUMBERED and above
-        case Kind.ARTICLE | Kind.SECTION if marker.kind is Kind.HEADING:
-            return marker.level >= GUESSED_LEVEL or marker.level > (held.level or 1)
-        case Kind.ARTICLE:
-            return marker.kind is Kind.SECTION and (
-                len(marker.number) == 1 or marker.number[0] <= held.number[0]
-            )
-        case Kind.SECTION:
-            deeper = (
-                len(marker.number) > len(held.number) and marker.number[: len(held.number)] == held.number
-            )
-            return marker.kind is Kind.SECTION and deeper
+            return kind in _NUMBERED and outer.level < (level or GUESSED_LEVEL) and clause.number is None
+        case Kind.ARTICLE | Kind.SECTION if kind is Kind.HEADING:
+            return level >= GUESSED_LEVEL or level > (outer.level or 1)
+        case Kind.ARTICLE if kind is Kind.SECTION:
+            return len(number) == 1 or number[0] <= outer.number[0]
+        case Kind.SECTION if kind is Kind.SECTION:
+            return number != outer.number and number[: len(outer.number)] == outer.number
         case Kind.SIGNATURES:
-            return marker.kind is Kind.HEADING and marker.level >= GUESSED_LEVEL
-    return False
+            return kind is Kind.HEADING and level >= GUESSED_LEVEL
+    return clause.kind is Kind.DOCUMENT
 
 
 def restarts_in_articles(main: Sequence[Marker]) -> bool:
@@ -53,7 +45,7 @@ def citation(marker: Marker, parent: Clause, restarts: bool) -> str | None:
     if marker.kind is Kind.SCHEDULE:
         return marker.label
     if marker.kind is Kind.ITEM:
-        return _item(marker, parent) if parent.number or parent.kind is Kind.RECITALS else None
+        return _item(marker.label, marker.style, parent)
     if marker.kind not in _NUMBERED:
         return parent.number
     above = {clause.kind: clause for clause in parent.lineage()}
@@ -66,17 +58,18 @@ def citation(marker: Marker, parent: Clause, restarts: bool) -> str | None:
     return f"{schedule.number}, {marker.label}" if schedule else marker.label
 
 
-def _item(marker: Marker, parent: Clause) -> str | None:
+def _item(label: str, style: str, parent: Clause) -> str | None:
     if any(clause.kind is Kind.ENTRY for clause in parent.lineage()):
         # Every definition has its own (a), so the letter would name nothing.
         return parent.number
     if parent.kind is Kind.RECITALS:
-        return f"{parent.number}, Recital {marker.label}" if parent.number else f"Recital {marker.label}"
-    if marker.style == "項":
-        return f"{parent.number}第{marker.label}項"
-    if marker.style == "号":
-        return f"{parent.number}{marker.label if marker.label in IROHA else f'第{marker.label}号'}"
-    numbered = next(clause for clause in parent.lineage() if clause.marker.label)
-    if numbered.kind is Kind.SCHEDULE:
-        return f"{parent.number}, {marker.label if marker.style == '.' else f'({marker.label})'}"
-    return f"{parent.number}({marker.label})"
+        return f"{parent.number}, Recital {label}" if parent.number else f"Recital {label}"
+    if not parent.number:
+        return None
+    if style == "項":
+        return f"{parent.number}第{label}項"
+    if style == "号":
+        return f"{parent.number}{label if label in IROHA else f'第{label}号'}"
+    if next(clause for clause in parent.lineage() if clause.marker.label).kind is Kind.SCHEDULE:
+        return f"{parent.number}, {label if style == '.' else f'({label})'}"
+    return f"{parent.number}({label})"

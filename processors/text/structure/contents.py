@@ -11,18 +11,16 @@ _TITLE = re.compile(r"(?i:table\s++of\s++contents)|CONTENTS|Contents|INDEX|目[ 
 _PAGE = re.compile(r"\s(?:[A-Z]-)?\d{1,3}(?: [ivx]{1,4})?$")
 _PROSE = re.compile(r"\b(?:shall|will|must|means|hereby|agrees?|is|are)\b|[a-z]{2}\. +[A-Z]\w* [a-z]|[;:。]$")
 _LAST_ENTRY = re.compile(r"\s*+[^\n]{0,120}?(?:\s\d{1,3}(?=\s)|(?=\n))")
+_LINE_START = re.compile(r"\n[ \t]*+\Z")
 _LONGEST_ENTRY = 220
 _FEWEST_ENTRIES = 3
 _LISTED = (Kind.SCHEDULE, Kind.DIVISION, Kind.ARTICLE, Kind.SECTION)
 
 
 def tables_of_contents(text: str, markers: Sequence[Marker]) -> Iterator[Span]:
-    listed = [
-        marker
-        for marker in markers
-        if marker.kind in _LISTED and marker.capital and not _is_page(marker, text)
-    ]
-    listed = [marker for marker in listed if marker.boundary is not Boundary.NONE]
+    listed = [m for m in markers if m.kind in _LISTED and m.capital and m.boundary is not Boundary.NONE]
+    # A bare number is an entry's page unless it opens its line.
+    listed = [m for m in listed if m.style != "bare" or _LINE_START.search(preceding(text, m.start, 80))]
     last_seen = {_name(marker): marker.start for marker in listed if marker.boundary >= Boundary.SENTENCE}
     done = 0
     for run, entries in _runs(text, listed):
@@ -64,11 +62,6 @@ def _runs(text: str, markers: Sequence[Marker]) -> Iterator[tuple[list[Marker], 
                 entries.append(entry)
         run.append(marker)
     yield run, entries
-
-
-def _is_page(marker: Marker, text: str) -> bool:
-    # A bare number is an entry's page unless it opens its line.
-    return marker.style == "bare" and not preceding(text, marker.start, 80).rstrip(" \t").endswith("\n")
 
 
 def _name(marker: Marker) -> tuple[Kind, tuple[int, ...] | str]:

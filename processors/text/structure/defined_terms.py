@@ -53,7 +53,7 @@ def find_terms(text: str) -> list[Term]:
     found = [*_quoted(text), *_unquoted(text)]
     if not text.isascii():
         cjk = (match for match in _CJK.finditer(text) if not match[1].isascii())
-        found += (Term(match[1], match.start(), match.end(), bool(match[2])) for match in cjk)
+        found += (Term(match[1], *match.span(), bool(match[2])) for match in cjk)
     return sorted(found, key=lambda term: term.start)
 
 

@@ -31,7 +31,7 @@ class Entry:
 
 
 def _entries(text: str, terms: Sequence[Term], tree: ClauseTree) -> list[Entry]:
-    """Returns every place where a term is defined, in order."""
+    """Returns each place where a term is defined, in order."""
     found: list[Entry] = []
     for term in terms:
         clause = tree.at(term.start)
@@ -57,8 +57,7 @@ def _best_for_each_term(entries: Sequence[Entry]) -> list[Entry]:
 def _opens(text: str, term: Term, clause: Clause) -> bool:
     if clause.kind not in (Kind.ENTRY, Kind.ITEM, Kind.SECTION):
         return False
-    opening = clause.marker.end if clause.marker.label else clause.start
-    first = term.start - opening < 40 and not _WORD.search(text, opening, term.start)
+    first = term.start - clause.after_number < 40 and not _WORD.search(text, clause.after_number, term.start)
     return first or heading_of(text, clause).lower() == term.name.lower()
 
 
@@ -107,10 +106,8 @@ class Glossary:
         frequency = Counter(position for positions in used for position in positions)
         terms = [entry.term for entry in self.definitions]
         for positions, (start, end) in zip(used, spans, strict=True):
-            elsewhere = (at for at in positions if not start <= terms[at].start < end)
-            yield tuple(
-                sorted(elsewhere, key=lambda at: (frequency[at], -len(terms[at].name), at))[:_MOST_USES]
-            )
+            rarest = sorted(positions, key=lambda at: (frequency[at], -len(terms[at].name), at))
+            yield tuple(at for at in rarest if not start <= terms[at].start < end)[:_MOST_USES]
 
     def _used(self, passage: str) -> Iterator[int]:
         """Matches the longest term: "Company Board" is not a use of "Company"."""

@@ -15,10 +15,10 @@ _WORD = re.compile(r"[^\W\d_][\w'’-]*+")
 _VERB = re.compile(r"\b(?:shall|will|must|may|means?|is|are|has|have|agrees?)\b")
 _SHOUTED_VERB = re.compile(r"\b(?:SHALL|WILL|HEREBY|MEANS)\b")
 _SKIP = re.compile(r"[\s|]{0,300}+(?:[-–—:.][\s|]{0,40}+)?")
-_RUN_IN_END = re.compile(r"(?<!\b[A-Z])(?<!\bNo)\.(?=\s|\Z|[A-Z(])|:|\s[-–—]\s(?=[A-Z]\w* [a-z])|\n\s*\n|\Z")
-_LINE_END = re.compile(r"\n|\Z")
+_RUN_IN_END = re.compile(r"(?<!\b[A-Z])(?<!\bNo)\.(?=\s|\Z|[A-Z(])|:|\s[-–—]\s(?=[A-Z]\w* [a-z])|\n\s*\n")
+_LINE_END = re.compile(r"\n")
 _CAPITALS = re.compile(r"[A-Z][A-Z ,;&'’-]{6,}?[A-Z](?= ++[A-Z][a-z])")
-_GAP = re.compile(r"\s{3}|\t|\Z")
+_GAP = re.compile(r"\s{3}|\t")
 _MARKDOWN = re.compile(r"^(#{1,6}) +([^\n]++)", re.MULTILINE)
 _SHORT_LINE = re.compile(r"^[ \t]*+([A-Z（][^\n:;|\t]{1,80}+)(?=\n\s*+[^\sa-z])", re.MULTILINE)
 _RUN_IN = re.compile(r"\n[ \t]*+([A-Z][a-z][A-Za-z ,;&/'’-]{2,60}+)\.\s++(?=[A-Z(])")
@@ -47,7 +47,7 @@ def heading_after(text: str, marker: Marker, limit: int | None = None) -> Span |
     if not words or words[0].islower() or words[0] in "\"“‘'":
         return None
     cut_short = start + len(words) < limit
-    run_in, line, gap = (_first(pattern, words) for pattern in (_RUN_IN_END, _LINE_END, _GAP))
+    run_in, line, gap = (len(end.split(words, 1)[0]) for end in (_RUN_IN_END, _LINE_END, _GAP))
     ends = [min(run_in, line), gap] if words[:line].isupper() or line < 50 else [run_in, line, gap]
     if marker.kind is Kind.ARTICLE and (capitals := _CAPITALS.match(words)):
         ends.insert(0, capitals.end())
@@ -72,12 +72,7 @@ def _in_sentence_case(marker: Marker, words: str, line: int) -> bool:
     return len(heading) <= 55 and (marker.kind is not Kind.ITEM or bool(below))
 
 
-def _first(pattern: re.Pattern[str], words: str) -> int:
-    match = pattern.search(words)
-    return match.start() if match else len(words)
-
-
-def unnumbered_headings(parsed: ParsedText, text: str) -> Iterator[Marker]:
+def unnumbered_headings(parsed: ParsedText, text: str, section_count: int) -> Iterator[Marker]:
     """Yields the headings that the format marks, and short lines that look like them."""
     marked = {heading.start: (heading.end, heading.level) for heading in parsed.headings}
     for match in _MARKDOWN.finditer(parsed.text):
@@ -93,9 +88,12 @@ def unnumbered_headings(parsed: ParsedText, text: str) -> Iterator[Marker]:
         end = start + len(words)
         if end not in ends and _looks_like_heading(words) and boundary_at(text, start) is Boundary.PARAGRAPH:
             yield Marker(start, end, Kind.HEADING, level=GUESSED_LEVEL + (not words.isupper()))
+    # Where sections have numbers, a paragraph without one belongs to the section above it.
+    if len(run_in := _run_in_headings(text)) > 3 * section_count:
+        yield from run_in
 
 
-def run_in_headings(text: str) -> list[Marker]:
+def _run_in_headings(text: str) -> list[Marker]:
     """Finds headings such as that of "Waiver. No delay", if the document makes a habit of them."""
     found = [
         match

@@ -34,15 +34,15 @@ def nest_items(text: str, markers: Sequence[Marker], start: int, end: int) -> li
     run_in: dict[str, int] = {}
     for position, marker in enumerate(markers):
         adjoins = not text[start : min(marker.start, start + 200)].strip()
+        # A lead-in may end in a comma, and then only the blank line shows that a list begins.
+        set_off = marker.label in ("a", "i") and bool(_AFTER_COMMA.search(preceding(text, marker.start, 20)))
         if marker.kind is Kind.ENTRY:
             # A definition on the line of its number is that clause, not an entry under it.
             if adjoins and marker.style != "note" and "\n" not in text[start : marker.start]:
                 continue
             depth = next((depth for depth, open_ in enumerate(stack) if not open_.series), len(stack))
             stack[0 if marker.style == "note" else depth :] = [_List("", "", 0)]
-        elif _runs_in(marker, run_in) or not _place(
-            stack, markers, position, adjoins or _set_off(text, marker)
-        ):
+        elif _runs_in(marker, run_in) or not _place(stack, markers, position, adjoins or set_off):
             if marker.style == "()":
                 values = ordinals(marker.label).items()
                 run_in |= {s: v for s, v in values if v in (1, run_in.get(s, 0) + 1)}
@@ -53,11 +53,6 @@ def nest_items(text: str, markers: Sequence[Marker], start: int, end: int) -> li
     # A list of one is a sentence's first enumerator, and its number would be wrong for the text after it.
     real = [(marker, lists) for marker, lists in placed if all(map(_is_real, lists))]
     return list(_with_tails(text, real, end))
-
-
-def _set_off(text: str, marker: Marker) -> bool:
-    # A lead-in may end in a comma, and then only the blank line shows that a list begins.
-    return marker.label in ("a", "i") and bool(_AFTER_COMMA.search(preceding(text, marker.start, 20)))
 
 
 def _is_real(items: _List) -> bool:
@@ -73,7 +68,7 @@ def _runs_in(marker: Marker, run_in: dict[str, int]) -> bool:
 
 
 def _place(stack: list[_List], markers: Sequence[Marker], position: int, adjoins: bool) -> bool:
-    """Continues an open list with the mark or opens a new one, if it fits either way."""
+    """Continues an open list with the marker or opens a new one, if it fits either way."""
     marker = markers[position]
     values = ordinals(marker.label)
     boundary = Boundary.PARAGRAPH if adjoins else marker.boundary
@@ -81,9 +76,8 @@ def _place(stack: list[_List], markers: Sequence[Marker], position: int, adjoins
         # A Japanese article's first paragraph has no number.
         stack[:] = [_List("1", marker.style, values["1"])]
         return True
-    if boundary < (
-        Boundary.SENTENCE if marker.style == "." or not (marker.capital or stack) else Boundary.UNCLEAR
-    ):
+    weakest = Boundary.UNCLEAR if marker.style != "." and (marker.capital or stack) else Boundary.SENTENCE
+    if boundary < weakest:
         return False
     first = next((series for series, value in values.items() if value == 1), None)
     opens = boundary is Boundary.PARAGRAPH or (boundary is Boundary.SENTENCE and marker.capital)
@@ -122,11 +116,8 @@ def _with_tails(
     for position, (marker, lists) in enumerate(placed):
         yield marker, len(lists)
         following, below = placed[position + 1] if position + 1 < len(placed) else (None, ())
-        last = marker is lists[-1].markers[-1] and len(below) <= len(lists)
-        if last and marker.kind is Kind.ITEM:
+        if marker.kind is Kind.ITEM and marker is lists[-1].markers[-1] and len(below) <= len(lists):
             one_sentence = _GOES_ON.search(preceding(text, marker.start, 60))
-            limit = following.start if following else end
-            if paragraph := (_PARAGRAPH if one_sentence else _HEADED_PARAGRAPH).search(
-                text, marker.end, limit
-            ):
+            pattern = _PARAGRAPH if one_sentence else _HEADED_PARAGRAPH
+            if paragraph := pattern.search(text, marker.end, following.start if following else end):
                 yield Marker(paragraph.end(), paragraph.end(), Kind.TAIL), len(lists)

@@ -16,6 +16,7 @@ from processors.text.structure.standard_parts import find_schedules, find_set_ph
 
 # A label in a rulebook's margin that is no clause number, such as "2.4.1.Guidance", still ends a list.
 _MARGIN_LABEL = re.compile(r"\n((?:[A-Z][a-z]++ )?\w{0,4}\d\.[\w.() ]{0,60}?[A-Za-z)][\w.() ]{0,60}+)(?=\t)")
+_ROMANS = {numeral.upper(): value for numeral, value in ROMAN.items() if value < 40}
 _LONG_TEXT = 20_000
 
 
@@ -26,16 +27,15 @@ def find_main_clauses(text: str) -> tuple[list[Marker], list[Marker]]:
     markers = outside(markers, contents)
     parts = _standard_parts(text, markers)
     restarts = [marker.start for marker in parts if marker.kind is not Kind.RECITALS]
-    articles = best_sequence(_of(markers, Kind.ARTICLE), restarts) or best_sequence(
-        _romans(text, markers), restarts
-    )
+    articles = best_sequence(_of(markers, Kind.ARTICLE), restarts)
+    articles = articles or best_sequence(_romans(text, markers), restarts)
     divisions = list(_divisions(text, markers, articles))
     taken = {marker.start for marker in (*articles, *divisions)}
     free = [marker for marker in markers if marker.start not in taken]
     sections = _sections(text, free, articles, sorted([*restarts, *taken]))
     tables = (Marker(*span, Kind.CONTENTS) for span in contents)
     main = in_order(tables, _uncrossed(parts, articles, sections), divisions, articles, sections)
-    return main, _possible_items(text, free, sections, {marker.start for marker in main})
+    return main, _possible_items(text, free, main)
 
 
 def _standard_parts(text: str, markers: Sequence[Marker]) -> list[Marker]:
@@ -43,34 +43,22 @@ def _standard_parts(text: str, markers: Sequence[Marker]) -> list[Marker]:
     opening = next((marker.start for marker in markers if marker.kind in (Kind.RECITALS, Kind.OPERATIVE)), 0)
     front = opening if opening < len(text) / 4 else 0
     kinds = (Kind.RECITALS, Kind.OPERATIVE, Kind.SIGNATURES)
-    return [
-        marker
-        for marker in markers
-        if marker.kind in kinds or (marker.kind is Kind.SCHEDULE and marker.start >= front)
-    ]
+    return [m for m in markers if m.kind in kinds or (m.kind is Kind.SCHEDULE and m.start >= front)]
 
 
-def _sections(
-    text: str, markers: Sequence[Marker], articles: Sequence[Marker], restarts: Sequence[int]
-) -> list[Marker]:
+def _sections(text: str, markers: list[Marker], articles: list[Marker], restarts: list[int]) -> list[Marker]:
+    candidates = _of(markers, Kind.SECTION)
     # A number with no stop after it is usually a page, a street number or an amount.
-    candidates = [
-        m
-        for m in _of(markers, Kind.SECTION)
-        if m.style != "bare" or text[m.end] == "\t" or heading_after(text, m)
-    ]
+    candidates = [m for m in candidates if m.style != "bare" or text[m.end] == "\t" or heading_after(text, m)]
     firsts = ((article, _first_after(candidates, article)) for article in articles)
     if sum(first.number == (*article.number, 1) for article, first in firsts if first) > len(articles) / 2:
         # Under Article II come 2.1 and 2.2, so a "3." there is an item. Schedules count their own way.
         end = next((offset for offset in restarts if offset > articles[-1].start), len(text))
         candidates = [m for m in candidates if len(m.number) > 1 or not articles[0].start < m.start < end]
-    sections = best_sequence(list(_weaken_lists(text, candidates)), restarts)
-    bracketed = [
-        replace(marker, kind=Kind.SECTION, number=(int(marker.label),))
-        for marker in _of(markers, Kind.ITEM)
-        if marker.style == ")" and marker.label.isdecimal()
-    ]
-    rival = best_sequence(bracketed, restarts)
+    sections = best_sequence(_weaken_lists(text, candidates), restarts)
+    bracketed = (m for m in _of(markers, Kind.ITEM) if m.style == ")" and m.label.isdecimal())
+    as_sections = (replace(m, kind=Kind.SECTION, number=(int(m.label),)) for m in bracketed)
+    rival = best_sequence(as_sections, restarts)
     if not articles and max((marker.number[0] for marker in rival), default=0) > 3 * len(sections):
         return rival
     # One or two stray numbers would lend their names to all the pages after them.
@@ -89,17 +77,13 @@ def _weaken_lists(text: str, markers: Sequence[Marker]) -> Iterator[Marker]:
         yield replace(marker, boundary=min(marker.boundary, Boundary.SENTENCE)) if doubted else marker
 
 
-def _possible_items(
-    text: str, markers: Sequence[Marker], sections: Sequence[Marker], taken: set[int]
-) -> list[Marker]:
+def _possible_items(text: str, markers: Sequence[Marker], main: Sequence[Marker]) -> list[Marker]:
+    taken = {marker.start for marker in main}
     # "2.1(a)" is a section and an item at once, but "2)" is only one of them.
-    chosen = {(marker.start, marker.end) for marker in sections if marker.style == ")"}
-    items = [marker for marker in _of(markers, Kind.ITEM) if (marker.start, marker.end) not in chosen]
-    listed = [
-        replace(marker, kind=Kind.ITEM)
-        for marker in _of(markers, Kind.SECTION)
-        if marker.start not in taken and marker.style == "." and marker.label.isdecimal()
-    ]
+    chosen = {m.span for m in main if m.style == ")"}
+    items = [m for m in _of(markers, Kind.ITEM) if m.span not in chosen]
+    numbers = (m for m in _of(markers, Kind.SECTION) if m.style == "." and m.label.isdecimal())
+    listed = (replace(m, kind=Kind.ITEM) for m in numbers if m.start not in taken)
     known = taken | {marker.start for marker in items}
     labels = (match.span(1) for match in _MARGIN_LABEL.finditer(text) if match.start(1) not in known)
     return in_order(items, listed, (Marker(*span, Kind.ENTRY, style="note") for span in labels))
@@ -116,17 +100,12 @@ def _of(markers: Iterable[Marker], kind: Kind) -> list[Marker]:
 
 def _romans(text: str, markers: Sequence[Marker]) -> list[Marker]:
     """Takes "IV. PAYMENT" for an article, if the document has at least "I." and "II." and no other articles."""
-    found = [
-        replace(marker, kind=Kind.ARTICLE, number=(ROMAN[marker.label.lower()],))
-        for marker in _of(markers, Kind.ITEM)
-        if marker.style == "." and set(marker.label) <= set("IVX") and marker.label.lower() in ROMAN
-    ]
-    found = [marker for marker in found if marker.capital and heading_after(text, marker)]
+    items = (m for m in _of(markers, Kind.ITEM) if m.style == "." and m.capital and m.label in _ROMANS)
+    articles = (replace(m, kind=Kind.ARTICLE, number=(_ROMANS[m.label],)) for m in items)
+    found = [article for article in articles if heading_after(text, article)]
     twos = (m for m in _of(markers, Kind.SECTION) if m.number == (2,) and m.style != "bare")
     first_section = next((m.start for m in twos if m.boundary is Boundary.PARAGRAPH), len(text))
-    return (
-        found if {"I", "II"} <= {marker.label for marker in found} and found[0].start < first_section else []
-    )
+    return found if {"I", "II"} <= {m.label for m in found} and found[0].start < first_section else []
 
 
 def _divisions(text: str, markers: Sequence[Marker], articles: Sequence[Marker]) -> Iterator[Marker]:

@@ -26,6 +26,8 @@ class Kind(Enum):
 
 
 class Boundary(IntEnum):
+    """Says what ends just before a marker. The higher it is, the likelier a clause begins there."""
+
     NONE = 0
     UNCLEAR = 1  # after a capitalised word or a figure, which may be the end of a heading
     SENTENCE = 2
@@ -45,6 +47,10 @@ class Marker:
     # Whether a capital, a quotation mark or another marker follows.
     capital: bool = True
     level: int = 0
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
 
 _CLOSED = re.compile(r"(?:[.:;!?。：；—–|\]][\"'”’)\]]{0,3}|:-|[;,]\s++(?:and/or|and|or|plus|but))$")
@@ -67,7 +73,9 @@ def boundary_at(text: str, start: int) -> Boundary:
     if _CLOSED.search(tail) and not (referring and tail[-1] == "."):
         return Boundary.PARAGRAPH if len(gap) > 1 or gap in "\n\t" else Boundary.SENTENCE
     if "\n" not in gap:
-        if referring or (len(gap) < 2 and _is_word(before.rsplit(None, 1)[-1])):
+        last = before.rsplit(None, 1)[-1]
+        # A lower-case word is part of a sentence, unless it is the address that often ends a notices clause.
+        if referring or (len(gap) < 2 and last.islower() and "@" not in last and ".com" not in last):
             return Boundary.NONE
         return Boundary.SENTENCE if len(gap) > 2 else Boundary.UNCLEAR
     line = before.rpartition("\n")[2].strip()
@@ -77,11 +85,6 @@ def boundary_at(text: str, start: int) -> Boundary:
         return Boundary.UNCLEAR if tail.endswith((",", "and", "or")) else Boundary.NONE
     ended = gap.count("\n") > 1 or len(line) < 55 or line.isupper()
     return Boundary.PARAGRAPH if ended else Boundary.SENTENCE
-
-
-def _is_word(token: str) -> bool:
-    """Tells a lower-case word of a sentence from the address that often ends a notices clause."""
-    return token.islower() and "@" not in token and ".com" not in token
 
 
 def in_order(*groups: Iterable[Marker]) -> list[Marker]:

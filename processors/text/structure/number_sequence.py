@@ -5,7 +5,7 @@ real ones apart is that they form a sequence, so this finds the best-scoring seq
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from processors.text.structure.markers import Boundary, Marker
@@ -26,7 +26,7 @@ class _Link:
     style: str
 
 
-def best_sequence(markers: Sequence[Marker], restarts: Sequence[int]) -> list[Marker]:
+def best_sequence(markers: Iterable[Marker], restarts: Sequence[int]) -> list[Marker]:
     """Returns the real numbers. They may begin again at no cost after each sorted offset in `restarts`."""
     expected: dict[tuple[Number, str], tuple[float, _Link]] = {}
     best: _Link | None = None

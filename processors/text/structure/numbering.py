@@ -70,13 +70,11 @@ def _western(text: str, match: re.Match[str]) -> Iterator[Marker]:
             yield marker(Kind.DIVISION, label, word, number, _DIVISION_LEVELS[word])
         elif number:
             label = str(number[0]) if label.lower() in NUMBER_WORDS else label
-            kind, style = (
-                (Kind.ARTICLE, word) if word == "article" and len(number) == 1 else (Kind.SECTION, "§")
-            )
+            kind = Kind.ARTICLE if word == "article" and len(number) == 1 else Kind.SECTION
             if label[0].isdecimal() and label[-1].isalpha():
                 # Article 12a was put in between 12 and 13.
                 number += (ord(label[-1].lower()) - ord("a") + 1,)
-            yield marker(kind, label, style, number)
+            yield marker(kind, label, word if kind is Kind.ARTICLE else "§", number)
 
 
 def _capital_follows(text: str, end: int) -> bool:

@@ -61,9 +61,8 @@ def find_schedules(text: str) -> Iterator[Marker]:
         if match["cjk"]:
             yield Marker(start, match.end(), Kind.SCHEDULE, boundary, "".join(match["cjk"].split()))
         elif _heads_a_schedule(match["word"], title, dashed, boundary) and (label or match["word"].isupper()):
-            yield Marker(
-                start, match.end(), Kind.SCHEDULE, boundary, f"{match['word'].title()} {label}".strip()
-            )
+            name = f"{match['word'].title()} {label}".strip()
+            yield Marker(start, match.end(), Kind.SCHEDULE, boundary, name)
 
 
 def _heads_a_schedule(word: str, title: str, dashed: bool, boundary: Boundary) -> bool:

@@ -24,11 +24,13 @@ class Clause:
         return self.marker.kind
 
     @property
+    def after_number(self) -> int:
+        return self.marker.end if self.marker.label else self.start
+
+    @property
     def body(self) -> int:
         """Returns where the text starts, after the number and the heading."""
-        return max(
-            self.marker.end if self.marker.label else self.start, self.heading[1] if self.heading else 0
-        )
+        return max(self.after_number, self.heading[1] if self.heading else 0)
 
     @property
     def own_end(self) -> int:

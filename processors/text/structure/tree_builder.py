@@ -9,12 +9,7 @@ from itertools import zip_longest
 from processors.text.language.spans import Span, preceding
 from processors.text.structure.citations import citation, encloses, restarts_in_articles
 from processors.text.structure.defined_terms import Term
-from processors.text.structure.headings import (
-    GUESSED_LEVEL,
-    heading_after,
-    run_in_headings,
-    unnumbered_headings,
-)
+from processors.text.structure.headings import GUESSED_LEVEL, heading_after, unnumbered_headings
 from processors.text.structure.items import nest_items
 from processors.text.structure.main_clauses import find_main_clauses
 from processors.text.structure.markers import Boundary, Kind, Marker, boundary_at, in_order, outside
@@ -28,17 +23,13 @@ _SIGNATURE_BLOCK = 400
 
 
 def build_tree(parsed: ParsedText, text: str, terms: Sequence[Term]) -> ClauseTree:
-    """Builds the tree from `text`, which is the parsed text with its typesetting blanked."""
     main, items = find_main_clauses(text)
-    closed = sorted((marker.start, marker.end) for marker in main if marker.kind is Kind.CONTENTS)
-    rows = sorted((table.start, table.end) for table in parsed.tables)
-    # Where sections have numbers, a paragraph without one belongs to the section above it.
-    run_in = run_in_headings(text)
-    run_in = run_in if len(run_in) > 3 * sum(marker.kind is Kind.SECTION for marker in main) else []
-    headings = outside(outside(in_order(unnumbered_headings(parsed, text), run_in), closed), rows)
-    markers, captions = _with_headings(text, main, headings, items)
-    builder = _Builder(parsed.text, text, captions, restarts_in_articles(main), any(m.number for m in main))
-    inner = in_order(items, outside(_entries(text, terms), closed))
+    contents = sorted(marker.span for marker in main if marker.kind is Kind.CONTENTS)
+    tables = sorted((table.start, table.end) for table in parsed.tables)
+    headings = unnumbered_headings(parsed, text, sum(marker.kind is Kind.SECTION for marker in main))
+    markers, captions = _with_headings(text, main, outside(outside(headings, contents), tables), items)
+    builder = _Builder(parsed.text, text, main, captions)
+    inner = in_order(items, outside(_entries(text, terms), contents))
     starts = [marker.start for marker in inner]
     bounds = [*(marker.start for marker in markers), len(text)]
     builder.add_items(builder.clauses[0], inner[: bisect_left(starts, bounds[0])], bounds[0])
@@ -69,13 +60,8 @@ def _with_headings(
     captions: dict[int, Span] = {}
     for marker, following in zip_longest(markers, markers[1:]):
         last = kept[-1] if kept else None
-        if last and last.kind is marker.kind is Kind.RECITALS:
-            continue
-        if (
-            last
-            and last.kind is marker.kind is Kind.SIGNATURES
-            and marker.start - last.start < _SIGNATURE_BLOCK
-        ):
+        close = last and marker.kind is Kind.SIGNATURES and marker.start - last.start < _SIGNATURE_BLOCK
+        if last and last.kind is marker.kind and (close or marker.kind is Kind.RECITALS):
             continue
         if marker.kind is not Kind.HEADING:
             kept.append(marker)
@@ -87,7 +73,7 @@ def _with_headings(
         elif marker.level < GUESSED_LEVEL:
             kept.append(marker)
         elif following and following.number and _adjoins(text, marker.end, following.start):
-            captions[following.start] = marker.start, marker.end
+            captions[following.start] = marker.span
         elif (following.start if following else len(text)) - marker.end >= _SHORTEST_HEADED_TEXT:
             kept.append(marker)
     return kept, captions
@@ -98,22 +84,19 @@ def _adjoins(text: str, end: int, start: int) -> bool:
 
 
 class _Builder:
-    def __init__(
-        self, original: str, text: str, captions: dict[int, Span], restarts: bool, numbered: bool
-    ) -> None:
+    def __init__(self, original: str, text: str, main: Sequence[Marker], captions: dict[int, Span]) -> None:
         self._original, self._text, self._captions = original, text, captions
-        self._restarts, self._numbered = restarts, numbered
+        self._restarts, self._numbered = restarts_in_articles(main), any(marker.number for marker in main)
         self.clauses = [Clause(Marker(0, 0, Kind.DOCUMENT), 0, len(text))]
 
     def add_main(self, marker: Marker, first_item: int, end: int) -> Clause:
-        lineage = list(self.clauses[-1].lineage())
-        parent = next(clause for clause in lineage if encloses(clause, marker))
-        if marker.kind is Kind.SECTION and self._is_recital(marker, lineage, end):
-            parent = next(clause for clause in lineage if clause.kind is Kind.RECITALS)
-            marker = replace(marker, kind=Kind.ITEM)
+        parent = next(clause for clause in self.clauses[-1].lineage() if encloses(clause, marker))
+        recitals = next((c for c in self.clauses[-1].lineage() if c.kind is Kind.RECITALS), None)
+        if recitals and marker.kind is Kind.SECTION and self._is_recital(marker, recitals, end):
+            parent, marker = recitals, replace(marker, kind=Kind.ITEM)
         clause = self._add(marker, parent)
         if marker.kind is Kind.HEADING:
-            clause.heading = marker.start, marker.end
+            clause.heading = marker.span
         elif marker.kind in _HEADED:
             # An item's bracket may be all that ends a heading, or may be a part of it.
             short = heading_after(self._text, marker, first_item)
@@ -129,9 +112,7 @@ class _Builder:
         if not markers or clause.kind is Kind.CONTENTS:
             return
         if not in_definitions(self._text, clause):
-            markers = [
-                marker for marker in markers if marker.kind is Kind.ITEM or marker.boundary > Boundary.UNCLEAR
-            ]
+            markers = [m for m in markers if m.kind is Kind.ITEM or m.boundary > Boundary.UNCLEAR]
         placed = nest_items(self._text, markers, clause.body, end)
         parents = [clause]
         for position, (marker, depth) in enumerate(placed):
@@ -145,19 +126,16 @@ class _Builder:
                     item.number = item.number or marker.label
             parents.append(item)
 
-    def _is_recital(self, marker: Marker, lineage: Sequence[Clause], end: int) -> bool:
-        recitals = next((clause for clause in lineage if clause.kind is Kind.RECITALS), None)
-        if recitals is None or len(marker.number) > 1 or heading_after(self._text, marker, end):
+    def _is_recital(self, marker: Marker, recitals: Clause, end: int) -> bool:
+        if len(marker.number) > 1 or heading_after(self._text, marker, end):
             return False
-        siblings = recitals.children
-        if not siblings:
+        if not recitals.children:
             return _adjoins(self._text, recitals.marker.end, marker.start)
-        return siblings[-1].marker.number == (marker.number[0] - 1,)
+        return recitals.children[-1].marker.number == (marker.number[0] - 1,)
 
     def _add(self, marker: Marker, parent: Clause) -> Clause:
-        clause = Clause(
-            marker, marker.start, len(self._text), parent, citation(marker, parent, self._restarts)
-        )
+        number = citation(marker, parent, self._restarts)
+        clause = Clause(marker, marker.start, len(self._text), parent, number)
         parent.children.append(clause)
         self.clauses.append(clause)
         self._move(clause, marker.start)
