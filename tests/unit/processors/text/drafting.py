@@ -1,4 +1,4 @@
-"""A window that needs no model, and made-up contracts of any length."""
+"""Provides a window that needs no model, and made-up contracts of any length."""
 
 import random
 import re
@@ -16,7 +16,7 @@ _PAGE = 3000
 
 
 class WordWindow:
-    """Like a real tokenizer, it spends a token on each mark, each CJK character and each part of a word."""
+    """Spends a token on each mark, CJK character and part of a word, as a real tokenizer does."""
 
     def __init__(self, size: int = 254) -> None:
         self.size = size
@@ -30,14 +30,14 @@ def read(text: str, **structure) -> Analysis:
 
 
 def cited(text: str, words: str) -> str | None:
-    """The number that a reader would be given for the words."""
+    """Returns the number that a reader would be given for the words."""
     offset = text.index(words)
     [chunk] = [chunk for chunk in read(text).chunks if chunk.start <= offset < chunk.end]
     return next((number for start, number in reversed(chunk.clauses) if start <= offset), None)
 
 
 def contract(pages: int, *, seed: int = 0, insert_at: int | None = None, wrap: bool = False) -> ParsedText:
-    """With `insert_at`, the same contract with one more clause, renumbered and with its references updated."""
+    """Makes up a contract. `insert_at` adds a clause to it, and updates its numbers and references."""
     count = max(2, pages * 2 // 3)
     order = list(range(count))
     if insert_at is not None:
