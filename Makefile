@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test unit-tests server-tests lint bench reference constraints
+.PHONY: install demo test unit-tests server-tests lint check bench reference constraints
 
 install: $(VENV)/installed
 
@@ -32,6 +32,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# For before each commit. It needs no server.
+check: install
+	$(MAKE) --no-print-directory --jobs 2 --keep-going unit-tests lint
 
 # DATA holds the unpacked contracts, regulations and files.
 bench: install

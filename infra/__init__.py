@@ -1,1 +1,1 @@
-"""The outside world, with no product rules: settings, stores, models and the local stack."""
+"""Reaches the outside world, with no ranking or access policy. Start with `settings.py` and `stores.py`."""

@@ -78,7 +78,7 @@ def rest_after(seconds: float) -> float:
 
 
 def give_way() -> None:
-    """Long work calls this often. Outside `run` it does nothing."""
+    """Pauses long work for the queries in progress, and ends it if it is abandoned. Outside `run` it does nothing."""
     if _job.abandoned is None or time.monotonic() < _job.rest_at:
         return
     if is_abandoned():

@@ -35,7 +35,7 @@ def write_atomically(path: Path, content: bytes, durable: bool) -> None:
 
 
 def move_into_place(draft: Path, target: Path) -> None:
-    """Rename a finished folder, flushing it first: whatever exists under the final name is whole."""
+    """Renames a finished folder, and flushes it first, so that whatever exists under the final name is whole."""
     for path in (*draft.rglob("*"), draft):
         if not path.is_symlink():
             descriptor = os.open(path, os.O_RDONLY)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Heartbeat:
-    """That of one task, and of the tasks and threads that it starts."""
+    """Tracks the progress of one task, and of the tasks and threads that it starts."""
 
     last: float = field(default_factory=time.monotonic)
     # The outage that the task is waiting out, if any.
@@ -30,6 +30,6 @@ def beat() -> None:
 
 
 def note_outage(cause: str | None) -> None:
-    """Waiting for a server is no hang, and a new process would only wait too."""
+    """Records that the task waits for a server. That is no hang, and a new process would only wait too."""
     if heartbeat := _current.get():
         heartbeat.last, heartbeat.outage = time.monotonic(), cause

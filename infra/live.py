@@ -1,4 +1,4 @@
-"""The indexes and the embedder that this replica queries."""
+"""Holds the indexes and the embedder that this replica queries."""
 
 import asyncio
 import contextlib

@@ -1,4 +1,4 @@
-"""Structured logs on standard error. No line holds a document's text or a question."""
+"""Sets up structured logs on standard error. No line holds a document's text or a question."""
 
 import logging
 import sys

@@ -1,4 +1,4 @@
-"""Waiting out an outage."""
+"""Retries an action until an outage has passed."""
 
 from collections.abc import Awaitable, Callable
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Settings, from `PRIVITY_*` variables and a TOML file."""
+"""Reads the settings from `PRIVITY_*` variables and a TOML file."""
 
 import codecs
 import difflib
@@ -138,7 +138,7 @@ class Settings(BaseModel, frozen=True, extra="forbid", validate_default=True):
 
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
-    """Variables beat the file. An empty variable counts as unset."""
+    """Returns the settings. Variables beat the file, and an empty variable counts as unset."""
     variables = {
         name.removeprefix(_PREFIX).lower(): value
         for name, value in environment.items()

@@ -1,4 +1,4 @@
-"""All the derived state of one namespace, and the catalog that says which generation is live."""
+"""Holds all the derived state of one namespace, and the catalog that says which generation is live."""
 
 import asyncio
 import re
@@ -76,7 +76,7 @@ class Stores:
         return self.of((await self.catalog()).live)
 
     async def kept(self) -> list[Indexes]:
-        """The live indexes and the standby ones, which must follow every delete and permission change too."""
+        """Returns the live indexes and the standby ones, which must follow every delete and permission change too."""
         return [self.of(generation) for generation in (await self.catalog()).generations]
 
     def of(self, generation: Generation) -> Indexes:
@@ -147,5 +147,5 @@ class Stores:
 
 
 def _collection(prefix: str) -> str:
-    """A collection's name may hold only letters, digits and underscores."""
+    """Returns a name that Milvus takes, which holds only letters, digits and underscores."""
     return prefix.replace("_", "__").replace("-", "_h").replace(".", "_g")

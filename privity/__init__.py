@@ -1,1 +1,1 @@
-"""The command line, the operations, and the one place that builds the parts from settings."""
+"""Holds the `privity` command and all that it runs. Start with `cli/main.py`."""

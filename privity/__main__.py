@@ -1,4 +1,4 @@
-"""`python -m privity`."""
+"""Runs the command line as `python -m privity`."""
 
 from privity.cli.main import main
 

@@ -1,4 +1,4 @@
-"""The HTTP API, as the commands call it."""
+"""Calls the HTTP API for the commands."""
 
 import getpass
 import json
@@ -49,7 +49,7 @@ class Client:
         return self.call("POST", path, json=body, params=without_nones(parameters))
 
     def events(self, path: str, body: Json) -> Iterator[tuple[str, str]]:
-        """(name, data) of each server-sent event."""
+        """Yields the name and the data of each server-sent event."""
         try:
             with self.http.stream("POST", path, json=body, timeout=httpx.Timeout(None, connect=5)) as reply:
                 if not reply.is_success:
@@ -92,7 +92,7 @@ def without_nones(fields: Json) -> Json:
 def connect(
     settings: Settings, tenant: str | None, roles: Collection[str] = (), user: str | None = None
 ) -> Client:
-    """As `user`, or as the token's user, or on the local stack as whoever runs the command, with `roles`."""
+    """Connects as `user`, or as the token's user, or on the local stack as whoever runs the command."""
     local = LocalStack(settings.home, settings.cache).addresses()
     url = settings.url or (local.api if local else None)
     if url is None:
@@ -114,7 +114,7 @@ def connect(
 
 
 def sign_in_link(settings: Settings, token: str) -> str:
-    """The token goes in the fragment, which a browser sends to no server."""
+    """Returns the page's link. The token goes in the fragment, which a browser sends to no server."""
     if (local := LocalStack(settings.home, settings.cache).addresses()) is None:
         raise PrivityError(f"There is no local stack in {settings.home}. Run `privity up`.")
     return f"{local.api}/#token={token}"

@@ -1,1 +1,4 @@
-"""The query consumer: follows the permission log and serves the query path."""
+"""Serves searches, answers, documents and changes. Start with `query/service.py` and `permitted_index.py`.
+
+`http/`, `mcp/`, `page/` and `auth/` are the ways in. They call `query/`, `documents/`, `review/` and `changes/`.
+"""

@@ -56,7 +56,7 @@ class Candidate:
         return " ".join([*chunk.headings[-1:], chunk.lead_in.text if chunk.lead_in else "", chunk.text])
 
     def citation_fields(self) -> dict[str, Any]:
-        """The fields that every citation of this chunk shares."""
+        """Returns the fields that every citation of this chunk shares."""
         manifest, revision = self.document.manifest, self.document.revision
         return {
             "tenant": revision.tenant,
@@ -74,7 +74,7 @@ class Candidate:
         return self.cite(self.chunk.start, self.chunk.end)
 
     def cite(self, start: int, end: int) -> Citation:
-        """A span of the chunk, by offsets in the document, under the narrowest clause that holds all of it."""
+        """Cites a span of the chunk, by offsets in the document, under the narrowest clause that holds all of it."""
         chunk = self.chunk
         opened = [number for offset, number in chunk.clauses if offset <= start]
         straddles = any(start < offset < end for offset, _ in chunk.clauses)

@@ -1,4 +1,4 @@
-"""Parts that a query can do without."""
+"""Lets a query do without a part that has failed or is slow."""
 
 import asyncio
 import time
@@ -22,7 +22,7 @@ class OptionalPart:
         self._rests_until = 0.0
 
     async def attempt(self, action: Callable[[], Awaitable[T]], degraded: set[DegradedPart]) -> T | None:
-        """The action's result. If it fails or is slow, None, and the part is added to `degraded`."""
+        """Returns the action's result. If it fails or is slow, it adds the part to `degraded` and returns None."""
         if self._part not in degraded and time.monotonic() >= self._rests_until:
             try:
                 async with asyncio.timeout(self._timeout):

@@ -1,4 +1,4 @@
-"""The ways in which a request is refused, each with its HTTP status."""
+"""Lists the ways in which a request is refused, each with its HTTP status."""
 
 from schemas.errors import InvalidRequestError
 

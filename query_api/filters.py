@@ -1,4 +1,4 @@
-"""A request's filters as a condition that both stores apply. It narrows the pre-filter, and never widens it."""
+"""Defines a request's filters, and turns them into a condition that both stores apply."""
 
 import datetime
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
 
 
 class Filters(BaseModel, frozen=True, extra="forbid"):
-    """All that are given must hold. Within a list any entry will do, so an empty list matches nothing."""
+    """Narrows a request. All that are given must hold. Any entry of a list will do, so an empty one matches nothing."""
 
     documents: Ids | None = None
     exclude_documents: Ids | None = None

@@ -1,4 +1,4 @@
-"""What the query path reports to Prometheus. No label names a document or a user."""
+"""Defines what the query path reports to Prometheus. No label names a document or a user."""
 
 from prometheus_client import Counter, Histogram
 

@@ -1,4 +1,4 @@
-"""The failures that Privity explains to its users. Each message says what happened and what to do."""
+"""Defines the failures that Privity explains to its users. Each message says what happened and what to do."""
 
 from pydantic import ValidationError
 
@@ -6,29 +6,29 @@ HOW_TO_RECOVER = "Restore the topic, or accept it as it now is with `privity reb
 
 
 class PrivityError(Exception):
-    """A failure whose message is fit to show as it is."""
+    """Carries a message that is fit to show as it is."""
 
 
 class UnusableDocumentError(PrivityError):
-    """The document can never be processed as sent, so retrying is pointless."""
+    """Means that the document can never be processed as sent, so retrying is pointless."""
 
 
 class InvalidRequestError(PrivityError):
-    """What was asked for makes no sense, so asking again is pointless."""
+    """Means that what was asked for makes no sense, so asking again is pointless."""
 
 
 class UnavailableError(PrivityError):
-    """Something that Privity depends on cannot be reached now. Retrying later may work."""
+    """Means that something that Privity depends on cannot be reached now. Retrying later may work."""
 
 
 class NeedsOperatorError(UnavailableError):
-    """Retrying will not work until an operator has done what the message says."""
+    """Means that retrying will not work until an operator has done what the message says."""
 
     problem_type = "urn:privity:needs-operator"
 
 
 class AnotherHistoryError(NeedsOperatorError):
-    """The permission log no longer holds what a view folded, and only the operator can say which is right."""
+    """Means that the permission log no longer holds what a view folded. Only the operator can say which is right."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -38,7 +38,7 @@ class AnotherHistoryError(NeedsOperatorError):
 
 
 def describe_invalid(error: ValidationError) -> str:
-    """Which fields are wrong and how, without echoing a document's body."""
+    """Says which fields are wrong and how, without echoing a document's body."""
     problems = [
         ": ".join(filter(None, (".".join(map(str, e["loc"])), e["msg"].removeprefix("Value error, "))))
         for e in error.errors(include_input=False)[:5]

@@ -1,4 +1,4 @@
-"""Ids, principals and resources in the one spelling in which they are compared."""
+"""Puts ids, principals and resources in the one spelling in which they are compared."""
 
 import hashlib
 import unicodedata
@@ -31,7 +31,7 @@ def canonical_user(text: str) -> str:
 
 
 def canonical_name(text: str, kinds: tuple[str, ...]) -> str:
-    """A `kind:ID` name, whose kind must be one of `kinds`."""
+    """Spells a `kind:ID` name, whose kind must be one of `kinds`."""
     if text == EVERYONE and EVERYONE in kinds:
         return text
     kind, colon, name = text.partition(":")
@@ -57,18 +57,18 @@ def loose_spelling(name: str) -> str:
 
 
 def digest(*parts: str) -> bytes:
-    """Sixteen bytes that no other sequence of parts shares."""
+    """Returns sixteen bytes that no other sequence of parts shares."""
     joined = "".join([f"{len(part)}:{part}" for part in parts])
     return hashlib.blake2b(joined.encode(), digest_size=16).digest()
 
 
 def hash63(*parts: str) -> int:
-    """A name as a 63-bit number. The indexes filter on these, so no user's text enters a filter."""
+    """Returns a name as a 63-bit number. The indexes filter on these, so no user's text enters a filter."""
     return int.from_bytes(digest(*parts)[:8]) >> 1
 
 
 def document_key(tenant: str, document: str) -> str:
-    """A document's name in the stores, whose own limits on names are tighter than ours."""
+    """Returns a document's name in the stores, whose own limits on names are tighter than ours."""
     return digest(tenant, document).hex()
 
 

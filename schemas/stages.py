@@ -1,4 +1,4 @@
-"""The pipeline's stages."""
+"""Names the pipeline's stages."""
 
 from typing import Literal
 

@@ -1,11 +1,11 @@
-"""Times as users write them."""
+"""Reads times as users write them, and converts them to and from Kafka's."""
 
 import contextlib
 from datetime import UTC, date, datetime, time, timedelta
 
 
 def parse_time(text: str) -> datetime:
-    """An ISO 8601 date or time. One without a zone is UTC."""
+    """Reads an ISO 8601 date or time. One without a zone is UTC."""
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
@@ -14,12 +14,12 @@ def parse_time(text: str) -> datetime:
 
 
 def day_ordinal(text: str | None) -> int:
-    """The calendar day as written, counted from 1. No date is 0."""
+    """Returns the calendar day as written, counted from 1. No date is 0."""
     return parse_time(text).toordinal() if text else 0
 
 
 def parse_moment(text: str, whole_day: bool = False) -> int | datetime:
-    """A log offset or a time. With `whole_day`, a bare date stands for its last millisecond."""
+    """Reads a log offset or a time. With `whole_day`, a bare date stands for its last millisecond."""
     if text.isascii() and text.isdigit():
         return int(text)
     when = parse_time(text)

@@ -1,1 +1,1 @@
-"""Faust apps that wire topics to processors."""
+"""Feeds the topics to the processors. Start with `stages/`, whose handlers `runtime/` runs on Faust."""

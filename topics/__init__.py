@@ -1,1 +1,1 @@
-"""Each Kafka topic declared once, with its encoding, producer and follower."""
+"""Declares Kafka's topics, and encodes, produces and reads their events. Start with `declarations.py`."""

@@ -111,11 +111,11 @@ class Admin:
         return await self._offsets(topic, partitions, OffsetSpec.earliest())  # type: ignore[no-untyped-call]
 
     async def ends(self, topic: Topic[Any], partitions: Iterable[int] | None = None) -> dict[int, int]:
-        """Each partition's high watermark."""
+        """Returns each partition's high watermark."""
         return await self._offsets(topic, partitions, OffsetSpec.latest())  # type: ignore[no-untyped-call]
 
     async def offsets_at(self, topic: Topic[Any], time: int) -> dict[int, int]:
-        """The first offset at or after `time`, in the partitions that have one."""
+        """Returns the first offset at or after `time`, in the partitions that have one."""
         found = await self._offsets(topic, None, OffsetSpec.for_timestamp(time))
         return {partition: offset for partition, offset in found.items() if offset >= 0}
 
@@ -133,7 +133,7 @@ class Admin:
         return {place.partition for member in members for place in member.assignment.topic_partitions}
 
     async def committed(self, lane: Lane[Any]) -> dict[int, int]:
-        """The next offset that the lane will process, in the partitions where it has begun."""
+        """Returns the next offset that the lane will process, in the partitions where it has begun."""
         group = self.cluster.group(lane)
         asked = self._client.list_consumer_group_offsets(
             [ConsumerGroupTopicPartitions(group)], request_timeout=self._timeout
@@ -173,7 +173,7 @@ class Admin:
         return dict(zip(asked, results, strict=True))
 
     def _reconnect(self) -> None:
-        """After a broker's restart, librdkafka can go on waiting for the group coordinator that it knew before."""
+        # After a broker's restart, librdkafka can go on waiting for the group coordinator that it knew before.
         old, self._client = [self._client], AdminClient(self.cluster.client_config())
         # Its other requests must end first, and closing it blocks.
         closing = threading.Timer(2 * _CREATE_SECONDS, old.clear)

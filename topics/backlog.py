@@ -1,4 +1,4 @@
-"""How many events wait for a stage, and which ones a stage gave up on."""
+"""Finds how many events wait for a stage, and which ones a stage gave up on."""
 
 import asyncio
 import time
@@ -23,7 +23,7 @@ class Lag:
 
 
 async def lag_of(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collection[int] = ()) -> Lag:
-    """Without `oldest`, it reads records only where it must tell them from what transactions leave behind."""
+    """Returns the lane's lag. Without `oldest`, it reads records only to tell them from what transactions leave."""
     committed, events, stamps = await admin.committed(lane), 0, list[int]()
     for partition, end in (await admin.ends(lane.topic)).items():
         start, place = committed.get(partition, 0), (admin.cluster.topic(lane.topic), partition)
@@ -71,7 +71,7 @@ async def wait_until_drained(admin: Admin) -> None:
 
 
 async def open_dead_letters(admin: Admin) -> list[DeadLetter]:
-    """One letter for each event that is still dead, however often it was delivered."""
+    """Returns one dead letter for each event that is still dead, however often it was delivered."""
     return [letter for letter in (await all_dead_letters(admin)).values() if letter.state == "dead"]
 
 

@@ -1,4 +1,4 @@
-"""How to reach Kafka, and what things are called there."""
+"""Says how to reach Kafka, and what things are called there."""
 
 import logging
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Every topic and consumer group, declared once."""
+"""Declares every topic and consumer group, once."""
 
 from dataclasses import dataclass
 from typing import Any, Generic
@@ -58,7 +58,7 @@ TOPICS: tuple[Topic[Any], ...] = (
 
 @dataclass(frozen=True)
 class Lane(Generic[M]):
-    """A consumer group of a stage. Work in one lane never queues behind work in another."""
+    """Describes a consumer group of a stage. Work in one lane never queues behind work in another."""
 
     name: str
     stage: StageName

@@ -1,4 +1,4 @@
-"""Avro's single-object encoding: two marker bytes, the writer's schema fingerprint, then the record."""
+"""Writes and reads single-object Avro: two marker bytes, the writer's schema fingerprint, then the record."""
 
 import io
 import json
@@ -18,7 +18,7 @@ _HEADER_BYTES = 10
 
 
 class UnreadableMessageError(PrivityError):
-    """The message is not a valid event of its topic."""
+    """Means that the message is not a valid event of its topic."""
 
 
 def _header(schema: Any) -> bytes:

@@ -24,7 +24,7 @@ class _Keyed(Protocol):
 
 
 class _Deliveries:
-    """The reports on one write. They end in one result, so that 10,000 messages do not wake the loop as often."""
+    """Collects the reports on one write into one result, so that 10,000 messages do not wake the loop as often."""
 
     def __init__(self, count: int) -> None:
         self.result: Future[list[int]] = Future()
@@ -67,7 +67,7 @@ class Producer:
         )
 
     async def send(self, topic: Topic[M], events: Sequence[M]) -> list[int]:
-        """The events' offsets. After a failure, some of the events may still have been written."""
+        """Returns the events' offsets. After a failure, some of the events may still have been written."""
         return await self.write(
             topic, [(cast(_Keyed, event).key, topic.codec.encode(event)) for event in events]
         )

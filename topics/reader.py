@@ -15,7 +15,7 @@ from topics.encoding import M, UnreadableMessageError
 
 
 class MissingRecordsError(PrivityError):
-    """The log no longer holds the offset that a reader needs."""
+    """Means that the log no longer holds the offset that a reader needs."""
 
 
 # Not frozen, which would make a burst of them three times slower to read.
@@ -31,7 +31,7 @@ class Record:
 
     @property
     def content(self) -> tuple[int, int, bytes | None, bytes | None]:
-        """All that a view or a checkpoint keeps of the record."""
+        """Returns all that a view or a checkpoint keeps of the record."""
         return self.offset, self.time, self.key, self.value
 
 
@@ -39,7 +39,7 @@ class Reader:
     def __init__(
         self, cluster: Cluster, topic: Topic[Any], partition: int, start: int, committed: bool = True
     ) -> None:
-        """Unless `committed`, it also reads the records of open and aborted transactions."""
+        """Opens the partition. Unless `committed`, it also reads the records of open and aborted transactions."""
         self._name, self._partition = cluster.topic(topic), partition
         # The next offset to read. Transaction markers and aborted records take offsets but are never
         # delivered, so it can be past the last record.
@@ -84,7 +84,7 @@ class Reader:
         return records
 
     def until(self, end: int, timeout: float = 20) -> Iterator[Record]:
-        """The records below `end`. An open transaction ends them early, with `position` below `end`."""
+        """Yields the records below `end`. An open transaction ends them early, with `position` below `end`."""
         heard = time.monotonic()
         while self.position < end and not self.drained:
             if records := self.poll(0.5):

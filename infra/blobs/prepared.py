@@ -1,4 +1,4 @@
-"""What the chunker and the embedder keep in the blob store for one revision."""
+"""Stores what the chunker and the embedder keep in the blob store for one revision."""
 
 import asyncio
 import io
@@ -47,7 +47,7 @@ class PreparedBlobs:
         return vectors
 
     async def earlier_vectors(self, revision: Revision) -> dict[int, Vectors]:
-        """By chunk hash, those of the document's latest revision that the same model embedded."""
+        """Returns, by chunk hash, the vectors of the document's latest revision that the same model embedded."""
         for version, name in await self._blobs.names(revision.key):
             if name.endswith(f"-{self._generation.model_tag}.npz"):
                 stored = np.load(io.BytesIO(await self._blobs.get(revision.key, version, name)))

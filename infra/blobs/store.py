@@ -1,4 +1,4 @@
-"""Originals, chunked text and vectors, in a folder or on S3. A blob is written once and never changed."""
+"""Stores originals, chunked text and vectors, in a folder or on S3. A blob is written once and never changed."""
 
 import asyncio
 import contextlib
@@ -23,7 +23,7 @@ _MARKS = "marks"
 
 @dataclass(frozen=True)
 class StoredBlob:
-    """A file or a folder among a document's blobs."""
+    """Describes a file or a folder among a document's blobs."""
 
     # Below the document's folder.
     path: str
@@ -42,7 +42,7 @@ class StoredBlob:
 
 
 class BlobStore:
-    """A blob lives under its document and version, so an event cannot name another document's."""
+    """Keeps each blob under its document and version, so that an event cannot name another document's."""
 
     def __init__(self, location: str, namespace: str) -> None:
         self._location = location
@@ -64,7 +64,7 @@ class BlobStore:
             ) from None
 
     async def upload(self, key: str, version: int, name: str, source: Path) -> None:
-        """For a file too large for memory."""
+        """Stores a file that is too large for memory."""
         path = self._path(key, version, name)
         await self._call(self._files.put_file, str(source), f"{path}.partial")
         await self._call(self._files.mv, f"{path}.partial", path)
@@ -76,7 +76,7 @@ class BlobStore:
         return await self._call(lambda: bool(self._files.exists(self._path(key, version, name))))
 
     async def names(self, key: str) -> list[tuple[int, str]]:
-        """(version, name) of each of a document's blobs, the highest version first."""
+        """Returns the version and the name of each of a document's blobs, the highest version first."""
         paths = await self._call(lambda: self._files.find(self._folder(key)))
         found = [path.split("/")[-2:] for path in paths]
         return sorted(((int(version), name) for version, name in found if version.isdecimal()), reverse=True)

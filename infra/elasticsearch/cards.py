@@ -1,4 +1,4 @@
-"""Questions about whole documents: which words they use, and which of them a name fits."""
+"""Searches the documents' cards: which words they use, and which of them a name fits."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class CardIndex:
         }
 
     async def listed(self, where: Condition, limit: int, after: str | None) -> list[tuple[str, ChunkKey]]:
-        """Cards in a fixed order, each with the value of `after` that continues from it."""
+        """Returns cards in a fixed order, each with the value of `after` that continues from it."""
         body = {
             "query": {"bool": {"filter": compile_condition(where)}},
             "size": limit,
@@ -61,9 +61,7 @@ class CardIndex:
         return [(hit["sort"][0], ChunkKey.parse(hit["_id"])) for hit in reply["hits"]["hits"]]
 
     async def spellings(self, words: Mapping[str, int]) -> dict[str, list[str]]:
-        """`words` gives each with the most edits to make. The near misses come from all documents, readable
-        or not, so each must be checked with `usage`.
-        """
+        """Returns the words within so many edits of each, from all documents, readable or not."""
         if not words:
             return {}
         near = {"field": "vocabulary", "suggest_mode": "always", "max_term_freq": 10**9, "size": 5}
@@ -80,7 +78,7 @@ class CardIndex:
     async def search(
         self, worth: Mapping[str, Mapping[str, float]], where: Condition, limit: int
     ) -> list[CardHit]:
-        """A card scores, for each word, what the best field that holds it is `worth`."""
+        """Returns the cards that score most. Each word adds the `worth` of the best field that holds it."""
         words = [
             {
                 "dis_max": {

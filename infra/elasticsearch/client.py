@@ -1,4 +1,4 @@
-"""The connection to Elasticsearch, or to OpenSearch through the same client."""
+"""Connects to Elasticsearch, or to OpenSearch through the same client."""
 
 from collections.abc import Awaitable, Iterable, Mapping
 from pathlib import Path
@@ -21,7 +21,7 @@ CONFLICT = "version_conflict_engine_exception"
 
 
 class _EitherServer(AiohttpHttpNode):
-    """OpenSearch knows neither the client's vendor media types nor the product header that it demands."""
+    """Suits OpenSearch too, which knows neither the client's media types nor the product header that it demands."""
 
     async def perform_request(  # type: ignore[override]
         self, method: str, target: str, *, headers: HttpHeaders, **options: Any
@@ -60,7 +60,7 @@ class ElasticClient:
         await self.client.close()
 
     async def call(self, request: Awaitable[Any]) -> Json:
-        """A request's reply. Anything but a fault in the request itself may pass, and is `UnavailableError`."""
+        """Returns the reply. Any failure but a fault in the request itself may pass, and raises `UnavailableError`."""
         beat()
         try:
             body: Json = (await request).body
@@ -89,7 +89,7 @@ class ElasticClient:
             raise UnavailableError(f"Elasticsearch could not refresh every shard of {indexes}.")
 
     async def get(self, index: str, ids: Iterable[str], fields: list[str] | None = None) -> dict[str, Json]:
-        """The entries that exist, as of now: unlike a search, this does not wait for a refresh."""
+        """Returns the entries that exist, as of now: unlike a search, this does not wait for a refresh."""
         if not (wanted := list(ids)):
             return {}
         reply = await self.call(self.client.mget(index=index, ids=wanted, source_includes=fields))
@@ -104,7 +104,7 @@ class ElasticClient:
         )
 
     async def searches(self, index: str, bodies: Iterable[Json]) -> list[Json]:
-        """Several searches in one round trip."""
+        """Runs several searches in one round trip."""
         if not (lines := [line for body in bodies for line in ({}, body)]):
             return []
         replies: list[Json] = (await self.call(self.client.msearch(index=index, searches=lines)))["responses"]

@@ -34,7 +34,7 @@ class Epochs:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:
-        """No cache is used from before the write starts until after it ends."""
+        """Keeps every cache out of use from before the write starts until after it ends."""
         writer = uuid.uuid4().hex
         await self._turn(writer, {writer: time.time()})
         try:

@@ -1,4 +1,4 @@
-"""One generation's chunks and cards in Elasticsearch."""
+"""Writes and searches one generation's chunks and cards in Elasticsearch."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
@@ -113,7 +113,7 @@ class KeywordIndex:
         }
 
     async def row_counts(self, revisions: Sequence[Revision]) -> RowCounts:
-        """Cards are counted with the chunks."""
+        """Counts the documents' rows, the cards with the chunks."""
         keys, counts = {str(hash63(revision.key)): revision.key for revision in revisions}, RowCounts()
         groups = {
             "size": 10_000,
@@ -135,7 +135,7 @@ class KeywordIndex:
         return counts
 
     def _places(self, document: LabelledRevision) -> list[Json]:
-        """The card's, then each chunk's. The card has the key of the first chunk."""
+        """Returns the place of the card, which has the first chunk's key, and then that of each chunk."""
         keys = [str(key) for key in document.manifest.chunk_keys()]
         cards = [{"_index": self._cards, "_id": key} for key in keys[:1]]
         return cards + [{"_index": self._chunks, "_id": key} for key in keys]

@@ -1,4 +1,4 @@
-"""How chunks and cards are stored in Elasticsearch. A change needs a new index format."""
+"""Says how chunks and cards are stored in Elasticsearch. A change needs a new index format."""
 
 from dataclasses import fields
 from typing import get_args

@@ -1,4 +1,4 @@
-"""The purges that were ordered, and how far each has been carried out."""
+"""Stores the purges that were ordered, and how far each has been carried out."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -19,7 +19,7 @@ class PurgeStore(RecordStore[PurgeProgress]):
         super().__init__(elastic, index, PurgeProgress, size=_state)
 
     async def order(self, purges: Iterable[DocumentChange]) -> None:
-        """Ordering again what is already ordered changes nothing."""
+        """Orders the purges. One that is already ordered changes nothing."""
         by_document = map_reduce(purges, lambda purge: purge.revision().key)
         await self.update({key: partial(_ordered, some) for key, some in by_document.items()})
 

@@ -1,4 +1,4 @@
-"""Each document's latest events, so that a publisher can learn what became of them."""
+"""Stores each document's latest events, so that a publisher can learn what became of them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
@@ -53,7 +53,7 @@ class ReceiptStore(RecordStore[Receipts]):
         return sorted(found)
 
     async def fail(self, revision: Revision, cause: str | None) -> None:
-        """With no cause, the event is being tried again."""
+        """Records why the event is dead or, with no cause, that it is being tried again."""
         await self.update({revision.key: partial(_merged, [Receipt(revision=revision, cause=cause)])})
 
     async def under(self, tenant: str, prefix: str, after: str | None, limit: int) -> list[Receipts]:

@@ -1,4 +1,4 @@
-"""Small values kept in an Elasticsearch index, read as of now and changed by compare-and-set."""
+"""Keeps small values in an Elasticsearch index, reads them as of now, and changes them by compare-and-set."""
 
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Set
@@ -68,14 +68,14 @@ class RecordStore(Generic[R]):
         return results
 
     async def put(self, id_: str, value: R) -> None:
-        """Whatever was there."""
+        """Stores the value, whatever was there."""
         await self._elastic.bulk([({"index": {"_index": self.index, "_id": id_}}, self._source(id_, value))])
 
     async def remove_smaller(self, size: int) -> None:
         await self._elastic.remove([self.index], {"range": {"size": {"lt": size}}})
 
     async def totals(self) -> tuple[int, int]:
-        """How many records have a size, and the sum of the sizes."""
+        """Returns how many records have a size, and the sum of the sizes."""
         await self._elastic.refresh([self.index])
         reply = await self._elastic.search(
             self.index,

@@ -43,7 +43,7 @@ async def start_expunging(elastic: ElasticClient, indexes: list[str]) -> None:
 
 
 async def _outlast_leases(elastic: ElasticClient, indexes: list[str]) -> None:
-    """A merge keeps a deleted entry for as long as a copy of its shard has a lease on it, for recovery."""
+    """Waits for the recovery leases to move on, since a merge keeps a deleted entry that one covers."""
     marks = {shard: copy["seq_no"]["max_seq_no"] for shard, copy in await _copies(elastic, indexes)}
     for _ in range(int(_LEASE_SECONDS / _LOOK_SECONDS)):
         if all(

@@ -1,1 +1,1 @@
-"""The local stack: real servers, installed and supervised without Docker."""
+"""Installs and supervises real servers on one machine, without Docker. Start with `stack.py`."""

@@ -1,4 +1,4 @@
-"""Where the local stack keeps its files in a home, and how it writes them."""
+"""Says where the local stack keeps its files in a home, and how it writes them."""
 
 import json
 import os
@@ -70,7 +70,7 @@ def write_json(path: Path, value: object, *, durable: bool = False) -> None:
 
 
 def read_json(path: Path) -> Any:
-    """The file's value, or None when it is missing or a power cut left it unreadable."""
+    """Returns the file's value, or None when it is missing or a power cut left it unreadable."""
     try:
         return json.loads(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError):

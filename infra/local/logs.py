@@ -23,7 +23,7 @@ def note_start(log: Path) -> None:
 
 
 def trim(log: Path) -> None:
-    """Move a full log's content to NAME.log.1.
+    """Moves a full log's content to NAME.log.1.
 
     Processes append straight to their file, so that none blocks or dies on a pipe when the supervisor
     does. They keep it open, so it is copied and emptied, not renamed.
@@ -36,7 +36,7 @@ def trim(log: Path) -> None:
 
 
 def explain(what_happened: str, log: Path) -> str:
-    """The sentence, then the telling lines since the latest start, then where to read the rest."""
+    """Returns the sentence, then the telling lines since the latest start, then where to read the rest."""
     text = _tail(log, 200_000).decode(errors="replace") if log.exists() else ""
     text = _COLOUR.sub("", text)
     lines = [

@@ -31,7 +31,7 @@ def remembered(home: Home) -> dict[str, int]:
 
 
 def allocate(home: Home, cache: Path, names: Iterable[str]) -> dict[str, int]:
-    """All the home's ports, after giving one to each name that has none."""
+    """Returns all the home's ports, after giving one to each name that has none."""
     ports = remembered(home)
     missing = [name for name in names if name not in ports]
     if not missing:

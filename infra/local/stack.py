@@ -1,4 +1,4 @@
-"""The local stack of one home: real servers and our own programs, under one supervisor."""
+"""Starts and stops the local stack of one home: real servers and our own programs, under one supervisor."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -29,7 +29,7 @@ _ADDRESSED = ("kafka", "lexical", "api")
 
 @dataclass(frozen=True)
 class Program:
-    """One of our own processes. It starts once the servers are ready."""
+    """Describes one of our own processes. It starts once the servers are ready."""
 
     name: str
     argv: tuple[str, ...]
@@ -54,7 +54,7 @@ class LocalStack:
         self.credentials = Credentials(self._home)
 
     def addresses(self) -> Addresses | None:
-        """None when this home has no ports yet."""
+        """Returns the addresses, or None when this home has no ports yet."""
         known = ports.remembered(self._home)
         if not known.keys() >= set(_ADDRESSED):
             return None
@@ -76,7 +76,7 @@ class LocalStack:
         )
 
     def port(self, name: str) -> int:
-        """Allocates on first use, together with those of `addresses`, and remembers."""
+        """Returns the port of that name. The first call allocates it, together with those of `addresses`."""
         return ports.allocate(self._home, self._cache, (*_ADDRESSED, name))[name]
 
     def install(self, servers: Collection[str], progress: Callable[[str], None]) -> None:
@@ -92,7 +92,7 @@ class LocalStack:
         progress: Callable[[str], None],
         unawaited: Collection[str] = (),
     ) -> None:
-        """Return when all but the `unawaited` are ready.
+        """Starts the stack, and returns when all but the `unawaited` are ready.
 
         A running stack gains the parts that it lacks, and keeps the rest.
         """
@@ -110,7 +110,7 @@ class LocalStack:
             raise PrivityError(f"Cannot start the local stack in {home.path}: {error}.") from error
 
     def down(self) -> bool:
-        """False when nothing ran."""
+        """Stops the stack, and returns whether anything ran."""
         if not self._home.run.exists():
             return False
         with self._locked():
@@ -120,7 +120,7 @@ class LocalStack:
         return read_state(self._home).supervised()
 
     def processes(self) -> dict[str, int | None]:
-        """The pid of each part of the latest `up`, or None where it is dead."""
+        """Returns the pid of each part of the latest `up`, or None where it is dead."""
         found = {name: find_process(part.process) for name, part in read_state(self._home).parts.items()}
         return {name: process.pid if process else None for name, process in found.items()}
 
@@ -129,7 +129,7 @@ class LocalStack:
 
     @contextmanager
     def stopped(self, names: Collection[str]) -> Iterator[None]:
-        """Keep those parts stopped until the block ends, or the caller dies."""
+        """Keeps those parts stopped until the block ends, or the caller dies."""
         home, state = self._home, read_state(self._home)
         if not state.supervised():
             raise PrivityError("The local stack is not running. Start it with `privity up`.")

@@ -1,0 +1,1 @@
+"""Keeps the chunks' vectors in Milvus. Start with `vector_index.py`."""

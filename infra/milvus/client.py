@@ -1,4 +1,4 @@
-"""The connection to Milvus or Milvus Lite."""
+"""Connects to Milvus or Milvus Lite."""
 
 import asyncio
 import json

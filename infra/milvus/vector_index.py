@@ -1,4 +1,4 @@
-"""One generation's vectors in Milvus, with the fields that they are filtered by."""
+"""Writes and searches one generation's vectors in Milvus, with the fields that they are filtered by."""
 
 import json
 from collections import Counter
@@ -83,7 +83,7 @@ class VectorIndex:
         return [Hit(ChunkKey.parse(hit["id"]), hit["distance"]) for hit in hits]
 
     async def labels(self, revisions: Sequence[Revision]) -> dict[ChunkKey, int]:
-        """Every row of these documents, of whichever revision, with the hash of its access fields."""
+        """Returns every row of these documents, of whichever revision, with the hash of its access fields."""
         if not revisions:
             return {}
         labels, last = dict[ChunkKey, int](), "0"
@@ -111,7 +111,7 @@ class VectorIndex:
         return int(row["count(*)"])
 
     async def index_state(self) -> Row:
-        """A server whose DiskANN build has failed still answers, by scanning."""
+        """Describes the index, since a server whose DiskANN build has failed still answers, by scanning."""
         state: Row = await self._call("describe_index", index_name="vector")
         return state | {"lite": await self._milvus.call(_is_lite)}
 

@@ -1,1 +1,1 @@
-"""The embedder and the reranker, on ONNX Runtime."""
+"""Runs the models on ONNX Runtime, and calls remote ones. Start with `embedder.py` and `reranker.py`."""

@@ -1,4 +1,4 @@
-"""A language model behind any OpenAI-compatible server."""
+"""Calls a language model behind any OpenAI-compatible server."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ _FAULTS = (httpx.HTTPError, TimeoutError, EOFError, ValueError, LookupError, Typ
 
 class ChatModel:
     def __init__(self, url: str, model: str, key: str | None, timeout: float) -> None:
-        """`timeout` is the longest wait for the first piece of text, and for each one after it."""
+        """Sets the `timeout` for the first piece of text, and for each one after it."""
         self._url, self._model, self._timeout = f"{url}/chat/completions", model, timeout
         self._http = httpx.AsyncClient(
             headers={"Authorization": f"Bearer {key}"} if key else {},

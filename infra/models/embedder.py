@@ -1,4 +1,4 @@
-"""Texts to unit vectors."""
+"""Turns texts into unit vectors."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,7 +14,7 @@ from infra.models.tokenizer import ModelTokenizer
 
 
 class Embedder:
-    """Thread-safe. Text beyond the model's window is not read."""
+    """Embeds texts, from any thread. It reads nothing beyond the model's window."""
 
     def __init__(self, source: ModelSource, device: Device = "auto", threads: int | None = None) -> None:
         self._spec = spec = load_spec(source, "embedder")
@@ -33,7 +33,7 @@ class Embedder:
         return self._embed([self._spec.query_prefix + text]).reshape(-1)
 
     def knows(self, word: str) -> bool:
-        """Whether the model reads it as one token, as it does every common word."""
+        """Returns whether the model reads the word as one token, as it does every common one."""
         return self._tokenizer.count([word]) == [1]
 
     def _embed(self, texts: Sequence[str]) -> Floats:

@@ -11,7 +11,7 @@ from schemas.errors import PrivityError
 
 
 def prepare(source: ModelSource, progress: Callable[[str], None]) -> None:
-    """Download, build and quantise, unless that is done. Any number of processes may call it at once."""
+    """Downloads, builds and quantises the model, unless that is done. Many processes may call it at once."""
     target = source.prepared()
     if target.is_dir():
         return

@@ -1,4 +1,4 @@
-"""The query embedder and the reranker, when they run as a service of their own."""
+"""Calls the query embedder and the reranker, when they run as a service of their own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from schemas.errors import UnavailableError
 
 
 class ModelService:
-    """Thread-safe."""
+    """Calls the service, from any thread."""
 
     def __init__(self, url: str, key: str | None, timeout: float) -> None:
         headers = {"Authorization": f"Bearer {key}"} if key else {}

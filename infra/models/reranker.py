@@ -9,7 +9,7 @@ from infra.models.tokenizer import ModelTokenizer
 
 
 class Reranker:
-    """Thread-safe."""
+    """Scores texts, from any thread."""
 
     def __init__(self, source: ModelSource, device: Device = "auto", threads: int | None = None) -> None:
         spec = load_spec(source, "reranker")
@@ -19,7 +19,7 @@ class Reranker:
         self._runner = open_runner(folder, spec.pad_id, lambda logits, _: logits.reshape(-1), device, threads)
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        """A logit for each text. The query gets at most a quarter of the window, and the text the rest."""
+        """Returns a logit for each text. The query gets at most a quarter of the window, and the text the rest."""
         if not texts:
             return []
         query = self._tokenizer.shorten(query, self._max_tokens // 4)

@@ -33,7 +33,7 @@ class Runner(ABC):
 
     @abstractmethod
     def run(self, encodings: Sequence[Encoding]) -> Floats:
-        """One row for each of the encodings, in their order. There must be at least one."""
+        """Returns one row for each of the encodings, in their order. There must be at least one."""
 
     def _run_together(self, encodings: Sequence[Encoding]) -> Floats:
         ids = np.full((len(encodings), max(map(len, encodings))), self._pad_id, np.int64)
@@ -48,7 +48,7 @@ class Runner(ABC):
 
 
 class SingleTextRunner(Runner):
-    """One text a run, since int8 scales are chosen for each run and would tie a text to its batch."""
+    """Takes one text a run, since int8 scales are chosen for each run and would tie a text to its batch."""
 
     def __init__(self, session: Any, pad_id: int, reduce: Reduce, threads: int) -> None:
         super().__init__(session, pad_id, reduce)
@@ -62,7 +62,7 @@ class SingleTextRunner(Runner):
 
 
 class PaddedRunner(Runner):
-    """Batches of texts of similar length, for the float graph."""
+    """Runs the float graph on batches of texts of similar length."""
 
     def __init__(self, session: Any, pad_id: int, reduce: Reduce) -> None:
         super().__init__(session, pad_id, reduce)

@@ -58,7 +58,7 @@ def cpu_session(graph: Path) -> onnxruntime.InferenceSession:
 
 
 def half_precision(graph: Path) -> bytes:
-    """The float graph in fp16, with the same inputs and outputs."""
+    """Returns the float graph in fp16, with the same inputs and outputs."""
     import onnx
     from onnxruntime.transformers.float16 import convert_float_to_float16
 

@@ -1,4 +1,4 @@
-"""Where a model comes from, and where its prepared form is kept."""
+"""Says where a model comes from, and where its prepared form is kept."""
 
 import hashlib
 from dataclasses import dataclass
@@ -17,18 +17,18 @@ _MODEL_FILES = (".json", ".safetensors", ".onnx", ".onnx_data", ".md")
 
 @dataclass(frozen=True)
 class ModelSource:
-    """`name` is a hub id or a folder. Everything made from it is kept under `cache / "models"`."""
+    """Names a model by a hub id or a folder. Everything made from it is kept under `cache / "models"`."""
 
     name: str
     cache: Path
 
     def folder(self) -> Path | None:
-        """The user's own folder, or None when the name is a hub id."""
+        """Returns the user's own folder, or None when the name is a hub id."""
         path = Path(self.name).expanduser()
         return path.resolve() if self.name and path.is_dir() else None
 
     def prepared(self) -> Path:
-        """The folder of the prepared model. It exists only when it is complete."""
+        """Returns the folder of the prepared model. It exists only when it is complete."""
         folder = self.folder()
         origin = self.name if folder is None else _listing(folder)
         key = hashlib.sha256(f"{FORMAT} {origin}".encode()).hexdigest()[:12]

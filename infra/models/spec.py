@@ -1,4 +1,4 @@
-"""What is known about a prepared model without loading it."""
+"""Holds what is known about a prepared model without loading it."""
 
 import json
 from dataclasses import asdict, dataclass

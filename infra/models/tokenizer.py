@@ -1,4 +1,4 @@
-"""A model's tokenizer, with none of the padding or truncation that its file may ask for."""
+"""Runs a model's tokenizer, with none of the padding or truncation that its file may ask for."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ class ModelTokenizer:
         return [len(encoding) for encoding in self._bare(texts)]
 
     def encode(self, texts: Sequence[str], limit: int, query: str | None = None) -> list[Encoding]:
-        """Each text as the model reads it, after the query if there is one, cut to `limit` tokens."""
+        """Returns each text as the model reads it, after the query if there is one, cut to `limit` tokens."""
         inputs = [_valid(text) if query is None else (_valid(query), _valid(text)) for text in texts]
         # A "[SEP]" in a document is the document's text, and must not act as the model's separator.
         return self._compiled.encode_batch(inputs, encode_special_tokens=True, truncation=Truncation(limit))

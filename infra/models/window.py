@@ -1,4 +1,4 @@
-"""How much text the embedder reads at once, for the chunker, which never runs the model."""
+"""Measures how much text the embedder reads at once, for the chunker, which never runs the model."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ class ModelWindow:
         self.size = size
 
     def count(self, texts: Sequence[str]) -> list[int]:
-        """The tokens in each text, however long it is."""
+        """Counts the tokens in each text, however long it is."""
         beat()
         return self._tokenizer.count(texts)
 

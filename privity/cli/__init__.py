@@ -1,1 +1,1 @@
-"""The `privity` command."""
+"""Defines the commands, in a module for each group. Start with `main.py`."""

@@ -1,4 +1,4 @@
-"""The auditor's commands."""
+"""Defines the auditor's commands."""
 
 import asyncio
 import json
@@ -47,7 +47,7 @@ def log(
     as_json: JsonOption = False,
     as_csv: CsvOption = False,
 ) -> None:
-    """The permission log, oldest first."""
+    """List the permission log, oldest first."""
     question = _question(
         asked.LogQuestion, start, end, target=target, actor=actor, principal=principal, op=op
     )
@@ -64,7 +64,7 @@ def who(
     as_json: JsonOption = False,
     as_csv: CsvOption = False,
 ) -> None:
-    """Who could read a document at a moment, or at any moment of a period."""
+    """Show who could read a document at a moment, or at any moment of a period."""
     question = _question(asked.WhoQuestion, start, end, at=at, document=document)
     found = _found("who", question, tenant)
     if not found.known:
@@ -83,7 +83,7 @@ def explain(
     as_json: JsonOption = False,
     as_csv: CsvOption = False,
 ) -> None:
-    """The events by which a user could, or could not, read a document."""
+    """Show the events by which a user could, or could not, read a document."""
     found = _found(
         "explain", _question(asked.WhyQuestion, start, end, at=at, document=document, user=user), tenant
     )
@@ -102,7 +102,7 @@ def access(
     as_json: JsonOption = False,
     as_csv: CsvOption = False,
 ) -> None:
-    """What a user could read."""
+    """Show what a user could read."""
     question = _question(asked.AccessQuestion, start, end, at=at, user=user)
     show_table(_found("access", question, tenant), as_json, as_csv, "They could read nothing.")
 
@@ -118,7 +118,7 @@ def disclosures(
     as_json: JsonOption = False,
     as_csv: CsvOption = False,
 ) -> None:
-    """Who was actually shown what, oldest first."""
+    """Show who was actually shown what, oldest first."""
     question = _question(
         asked.DisclosuresQuestion, start, end, document=document, user=user, questions=questions
     )

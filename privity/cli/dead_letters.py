@@ -1,4 +1,4 @@
-"""The dead letters."""
+"""Defines `privity dlq`, the commands for dead letters."""
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -22,7 +22,7 @@ All = Annotated[bool, typer.Option("--all", help="Every dead letter.")]
 
 @dlq.command("list")
 def list_dead_letters(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
-    """Each event that is still dead, with its cause."""
+    """List each event that is still dead, with its cause."""
     from privity.operations import dead_letters
 
     found = run_operation(lambda connections: dead_letters.select(connections, None, tenant))
@@ -40,7 +40,7 @@ def show_dead_letter(
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """One dead letter and its event, without the document's body."""
+    """Show one dead letter and its event, without the document's body."""
     from privity.operations import dead_letters
 
     async def run(connections: "Connections") -> dict[str, Any]:

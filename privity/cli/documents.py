@@ -1,4 +1,4 @@
-"""Publishing and removing documents."""
+"""Defines the commands that publish and remove documents."""
 
 import time
 from pathlib import Path
@@ -112,5 +112,5 @@ def _remove(op: str, ids: list[str], tenant: str | None, as_json: bool) -> None:
 
 
 def _was_published(client: Client, document: str) -> bool:
-    """The removals of a mistyped id do not count, or a second try would pass."""
+    """Returns whether it has an upsert. The removals of a mistyped id do not count, or a second try would pass."""
     return any(event["op"] == "upsert" for event in client.get("/v1/ingest", document=document)["events"])

@@ -1,4 +1,4 @@
-"""Measuring quality."""
+"""Defines `privity eval`, which measures quality."""
 
 import asyncio
 import sys

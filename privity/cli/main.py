@@ -1,4 +1,4 @@
-"""The `privity` command. Each command imports what it needs when it runs, so that all of them start quickly."""
+"""Assembles the `privity` command. Each command imports what it needs when it runs, so that all start quickly."""
 
 import contextlib
 import io

@@ -1,4 +1,4 @@
-"""Replaying, rebuilding and checking."""
+"""Defines the commands that replay, rebuild and check."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 

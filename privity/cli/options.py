@@ -1,4 +1,4 @@
-"""What every command takes."""
+"""Defines the options that several commands take, and loads their settings."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def checked(check: Callable[..., T], *arguments: Any, **fields: Any) -> T:
-    """A value that fails its check is wrong usage."""
+    """Returns what `check` does, and reports a value that fails it as wrong usage."""
     try:
         return check(*arguments, **fields)
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""Changing who may read what."""
+"""Defines the commands that change who may read what."""
 
 import contextlib
 import time

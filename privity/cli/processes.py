@@ -1,4 +1,4 @@
-"""Running one part in the foreground."""
+"""Defines the commands that run one part in the foreground."""
 
 import asyncio
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Searching and asking, through the HTTP API."""
+"""Defines the commands that search and ask, through the HTTP API."""
 
 from typing import Annotated, get_args
 
@@ -43,7 +43,7 @@ def search(
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """The best passages of the documents that you may read."""
+    """Find the best passages of the documents that you may read."""
     filters = without_nones(
         {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
     )
@@ -67,7 +67,7 @@ def ask(
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """A cited answer from the documents that you may read."""
+    """Get a cited answer from the documents that you may read."""
     filters = without_nones(
         {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
     )

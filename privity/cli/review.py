@@ -1,4 +1,4 @@
-"""Asking the same questions of many documents."""
+"""Defines `privity review`, which asks the same questions of many documents."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Starting, stopping and looking at the stack."""
+"""Defines the commands that start, stop and look at the stack."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -57,7 +57,7 @@ def down(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
 
 @commands.command()
 def status(tenant: TenantOption = None, as_json: JsonOption = False) -> None:
-    """What runs and what waits, over all tenants. Exits 1 when a part is down."""
+    """Show what runs and what waits, over all tenants. Exits 1 when a part is down."""
     from privity.operations.status import status as look
 
     found = run_operation(look, timeout=4, logs="critical").model_dump()

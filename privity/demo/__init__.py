@@ -1,1 +1,1 @@
-"""The demo, and the fictional documents that it publishes."""
+"""Runs the demo on fictional documents. Start with `story.py`."""

@@ -1,4 +1,4 @@
-"""An employee gets a cited answer, a wall goes up, and the same question at once finds nothing."""
+"""Plays the demo: an employee gets a cited answer, a wall goes up, and the same question at once finds nothing."""
 
 import itertools
 import uuid

@@ -1,4 +1,4 @@
-"""Labelled questions, one JSON object a line."""
+"""Reads labelled questions, one JSON object a line."""
 
 import random
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ def read_labels(path: Path, prefix: str, encodings: Sequence[str]) -> list[Label
 
 
 def sampled(labelled: Sequence[LabelledQuestion], most: int, seed: int) -> list[LabelledQuestion]:
-    """At most so many of each subset, counting those with an answer and those without apart."""
+    """Returns at most so many of each subset, counting those with an answer and those without apart."""
     strata = map_reduce(labelled, lambda each: (each.subset, each.answerable))
     return [
         each for some in strata.values() for each in random.Random(seed).sample(some, min(most, len(some)))

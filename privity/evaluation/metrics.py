@@ -1,4 +1,4 @@
-"""The measures of one reply against its labels."""
+"""Scores one reply against its labels."""
 
 import math
 from collections.abc import Iterable, Sequence, Set
@@ -7,7 +7,7 @@ from privity.client import Json
 
 
 def ranking(results: Sequence[Json], relevant: Set[str], k: int) -> dict[str, float]:
-    """Over the first `k` distinct documents. A passage's listed copies earn nothing."""
+    """Scores the first `k` distinct documents. A passage's listed copies earn nothing."""
     ranked = list(dict.fromkeys(result["document"] for result in results))[:k]
     ranks = [rank for rank, document in enumerate(ranked, 1) if document in relevant]
     ideal = sum(1 / math.log2(rank + 1) for rank in range(1, min(len(relevant), k) + 1))
@@ -23,7 +23,7 @@ def ranking(results: Sequence[Json], relevant: Set[str], k: int) -> dict[str, fl
 def recall_within(
     results: Sequence[Json], about: str, spans: Iterable[tuple[int, int]], budget: int
 ) -> float:
-    """The share of the labelled characters met by reading the results in order until the budget is spent."""
+    """Returns the share of the labelled characters met by reading the results in order until the budget is spent."""
     wanted, read = {at for start, end in spans for at in range(start, end)}, set[int]()
     for result in results:
         length = min(result["end"] - result["start"], budget)

@@ -1,4 +1,4 @@
-"""A sample of real questions and their answers, for people to judge."""
+"""Draws a sample of real questions and their answers, for people to judge."""
 
 import random
 from collections import defaultdict
@@ -14,7 +14,7 @@ COLUMNS = ("stratum", "time", "user", "question", "documents", "quoted", "right?
 
 
 def stratified(disclosures: Sequence[Disclosure], size: int, seed: int) -> list[tuple[str, Disclosure]]:
-    """As many of each kind as there are, in turn, so that rare kinds are not drowned by the common one."""
+    """Takes from each kind in turn, so that the rare kinds are not drowned by the common one."""
     requests: dict[str, Disclosure] = {}
     for each in disclosures:
         # A streamed answer has a record for each sentence.
@@ -33,7 +33,7 @@ def stratified(disclosures: Sequence[Disclosure], size: int, seed: int) -> list[
 
 
 def rows(sample: Sequence[tuple[str, Disclosure]], texts: DocumentTexts) -> Iterator[Row]:
-    """The quoted text comes through the gate, as the reviewer."""
+    """Yields the table's rows. The quoted text comes through the gate, as the reviewer."""
     for stratum, each in sample:
         try:
             quoted = "\n\n".join(texts.span(shown.model_dump()) for shown in each.shown)

@@ -27,7 +27,7 @@ class EvaluationOptions:
 
 
 class DocumentTexts:
-    """The documents that citations point into."""
+    """Fetches the documents that citations point into."""
 
     def __init__(self, client: Client) -> None:
         self._client = client

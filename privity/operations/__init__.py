@@ -1,1 +1,1 @@
-"""What an SRE runs against a deployment."""
+"""Carries out an SRE's commands, in a module for each. Start with `status.py`."""

@@ -30,7 +30,7 @@ _ONLY_GIVING = ("grant", "undeny", "unrestrict", "reinstate", "dismiss")
 
 
 class LostEvent(BaseModel):
-    """A change that a view had folded, and that the log no longer holds."""
+    """Describes a change that a view had folded, and that the log no longer holds."""
 
     offset: int
     time: datetime
@@ -46,7 +46,7 @@ class LostEvent(BaseModel):
 
 
 async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None]) -> None:
-    """Every process then starts again, and sets its view aside if that is of another history.
+    """Adopts the log. Every process then starts again, and sets its view aside if that is of another history.
 
     `tell` gets the lost events first, so that no failure can come between the operator and that list.
     """

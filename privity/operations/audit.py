@@ -37,7 +37,7 @@ Ask = Callable[[Any], Awaitable[Any]]
 async def audit(
     settings: Settings, tenant: str | None, tool: str, question: BaseModel | None, from_kafka: bool = False
 ) -> Finding:
-    """A paged finding comes back whole."""
+    """Returns the finding, with all its pages."""
     is_required = bool(settings.url or (settings.token and not settings.kafka))
     # The local API has the log folded already. A checkpoint comes from Kafka either way.
     is_handy = tool not in _OF_KAFKA and LocalStack(settings.home, settings.cache).processes().get("api")

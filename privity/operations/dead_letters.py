@@ -22,7 +22,7 @@ _TOPICS = {topic.name: topic for topic in TOPICS}
 
 
 async def select(connections: Connections, ids: Sequence[str] | None, tenant: str | None) -> list[DeadLetter]:
-    """With no ids, all of them."""
+    """Returns the dead letters with these ids or, with no ids, all of them."""
     by_id = {
         letter.id: letter
         for letter in await open_dead_letters(connections.admin)
@@ -34,7 +34,7 @@ async def select(connections: Connections, ids: Sequence[str] | None, tenant: st
 
 
 async def event_of(connections: Connections, letter: DeadLetter) -> dict[str, Any] | None:
-    """Its fields without its body, or None if it cannot be read."""
+    """Returns the event's fields without its body, or None if it cannot be read."""
     try:
         event = _TOPICS[letter.topic].codec.decode((await _record(connections, letter)).value)
     except UnreadableMessageError:
@@ -83,7 +83,7 @@ async def reopen(connections: Connections, dead_letters: Sequence[DeadLetter]) -
 
 
 async def dismiss(connections: Connections, letter: DeadLetter) -> None:
-    """Call `reopen` first, so that no failure leaves something closed without a letter."""
+    """Gives the event up. Call `reopen` first, so that no failure leaves something closed without a dead letter."""
     await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "dismissed"})])
 
 

@@ -20,7 +20,7 @@ _SECONDS = 8
 
 
 class Problems(list[str]):
-    """Each thing that is down or could not be learnt, with its cause."""
+    """Collects each thing that is down or could not be learnt, with its cause."""
 
     async def learn(self, what: str, look: Callable[[], Awaitable[T]]) -> T | None:
         try:

@@ -29,7 +29,7 @@ class ReplayRange:
 
 
 async def replay_ranges(admin: Admin, name: StageName, start: int | datetime) -> list[ReplayRange]:
-    """An offset is applied to every partition."""
+    """Returns the offsets to replay. A `start` that is an offset applies to every partition."""
     found = []
     for lane in (lane for lane in LANES if lane.stage == name):
         retained, ends = await admin.starts(lane.topic), await admin.ends(lane.topic)

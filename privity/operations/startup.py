@@ -14,13 +14,13 @@ from topics.declarations import DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES
 
 
 class WrongBlobStoreError(PrivityError):
-    """The process has another blob store than the deployment's, and must not start."""
+    """Means that the process has another blob store than the deployment's, and must not start."""
 
 
 async def prepare_namespace(
     connections: Connections, progress: Callable[[str], None], may_rebuild: bool
 ) -> None:
-    """Any number of processes may do this at once."""
+    """Creates or rebuilds what is missing. Any number of processes may do this at once."""
     settings, admin, stores = connections.settings, connections.admin, connections.stores
     catalog = await stores.find_catalog()
     if catalog is None:
@@ -42,7 +42,7 @@ async def prepare_namespace(
 
 
 async def _is_new(admin: Admin) -> bool:
-    """True until a stage has consumed anything."""
+    """Returns whether no stage has consumed anything yet."""
     # Asked first, because a broker's very first question about a consumer group can go unanswered.
     ends = await asyncio.gather(admin.ends(DOCUMENT_CHANGES), admin.ends(PERMISSION_CHANGES))
     if not any(end for partitions in ends for end in partitions.values()):

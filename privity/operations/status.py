@@ -1,4 +1,4 @@
-"""What is running and how far it has got, as far as that can be learnt while parts are down."""
+"""Reports what is running and how far it has got, as far as that can be learnt while parts are down."""
 
 import asyncio
 import time

@@ -51,7 +51,7 @@ def up(settings: Settings, progress: Callable[[str], None]) -> None:
 
 
 async def _until_serving(url: str, progress: Callable[[str], None]) -> None:
-    """A view that is being folded may take long, so only a cause that stays the same ends the wait."""
+    """Waits for the API. Folding a view may take long, so only a cause that stays the same ends the wait."""
     cause, since = "", time.monotonic()
     while True:
         try:

@@ -1,4 +1,4 @@
-"""The query API as a process."""
+"""Runs the query API, or the model service, as a process."""
 
 import asyncio
 import gc
@@ -72,7 +72,7 @@ async def _serving(app: FastAPI, listener: socket.socket) -> None:
 
 
 def _bound(host: str, port: int) -> socket.socket:
-    """Bound but not yet listening, so that a taken port fails at once and no client waits on a slow start."""
+    """Binds but does not yet listen, so that a taken port fails at once and no client waits on a slow start."""
     try:
         family, kind, protocol, _, place = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.socket(family, kind, protocol)

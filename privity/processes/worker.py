@@ -1,4 +1,4 @@
-"""One stage as a process."""
+"""Runs one stage as a process."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,1 +1,1 @@
-"""Publishes files and folders through the HTTP API."""
+"""Publishes files and folders through the HTTP API. Start with `publication.py`."""

@@ -37,7 +37,7 @@ class File:
 
 @dataclass(frozen=True)
 class Root:
-    """A folder, and what the ids of the files under it start with."""
+    """Holds a folder, and what the ids of the files under it start with."""
 
     folder: Path
     prefix: str
@@ -89,7 +89,7 @@ def _roots(folder: Path, prefix: str) -> Iterator[tuple[Path, str]]:
 
 
 def printable(path: str | Path) -> str:
-    """A name that is not UTF-8 keeps its odd bytes as escapes."""
+    """Returns the path as text. A name that is not UTF-8 keeps its odd bytes as escapes."""
     return os.fsencode(path).decode(errors="backslashreplace")
 
 

@@ -1,4 +1,4 @@
-"""The permission changes that go before a publication's files."""
+"""Sends the permission changes that go before a publication's files."""
 
 import shlex
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from schemas.names import digest
 
 class PermissionSender:
     def __init__(self, client: Client, allow: Sequence[str], matter: str | None, notes: list[str]) -> None:
-        """What the publisher should know is added to `notes`."""
+        """Takes the `notes`, to which it adds what the publisher should know."""
         self._client, self._notes = client, notes
         self._changes: list[Json] = [{"op": "grant", "principals": [principal]} for principal in allow]
         if matter is not None:
@@ -43,7 +43,7 @@ class PermissionSender:
                 self._notes.append(_renamed(outcome, before, closed.get(outcome.document)))
 
     def permit(self, documents: list[str]) -> None:
-        """The ids follow from the content, so a retry is harmless."""
+        """Sends the grants and the move. The events' ids follow from their content, so a retry is harmless."""
         events = {
             f"publish-{digest(document, repr(change)).hex()}": change | {"target": f"document:{document}"}
             for document in documents

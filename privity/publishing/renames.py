@@ -22,7 +22,7 @@ _FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 
 @dataclass(frozen=True)
 class VanishedDocument:
-    """A document that was published from under one of the roots, and whose file is no longer there."""
+    """Describes a document that was published from under one of the roots, and whose file is no longer there."""
 
     document: str
     op: str
@@ -36,7 +36,7 @@ class VanishedDocument:
 
 @dataclass(frozen=True)
 class Predecessors:
-    """The vanished documents that a file is, or may be."""
+    """Lists the vanished documents that a file is, or may be."""
 
     documents: list[VanishedDocument] = field(default_factory=list)
     sure: bool = True
@@ -47,7 +47,7 @@ class Predecessors:
 
 
 class RenameDetector:
-    """It asks the API nothing until a file turns out to be new or changed."""
+    """Finds a file's former ids. It asks the API nothing until a file turns out to be new or changed."""
 
     def __init__(self, client: Client, found: FoundFiles, matter: str | None, limits: Limits) -> None:
         self._client, self._found, self._matter = client, found, matter

@@ -1,4 +1,4 @@
-"""What became of each file of a publication."""
+"""Says what became of each file of a publication."""
 
 from typing import Literal
 

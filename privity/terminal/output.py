@@ -1,4 +1,4 @@
-"""Results go to standard output, and progress to standard error. Users' text is only ever text."""
+"""Prints results to standard output, and progress to standard error. Users' text is only ever text."""
 
 import json
 import re
@@ -44,7 +44,7 @@ def show_table(finding: Finding, as_json: bool, as_csv: bool, when_empty: str) -
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    """Aligned lines, without the columns that are empty throughout. A cell cannot start a line of its own."""
+    """Returns aligned lines, without the columns that are empty throughout. A cell cannot start a line of its own."""
     cells = [[" ".join(csv_export.cell_text(cell).split()) for cell in row] for row in rows]
     widths = {
         at: min(max(len(name), *(len(row[at]) for row in cells)), _WIDEST_COLUMN)
@@ -61,7 +61,7 @@ def counted(count: int, noun: str) -> str:
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal, and an occasional line in a log."""
+    """Shows a bar on a terminal, and an occasional line in a log."""
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import MofNCompleteColumn, Progress

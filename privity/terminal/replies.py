@@ -1,4 +1,4 @@
-"""Search results and answers, laid out for a terminal."""
+"""Lays out search results and answers for a terminal."""
 
 import shutil
 import textwrap

@@ -1,0 +1,1 @@
+"""Builds the parts from the settings, as nothing else does. Start with `api.py` or `stages.py`."""

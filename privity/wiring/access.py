@@ -1,4 +1,4 @@
-"""A process's own view of the permission log."""
+"""Opens a process's own view of the permission log."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

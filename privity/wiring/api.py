@@ -1,4 +1,4 @@
-"""The query API's parts, put together."""
+"""Puts the query API's parts together."""
 
 import asyncio
 from collections.abc import AsyncIterator

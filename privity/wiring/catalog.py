@@ -1,4 +1,4 @@
-"""How a process gets the catalog, checks that it belongs to this deployment, and learns of a rebuild."""
+"""Gets the catalog for a process, checks that it belongs to this deployment, and watches it for a rebuild."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,4 @@
-"""Clients for Kafka and the stores: your own clusters where set, and otherwise the local stack's."""
+"""Makes the clients for Kafka and the stores: your own clusters where set, and otherwise the local stack's."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -22,7 +22,7 @@ DEFAULT_TIMEOUT = 60.0
 
 
 class Connections:
-    """Each client is made on first use."""
+    """Makes each client on first use."""
 
     def __init__(self, settings: Settings, timeout: float) -> None:
         self.settings, self._timeout = settings, timeout
@@ -73,7 +73,7 @@ class Connections:
 
 @asynccontextmanager
 async def connected(settings: Settings, seconds: float = DEFAULT_TIMEOUT) -> AsyncIterator[Connections]:
-    """`seconds` is how long each call to a server may take."""
+    """Yields the connections, on which each call to a server may take `seconds`."""
     connections = Connections(settings, seconds)
     try:
         yield connections

@@ -1,4 +1,4 @@
-"""The local stack's own tokens, signed with a key that is made on first use."""
+"""Signs the local stack's own tokens, with a key that is made on first use."""
 
 import contextlib
 import os

@@ -1,4 +1,4 @@
-"""Each generation's embedder, loaded once, and never another model in its place."""
+"""Loads each generation's embedder once, and never another model in its place."""
 
 import threading
 from functools import cached_property, lru_cache

@@ -1,4 +1,4 @@
-"""The parser's limits, from the settings."""
+"""Takes the parser's limits from the settings."""
 
 from pathlib import Path
 

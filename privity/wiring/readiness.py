@@ -1,4 +1,4 @@
-"""What a replica checks before it says that it is ready."""
+"""Checks whether a replica is ready to serve."""
 
 import asyncio
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Readiness:
         return [*closure_problems(closures), *of_blobs]
 
     async def _blob_problems(self) -> list[str]:
-        """Searches go on while the blob store is merely unreachable."""
+        # Searches go on while the blob store is merely unreachable.
         try:
             await asyncio.wait_for(check_blobs(self.connections, self.catalog), _BLOBS_SECONDS)
         except NeedsOperatorError:
@@ -55,7 +55,7 @@ class Readiness:
 
 
 def closure_problems(closures: list[Closure]) -> list[str]:
-    """The API stays ready meanwhile, so that it can take the dismissal. Its probe is open, so no tenant is named."""
+    """Words the closures, with no tenant's name as the probe is open. The API stays ready, to take the dismissal."""
     return list(
         dict.fromkeys(
             f"Every read is refused{'' if each.tenant == ALL_TENANTS else ' in one tenant'}, since the permission "

@@ -1,4 +1,4 @@
-"""Each stage's lanes, with the handler of each."""
+"""Builds each stage's lanes, with the handler of each."""
 
 from collections.abc import AsyncIterator, Callable, Coroutine, Set
 from contextlib import AsyncExitStack, asynccontextmanager

@@ -1,1 +1,1 @@
-"""Who may read what: the rule, the view, the barrier, the gate and the audit."""
+"""Decides who may read what. Start with `rule.py`, and go on to `gate.py`, `barrier.py` and `prefilter.py`."""

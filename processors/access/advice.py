@@ -1,4 +1,4 @@
-"""What someone who has just changed permissions would want to be told."""
+"""Works out what someone who has just changed permissions would want to be told."""
 
 from collections.abc import Iterator, Sequence, Set
 
@@ -17,7 +17,7 @@ _GUARDS = ("deny", "restricted", "closed")
 
 
 def undoes_revocation(view: View, event: PermissionChange, at: int) -> bool:
-    """Whether a grant or a move would give back what an earlier event took, or take a document from behind a wall."""
+    """Returns whether a grant or a move would undo an earlier event, or take a document from behind a wall."""
     tenant, target = event.tenant, event.target
     if event.op == "grant":
         return not view.former(tenant, target, "allow", at).isdisjoint(event.principals)
@@ -31,7 +31,7 @@ def undoes_revocation(view: View, event: PermissionChange, at: int) -> bool:
 def advisory_notes(
     view: View, events: dict[int, PermissionChange], at: int, spared: Set[str]
 ) -> Iterator[str]:
-    """`events` are one tenant's, by offset. Nothing is said of the spelling of the `spared` names."""
+    """Yields notes on one tenant's events, given by offset. It says nothing of the `spared` names' spelling."""
     first = min(events)
     known = KnownNames(view, events[first].tenant, first)
     for offset, event in events.items():

@@ -45,7 +45,7 @@ class Gate:
         )
 
     def admitted(self, clearance: Clearance, candidates: Iterable[Address]) -> dict[Address, str | None]:
-        """The candidates that the asker may read, each with the matter that it is in."""
+        """Returns the candidates that the asker may read, each with the matter that it is in."""
         admitted = {}
         for tenant, documents in map_reduce(candidates, itemgetter(0), itemgetter(1), set).items():
             principals = _principals_in(tenant, clearance)

@@ -17,7 +17,7 @@ _MISMATCH_SECONDS = 1
 
 @dataclass(frozen=True)
 class Bookmark:
-    """How far the log was read, and the last record on the way.
+    """Says how far the log was read, and the last record on the way.
 
     The log only grows, and the broker stamps each record, so the same record at the same offset vouches for all
     before it.

@@ -1,4 +1,4 @@
-"""The rule as numbers: what each chunk carries, and the condition that an asker searches with.
+"""Expresses the rule as numbers: what each chunk carries, and the condition that an asker searches with.
 
 Groups are expanded on the asker's side, so a change of membership rewrites no chunk.
 """
@@ -21,7 +21,7 @@ def list_hash(tenant: str, target: str, kind: str) -> int:
 
 
 def wall_hash(tenant: str, target: str, denied: Collection[str]) -> int:
-    """Equal short deny lists share a number, so a user denied 100,000 documents has one wall."""
+    """Stands for a deny list. Equal short ones share a number, so a user denied 100,000 documents has one wall."""
     if len(denied) > MAX_LISTED:
         return list_hash(tenant, target, "deny")
     return hash63(tenant, "wall", *sorted(denied)) if denied else 0
@@ -45,7 +45,7 @@ def access_fields(tenant: str, document: str, permissions: DocumentPermissions) 
 
 
 def prefilter(view: View, asker: Asker, principals: Set[str], scopes: Set[Scope]) -> Condition:
-    """Holds for exactly the chunks in scope that the rule admits, once the indexes have caught up."""
+    """Returns a condition that matches just the chunks in scope that the rule admits, once the indexes catch up."""
     parts = [_within(view, asker.tenant, principals, scopes, asker.user)]
     if "public" in scopes and principals:
         parts.append(_within(view, PUBLIC_TENANT, {EVERYONE}, {"everyone"}, asker.user))

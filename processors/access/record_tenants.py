@@ -132,7 +132,7 @@ def _tenant(name: bytes) -> str | None:
 
 
 def _closable(target: bytes) -> str:
-    """A group's readers cannot be closed on their own, since the record might have put anyone behind a wall."""
+    """Returns what to close. For a group it is the tenant, since the record might have put anyone behind a wall."""
     try:
         return canonical_name(target.decode(), _CLOSABLE)
     except ValueError:

@@ -1,4 +1,4 @@
-"""The events that carry a renamed document's permissions over to its new id."""
+"""Makes the events that carry a renamed document's permissions over to its new id."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from processors.access.view import View
 
 @dataclass(frozen=True)
 class OwnPermissions:
-    """One document's own lists, with what it has lost, which publishing must not give back."""
+    """Holds one document's own lists, with what it has lost, which publishing must not give back."""
 
     allow: frozenset[str]
     deny: frozenset[str]
@@ -58,7 +58,7 @@ class CarriedPermissions:
 
 
 def carry_permissions(olds: Sequence[OwnPermissions], new: OwnPermissions, sure: bool) -> CarriedPermissions:
-    """Each guard of either id holds afterwards. Access is given only when it is `sure` which document this is."""
+    """Keeps each guard of either id. It gives access only when it is `sure` which document this is."""
     matters = {each.matter for each in olds}
     stays = len(matters) > 1 or bool(new.wall) or new.matter_restriction is not None
     matter = new.matter if stays else olds[0].matter

@@ -1,4 +1,4 @@
-"""The one rule that the gate, the pre-filter and the audit all follow."""
+"""States the one rule that the gate, the pre-filter and the audit all follow."""
 
 from collections.abc import Set
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ Refusal = Literal["closed", "denied", "not allowed", "restricted"]
 
 @dataclass(slots=True)
 class AccessLists:
-    """The permissions of one document or one matter."""
+    """Holds the permissions of one document or one matter."""
 
     allow: set[str] = field(default_factory=set)
     deny: set[str] = field(default_factory=set)
@@ -33,14 +33,14 @@ class AccessLists:
 
 @dataclass(frozen=True, slots=True)
 class DocumentPermissions:
-    """Everything that decides who reads one document."""
+    """Holds everything that decides who reads one document."""
 
     document: AccessLists
     matter: AccessLists
     matter_id: str | None
 
     def refusal(self, principals: Set[str]) -> Refusal | None:
-        """Why these principals may not read the document, or None when they may.
+        """Returns why these principals may not read the document, or None when they may.
 
         A user's principals are themselves, their groups and `everyone`. A suspended user has none.
         """

@@ -31,7 +31,7 @@ class UnknownName(BaseModel):
 
 
 class KnownNames:
-    """A name is known once an event has given it something. A typo in a wall therefore stays unknown."""
+    """Knows a name once an event has given it something. A typo in a wall therefore stays unknown."""
 
     def __init__(self, view: View, tenant: str, before: int = FOREVER) -> None:
         self._view, self._tenant, self._before = view, tenant, before

@@ -1,4 +1,4 @@
-"""The permission log folded into SQLite, readable as of any offset."""
+"""Reads the view, which is the permission log folded into SQLite, as of any offset."""
 
 import itertools
 from collections.abc import Collection, Iterable, Iterator
@@ -19,7 +19,7 @@ _MOST_PARAMETERS = 5000
 
 @dataclass(frozen=True, slots=True)
 class FoldedEvent:
-    """What became of one record of the log."""
+    """Says what became of one record of the log."""
 
     offset: int
     tenant: str
@@ -31,7 +31,7 @@ class FoldedEvent:
 
 @dataclass(frozen=True, slots=True)
 class Closure:
-    """What the unreadable event at `offset` keeps closed."""
+    """Says what the unreadable event at `offset` keeps closed."""
 
     offset: int
     tenant: str
@@ -39,10 +39,10 @@ class Closure:
 
 
 class View(ViewFile):
-    """`Fold` writes a view, and these methods read it."""
+    """Reads what `ViewWriter` wrote."""
 
     def principals(self, tenant: str, user: str, at: int) -> frozenset[str]:
-        """The user, their groups at any depth, and everyone. Nothing, while they are suspended or closed."""
+        """Returns the user, their groups at any depth, and everyone. A suspended or closed user has none."""
         if self.values(tenant, user, "suspended", at) or self.values(tenant, user, "closed", at):
             return frozenset()
         rows = self.rows(
@@ -58,7 +58,7 @@ class View(ViewFile):
     def permissions_of(
         self, tenant: str, documents: Collection[str], at: int, only: Collection[str] | None = None
     ) -> dict[str, DocumentPermissions]:
-        """With `only`, other principals may be left off the lists, which spares reading long ones."""
+        """Returns each document's lists. With `only`, it may leave other principals off, to spare reading long ones."""
         own, matter_of = self.lists(tenant, [f"document:{document}" for document in documents], at, only)
         matters, _ = self.lists(tenant, {f"matter:{matter}" for matter in matter_of.values()}, at, only)
         by_document, nothing = {}, AccessLists()
@@ -71,7 +71,7 @@ class View(ViewFile):
         return by_document
 
     def values(self, tenant: str, target: str, kind: str, at: int) -> list[str]:
-        """One list of one target."""
+        """Returns one list of one target."""
         rows = self.rows(
             "SELECT value FROM facts WHERE tenant = ? AND target = ? AND list = ? AND since <= ? AND until > ?",
             (tenant, target, kind, at, at),
@@ -79,7 +79,7 @@ class View(ViewFile):
         return [value for (value,) in rows]
 
     def former(self, tenant: str, target: str, kind: str, at: int) -> set[str]:
-        """Those that were once on the list, and are not at `at`."""
+        """Returns the values that were once on the list, and are not at `at`."""
         rows = self.rows(
             "SELECT value FROM facts WHERE tenant = ? AND target = ? AND list = ? AND until <= ?",
             (tenant, target, kind, at),
@@ -95,7 +95,7 @@ class View(ViewFile):
         return [target.removeprefix("document:") for (target,) in rows]
 
     def marks(self, tenant: str, principals: Collection[str]) -> Iterator[tuple[str, str, int]]:
-        """(principal, list, number) for each list that stands in the indexes as a single number."""
+        """Yields (principal, list, number) for each list that stands in the indexes as a single number."""
         return self.among(
             "SELECT principal, list, number FROM marks WHERE tenant = ? AND principal IN",
             [tenant],

@@ -1,4 +1,4 @@
-"""The SQLite file under a view: who holds it, how far it got, and whether it is whole."""
+"""Looks after the SQLite file under a view: who holds it, how far it got, and whether it is whole."""
 
 import sqlite3
 import threading
@@ -24,7 +24,7 @@ _STEPS_BETWEEN_LOOKS = 10_000
 
 
 class ViewFile:
-    """One process holds the file. Any of its threads may read it."""
+    """Holds the file for one process, any of whose threads may read it."""
 
     def __init__(self, folder: Path, name: str) -> None:
         """Opens the first file called `name` that no process holds."""
@@ -164,7 +164,7 @@ def damage_of(path: Path) -> str | None:
 
 
 def _is_damage(error: sqlite3.DatabaseError) -> bool:
-    """A full disk or a lock is no damage, and no reason to give up the file."""
+    # A full disk or a lock is no damage, and no reason to give up the file.
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
 
 

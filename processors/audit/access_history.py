@@ -1,4 +1,4 @@
-"""When each user could read each document: the rule of `rule.py`, applied to periods instead of one moment."""
+"""Works out when each user could read each document, by applying `access/rule.py` to periods instead of one moment."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -33,7 +33,7 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True)
 class ResourceHistory:
-    """The history of one document's or matter's own lists."""
+    """Holds the history of one document's or matter's own lists."""
 
     facts: list[Fact]
     # By list, and then by value.
@@ -80,7 +80,7 @@ def readable_periods(
 
 
 class AccessHistory:
-    """One tenant's facts, as they were known at the offset `now`."""
+    """Reads one tenant's facts, as they were known at the offset `now`."""
 
     def __init__(self, view: View, tenant: str, now: int) -> None:
         self._view, self._tenant, self._now = view, tenant, now
@@ -90,7 +90,7 @@ class AccessHistory:
     def resources(
         self, targets: Collection[str], only: Collection[str] | None = None
     ) -> dict[str, ResourceHistory]:
-        """With `only`, the lists leave out other principals."""
+        """Returns each target's history. With `only`, the lists leave out other principals."""
         found: dict[str, list[Fact]] = {target: [] for target in targets}
         for row in paced(self._view.facts(self._tenant, targets, self._now, only, ended=True)):
             found[row[0]].append(self._fact(*row))

@@ -1,4 +1,4 @@
-"""The auditor's tools, for the API and the command line alike."""
+"""Offers the auditor's tools, for the API and the command line alike."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class AuditService:
 
 
 async def all_pages(ask: Callable[[Q], Awaitable[P]], question: Q) -> P:
-    """Every page from the question's cursor on, as one."""
+    """Returns every page from the question's cursor on, as one."""
     found = await ask(question.model_copy(update={"limit": MAX_PAGE}))
     while found.next is not None:
         found = found.followed_by(

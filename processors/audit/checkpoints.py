@@ -1,4 +1,4 @@
-"""Hash chains over the permission log and the query log, which prove later that history is unchanged.
+"""Makes and checks hash chains over the permission log and the query log, which prove later that history is unchanged.
 
 They are always computed from Kafka. A view could agree with a checkpoint while the log under it did not.
 """

@@ -1,4 +1,4 @@
-"""Tables as CSV in which a user's text stays text."""
+"""Writes tables as CSV in which a user's text stays text."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Who was actually shown what, read from the query log."""
+"""Reads from the query log who was actually shown what."""
 
 import heapq
 import re
@@ -23,7 +23,7 @@ _CURSOR = re.compile(r"\d{1,18}(?:-\d{1,18})*")
 
 
 async def unread_offsets(admin: Admin, question: DisclosuresQuestion) -> dict[int, range]:
-    """The offsets of each partition that are still to be read."""
+    """Returns the offsets of each partition that are still to be read."""
     ends, starts = await admin.ends(QUERY_LOG), await admin.starts(QUERY_LOG)
     if question.start and isinstance(start := parse_moment(question.start), datetime):
         starts = ends | await admin.offsets_at(QUERY_LOG, max(milliseconds(start), 0))

@@ -1,4 +1,4 @@
-"""The rule's verdict on one user and one document at one moment, with the events that bring it about."""
+"""Gives the rule's verdict on one user and one document at one moment, with the events that bring it about."""
 
 from collections.abc import Callable, Iterator
 
@@ -22,7 +22,7 @@ _Routes = dict[str, tuple[Fact, ...]]
 def verdict_at(
     at: int, user: str, facts: list[Fact], bars: list[Fact], groups_of: Callable[[str], list[Fact]]
 ) -> tuple[str, list[int]]:
-    """`facts` are those of the document and its matters, and `bars` those that bar the user from everything."""
+    """Judges by the `facts` of the document and its matters, and the `bars` that keep the user from everything."""
     if barring := [bar for bar in bars if bar.holds(at)]:
         return barring[0].kind, [bar.since for bar in barring]
     holding = [fact for fact in facts if fact.holds(at)]

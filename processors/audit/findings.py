@@ -1,4 +1,4 @@
-"""What an auditor is told. Each finding also lays itself out as a table."""
+"""Defines what an auditor is told. Each finding also lays itself out as a table."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ class Log(Page):
 
 
 class Span(BaseModel):
-    """Access that one event gave, and that another ended. Null ends mean that it still held."""
+    """Describes access that one event gave, and that another ended. Null ends mean that it still held."""
 
     since: int
     since_time: datetime

@@ -1,4 +1,4 @@
-"""Sets of offsets of the permission log, kept as the stretches that they cover."""
+"""Computes with sets of offsets of the permission log, kept as the stretches that they cover."""
 
 from collections.abc import Callable, Iterable, Mapping
 

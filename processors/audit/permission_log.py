@@ -1,4 +1,4 @@
-"""The permission log's events, as a view kept them."""
+"""Reads the permission log's events, as a view kept them."""
 
 import heapq
 from collections.abc import Iterable, Iterator
@@ -20,11 +20,11 @@ _COLUMNS = "offset, time, target, status, cause, value"
 
 class PermissionLog:
     def __init__(self, view: View, tenant: str, now: int) -> None:
-        """`now` is the offset at which the barrier was crossed."""
+        """Reads up to `now`, the offset at which the barrier was crossed."""
         self._view, self._tenant, self._now = view, tenant, now
 
     def offsets(self, when: When) -> tuple[int, int]:
-        """The first and the last state of the permissions that a moment or a period covers."""
+        """Returns the first and the last state of the permissions that a moment or a period covers."""
         if not (when.start or when.end):
             last = self._through(when.at)
             return last, last

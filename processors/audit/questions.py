@@ -1,4 +1,4 @@
-"""What an auditor asks."""
+"""Defines what an auditor asks."""
 
 from typing import Annotated, Self
 

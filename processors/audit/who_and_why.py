@@ -1,4 +1,4 @@
-"""Who could read a document, why, and what a user could read."""
+"""Answers who could read a document, why, and what a user could read."""
 
 import heapq
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ class AccessAudit:
         return Access(documents=list(page), spans=list(page.values()), next=more)
 
     def why(self, question: WhyQuestion) -> Why:
-        """Over a period, explains the first moment with access, or else the period's end."""
+        """Explains one moment. Of a period, that is the first with access, or else its end."""
         history, user, (first, last) = self._history, f"user:{question.user}", self.log.offsets(question)
         principals, bars = history.principals(user), history.bars(user).get(user, []) + history.outages
         document, matters = self._with_matters(question.document, principals)

@@ -1,0 +1,1 @@
+"""Chunks, embeds, writes, deletes and purges documents for the stages. Start with `writing.py`."""

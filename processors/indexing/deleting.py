@@ -13,7 +13,7 @@ from schemas.model.index import Manifest
 async def delete_documents(
     stores: Stores, generations: Sequence[Indexes], events: Sequence[DocumentChange]
 ) -> None:
-    """The caller sees to the vectors, which no query can use once the tombstone stands. `Eraser` ends a purge."""
+    """Sets the tombstones. The caller sees to the vectors, which no query can then use, and `Purger` ends a purge."""
     by_document = map_reduce(events, lambda event: event.revision().key)
     for indexes in generations:
         manifests = await indexes.manifests.update(

@@ -29,7 +29,7 @@ class Purger:
     check_blobs: Callable[[], Awaitable[None]]
 
     async def run(self) -> None:
-        """Stuck purges are tried in a task of their own, so that they hold up no other."""
+        """Carries purges out for good. Stuck ones are tried in a task of their own, so that they hold up no other."""
 
         async def new() -> None:
             await self.erase(await self.stores.purges.under_way())
@@ -105,6 +105,6 @@ class Purger:
 
 
 def _is_stray(progress: PurgeProgress, receipts: Receipts, blob: StoredBlob) -> bool:
-    """A body is stored before its event is sent, so a failed request leaves one above the last known version."""
+    # A body is stored before its event is sent, so a failed request leaves one above the last known version.
     is_old_original = blob.time * 1000 < progress.strays_before and bool(_ORIGINAL.fullmatch(blob.name))
     return is_old_original and not receipts.has_use_for(blob.version, blob.name)

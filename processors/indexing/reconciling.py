@@ -23,7 +23,7 @@ class Reconciler:
         self._barrier = barrier
 
     async def label(self, manifests: Iterable[Manifest]) -> list[LabelledRevision]:
-        """Access fields always come from our own view, never from a message, so a replay cannot revive one."""
+        """Adds the access fields from our own view, and never from a message, so that a replay cannot revive one."""
         by_tenant = map_reduce(manifests, lambda manifest: manifest.revision.tenant)
         labelled, offset = [], await self._barrier.cross(by_tenant.keys())
         for tenant, some in by_tenant.items():

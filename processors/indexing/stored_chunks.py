@@ -1,4 +1,4 @@
-"""A document's chunks in the form that Elasticsearch keeps, each able to stand as a passage."""
+"""Puts a document's chunks in the form that Elasticsearch keeps, each able to stand as a passage."""
 
 from bisect import bisect_left, bisect_right
 

@@ -12,7 +12,7 @@ TOO_HIGH = (
 
 
 async def not_superseded(indexes: Indexes, stores: Stores, revisions: Iterable[Revision]) -> list[Revision]:
-    """Those that no manifest has passed. What a stage stored for a revision since purged is erased again."""
+    """Returns the revisions that no manifest has passed. It erases again what was stored for one since purged."""
     distinct = dict.fromkeys(revisions)
     manifests = await indexes.manifests.get({revision.key for revision in distinct})
     remaining = []

@@ -1,4 +1,4 @@
-"""A token bucket for each user, so that one runaway agent cannot crowd out the others."""
+"""Keeps a token bucket for each user, so that one runaway agent cannot crowd out the others."""
 
 import time
 from collections.abc import Callable

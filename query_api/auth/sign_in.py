@@ -29,7 +29,7 @@ class OidcClient:
         return {"endpoint": endpoint, "client_id": self.client_id, "scope": self.scopes}
 
     async def exchange(self, grant: Grant) -> str:
-        """Done here, so that the page sends no request to another host."""
+        """Trades the code for a token here, so that the page sends no request to another host."""
         form = grant.model_dump() | {"grant_type": "authorization_code", "client_id": self.client_id}
         form |= {"client_secret": self.secret} if self.secret else {}
         tokens = await self._call("POST", (await self._discovered())["token_endpoint"], data=form)

@@ -28,7 +28,7 @@ class TokenVerifier(Protocol):
 
 @dataclass(frozen=True)
 class ClaimNames:
-    """Where a token names its user, tenant and roles. Without a tenant's claim, all tokens are in `only_tenant`."""
+    """Says which claims name the user, tenant and roles. Without a tenant's claim, all are in `only_tenant`."""
 
     user: str
     tenant: str | None
@@ -121,7 +121,7 @@ def _decoded(token: str, key: Any, algorithms: list[str], **expected: Any) -> di
 
 
 def _claim(claims: Mapping[str, Any], name: str, default: object = None) -> Any:
-    """A name is tried whole before it is split at dots, since some providers name claims by URLs."""
+    # A name is tried whole before it is split at dots, since some providers name claims by URLs.
     if name in claims:
         return claims[name]
     head, _, rest = name.partition(".")

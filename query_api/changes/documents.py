@@ -104,7 +104,7 @@ class DocumentChanges:
         return as_event(DocumentChange, asker, position, dict(submission) | filled)
 
     async def _purges_of_former_ids(self, events: Sequence[DocumentChange]) -> list[DocumentChange]:
-        """A renamed document's earlier versions lie under the ids that it had. What took such an id later stays."""
+        """Returns purges of the former ids, under which earlier versions lie. What took an id later stays."""
         purges, added = [event for event in events if event.op == "purge"], list[DocumentChange]()
         reached = {purge.document: purge.version for purge in purges}
         while purges:
@@ -121,7 +121,7 @@ class DocumentChanges:
         return added
 
     async def _stored(self, event: DocumentChange) -> DocumentChange:
-        """Kafka keeps an event forever, so its body goes to the blob store, where a purge can erase it."""
+        """Moves the body to the blob store, where a purge can erase it, since Kafka keeps an event forever."""
         body = event.text.encode() if event.text is not None else event.content
         bodiless = {"text": None, "content": None}
         if body is None or event.op != "upsert":

@@ -98,7 +98,7 @@ class PermissionChanges:
         return written
 
     async def _reach_of_dismissals(self, asker: Asker) -> str:
-        """A record that names no tenant might be anyone's, so one tenant's administrator speaks only for their own."""
+        # A record that names no tenant might be anyone's, so one tenant's administrator speaks only for their own.
         with contextlib.suppress(UnavailableError):
             await self.barrier.cross([asker.tenant])
             is_alone = self.follower.position() == self.follower.position([asker.tenant])

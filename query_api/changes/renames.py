@@ -1,4 +1,4 @@
-"""What `privity publish` needs to follow a renamed file: what was published, what guards it, and the carrying over."""
+"""Helps `privity publish` follow a renamed file: what was published, what guards it, and the carrying over."""
 
 import uuid
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Events as they arrive over HTTP, where the tenant and the actor come from the token."""
+"""Defines events as they arrive over HTTP, where the tenant and the actor come from the token."""
 
 import base64
 import binascii

@@ -1,0 +1,1 @@
+"""Lists and opens whole documents. Start with `reading.py`."""

@@ -1,4 +1,4 @@
-"""What a reader is told of whole documents."""
+"""Defines the requests and replies about whole documents."""
 
 from typing import Annotated, Self
 

@@ -59,7 +59,7 @@ class DocumentReader:
         return DocumentReply.of(found.document, text=text, definitions=definitions, **found.outline())
 
     async def original(self, asker: Asker, request: DocumentRequest) -> tuple[str, bytes]:
-        """The file's name and bytes. A body that came inline through Kafka is given as its text."""
+        """Returns the file's name and bytes. A body that came inline through Kafka is given as its text."""
         found = await self._open(asker, request)
         revision, content = found.document.revision, found.content
         name = (content.metadata.filename or revision.document).rpartition("/")[2]
@@ -123,7 +123,7 @@ class DocumentReader:
 
 
 def _clause_span(content: ChunkedDocument, clause: str) -> tuple[int, int]:
-    """From where the clause starts to where the next one that is no part of it starts."""
+    """Returns the span from where the clause starts to where the next one that is no part of it starts."""
     key, start = clause_key(clause), None
     for chunk in content.analysis.chunks:
         for offset, number in chunk.clauses or [(chunk.start, chunk.clause or "")]:

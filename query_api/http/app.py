@@ -35,7 +35,7 @@ def create_app(
 
     @app.get("/readyz", tags=["probes"])
     async def ready() -> dict[str, str | list[str]]:
-        """A 503 while the replica cannot serve. `problems` lists what is wrong although it can."""
+        """Returns a 503 while the replica cannot serve. `problems` lists what is wrong although it can."""
         problems = await check_ready()
         return {"status": "ready", "problems": problems} if problems else {"status": "ready"}
 

@@ -1,4 +1,4 @@
-"""The auditor's routes. Each answers in CSV when asked with `Accept: text/csv`."""
+"""Defines the auditor's routes. Each answers in CSV when asked with `Accept: text/csv`."""
 
 import asyncio
 from collections import defaultdict
@@ -47,41 +47,41 @@ def audit_routes(auditing: AuditService) -> APIRouter:
 
     @router.get("/log", response_model=Log)
     async def log(asker: Auditor, question: Annotated[LogQuestion, Query()], request: Request) -> Any:
-        """The permission log, oldest first."""
+        """Lists the permission log, oldest first."""
         return await _paged(request, lambda each: auditing.log(asker.tenant, each), question)
 
     @router.get("/who", response_model=Who)
     async def who(asker: Auditor, question: Annotated[WhoQuestion, Query()], request: Request) -> Any:
-        """Who could read a document at a moment, or at any moment of a period."""
+        """Says who could read a document at a moment, or at any moment of a period."""
         return await _as_asked(request, await auditing.who(asker.tenant, question))
 
     @router.get("/explain", response_model=Why)
     async def explain(asker: Auditor, question: Annotated[WhyQuestion, Query()], request: Request) -> Any:
-        """The events by which a user could, or could not, read a document."""
+        """Lists the events by which a user could, or could not, read a document."""
         return await _as_asked(request, await auditing.explain(asker.tenant, question))
 
     @router.get("/access", response_model=Access)
     async def access(asker: Auditor, question: Annotated[AccessQuestion, Query()], request: Request) -> Any:
-        """What a user could read."""
+        """Lists what a user could read."""
         return await _paged(request, lambda each: auditing.access(asker.tenant, each), question)
 
     @router.get("/disclosures", response_model=Disclosures)
     async def disclosures(
         asker: Auditor, question: Annotated[DisclosuresQuestion, Query()], request: Request
     ) -> Any:
-        """Who was shown what, by any route, oldest first."""
+        """Lists who was shown what, by any route, oldest first."""
         if question.questions and "question-auditor" not in asker.roles:
             raise MissingRoleError("Seeing what was asked needs the role question-auditor.")
         return await _paged(request, lambda each: auditing.disclosures(asker.tenant, each), question)
 
     @router.get("/checkpoint", response_model=Checkpoint)
     async def checkpoint(_: Auditor, request: Request) -> Any:
-        """Hashes of both logs as they are now. Keep them outside the system."""
+        """Returns hashes of both logs as they are now. Keep them outside the system."""
         return await _as_asked(request, await checkpoints.checkpoint(auditing.admin))
 
     @router.post("/verify", response_model=Verification)
     async def verify(_: Auditor, kept: Checkpoint, request: Request) -> Any:
-        """Whether the logs still begin with what a checkpoint covered."""
+        """Checks whether the logs still begin with what a checkpoint covered."""
         return await _as_asked(request, await checkpoints.verify(auditing.admin, kept))
 
     return router

@@ -1,4 +1,4 @@
-"""The routes of the systems that publish documents and permissions."""
+"""Defines the routes of the systems that publish documents and permissions."""
 
 from typing import Annotated
 
@@ -42,7 +42,7 @@ def change_routes(
 
     @router.post("/documents", status_code=202)
     async def publish(asker: Publisher, body: DocumentSubmissions) -> Ingests:
-        """Upserts, deletes and purges. One invalid event rejects them all."""
+        """Takes upserts, deletes and purges. One invalid event rejects them all."""
         return await publishing.publish(asker, body.events)
 
     @router.put("/documents/{id:path}", status_code=202, openapi_extra=_FILE)
@@ -62,19 +62,19 @@ def change_routes(
 
     @router.get("/ingest")
     async def ingest(asker: Publisher, document: Annotated[list[Id], Query(max_length=1000)]) -> Ingests:
-        """What became of each document's last ten events, the highest version first."""
+        """Says what became of each document's last ten events, the highest version first."""
         return await publishing.ingests(asker, document)
 
     @router.get("/published")
     async def published(asker: Publisher, prefix: Prefix = "", cursor: Id | None = None) -> PublishedPage:
-        """The documents whose ids start with `prefix`, each with the origin and the hash of its last file."""
+        """Lists the documents whose ids start with `prefix`, each with the origin and the hash of its last file."""
         return await renames.published(asker, prefix, cursor)
 
     @router.get("/guards")
     async def guards(
         asker: Publisher, document: Annotated[list[Id], Query(max_length=1000)], matter: Id | None = None
     ) -> Guards:
-        """Whether each document has permissions that a rename of its file would lose."""
+        """Says whether each document has permissions that a rename of its file would lose."""
         return await renames.guards(asker, document, matter)
 
     @router.post("/permissions/renames")
@@ -95,7 +95,7 @@ def change_routes(
 
     @router.get("/permissions/rechecks")
     async def rechecks(_: AccessAdmin) -> Rechecks:
-        """Whether the indexes have caught up with the permission log."""
+        """Says whether the indexes have caught up with the permission log."""
         return Rechecks(indexed=not await pending_events(admin, (ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS)))
 
     return router

@@ -1,4 +1,4 @@
-"""The routes that list, open and review whole documents."""
+"""Defines the routes that list, open and review whole documents."""
 
 from typing import Annotated
 from urllib.parse import quote
@@ -33,13 +33,13 @@ def document_routes(gate: IndexGate, query_log: QueryLog, reviews: ReviewService
 
     @router.post("/cards")
     async def cards(asker: Anyone, request: CardsRequest) -> CardsReply:
-        """The documents that a name fits best, or all that you may read."""
+        """Lists the documents that a name fits best, or all that you may read."""
         index = await gate.permitted_index(asker, request.scopes, request.filters)
         return await find_cards(index, request, query_log)
 
     @router.get("/cards/any")
     async def any_cards(asker: Anyone) -> AnyCards:
-        """Whether there is any document that you may read. It shows none."""
+        """Says whether there is any document that you may read. It shows none."""
         found, _ = await (await gate.permitted_index(asker)).list_documents(1)
         return AnyCards(any=bool(found))
 
@@ -47,27 +47,27 @@ def document_routes(gate: IndexGate, query_log: QueryLog, reviews: ReviewService
     async def document(
         asker: Anyone, document: DocumentId, version: int | None = None, tenant: Tenant | None = None
     ) -> DocumentReply:
-        """The text that citations point into. A 409 if `version` is not the current one."""
+        """Returns the text that citations point into, or a 409 if `version` is not the current one."""
         return await reader.whole(asker, DocumentRequest(document=document, version=version, tenant=tenant))
 
     @router.get("/outline")
     async def outline(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Outline:
-        """A document's card and sections, without its text."""
+        """Returns a document's card and sections, without its text."""
         return await reader.outline(asker, wanted)
 
     @router.get("/text")
     async def text(asker: Anyone, wanted: Annotated[TextRequest, Query()]) -> Excerpt:
-        """One clause, or a range of characters."""
+        """Returns one clause, or a range of characters."""
         return await reader.text(asker, wanted)
 
     @router.get("/definition")
     async def definition(asker: Anyone, wanted: Annotated[DefinitionRequest, Query()]) -> Excerpt:
-        """How a document defines a term."""
+        """Shows how a document defines a term."""
         return await reader.definition(asker, wanted)
 
     @router.get("/original", response_class=Response)
     async def original(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Response:
-        """The file as it was published."""
+        """Returns the file as it was published."""
         return _download(*await reader.original(asker, wanted))
 
     @router.post("/review", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})

@@ -1,4 +1,4 @@
-"""The web page, and the two steps of its sign-in that need the server."""
+"""Serves the web page, and the two steps of its sign-in that need the server."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The asker that `Admission` established, as a route's parameter."""
+"""Defines the parameters that several routes take: the asker with their role checked, and a document's id."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Every error as RFC 9457 problem details."""
+"""Words every error as RFC 9457 problem details."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""The routes of employees and their agents."""
+"""Defines the routes of employees and their agents."""
 
 from typing import Annotated
 
@@ -35,14 +35,14 @@ def query_routes(gate: IndexGate, query_log: QueryLog, service: QueryService) ->
 
     @router.post("/search")
     async def search(asker: Anyone, request: SearchRequest, cache_control: CacheControl = "") -> SearchReply:
-        """The best passages of the documents that you may read."""
+        """Finds the best passages of the documents that you may read."""
         return await service.search(asker, request, _allows_cache(cache_control))
 
     @router.post("/ask", response_model=AskReply, responses={200: {"content": {"text/event-stream": {}}}})
     async def ask(
         asker: Anyone, request: AskRequest, cache_control: CacheControl = ""
     ) -> AskReply | Response:
-        """A cited answer, or `not_found`."""
+        """Gives a cited answer, or `not_found`."""
         events = await service.ask(asker, request, _allows_cache(cache_control))
         if request.stream:
             return await event_stream(events, {Sentence: "sentence", AskReply: "done"})
@@ -56,7 +56,7 @@ def query_routes(gate: IndexGate, query_log: QueryLog, service: QueryService) ->
 
     @router.get("/me")
     async def me(asker: Anyone) -> Me:
-        """Who the token says you are, and your groups by the permission log."""
+        """Says who the token says you are, and your groups by the permission log."""
         clearance = (await gate.permitted_index(asker)).clearance
         return Me(
             user=asker.user,

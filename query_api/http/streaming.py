@@ -1,4 +1,4 @@
-"""Replies as server-sent events."""
+"""Sends replies as server-sent events."""
 
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing

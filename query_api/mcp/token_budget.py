@@ -19,7 +19,7 @@ def compact(reply: Json) -> str:
 
 
 def fit_reply(tokens: int, head: Json, name: str, items: Sequence[Json], advice: str) -> str:
-    """`head`, and under `name` as many of the items as fit."""
+    """Returns `head`, and under `name` as many of the items as fit."""
     kept: list[Json]
     room = tokens * BYTES_A_TOKEN - _size(head | {name: [], "omitted": f"{len(items)} more. {advice}"})
     kept = []
@@ -34,7 +34,7 @@ def fit_reply(tokens: int, head: Json, name: str, items: Sequence[Json], advice:
 
 
 def shortened(span: Json, room: float) -> Json:
-    """Its text still equals `start` to `end`, and `next` says where to read on."""
+    """Cuts the span to fit. Its text still equals `start` to `end`, and `next` says where to read on."""
     while _size(span) >= room and len(span["text"]) > 1:
         text = span["text"][: int(len(span["text"]) * min(0.9, max(room, 1) / _size(span)))]
         span = span | {"text": text, "end": span["start"] + len(text), "next": span["start"] + len(text)}

@@ -1,4 +1,4 @@
-"""The tools that an agent calls."""
+"""Defines the tools that an agent calls."""
 
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -31,7 +31,7 @@ Document = Annotated[str, Field(description="An id, exactly as another tool retu
 
 
 class _StrictServer(MCPServer):
-    """The SDK ignores an unknown argument, so a misspelt `filters` would search everything."""
+    """Refuses an unknown argument. The SDK ignores one, so a misspelt `filters` would search everything."""
 
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **options: Any) -> Any:
         for tool in await self.list_tools():
@@ -42,7 +42,7 @@ class _StrictServer(MCPServer):
 
 
 def mcp_server(api: httpx.AsyncClient) -> MCPServer:
-    """Over HTTP each call goes on with its caller's token, and over stdio with the one that `api` carries."""
+    """Builds the server. Over HTTP a call goes on with its caller's token, and over stdio with that of `api`."""
     server = _StrictServer("privity", instructions=_INSTRUCTIONS, version=version("privity"), log_level=None)
     tool = server.tool(
         annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False), structured_output=False
@@ -84,7 +84,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         filters: Filters | None = None,
         max_tokens: Tokens = 2500,
     ) -> str:
-        """The best passages. Name a party or a title in the query to search inside that document."""
+        """Finds the best passages. Name a party or a title in the query to search inside that document."""
         reply = await call(
             context,
             "POST /v1/search",
@@ -112,7 +112,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         filters: Filters | None = None,
         max_tokens: Tokens = 2500,
     ) -> str:
-        """A cited answer, or the status not_found. [1] in the answer is the first citation."""
+        """Gives a cited answer, or the status not_found. [1] in the answer is the first citation."""
         reply = await call(
             context,
             "POST /v1/ask",
@@ -140,7 +140,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         cursor: Annotated[str | None, Field(description="The `next` of an earlier listing.")] = None,
         max_tokens: Tokens = 2500,
     ) -> str:
-        """Documents with their ids, titles, parties and dates, the best fit first."""
+        """Lists documents with their ids, titles, parties and dates, the best fit first."""
         reply = await call(
             context, "POST /v1/cards", query=query, filters=filters, scopes=scopes, limit=limit, cursor=cursor
         )
@@ -156,7 +156,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         start: Annotated[int, Field(ge=0, description="Only sections from this character on.")] = 0,
         max_tokens: Tokens = 2500,
     ) -> str:
-        """A document's sections, with the clause numbers and offsets that `read` takes."""
+        """Lists a document's sections, with the clause numbers and offsets that `read` takes."""
         reply = await call(context, "GET /v1/outline", document=document)
         sections = [each for each in reply["outline"] if each["start"] >= start]
         head, depth = pick(reply, (*_CARD, "length")), max((each["level"] for each in sections), default=0)
@@ -185,7 +185,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         end: Annotated[int | None, Field(ge=0)] = None,
         max_tokens: Tokens = 2500,
     ) -> str:
-        """The exact text of a clause or a range. If there is `part_of`, read that for the lead-in and provisos."""
+        """Returns the exact text of a clause or a range. If there is `part_of`, read that for lead-in and provisos."""
         room = max_tokens * BYTES_A_TOKEN
         reply = await call(
             context, "GET /v1/text", document=document, clause=clause, start=start, end=end, most=int(room)
@@ -194,7 +194,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
 
     @tool
     async def define(context: Context, document: Document, term: str, max_tokens: Tokens = 2500) -> str:
-        """How a document defines a term, such as Confidential Information."""
+        """Shows how a document defines a term, such as Confidential Information."""
         reply = await call(context, "GET /v1/definition", document=document, term=term)
         return compact(shortened(pick(reply, ("term", *_SPAN)), max_tokens * BYTES_A_TOKEN))
 

@@ -1,4 +1,4 @@
-"""What askers send, and what they get back."""
+"""Defines the requests and replies of search and ask."""
 
 from typing import Annotated, Literal
 

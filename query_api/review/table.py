@@ -1,4 +1,4 @@
-"""A finished review, and its layout as a table or an Excel file."""
+"""Defines a finished review, and its layout as a table or an Excel file."""
 
 import io
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Document changes, and the order in which they take effect."""
+"""Defines document changes, and the order in which they take effect."""
 
 import hashlib
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ Owner = Annotated[str, AfterValidator(lambda text: canonical_user(text.removepre
 
 @dataclass(frozen=True, slots=True, order=True)
 class Revision:
-    """One event's place among those of its document: by version, then removals, then the event's hash."""
+    """Places an event among those of its document: by version, then removals, then the event's hash."""
 
     tenant: str
     document: str
@@ -69,7 +69,7 @@ class Revision:
 
 
 class Metadata(BaseModel, frozen=True, extra="forbid"):
-    """What a publisher says about a document, apart from its body."""
+    """Holds what a publisher says about a document, apart from its body."""
 
     filename: Line | None = None
     title: Line | None = None
@@ -115,7 +115,7 @@ class DocumentChange(Metadata):
         return self.blob if body is None else hashlib.sha256(body).hexdigest()
 
     def fingerprint(self) -> str:
-        """Equal for two events that would index the same thing."""
+        """Returns a hash that is equal for two events that would index the same thing."""
         return content_fingerprint(self.body_hash() or "", self.metadata())
 
     def revision(self) -> Revision:

@@ -1,4 +1,4 @@
-"""The messages that Privity writes for itself. Each mirrors the Avro schema of the same name."""
+"""Defines the messages that Privity writes for itself. Each mirrors the Avro schema of the same name."""
 
 from dataclasses import asdict
 from typing import Literal, Protocol

@@ -1,4 +1,4 @@
-"""Permission changes, checked and spelt canonically."""
+"""Defines permission changes, checks them, and spells them canonically."""
 
 from typing import Annotated, Literal, Self
 
@@ -84,7 +84,7 @@ class PermissionChange(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def takes_access(self) -> bool:
-        """Whether the event is meant to take access away, and names nothing that is meant to be new."""
+        """Returns whether the event is meant to take access away, and names nothing that is meant to be new."""
         return self.op in _TAKING or (self.op == "set" and not self.principals)
 
     def names(self) -> list[str]:
@@ -94,10 +94,10 @@ class PermissionChange(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def establishes(self) -> bool:
-        """Whether the event gives something to its names, which shows that they exist."""
+        """Returns whether the event gives something to its names, which shows that they exist."""
         return self.op in _GIVING and not self.takes_access
 
     def identity(self) -> bytes:
-        """Equal for an event and its retries, whoever sends them."""
+        """Returns a hash that is equal for an event and its retries, whoever sends them."""
         content = (self.op, self.target, self.matter or "", str(self.offset), *sorted(self.principals))
         return digest(self.tenant, self.event_id, *content)

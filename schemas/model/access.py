@@ -1,4 +1,4 @@
-"""Who is asking, and what they were cleared for."""
+"""Says who is asking, and what they were cleared for."""
 
 from dataclasses import asdict, dataclass
 from typing import Literal
@@ -30,7 +30,7 @@ class Asker:
 
 @dataclass(frozen=True, slots=True)
 class Clearance:
-    """An asker's standing once the view has passed the barrier. Only the gate makes one."""
+    """Holds what an asker may do once the view has passed the barrier. Only the gate makes one."""
 
     asker: Asker
     # The last permission event that is enforced, or -1 for an empty log.
@@ -45,7 +45,7 @@ class Clearance:
 
 @dataclass(frozen=True, slots=True)
 class AccessFields:
-    """What each chunk carries of its document's permissions. A 0 means none."""
+    """Holds what each chunk carries of its document's permissions. A 0 means none."""
 
     allow: tuple[int, ...] = ()
     matter: int = 0
@@ -56,7 +56,7 @@ class AccessFields:
 
     @property
     def label(self) -> int:
-        """One number by which rows that differ from these are told."""
+        """Returns a hash of these fields, by which rows that carry others are told."""
         return hash63(repr(self))
 
     def columns(self) -> dict[str, int | list[int]]:

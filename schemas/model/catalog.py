@@ -1,4 +1,4 @@
-"""The sets of indexes, and which of them is live."""
+"""Describes the sets of indexes, and which of them is live."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -11,7 +11,7 @@ from schemas.names import hash63
 
 
 class Generation(BaseModel, frozen=True):
-    """One set of indexes, and how it is made."""
+    """Names one set of indexes, and how it is made."""
 
     name: str
     serial: int
@@ -36,7 +36,7 @@ class Generation(BaseModel, frozen=True):
 
 
 class Catalog(BaseModel, frozen=True):
-    """The one record that names the live indexes."""
+    """Names the live indexes. A namespace has one."""
 
     live: Generation
     # A rebuild's target until the switch, and then the generation that it replaced.

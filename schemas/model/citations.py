@@ -1,4 +1,4 @@
-"""What an asker is shown."""
+"""Defines what an asker is shown."""
 
 from pydantic import BaseModel, Field
 
@@ -6,7 +6,7 @@ from schemas.names import Address
 
 
 class Citation(BaseModel, frozen=True):
-    """A span of one version of a document. `text` equals that version's `text[start:end]`."""
+    """Points to a span of one version of a document. `text` equals that version's `text[start:end]`."""
 
     tenant: str
     document: str
@@ -33,7 +33,7 @@ class DefinitionCitation(Citation):
 
 
 class Copy(BaseModel):
-    """Where another document has the same words."""
+    """Says where another document has the same words."""
 
     tenant: str
     document: str

@@ -1,4 +1,4 @@
-"""Conditions on the numeric fields that every chunk carries. Both stores compile the same tree."""
+"""Defines conditions on the numeric fields that every chunk carries. Both stores compile the same tree."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class NotAmong:
 
 @dataclass(frozen=True, slots=True)
 class Between:
-    """Both ends are included."""
+    """Matches a range, with both ends included."""
 
     field: ScalarField
     low: int

@@ -1,4 +1,4 @@
-"""What is remembered between a user's questions. It holds their own words and ids, and no document's text."""
+"""Defines what is kept between a user's questions: their own words and ids, and no document's text."""
 
 from pydantic import BaseModel
 
@@ -6,7 +6,7 @@ from schemas.names import Address
 
 
 class Turn(BaseModel, frozen=True):
-    """A conversation's last turn, which carries whatever it took from those before it."""
+    """Holds a conversation's last turn, which carries whatever it took from those before it."""
 
     topic: str
     # The documents of each name that the user gave. An empty entry is a name that was not found.

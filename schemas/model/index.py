@@ -1,4 +1,4 @@
-"""What the indexes hold about a document."""
+"""Defines what the indexes hold about a document, and what they are asked."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ def revision_hash(key: str, order: str) -> int:
 
 @dataclass(frozen=True, slots=True, order=True)
 class ChunkKey:
-    """A chunk's name in both stores. No write can land on another revision's chunks."""
+    """Names a chunk in both stores. No write can land on another revision's chunks."""
 
     document_key: str
     order: str
@@ -97,7 +97,7 @@ class WordUsage:
 
 @dataclass(frozen=True, slots=True)
 class CardWords:
-    """The words by which a question can name a document."""
+    """Holds the words by which a question can name a document."""
 
     parties: list[str]
     file: list[str]
@@ -111,7 +111,7 @@ class CardWords:
 
 
 class ChunkedDocument(BaseModel, frozen=True):
-    """The chunker's output for one revision, kept in the blob store."""
+    """Holds the chunker's output for one revision, kept in the blob store."""
 
     metadata: Metadata
     text: str
@@ -148,7 +148,7 @@ class Manifest(BaseModel, frozen=True):
         return [ChunkKey(key, order, ordinal) for ordinal in range(self.chunks)]
 
     def filter_fields(self) -> dict[str, int | list[int]]:
-        """The filter fields that stay the same for as long as the revision lives."""
+        """Returns the filter fields that stay the same for as long as the revision lives."""
         revision, about = self.revision, self.metadata
         facets: list[tuple[Facet, str | None]] = [
             ("collection", about.collection),
@@ -167,7 +167,7 @@ class Manifest(BaseModel, frozen=True):
 
 @dataclass(frozen=True, slots=True)
 class LabelledRevision:
-    """A revision with the access fields that its rows should carry."""
+    """Pairs a revision with the access fields that its rows should carry."""
 
     manifest: Manifest
     access: AccessFields
@@ -179,7 +179,7 @@ RowCounts = Counter[tuple[str, str, int]]
 
 @dataclass(frozen=True, slots=True)
 class DefinedTerm:
-    """Where a term is defined, within the chunk `ordinal` of the same revision."""
+    """Says where a term is defined, within the chunk `ordinal` of the same revision."""
 
     term: str
     ordinal: int
@@ -191,7 +191,7 @@ class DefinedTerm:
 
 @dataclass(frozen=True, slots=True)
 class LeadIn:
-    """A list's lead-in or a table's header, from an earlier chunk."""
+    """Holds a list's lead-in or a table's header, from an earlier chunk."""
 
     start: int
     text: str
@@ -199,7 +199,7 @@ class LeadIn:
 
 
 class StoredChunk(BaseModel, frozen=True):
-    """A chunk as Elasticsearch returns it, with all that a passage or a quotation needs."""
+    """Holds a chunk as Elasticsearch returns it, with all that a passage or a quotation needs."""
 
     text: str
     start: int

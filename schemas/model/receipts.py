@@ -1,4 +1,4 @@
-"""What is remembered of each document's events, for its publisher."""
+"""Defines what is remembered of each document's events, for its publisher."""
 
 from pydantic import BaseModel
 
@@ -7,7 +7,7 @@ from schemas.names import digest, document_key
 
 
 class Receipt(BaseModel, frozen=True):
-    """An event that Kafka accepted. Whether it is indexed or superseded follows from the manifest."""
+    """Records an event that Kafka accepted. Whether it is indexed or superseded follows from the manifest."""
 
     revision: Revision
     event_id: str | None = None
@@ -20,7 +20,7 @@ class Receipt(BaseModel, frozen=True):
 
     @property
     def identity(self) -> str:
-        """Equal for an event and its retries, whatever version each was given."""
+        """Returns a hash that is equal for an event and its retries, whatever version each was given."""
         return digest(self.event_id or "", self.op, self.fingerprint or "")[:10].hex()
 
     @classmethod
@@ -40,7 +40,7 @@ class Receipt(BaseModel, frozen=True):
 
 
 class Receipts(BaseModel, frozen=True):
-    """A document's latest events, the highest first."""
+    """Lists a document's latest events, the highest first."""
 
     events: tuple[Receipt, ...] = ()
     # The version of each older event, by its `identity`, so that a very late retry is still known for one.
@@ -76,7 +76,7 @@ class Receipts(BaseModel, frozen=True):
 
 
 class PurgeProgress(BaseModel, frozen=True):
-    """The order to destroy a document's versions up to `through`, and how far it has been carried out."""
+    """Holds the order to destroy a document's versions up to `through`, and how far it has been carried out."""
 
     tenant: str
     document: str

@@ -1,11 +1,11 @@
-"""A document's text and what is read from it. Every offset counts code points in `ParsedText.text`."""
+"""Defines a document's text and what is read from it. Every offset counts code points in `ParsedText.text`."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """A line that the file's format marks as a heading. Level 1 is the outermost."""
+    """Points to a line that the file's format marks as a heading. Level 1 is the outermost."""
 
     start: int
     end: int
@@ -14,7 +14,7 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """A table with one row a line. `text[start:header_end]` is its header row."""
+    """Points to a table with one row a line. `text[start:header_end]` is its header row."""
 
     start: int
     header_end: int
@@ -23,7 +23,7 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class ParsedText:
-    """What a parser gives: the text that citations point into, and the structure that the format marks."""
+    """Holds what a parser gives: the text that citations point into, and the structure that the format marks."""
 
     text: str
     page_starts: tuple[int, ...] = ()
@@ -34,7 +34,7 @@ class ParsedText:
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
-    """The unit of search and of citation."""
+    """Describes the unit of search and of citation."""
 
     start: int
     end: int
@@ -65,7 +65,7 @@ class Definition:
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """An entry of the outline. `summary` is quoted from the section, and empty for a minor one."""
+    """Describes an entry of the outline. `summary` is quoted from the section, and empty for a minor one."""
 
     clause: str | None
     heading: str
@@ -78,7 +78,7 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """What people name a document by. `date` is ISO 8601, and `summary` is quoted from the text."""
+    """Holds what people name a document by. `date` is ISO 8601, and `summary` is quoted from the text."""
 
     title: str
     parties: tuple[str, ...]

@@ -11,7 +11,7 @@ _BATCH_DEATHS, _EVENT_DEATHS = 2, 4
 
 
 class CrashCounter:
-    """A file's length is the number of attempts that began at its offset and never ended."""
+    """Keeps files whose length is the number of attempts that began at their offset and never ended."""
 
     def __init__(self, folder: Path, lane: str) -> None:
         self._folder = folder / lane

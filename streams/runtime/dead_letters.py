@@ -24,12 +24,12 @@ log = structlog.get_logger()
 
 class DeadLetters:
     def __init__(self, producer: Producer, receipts: ReceiptStore, known: Set[str] = frozenset()) -> None:
-        """Those with the `known` ids are left as they are, so that a replay or a rebuild undoes no dismissal."""
+        """Leaves those with the `known` ids as they are, so that a replay or a rebuild undoes no dismissal."""
         self._known = known
         self._producer, self._receipts = producer, receipts
 
     async def readable(self, lane: Lane[M], records: Iterable[Record]) -> list[tuple[Record, M]]:
-        """The records that decode. The others are buried."""
+        """Returns the records that decode, and gives the others their dead letters."""
         events = []
         for record in records:
             try:

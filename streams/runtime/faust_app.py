@@ -1,4 +1,4 @@
-"""A Faust app that delivers one lane's records, and commits only what it is told to."""
+"""Defines a Faust app that delivers one lane's records, and commits only what it is told to."""
 
 import ssl
 from collections.abc import Awaitable, Callable, Mapping
@@ -29,7 +29,7 @@ class _Consumer(driver.Consumer):
 
 
 class LaneApp(faust.App):
-    """Faust's own acknowledgements are off: they also cover records whose handler failed."""
+    """Turns Faust's own acknowledgements off, since they also cover records whose handler failed."""
 
     def __init__(
         self, cluster: Cluster, lane: Lane[Any], receive: Callable[[Record], Awaitable[None]]

@@ -1,4 +1,4 @@
-"""How far behind a stage is, and when each source was last heard from."""
+"""Reports how far behind a stage is, and when each source was last heard from."""
 
 import asyncio
 import contextlib

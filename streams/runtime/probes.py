@@ -1,4 +1,4 @@
-"""A worker's /healthz, /readyz and /metrics."""
+"""Serves a worker's /healthz, /readyz and /metrics."""
 
 import json
 from collections.abc import Callable, Sequence

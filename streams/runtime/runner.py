@@ -1,4 +1,4 @@
-"""The order that loses nothing, in one place: handle a batch, wait until its output is safe, then commit."""
+"""Runs a lane in the order that loses nothing: handle a batch, wait until its output is safe, then commit."""
 
 import asyncio
 import time
@@ -31,7 +31,7 @@ log = structlog.get_logger()
 async def handle_or_dead_letter(
     lane: Lane[Any], handle: Handler, dead_letters: DeadLetters, records: list[Record]
 ) -> None:
-    """An outage is waited out. Any other failure is narrowed down to its event, which is set aside."""
+    """Handles the records, and waits out any outage. Another failure is narrowed to its event, which is set aside."""
     try:
         try:
             await retry_outages(lambda: handle(records))
@@ -66,7 +66,7 @@ class LaneRunner:
         self.heartbeat, self._is_idle = Heartbeat(), True
 
     async def watch_deliveries(self) -> None:
-        """An idle lane is well only while nothing waits in its partitions. Otherwise its consumer has hung."""
+        """Keeps an idle lane's heartbeat only while nothing waits in its partitions. Otherwise it has hung."""
         while True:
             if self._is_idle and not await self._has_undelivered():
                 self.heartbeat.last = time.monotonic()
@@ -110,7 +110,7 @@ class LaneRunner:
             await self._handle(records)
 
     async def _without_gaps(self, delivered: list[Record], committed: dict[int, int]) -> list[Record]:
-        """A commit covers all before it, and Faust skips offsets silently: on a rebalance, or if they are gone."""
+        """Reads what Faust skipped silently, on a rebalance or as gone, since a commit covers all before it."""
         by_partition: dict[int, dict[int, Record]] = defaultdict(dict)
         for record in delivered:
             by_partition[record.partition][record.offset] = record

@@ -15,7 +15,7 @@ _STOP_SECONDS = 3
 async def run_worker(
     probes: Probes, chores: Sequence[Coroutine[Any, Any, None]], host: str, port: int | None
 ) -> None:
-    """Any failure ends the process. Its supervisor starts it again from the committed offsets."""
+    """Runs the lanes. Any failure ends the process, whose supervisor starts it again from the committed offsets."""
     runners, stopping = probes.runners, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)

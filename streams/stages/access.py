@@ -1,4 +1,4 @@
-"""permission-changes to access-rechecks."""
+"""Turns permission-changes into access-rechecks, for the documents whose chunks need new access fields."""
 
 import asyncio
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""document-changes to chunked-documents."""
+"""Parses and chunks the upserts of document-changes, and passes them on to chunked-documents."""
 
 import time
 from dataclasses import dataclass

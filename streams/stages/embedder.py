@@ -1,4 +1,4 @@
-"""chunked-documents to embedded-documents."""
+"""Embeds the chunks of chunked-documents, and passes them on to embedded-documents."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The indexer's four lanes: writes, deletes, and rechecks for each store."""
+"""Handles the indexer's four lanes: writes, deletes, and rechecks for each store."""
 
 import asyncio
 import time
@@ -50,7 +50,7 @@ class IndexerStage:
             log.info("indexed", trace=revision.trace)
 
     async def delete(self, records: list[Record]) -> None:
-        """This lane meets every document event first, so it also records their receipts."""
+        """Applies removals. This lane meets every document event first, so it also records their receipts."""
         events = []
         for record, event in readable_events(DOCUMENT_CHANGES, records):
             events.append(event)

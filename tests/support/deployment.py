@@ -25,11 +25,11 @@ from topics import backlog
 ALL_ROLES = ("publisher", "access-admin", "auditor", "question-auditor")
 
 
-def until(condition, seconds=120):
+def until(condition, seconds=120, failure="the condition never came true"):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
+        assert time.monotonic() < deadline, failure
         time.sleep(0.05)
     return value
 
@@ -228,7 +228,13 @@ class Firm:
         return self.call("GET", "/v1/ingest", params={"document": document})["events"]
 
     def search(self, user, query, **fields):
-        return self.call("POST", "/v1/search", user, json={"query": query} | fields)
+        """With an `alpha` above 0 it waits for a reply that used vectors, since keywords would pass most checks."""
+
+        def reply():
+            found = self.call("POST", "/v1/search", user, json={"query": query} | fields)
+            return None if fields.get("alpha") and "vectors" in found["degraded"] else found
+
+        return until(reply, 30, "the search did without vectors")
 
     def found(self, user, query, **fields):
         results = self.search(user, query, **{"k": 100, "rerank": False} | fields)["results"]

@@ -1,0 +1,1 @@
+"""Downloads and configures Kafka, Elasticsearch and Milvus Lite, each in its module. Start with `kafka.py`."""

@@ -1,4 +1,4 @@
-"""The generated password and certificate that keep the machine's other users out of a home's servers."""
+"""Generates the generated password and certificate that keep the machine's other users out of a home's servers."""
 
 import ipaddress
 import secrets
@@ -16,7 +16,7 @@ USER = "privity"
 
 @dataclass(frozen=True)
 class Credentials:
-    """The files of one home. The certificate lets a client tell our server from a stranger on its port."""
+    """Names one home's files. The certificate lets a client tell our server from a stranger on its port."""
 
     home: Home
 

@@ -1,4 +1,4 @@
-"""The shared cache of installed servers, where a folder is either whole or absent."""
+"""Keeps the shared cache of installed servers, where a folder is either whole or absent."""
 
 import shutil
 import subprocess
@@ -15,7 +15,7 @@ from schemas.errors import PrivityError
 
 @dataclass(frozen=True)
 class BuildFolder:
-    """A scratch folder in which one download is put together."""
+    """Puts one download together in a scratch folder."""
 
     title: str
     folder: Path
@@ -32,7 +32,7 @@ class BuildFolder:
             raise PrivityError(logs.explain(f"Cannot install {self.title}. {advice}", self.log))
 
     def from_conda(self, spec: str, *libraries: str) -> Path:
-        """A prefix with that package, and of its dependencies only those named."""
+        """Returns a prefix with that package, and of its dependencies only those named."""
         self.run([sys.executable, "-P", "-m", "infra.local.servers.conda", spec, *libraries])
         return self.folder / "prefix"
 
@@ -43,7 +43,7 @@ class Downloads:
     progress: Callable[[str], None]
 
     def ensure(self, name: str, title: str, megabytes: int, build: Callable[[BuildFolder], Path]) -> Path:
-        """The installed folder. When it is missing, `build` makes it inside a scratch."""
+        """Returns the installed folder. When it is missing, `build` makes it inside a scratch folder."""
         target = self.cache / "servers" / name
         if target.exists():
             return target

@@ -1,4 +1,4 @@
-"""Elasticsearch as a single node, from the minimal build that Elastic publishes on Maven Central."""
+"""Sets up Elasticsearch as a single node, from the minimal build that Elastic publishes on Maven Central."""
 
 import base64
 import hashlib

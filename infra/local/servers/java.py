@@ -1,4 +1,4 @@
-"""The one JDK that runs Kafka, Elasticsearch and, where needed, Maven."""
+"""Installs the one JDK that runs Kafka, Elasticsearch and, where needed, Maven."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Apache Kafka as one process that is both broker and KRaft controller."""
+"""Sets up Apache Kafka as one process that is both broker and KRaft controller."""
 
 import base64
 import shutil

@@ -21,7 +21,7 @@ _DEPENDENCY = """<dependency><groupId>{}</groupId><artifactId>{}</artifactId><ve
 
 
 def resolve(downloads: Downloads, scratch: BuildFolder, artifacts: Sequence[str]) -> Path:
-    """A folder with the `group:artifact:version:type` files and all that they need."""
+    """Returns a folder with the `group:artifact:version:type` files and all that they need."""
     return _copy(downloads, scratch, artifacts, "--strict-checksums")
 
 
@@ -56,7 +56,7 @@ def _copy(downloads: Downloads, scratch: BuildFolder, artifacts: Sequence[str], 
 
 
 def _trust_as_python_does(folder: Path) -> str:
-    """Our JDK knows only public authorities, and firms often inspect TLS with one of their own."""
+    """Returns JVM options to trust Python's authorities, since firms often inspect TLS with one of their own."""
     from cryptography import x509
     from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, pkcs12
 

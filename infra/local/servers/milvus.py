@@ -1,4 +1,4 @@
-"""Milvus Lite's server binary, which comes inside the milvus-lite wheel."""
+"""Sets up Milvus Lite's server binary, which comes inside the milvus-lite wheel."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""One part under the supervisor: starts it, watches it, and decides when to try again."""
+"""Starts one part for the supervisor, watches it, and decides when to try again."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""A command's side of supervision: waiting on the supervisor, and ending it."""
+"""Lets a command wait for the supervisor, and end it."""
 
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -28,7 +28,7 @@ def stop_everything(home: Home) -> bool:
 
 
 def _states(home: Home) -> Iterator[State]:
-    """The state, again and again, until timeout runs out."""
+    """Yields the state again and again, until the time is up."""
     deadline = time.monotonic() + TIMEOUT_SECONDS
     while time.monotonic() < deadline:
         state = read_state(home)
@@ -45,7 +45,7 @@ def wait_for(home: Home, condition: Callable[[State], bool]) -> State:
 
 
 def wait_for_supervisor(home: Home) -> None:
-    """Wait for the supervisor to answer. One that was just killed still looks alive for a moment."""
+    """Waits for the supervisor to answer. One that was just killed still looks alive for a moment."""
     hold = holds.place(home, ())
     try:
         wait_for(home, lambda state: hold in state.holds)

@@ -1,4 +1,4 @@
-"""Requests to keep some parts stopped. Each lasts only as long as the process that made it."""
+"""Stores requests to keep some parts stopped. Each lasts only as long as the process that made it."""
 
 import os
 import uuid
@@ -19,7 +19,7 @@ def lift(home: Home, hold: str) -> None:
 
 
 def in_force(home: Home) -> dict[str, list[str]]:
-    """The names that each hold covers. Lifts those whose owner has died."""
+    """Returns the names that each hold covers, and lifts the holds whose owner has died."""
     holds = {}
     for path in home.holds.glob("*.json"):
         hold = read_json(path)

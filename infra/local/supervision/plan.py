@@ -1,4 +1,4 @@
-"""What the supervisor is to run. `up` writes it, and the supervisor follows it."""
+"""Says what the supervisor is to run. `up` writes it, and the supervisor follows it."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Literal
@@ -10,7 +10,7 @@ _FORMAT = 2
 
 @dataclass(frozen=True)
 class Part:
-    """A server, or one of our own programs."""
+    """Describes a server, or one of our own programs."""
 
     name: str
     argv: list[str]

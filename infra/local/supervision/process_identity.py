@@ -19,7 +19,7 @@ def identify_process(pid: int) -> ProcessIdentity:
 
 
 def find_process(identity: ProcessIdentity | None) -> psutil.Process | None:
-    """The process, if it still lives."""
+    """Returns the process, if it still lives."""
     if identity is None:
         return None
     try:

@@ -23,7 +23,7 @@ def bring_up(
     progress: Callable[[str], None],
     unawaited: Collection[str] = (),
 ) -> None:
-    """A recipe sets up a part's files, so it is called only for a part that does not run yet."""
+    """Starts the parts. A recipe sets up a part's files, so it is called only for one that does not run yet."""
     before = read_state(home)
     fresh = not before.supervised() or is_outdated(home)
     if fresh:

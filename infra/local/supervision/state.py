@@ -1,4 +1,4 @@
-"""What runs now. The supervisor writes it, and commands read it."""
+"""Says what runs now. The supervisor writes it, and commands read it."""
 
 from dataclasses import asdict, dataclass, field
 

@@ -23,7 +23,7 @@ def marker_variables(home: Home, name: str) -> dict[str, str]:
 
 
 def stop_parts(home: Home, parts: Mapping[str, PartState]) -> bool:
-    """Stop programs first, so that they can still commit their work. False when nothing ran."""
+    """Stops the programs first, so that they can still commit their work. Returns whether anything ran."""
     stopped = False
     for servers, grace in ((False, PROGRAM_GRACE), (True, SERVER_GRACE)):
         chosen = {name: part for name, part in parts.items() if part.server == servers}
@@ -37,14 +37,14 @@ def stop_parts(home: Home, parts: Mapping[str, PartState]) -> bool:
 
 
 def kill_strays(home: Home, name: str | None = None) -> bool:
-    """Kill whatever carries the marks of that part, or of any part of this home."""
+    """Kills whatever carries the marker variables of that part, or of any part of this home."""
     strays = _with_relatives(_marked(home, None if name is None else [name]))
     terminate(strays, grace=0)
     return bool(strays)
 
 
 def terminate(processes: Collection[psutil.Process], grace: float) -> bool:
-    """Ask, then insist. False when some outlive even SIGKILL."""
+    """Sends SIGTERM and then SIGKILL, and returns whether all have ended."""
     # A paused process handles SIGTERM only once it is continued.
     for signals, timeout in (((signal.SIGTERM, signal.SIGCONT), grace), ((signal.SIGKILL,), 10.0)):
         for process in processes:
@@ -74,7 +74,7 @@ def _marked(home: Home, names: Collection[str] | None) -> set[psutil.Process]:
 
 
 def _with_relatives(processes: set[psutil.Process]) -> set[psutil.Process]:
-    """Add their descendants, and the members of the process groups that they lead."""
+    """Returns the processes with their descendants, and the members of the process groups that they lead."""
     family = set(processes)
     leaders = {process.pid for process in processes}
     for process in processes:

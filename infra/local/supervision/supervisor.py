@@ -1,4 +1,4 @@
-"""The detached process that keeps a home's parts running: `python -m infra.local.supervision.supervisor HOME`."""
+"""Keeps a home's parts running, as a detached process: `python -m infra.local.supervision.supervisor HOME`."""
 
 import os
 import signal

@@ -20,7 +20,7 @@ _PR_CAP_AMBIENT, _PR_CAP_AMBIENT_RAISE = 47, 2
 
 
 def hand_over(folder: Path, programs: Iterable[Path]) -> None:
-    """Give `nobody` the folder to write in, and the right to run the programs, which a umask may withhold."""
+    """Gives `nobody` the folder to write in, and the right to run the programs, which a umask may withhold."""
     for program in programs:
         if not program.stat().st_mode & stat.S_IXOTH:
             program.chmod(0o755)
@@ -30,7 +30,7 @@ def hand_over(folder: Path, programs: Iterable[Path]) -> None:
 
 
 def become_nobody() -> None:
-    """Call between fork and exec."""
+    """Drops root's rights. Call it between fork and exec."""
     libc = ctypes.CDLL(None, use_errno=True)
 
     def check(result: int) -> None:

@@ -15,7 +15,7 @@ _SMALLEST_PEAK = 0.2
 
 
 def balance(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Change the model in place."""
+    """Changes the model in place."""
     graph = model.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
     makers = {node.output[0]: node for node in graph.node}

@@ -17,7 +17,7 @@ _RELATIVE_BIAS = "encoder.relative_attention_bias.weight"
 
 
 def build_bert(config: dict[str, Any], weights: Weights, spec: ModelSpec, *, padded: bool) -> onnx.ModelProto:
-    """The graph gives token vectors, or a reranker's logits. Only a padded one takes an attention mask."""
+    """Builds a graph that gives token vectors, or a reranker's logits. Only a padded one takes an attention mask."""
     bert = _Bert(config, weights)
     hidden, bias = bert.embeddings(), bert.attention_bias(padded)
     layers = config.get("num_hidden_layers") or config["n_layers"]
@@ -112,7 +112,7 @@ def _plain_name(name: str) -> str:
 
 
 def _distance_buckets(positions: int) -> NDArray[np.int64]:
-    """MPNet's 16 buckets for each direction: exact below a distance of 8, then logarithmic up to 128."""
+    """Returns MPNet's 16 buckets each way: exact below a distance of 8, then logarithmic up to 128."""
     offset = np.arange(positions)[None, :] - np.arange(positions)[:, None]
     distance = np.abs(offset)
     far = np.minimum(8 + (2 * np.log2(np.maximum(distance, 8) / 8)).astype(np.int64), 15)

@@ -46,7 +46,7 @@ def _convert(checkpoint: Checkpoint, output: Path) -> None:
 
 
 def _try_out(checkpoint: Checkpoint, spec: ModelSpec, output: Path) -> None:
-    """A model that cannot run is refused here, and not at the first query."""
+    """Refuses a model that cannot run, so that the first query does not have to."""
     runner = open_runner(output, spec.pad_id, lambda values, _: values, "cpu", threads=1)
     query, expected = ("query", 1) if spec.role == "reranker" else (None, spec.dimensions)
     width = runner.run(ModelTokenizer(output).encode(["text"], spec.max_tokens, query)).shape[-1]

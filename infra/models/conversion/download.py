@@ -25,7 +25,7 @@ _SETTINGS = (
 
 
 class _NoBar(tqdm):
-    """The caller owns the terminal, and hears of progress through its callback."""
+    """Shows nothing, since the caller owns the terminal and hears of progress through its callback."""
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         super().__init__(disable=True)  # type: ignore[no-untyped-call]

@@ -1,11 +1,11 @@
-"""The encoders that are BERT in all but their names for things."""
+"""Lists the encoders that are BERT in all but their names for things."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Family:
-    """Names of the weights. Those from `query` to `output_norm` follow `layer` and the layer's number."""
+    """Names the weights. Those from `query` to `output_norm` follow `layer` and the layer's number."""
 
     layer: str = "encoder.layer"
     query: str = "attention.self.query"

@@ -15,7 +15,7 @@ class Graph:
         self._constants: list[TensorProto] = []
 
     def op(self, kind: str, *inputs: str | ArrayLike, **attributes: Any) -> str:
-        """Add a node and return its output's name. An input that is not a name becomes a constant."""
+        """Adds a node, and returns its output's name. An input that is not a name becomes a constant."""
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         output = f"{kind}_{len(self._nodes)}"
         self._nodes.append(helper.make_node(kind, names, [output], **attributes))

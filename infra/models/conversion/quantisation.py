@@ -9,7 +9,7 @@ _LARGEST_WEIGHT = 64
 
 
 def quantise(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Change the model in place. Weights get a scale for each output, and activations one for each run."""
+    """Changes the model in place. Weights get a scale for each output, and activations one for each run."""
     graph = model.graph
     matrices = {t.name: t for t in graph.initializer if len(t.dims) == 2 and t.data_type == TensorProto.FLOAT}
     for node in graph.node:

@@ -1,0 +1,1 @@
+"""Makes new indexes from the logs, beside the live ones. Start with `switchover.py`."""

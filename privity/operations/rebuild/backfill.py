@@ -90,7 +90,7 @@ class Backfill:
                 return
 
     async def _is_in_range(self, record: Record, event: DocumentChange, dead_letters: DeadLetters) -> bool:
-        """A version that is too high stands only if the chunker of an earlier release let it through."""
+        # A version that is too high stands only if the chunker of an earlier release let it through.
         if event.version <= HIGHEST_USABLE:
             return True
         if dead_letter_id(DOCUMENT_CHANGES.name, record.partition, record.offset) in self._dead_letter_ids:
@@ -99,7 +99,7 @@ class Backfill:
         return record.offset < self._chunked.get(record.partition, 0)
 
     async def _best_usable(self, events: Events, dead_letters: DeadLetters) -> Revision | None:
-        """A version that cannot be read leaves the one before it searchable, as it does in the stages."""
+        """Chunks the highest version that can be read. One that cannot leaves the one before it, as the stages do."""
         stores = self.connections.stores
         for record, event in events:
             revision = event.revision()

@@ -1,4 +1,4 @@
-"""A stretch of the document log, regrouped by document on disk, since it may not fit in memory."""
+"""Groups a stretch of the document log by document, on disk, since it may not fit in memory."""
 
 import itertools
 import sqlite3

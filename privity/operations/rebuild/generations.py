@@ -13,7 +13,7 @@ from topics.declarations import PERMISSION_CHANGES
 
 
 async def wanted_generation(settings: Settings, catalog: Catalog | None) -> Generation:
-    """Two processes with the same settings name the same one, so their work adds up."""
+    """Returns the generation to build. Processes with the same settings name the same one, so their work adds up."""
     source = ModelSource(settings.embedder, settings.cache)
     model = await asyncio.to_thread(load_spec, source)
     serial = catalog.live.serial + 1 if catalog else 1

@@ -29,7 +29,7 @@ _LINGER_SECONDS = 3
 async def rebuild(
     connections: Connections, progress: Callable[[str], None], rollback: bool = False
 ) -> Generation:
-    """Run again after an interruption, it keeps what was already parsed, embedded and indexed."""
+    """Rebuilds the indexes. After an interruption, it keeps what was already parsed, embedded and indexed."""
     settings, stores = connections.settings, connections.stores
     if rollback and (known := await stores.find_catalog()) and _is_half_built(known):
         await drop_standby(stores)

@@ -23,10 +23,10 @@ _Outcome = tuple[str, str, str, str | None, str | None, str | None]
 
 
 class ViewWriter:
-    """The one writer of a view. It belongs to the thread that made it."""
+    """Folds records into a view, as its only writer. It belongs to the thread that made it."""
 
     def __init__(self, view: View, adopted: float = 0) -> None:
-        """The caller has checked the view against the log as it was `adopted`."""
+        """Opens a view that the caller has checked against the log as it was `adopted`."""
         self._view, self._db = view, connect(view.path)
         # A power cut may lose the latest transactions, which are then folded again.
         self._db.execute("PRAGMA synchronous = NORMAL")
@@ -191,7 +191,7 @@ class ViewWriter:
 
 
 class _Target:
-    """One target's lists, as one event changes them. Keeps the pre-filter's marks in step."""
+    """Changes one target's lists for one event, and keeps the pre-filter's marks in step."""
 
     def __init__(self, db: sqlite3.Connection, tenant: str, target: str, offset: int) -> None:
         self._db, self._tenant, self._target, self._offset = db, tenant, target, offset

@@ -34,7 +34,7 @@ class LogFollower:
     def __init__(
         self, admin: Admin, view: View, snapshots: Snapshots | None = None, adopted: float = 0
     ) -> None:
-        """`adopted` is when the operator last accepted the log as it was."""
+        """Starts following. `adopted` is when the operator last accepted the log as it was."""
         self.view, self.history, self._cluster = view, LogContinuity(admin), admin.cluster
         self._adopted, self._reads_until = adopted, 0.0
         self._upkeep = ViewRepair(view, self.history, snapshots, adopted)

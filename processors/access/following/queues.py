@@ -1,4 +1,4 @@
-"""Records that are read and not yet folded, in a queue for each tenant, so that none waits for another's burst."""
+"""Queues the records that are read and not yet folded by tenant, so that none waits for another's burst."""
 
 import marshal
 import os
@@ -25,7 +25,7 @@ class _Turn:
 
 
 class TenantQueues:
-    """One thread adds, one takes and releases, and any may ask how far they have got."""
+    """Lets one thread add, one take and release, and any ask how far they have got."""
 
     def __init__(self, folder: Path, position: int) -> None:
         self._read, self._lock = position, threading.Lock()
@@ -35,7 +35,7 @@ class TenantQueues:
         self._spill = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 - it lasts as long as the queues
 
     def add(self, records: Iterable[Record], position: int) -> None:
-        """`position` is how far the log has been read with these records."""
+        """Queues the records, with which the log has been read as far as `position`."""
         if not self._queues and self._spill.tell():
             self._spill.truncate(self._spill.seek(0))
         turns = {tenant: self._turns(tenant, some) for tenant, some in by_tenant(records).items()}

@@ -1,4 +1,4 @@
-"""Signed copies of the view in the blob store, so that a new replica need not fold the log from its start."""
+"""Keeps signed copies of the view in the blob store, so that a new replica need not fold the log from its start."""
 
 import asyncio
 import hashlib
@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 
 class Snapshots:
-    """Publishers can write to the blob store, so a snapshot's name holds its hash and our signature of that."""
+    """Names a snapshot by its hash and our signature of that, since publishers can write to the blob store."""
 
     def __init__(self, blobs: BlobStore, signer: Signer) -> None:
         self._blobs, self._signer = blobs, signer

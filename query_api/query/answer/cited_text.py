@@ -34,7 +34,7 @@ class CitedText:
         return self._add(f"{title}{words}{' (The sentence goes on.)' if quotation.cut_short else ''}", pieces)
 
     def write(self, text: str, supplied: Sequence[Citation]) -> Sentence:
-        """In `text`, [1] is the first of `supplied`."""
+        """Adds a written sentence, in whose `text` [1] is the first of `supplied`."""
         cited = [supplied[number - 1] for number in dict.fromkeys(map(int, CITATION_MARKER.findall(text)))]
         return self._add(
             CITATION_MARKER.sub(lambda match: f"[{self._number(supplied[int(match[1]) - 1])}]", text), cited
@@ -53,5 +53,5 @@ class CitedText:
 
 
 def _inert(text: str) -> str:
-    """A document's own "[2]" must not read as a citation."""
+    # A document's own "[2]" must not read as a citation.
     return CITATION_MARKER.sub(r"［\1］", " ".join(text.split()))

@@ -1,4 +1,4 @@
-"""What can be told without a model about whether a written sentence keeps to its citations."""
+"""Checks, without a model, whether a written sentence keeps to its citations."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ _OPENERS = frozenset(_OPENING.split())
 
 
 def find_fault(sentence: str, supplied: Sequence[Citation]) -> str | None:
-    """Why the sentence may not be shown."""
+    """Returns why the sentence may not be shown, or None if it may."""
     numbers = set(map(int, CITATION_MARKER.findall(sentence)))
     if not numbers or not numbers <= set(range(1, len(supplied) + 1)):
         return "citation"
@@ -70,7 +70,7 @@ def _plain(text: str) -> str:
 
 
 def _quantities(text: str) -> set[str]:
-    """Figures, units and months, spelt so that "thirty-five days" equals "35 days"."""
+    """Returns figures, units and months, spelt so that "thirty-five days" equals "35 days"."""
     found = {re.sub(r"\.0+$", "", number.replace(",", "")) for number in _NUMBER.findall(text)}
     said = words_of(text)
     for at, word in enumerate(said):

@@ -44,7 +44,7 @@ class AnswerWriter:
     chat: Chat
 
     async def sentences(self, question: str, supplied: Sequence[Citation]) -> AsyncGenerator[str]:
-        """In each, [1] is the first of `supplied`. Raises `UnavailableError` when the model fails."""
+        """Yields sentences in which [1] is the first of `supplied`. Raises `UnavailableError` if the model fails."""
         passages = _passages(supplied, range(1, len(supplied) + 1))
         prompt = json.dumps({"passages": passages, "question": question}, ensure_ascii=False)
         async with aclosing(self.chat.stream(_WRITE, prompt)) as pieces, aclosing(_whole(pieces)) as written:
@@ -69,7 +69,7 @@ def _passages(supplied: Sequence[Citation], numbers: Sequence[int]) -> list[dict
 
 
 async def _whole(pieces: AsyncGenerator[str]) -> AsyncGenerator[str]:
-    """A sentence is whole once the next has begun, since its citation may follow its full stop."""
+    """Yields each sentence once the next has begun, since its citation may follow its full stop."""
     text, given = "", 0
     async for piece in pieces:
         text += piece

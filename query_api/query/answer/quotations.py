@@ -61,13 +61,13 @@ async def _before(index: PermittedIndex, at: Candidate, span: Span) -> list[Cita
 
 
 def _is_cut_mid_sentence(earlier: Candidate, later: Candidate) -> bool:
-    """Not so between two items of a list, where the lead-in alone is needed."""
+    """Returns False between two items of a list, where the lead-in alone is needed."""
     opens_item = later.chunk.lead_in is not None and later.chunk.clause != earlier.chunk.clause
     return not is_finished(earlier.chunk.text) and _joined(earlier, later) and not opens_item
 
 
 def _joined(earlier: Candidate, later: Candidate) -> bool:
-    """A table's last row or a signature line has no full stop either, but nothing continues it."""
+    """Returns whether the text runs on. A table's last row or a signature line has no full stop, yet does not."""
     text = earlier.chunk.text
     return (
         text.endswith((":", ";", ",", "—", " and", " or", "、"))

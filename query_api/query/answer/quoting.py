@@ -1,4 +1,4 @@
-"""An answer made of the statements that decide the question, quoted whole."""
+"""Chooses the statements that decide the question, to be quoted whole."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ async def cite_in_full(index: PermittedIndex, passage: Candidate) -> list[Citati
 
 
 def _whole_clause(passages: Sequence[Candidate]) -> list[Candidate]:
-    """The exact matches that run on from the best one, in the order in which they stand."""
+    """Returns the exact matches that run on from the best one, in the order in which they stand."""
     best = passages[0].key
     by_place = {e.key.ordinal: e for e in passages if e.exact and e.key.document_key == best.document_key}
     first = last = best.ordinal

@@ -36,7 +36,7 @@ _THRESHOLD = 1.0
 
 
 def worth_quoting(terms: QueryTerms, candidates: Sequence[Candidate], inside: bool) -> list[Candidate]:
-    """Those worth quoting, in order. `inside` says that the asker chose the documents."""
+    """Returns the candidates worth quoting, best first. `inside` says that the asker chose the documents."""
     asked = {stem(word.key) for word in split_words(terms.text) if word.has_content}
     asked = asked - _ABOUT_THE_DOCUMENT or asked
     shares = {each.key: len(asked & _stems(each)) / max(len(asked), 1) for each in candidates}

@@ -26,7 +26,7 @@ _LONGEST_HEADING_LINE = 16
 
 
 def split_statements(chunk: StoredChunk) -> list[Span]:
-    """Spans of the chunk's text."""
+    """Returns the statements, as spans of the chunk's text."""
     text, spans = chunk.text, list[Span]()
     listing, below = False, _below_headings(chunk)
     if chunk.clause and len(chunk.clauses) <= 2 and len(text) <= _SHORT_CLAUSE:
@@ -55,7 +55,7 @@ def is_finished(text: str) -> bool:
 
 
 def qualifies(sentence: str) -> bool:
-    """Whether it limits or undoes the sentence before it."""
+    """Returns whether the sentence limits or undoes the one before it."""
     return bool(_QUALIFIES.match(sentence))
 
 

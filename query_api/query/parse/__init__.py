@@ -1,0 +1,1 @@
+"""Takes the first step, which reads a question's words. Start with `question.py`."""

@@ -1,4 +1,4 @@
-"""The places where a question points at a document: "our NDA with Bosch", "the Zix deal"."""
+"""Finds the places where a question points at a document: "our NDA with Bosch", "the Zix deal"."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class DocumentReference:
 
     @property
     def kinds(self) -> set[str]:
-        """Those that it calls the document, such as `nda`. A party called Acme Supply is not one."""
+        """Returns the kinds that it calls the document, such as `nda`. A party called Acme Supply is not one."""
         before = self.words[: self.words.index(self.noun) + 1]
         owner = max((at for at, word in enumerate(before) if word.key == "s" or word.quoted), default=-1)
         return kinds_of([word.key for word in before[owner + 1 :][-4:]])
@@ -57,7 +57,7 @@ class DocumentReference:
 
     @property
     def surely_a_name(self) -> list[Word]:
-        """The word beside "NDA", "deal" or "with", however it is spelt."""
+        """Returns the words beside "NDA", "deal" or "with", however they are spelt."""
         beside = {after for word, after in pairwise(self.words) if word.key in _TO_PARTIES}
         beside |= {word for word, after in pairwise(self.words) if after.key in _OF_A_PARTY}
         return [word for name in self.names for word in name if word in beside]
@@ -98,7 +98,7 @@ def find_references(question: str, words: Sequence[Word]) -> Iterator[DocumentRe
 
 
 def _goes_on(question: str, words: Sequence[Word], at: int) -> bool:
-    """True of "License" in "License and Development Agreement", and of "Amendment" in "Amendment 2 to the Lease"."""
+    """Returns whether the title goes on past this noun, as it does past "License" in "License and Supply Agreement"."""
     if words[at].key in _COMPLETE:
         return any(
             word.key in NOUNS and word.key != "terms" and word.part == words[at].part
@@ -171,7 +171,7 @@ def _end(words: Sequence[Word], at: int) -> int:
 
 
 def _bridges(word: Word) -> bool:
-    """It may stand between a title and its parties, as in "Agreement (2014 Amendment), signed with"."""
+    """Returns whether the word may stand between a title and its parties, as in "Agreement (2014), signed with"."""
     return word.key in _BRIDGE or word.capital or word.text[0].isdigit() or len(word.key) == 1
 
 

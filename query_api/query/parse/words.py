@@ -1,4 +1,4 @@
-"""A question as words that keep their places."""
+"""Splits a question into words that keep their places, and edits it by them."""
 
 import re
 from bisect import bisect_left
@@ -42,7 +42,7 @@ class Word:
 
     @property
     def capital(self) -> bool:
-        """Written as a name is, and not merely as the first word."""
+        """Returns whether it is written as a name is, and not merely as the first word."""
         return not self.text[self.opens_part :].islower() and any(
             map(str.isupper, self.text[self.opens_part :])
         )
@@ -76,7 +76,7 @@ def replace_words(question: str, changes: Iterable[tuple[Word, str]]) -> str:
 
 
 def remove_words(question: str, dropped: Collection[Word]) -> str:
-    """The question less these words, and less a part that did little but hold them."""
+    """Returns the question less these words, and less a part that did little but hold them."""
     if not dropped:
         return question
     parts = map_reduce(split_words(question), lambda word: word.part)

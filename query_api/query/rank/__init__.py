@@ -1,0 +1,1 @@
+"""Takes the fourth step, which orders the candidates. Start with `ranker.py`."""

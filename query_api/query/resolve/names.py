@@ -33,14 +33,14 @@ class NameMatcher:
     index: PermittedIndex
 
     async def by_reference(self, reference: DocumentReference) -> list[ResolvedName]:
-        """Empty when the reference turns out to be an ordinary phrase, such as "the client agreement"."""
+        """Returns what the reference names: nothing, if it is an ordinary phrase such as "the client agreement"."""
         named = await self._resolve(reference, reference.names)
         if len(reference.names) > 1 and reference.noun.key in PLURAL and not (named and named.addresses):
             return [each for name in reference.names if (each := await self._resolve(reference, [name]))]
         return [named] if named else []
 
     async def by_party(self) -> list[ResolvedName]:
-        """For a question that only mentions a party, as in "What must Bosch return?"."""
+        """Returns the documents of the parties that a question only mentions, as in "What must Bosch return?"."""
         left = [word for word in self.question.words if word.key not in GENERIC and self._is_party(word)]
         found = []
         while left and (best := _tied(await self._match_cards(left, set()))):
@@ -52,7 +52,7 @@ class NameMatcher:
         return found
 
     async def closest(self) -> list[CardMatch]:
-        """For someone who is looking for documents, and will choose among them."""
+        """Returns every likely card, for someone who is looking for documents and will choose among them."""
         words = [word for word in self.question.words if word.has_content]
         cards = await self._match_cards(words, kinds_of([word.key for word in words]))
         names = [word for word in words if word.key not in GENERIC]
@@ -95,7 +95,7 @@ class NameMatcher:
         return _resolved(typed, best, [word for word in reference.words if word not in topical])
 
     def _is_singled_out(self, card: CardMatch, words: list[Word], reference: DocumentReference) -> bool:
-        """False of "the AML rules", where hundreds of documents speak of AML and one happens to be titled so."""
+        """Returns False for "the AML rules", where hundreds of documents speak of AML and one is titled so."""
         if reference.is_legislation and not all(
             _is_prominent(card, word, ("file", "title")) for word in words
         ):
@@ -105,7 +105,7 @@ class NameMatcher:
         return as_party or titled or min(self._usage(word).documents for word in words) <= _WIDELY_USED
 
     def _certain(self, name: list[Word], reference: DocumentReference) -> list[Word]:
-        """The words that are surely part of a name, if there are any."""
+        """Returns the words that are surely part of a name, if there are any."""
         if capitals := [word for word in name if word.capital or word.quoted]:
             return capitals
         # Of several unused words before a noun, only the last is its name: the others may be the topic.
@@ -119,7 +119,7 @@ class NameMatcher:
         ]
 
     def _is_about(self, card: CardMatch, words: list[Word], needed: list[list[Word]]) -> bool:
-        """Whether the document has every name, and is about them rather than mentioning them."""
+        """Returns whether the document has every name, and is about them rather than mentioning them."""
         for name in needed:
             has = sum(self._rarity(word) for word in name if ("vocabulary", word.key) in card.found)
             if has < 0.5 * sum(map(self._rarity, name)):

@@ -9,7 +9,7 @@ DEFAULT_ALPHA = 0.3
 
 
 def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) -> list[Hit]:
-    """Each list's scores are stretched over 0 to 1, and `alpha` is the vectors' share of the sum."""
+    """Scales each list's scores from 0 to 1, and sums them with `alpha` as the vectors' share."""
     fused: dict[ChunkKey, float] = defaultdict(float)
     for hits, share in ((by_keywords, 1 - alpha), (by_vectors, alpha)):
         scaled = min_max_scaled([hit.score for hit in hits])

@@ -1,4 +1,4 @@
-"""What a question asks for exactly: a clause by its number, a defined term, a quoted phrase."""
+"""Makes a search's terms: keywords with their weights, synonyms, and any clause, defined term or quoted phrase."""
 
 import re
 from dataclasses import replace
@@ -64,5 +64,5 @@ def query_terms(topic: str, interpret: bool, within_documents: bool) -> QueryTer
 
 
 def asks_for_the_preamble(topic: str) -> bool:
-    """The parties, the date and the purpose are in the opening sentence, which uses none of those words."""
+    """Returns whether it asks for the parties, date or purpose, which the opening sentence gives in other words."""
     return bool(_PREAMBLE.fullmatch(topic))

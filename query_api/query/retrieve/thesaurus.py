@@ -1,4 +1,4 @@
-"""Lawyers ask in terms of art, and contracts rarely use them: a "no-shop" is headed "No Solicitation"."""
+"""Finds contracts' own words for lawyers' terms of art: a "no-shop" is headed "No Solicitation"."""
 
 from functools import cache
 from importlib.resources import files

@@ -123,7 +123,7 @@ def test_without_milvus_keywords_answer_and_what_was_published_is_indexed_later(
         firm.send("b", "The rent of b.")
         firm.send("gone", op="delete")
         until(lambda: firm.found("ana", "rent") == {"a"})
-        reply = firm.search("ana", "the rent", alpha=1)
+        reply = firm.call("POST", "/v1/search", "ana", json={"query": "the rent", "alpha": 1})
         assert (reply["degraded"], reply["confidence"], len(reply["results"])) == (["vectors"], "reduced", 1)
     stack.settle()
     until(lambda: not firm.search("ana", "rent")["degraded"])

@@ -81,5 +81,5 @@ def test_references_never_overlap_and_never_lose_a_word_of_their_own(question):
     taken = [word for reference in found for word in reference.words]
     assert len(taken) == len(set(taken))
     assert all(word in each.words for each in found for name in each.names for word in name)
-    assert all(each.noun.key in each.said(question).lower() for each in found)
+    assert all(each.noun.key in each.as_typed(question).lower() for each in found)
     assert len(split_words(remove_words(question, taken))) <= len(split_words(question)) - len(taken)
