@@ -1,1 +1,1 @@
-"""From a file's bytes to its text, pages, headings and tables."""
+"""Turns a file's bytes into text, pages, headings and tables. Start with `parser`, then `dispatch`."""

@@ -1,4 +1,4 @@
-"""Paragraphs and grids as a file nests them, and which grids are tables rather than layout.
+"""Holds nested paragraphs and grids, and tells tables from layout grids.
 
 Contracts are often typeset in a grid, with the number in one cell and the clause in the next. Read as a
 table, such a contract would have no clauses.
@@ -21,7 +21,7 @@ class Paragraph:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """Rows of cells of blocks. A cell that spans columns is followed by empty ones."""
+    """Holds rows of cells of blocks. A cell that spans columns is followed by empty ones."""
 
     rows: "list[list[Cell]]"
 
@@ -140,7 +140,7 @@ def _table_rows(grid: Grid) -> Iterable[tuple[str, ...]]:
 
 
 def _whole_amounts(cells: list[str]) -> list[str]:
-    """Filings align figures by giving the currency sign and the closing bracket cells of their own."""
+    """Rejoins a figure with its currency sign and closing bracket, which filings put in other cells."""
     for index in range(1, len(cells)):
         left, right = cells[index - 1], cells[index]
         if left in ("$", "€", "£") and right.lstrip("(-")[:1].isdigit():

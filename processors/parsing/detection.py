@@ -1,4 +1,4 @@
-"""Which format a file is really in. Office files are often saved under one another's extensions."""
+"""Detects a file's real format. Office files are often saved under one another's extensions."""
 
 import re
 from io import BytesIO
@@ -23,7 +23,7 @@ _WORD_ENCRYPTED = 0x01
 
 
 def detect_format(content: bytes, filename: str) -> Format | None:
-    """None means that nothing but being plain text could make the file readable."""
+    """Returns None for a file that can only be read as plain text."""
     named, head = format_by_name(filename), content[:16384]
     if named in TEXT_FORMATS:
         if named is not Format.HTML and _PDF.match(head):

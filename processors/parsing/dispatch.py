@@ -20,8 +20,6 @@ _MACHINE_ERRNOS = {errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno
 
 
 class FileReader:
-    """Reads one published file, and the files inside it."""
-
     def __init__(self, encodings: tuple[str, ...], on_scanned_page: Callable[[], None]) -> None:
         self._encodings, self._on_scanned_page = encodings, on_scanned_page
         self._mail_parts = PartReader(self.read, encodings)

@@ -1,11 +1,11 @@
-"""Why a file cannot be read. Causes reach logs and a permanent topic, so none quotes the document."""
+"""Says why a file cannot be read. Causes reach logs and a permanent topic, so none quotes the document."""
 
 from processors.parsing import formats
 from schemas.model.text import ParsedText
 
 
 class ParseError(Exception):
-    """Its message completes a sentence that starts with the file's name."""
+    """Refuses a file. Its message completes a sentence that starts with the file's name."""
 
 
 EMPTY = "holds no text. Check the file, and publish a copy that has its content."

@@ -1,4 +1,4 @@
-"""Which files Privity reads, and how large they may be. The command line imports this, so it stays light."""
+"""Lists the supported formats and their size limits. The command line imports this, so it stays light."""
 
 from enum import StrEnum
 from pathlib import PurePosixPath
@@ -11,7 +11,7 @@ MAX_PAGES = 10_000
 
 
 class Format(StrEnum):
-    """Each value is the name that messages use."""
+    """Names each format as messages do."""
 
     TEXT = "text"
     MARKDOWN = "Markdown"

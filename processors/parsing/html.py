@@ -1,4 +1,4 @@
-"""HTML as a browser shows it."""
+"""Reads HTML as a browser shows it."""
 
 import re
 from contextlib import suppress
@@ -65,7 +65,7 @@ def _number(node: LexborNode, attribute: str, default: int) -> int:
 
 
 class _BlockReader:
-    """The blocks of the body or of one cell."""
+    """Reads the blocks of the body or of one cell."""
 
     def __init__(self) -> None:
         self._blocks: list[Block] = []
@@ -140,7 +140,7 @@ class _BlockReader:
         self._inline.clear()
 
     def _drop_page_number(self) -> None:
-        """A filing keeps the numbers of its printed pages, each just above a rule or a page break."""
+        """Drops the printed page number that a filing keeps just above a rule or a page break."""
         last = self._blocks[-1] if self._blocks else None
         if isinstance(last, Grid) and len(filled := [c for row in last.rows for c in row if c]) == 1:
             last = filled[0][0] if len(filled[0]) == 1 else None

@@ -1,4 +1,4 @@
-"""What one file may cost."""
+"""Sets what one file may cost."""
 
 from dataclasses import dataclass
 from pathlib import Path

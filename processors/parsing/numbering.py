@@ -1,4 +1,4 @@
-"""The labels in front of clauses and list items: how they look, and how a counter is spelled."""
+"""Matches and formats the numbers of clauses, list items, footnotes and pages."""
 
 import re
 
@@ -38,7 +38,7 @@ def footnote_mark(number: int | str) -> str:
 
 
 def format_counter(count: int, style: str) -> str:
-    """Takes the names of Word's number formats. One that it does not know gives digits."""
+    """Spells `count` in one of Word's number formats, or in digits if `style` is unknown."""
     if not 0 < count < 4000:
         return str(count)
     match style:

@@ -1,4 +1,4 @@
-"""The zip archives of XML that Word, Excel and OpenDocument files are."""
+"""Opens Word, Excel and OpenDocument files, which are zip archives of XML."""
 
 import posixpath
 from io import BytesIO
@@ -36,7 +36,7 @@ class OfficeZip:
         return etree.fromstring(self.read(name).replace(_STRICT_WORD, _USUAL_WORD), parser)
 
     def relationships(self, name: str) -> dict[str, str]:
-        """The parts that the part `name` refers to, by kind and by id. The empty name is the package."""
+        """Returns the parts that the part `name` refers to, by kind and by id. "" names the archive."""
         folder, file = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
         parts: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""The one way in: a file's bytes or a body's text to `ParsedText`, or a refusal that names the file."""
+"""Turns a file's bytes or a body's text into `ParsedText`, or a refusal that names the file."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

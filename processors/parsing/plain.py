@@ -1,4 +1,4 @@
-"""Bytes to text, with nothing changed but the byte-order mark and the line ends."""
+"""Decodes bytes to text, changing only the byte-order mark and the line ends."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def normalise(text: str) -> str:
 
 
 def read_text_file(path: Path, encodings: Sequence[str]) -> str:
-    """Returns the text of a user's file, or raises a `PrivityError` that names the file if it is not text."""
+    """Returns a file's text, or raises a `PrivityError` that names the file."""
     try:
         return decode(path.read_bytes(), encodings)
     except ParseError as refusal:

@@ -1,1 +1,1 @@
-"""Email, with its headers and attachments, as one document."""
+"""Reads an email and its attachments as one document. Start with `mime`."""

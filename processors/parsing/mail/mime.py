@@ -1,4 +1,4 @@
-"""Internet messages (.eml)."""
+"""Reads .eml files."""
 
 import mimetypes
 from email import errors, message_from_bytes, policy

@@ -1,4 +1,4 @@
-"""Outlook's .msg: a compound file with one stream for each property, as MS-OXMSG lays it out."""
+"""Reads Outlook's .msg, a compound file with one stream for each property (MS-OXMSG)."""
 
 import struct
 from datetime import UTC, datetime, timedelta
@@ -32,7 +32,7 @@ def read_outlook(content: bytes, parts: PartReader) -> ParsedText:
 
 
 class _Storage:
-    """A message, a recipient or an attachment. `header` is the bytes before its fixed-size properties."""
+    """Reads a message, recipient or attachment. `header` is the bytes before its fixed-size properties."""
 
     def __init__(self, file: "OleFileIO[str]", entry: Any, encodings: tuple[str, ...], header: int) -> None:
         self._file, self._encodings = file, encodings

@@ -1,1 +1,1 @@
-"""PDF: from glyphs at positions to paragraphs in reading order."""
+"""Turns a PDF's glyphs into paragraphs in reading order. Start with `document`."""

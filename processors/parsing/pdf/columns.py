@@ -64,7 +64,7 @@ def _columns(spans: list[Span]) -> list[list[Line]]:
 
 
 def _split(spans: list[Span], gutter: float) -> list[list[Span]] | None:
-    """Lines that cross the gutter cut the page into bands, and each band may or may not be two columns."""
+    """Cuts the page into bands where lines cross the gutter, and splits those that are two columns."""
     crossing = (span.baseline for span in spans if span.left < gutter < span.right)
     limits = sorted(edge for baseline in crossing for edge in (baseline - 3, baseline + 3))
     bands = map_reduce(spans, lambda span: bisect(limits, span.baseline))
@@ -121,7 +121,7 @@ def _is_running_text(lines: list[Line]) -> bool:
 
 
 def _rows_align(ours: list[Line], theirs: list[Line]) -> bool:
-    """In a table both sides start a paragraph at the same height, again and again."""
+    """Says whether both sides keep starting paragraphs at the same height, as in a table."""
 
     def starts(lines: list[Line]) -> list[float]:
         steps = [(below.baseline - above.baseline, below.baseline) for above, below in pairwise(lines)]

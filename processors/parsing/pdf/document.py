@@ -85,7 +85,7 @@ def _open(content: bytes) -> pypdfium2.PdfDocument:
 
 
 def _load(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
-    """What was typed into a form joins the page's text once the page is flattened and reloaded."""
+    """Loads a page. A form is flattened and reloaded, so that what was typed joins its text."""
     page, filled_in = document[index], False
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
@@ -98,7 +98,7 @@ def _load(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
 
 
 def _blocks(pages: list[Page], columns: list[list[list[Line]]]) -> list[tuple[int, _Run | Block]]:
-    """Footnotes wait for the end of their paragraph, or go before one that runs on to the next page."""
+    """Groups lines into blocks. Footnotes follow their paragraph, or precede one that runs overleaf."""
     blocks: list[tuple[int, _Run | Block]] = []
     run: _Run | None = None
     above: ColumnMetrics | None = None
@@ -137,15 +137,12 @@ def _continues(run: _Run, page: int, line: Line, metrics: ColumnMetrics) -> bool
 
 
 def _start_of_notes(column: list[Line]) -> int:
-    """Footnotes are the smaller type at the foot of a column, which may begin with the rest of one."""
+    """Finds the footnotes: the smaller type at a column's foot, which may begin in mid-note."""
     start, size = len(column), column[-1].size
     while start and column[start - 1].size < 1.05 * size:
         start -= 1
-    return (
-        start
-        if start and any(line.text.startswith(FOOTNOTE_PREFIX) for line in column[start:])
-        else len(column)
-    )
+    marked = start and any(line.text.startswith(FOOTNOTE_PREFIX) for line in column[start:])
+    return start if marked else len(column)
 
 
 def _carry_over(run: _Run, blocks: list[tuple[int, _Run | Block]], page: int) -> bool:
@@ -161,7 +158,7 @@ def _carry_over(run: _Run, blocks: list[tuple[int, _Run | Block]], page: int) ->
 
 
 def _heading_levels(lines: list[Line]) -> dict[int, int]:
-    """The level of each type size that is clearly above the body's."""
+    """Returns the level of each type size that is clearly above the body's."""
     weights: Counter[int] = Counter()
     for line in lines:
         weights[round(line.size)] += len(line.text)

@@ -1,4 +1,4 @@
-"""Text at a position. Distances are in points from the top left corner, with the text upright."""
+"""Holds positioned text. Distances are in points from the top left corner, with the text upright."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _TOUCHING_NUMBER = re.compile(
 
 @dataclass(slots=True)
 class Span:
-    """Words on one baseline with no more than a space between them."""
+    """Holds words on one baseline with at most a space between them."""
 
     text: str
     left: float

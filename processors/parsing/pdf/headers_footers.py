@@ -91,7 +91,7 @@ def _is_page_number(text: str, number: re.Match[str]) -> bool:
 
 
 def _removable_lines(edge: list[_Candidate], inwards: list[Line]) -> list[Line]:
-    """The outermost lines that repeat, up to the last that white space sets off from the body."""
+    """Returns the outermost lines that repeat, up to the last that white space sets off from the body."""
     count = 0
     for index, candidate in enumerate(edge):
         line = candidate.line

@@ -1,4 +1,4 @@
-"""OCR for pages whose words are pictures, with the models that ship inside the rapidocr wheel."""
+"""Reads pages whose words are pictures, with the models in the rapidocr wheel."""
 
 import math
 import os
@@ -50,7 +50,7 @@ def _area(image: pypdfium2.PdfObject) -> float:
 
 
 def ocr_page(page: pypdfium2.PdfPage, drawn: Page) -> Page:
-    """The page as OCR reads it, unless the picture adds nothing to the exact text that is `drawn`."""
+    """Returns the page as OCR reads it, or the exact text `drawn` if OCR adds nothing."""
     best, best_score = drawn, 0.0
     for rotation in (0, 270, 90, 180):
         scanned, score = _recognise(page, rotation)

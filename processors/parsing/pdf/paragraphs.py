@@ -23,7 +23,7 @@ _WORDS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 @dataclass(frozen=True, slots=True)
 class ColumnMetrics:
-    """A column's margins, and its usual distance between baselines in ems."""
+    """Holds a column's margins, and its usual distance between baselines in ems."""
 
     left: float
     right: float
@@ -43,7 +43,10 @@ class ColumnMetrics:
 def continues_paragraph(
     above: Line, line: Line, metrics: ColumnMetrics, *, first: bool, same_column: bool
 ) -> bool:
-    """`metrics` are those of the column of `above`, and `first` says that `above` opened its paragraph."""
+    """Says whether `line` continues `above`.
+
+    `metrics` are those of the column of `above`, and `first` says that `above` opened its paragraph.
+    """
     if abs(above.size - line.size) > 0.12 * line.size or line.text.startswith(FOOTNOTE_PREFIX):
         return False
     stopped, lower = bool(_STOP.search(above.text[-24:])), line.text[0].islower()
@@ -90,7 +93,7 @@ def _shape(text: str) -> str:
 
 
 class LineJoiner:
-    """A hyphen at the end of a line may belong to the word. The document's own spelling decides."""
+    """Joins lines. The document's own spelling decides whether a final hyphen belongs to the word."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
         texts = [line.text for line in lines]
@@ -99,7 +102,7 @@ class LineJoiner:
         self._hyphenates = sum(votes) > 0
 
     def _vote(self, above: str, below: str) -> int:
-        """1 when the word is found whole elsewhere, -1 when it is found with its hyphen."""
+        """Returns 1 if the word is found whole elsewhere, and -1 if with its hyphen."""
         head, tail = _WORDS.findall(above[-40:].lower()), _WORDS.match(below.lower())
         if not head or not tail:
             return -1
@@ -107,7 +110,7 @@ class LineJoiner:
         return (whole > hyphenated) - (whole < hyphenated)
 
     def join(self, above: str, below: str) -> tuple[str, str]:
-        """What remains of the line above, and what goes between the two."""
+        """Returns what remains of the line above, and what goes between the two."""
         if above.endswith("-") and above[-2:-1].isalnum():
             vote = self._vote(above, below)
             by_habit = vote == 0 and self._hyphenates and below[0].islower()

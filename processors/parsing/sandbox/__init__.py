@@ -1,1 +1,1 @@
-"""Reads files in a confined child process, with limits on its time and memory. Start with `process`."""
+"""Runs the readers in a confined child process. Start with `process`."""

@@ -76,7 +76,7 @@ def _programs() -> set[Path]:
 
 
 def _without(places: Iterable[Path], secrets: Sequence[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder that holds a secret is replaced by the other things in it."""
+    """Replaces a folder that holds a secret by the other things in it, since Landlock can only allow."""
     for place in places:
         if place in secrets:
             continue

@@ -1,4 +1,4 @@
-"""Runs the readers in a child process, so that a file can cost no more than its time and memory."""
+"""Runs and watches the worker, so that a file can cost no more than its time and memory."""
 
 import os
 import shutil
@@ -104,7 +104,7 @@ class Sandbox:
 
 
 class _WorkerProcess:
-    """A worker in a process group and a temporary folder of its own, which both end with it."""
+    """Runs a worker in a process group and a temporary folder of its own, which both end with it."""
 
     def __init__(self, secrets: tuple[Path, ...]) -> None:
         self.ready = False

@@ -1,4 +1,4 @@
-"""What the parser's process tells its parent. It is JSON, since unpickling would run whatever that process chose."""
+"""Defines the worker's replies. They are JSON, since unpickling would run whatever the worker chose."""
 
 from dataclasses import dataclass
 from typing import Literal

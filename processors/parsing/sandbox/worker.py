@@ -1,4 +1,4 @@
-"""The child process: reads files for its parent, one at a time, for as long as the parent lives."""
+"""Runs as the child process, and reads files one at a time for as long as its parent lives."""
 
 import os
 import shutil

@@ -1,1 +1,1 @@
-"""Spreadsheets and delimited text, as tables of the values that a person sees."""
+"""Reads spreadsheets and CSV as tables of the values that a person sees. Start with `workbook`."""

@@ -1,4 +1,4 @@
-"""CSV and TSV, with whichever separator the saving program's locale chose."""
+"""Reads CSV and TSV, with whichever separator the saving program's locale chose."""
 
 import csv
 import re
@@ -31,7 +31,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _evenness(sample: str, separator: str) -> float:
-    """The share of rows that the separator splits into the same number of cells."""
+    """Returns the share of rows that the separator splits into the same number of cells."""
     widths = [len(row) for row in islice(_rows(sample, separator), _SAMPLE_ROWS) if row]
     commonest = Counter(width for width in widths if width > 1).most_common(1)
     if not commonest:

@@ -1,4 +1,4 @@
-"""Workbooks: each visible sheet is a heading and a table. A formula gives its saved value."""
+"""Reads each visible sheet as a heading and a table. A formula gives its saved value."""
 
 from collections.abc import Iterable, Iterator
 from io import BytesIO, StringIO

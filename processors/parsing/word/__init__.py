@@ -1,1 +1,1 @@
-"""Word documents, read as Word shows them with all changes accepted."""
+"""Reads Word documents as Word shows them with all changes accepted. Start with `document`."""

@@ -9,7 +9,7 @@ from processors.parsing.builder import TextBuilder
 from processors.parsing.numbering import footnote_mark, format_counter
 from processors.parsing.office_zip import Element, OfficeZip
 from processors.parsing.word.lists import ListNumbering
-from processors.parsing.word.styles import Styles, W, child, is_on, value
+from processors.parsing.word.styles import Styles, W, find, find_val, is_on
 from schemas.model.text import ParsedText
 
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
@@ -50,7 +50,7 @@ class _Runs:
 class _Document:
     def __init__(self, archive: OfficeZip, read_embedded: Callable[[bytes, str], ParsedText]) -> None:
         main = archive.relationships("")["officeDocument"]
-        self._package, self._parts, self._read_embedded = archive, archive.relationships(main), read_embedded
+        self._archive, self._parts, self._read_embedded = archive, archive.relationships(main), read_embedded
         self.root = archive.xml(main)
         self.title: str | None = None
         self._styles = Styles(self._part("styles"))
@@ -64,7 +64,7 @@ class _Document:
         }
 
     def _part(self, kind: str) -> Element | None:
-        return self._package.xml(self._parts[kind]) if kind in self._parts else None
+        return self._archive.xml(self._parts[kind]) if kind in self._parts else None
 
     def blocks(self, parent: Element) -> list[Block]:
         blocks: list[Block] = []
@@ -83,14 +83,14 @@ class _Document:
                 end_paragraph()
                 blocks += [self._grid(element)] if element.tag == W + "tbl" else self._embedded(element)
                 continue
-            style, mark = value(element, "pPr", "pStyle"), child(element, "pPr")
+            style, mark = find_val(element, "pPr", "pStyle"), find(element, "pPr")
             self._read_runs(element, style, runs)
             # Without its mark, a paragraph runs into the next one, whose number it takes.
-            if child(mark, "rPr", "del") is not None or child(mark, "rPr", "moveFrom") is not None:
+            if find(mark, "rPr", "del") is not None or find(mark, "rPr", "moveFrom") is not None:
                 continue
             hidden = self._styles.is_hidden(mark, style)
             # An empty paragraph that only carries a section break gets no number.
-            if not runs.pieces and child(mark, "sectPr") is not None:
+            if not runs.pieces and find(mark, "sectPr") is not None:
                 end_paragraph()
                 continue
             label = self._numbering.next_label(element)
@@ -132,8 +132,9 @@ class _Document:
         kind = boundary.get(W + "fldCharType")
         if kind == "begin":
             runs.fields.append(True)
-            if (box := child(boundary, "ffData", "checkBox")) is not None:
-                runs.pieces.append("☒" if is_on(value(box, "checked") or value(box, "default")) else "☐")
+            if (box := find(boundary, "ffData", "checkBox")) is not None:
+                checked = is_on(find_val(box, "checked") or find_val(box, "default"))
+                runs.pieces.append("☒" if checked else "☐")
         elif runs.fields:
             runs.fields[-1:] = [False] if kind == "separate" else []
 
@@ -153,19 +154,19 @@ class _Document:
     def _grid(self, table: Element) -> Grid:
         rows = []
         for line in _visible(table, W + "tr"):
-            if child(line, "trPr", "del") is not None:
+            if find(line, "trPr", "del") is not None:
                 continue
-            skipped = min(int(value(line, "trPr", "gridBefore") or 0), _MAX_COLSPAN)
+            skipped = min(int(find_val(line, "trPr", "gridBefore") or 0), _MAX_COLSPAN)
             row: list[Cell] = [[] for _ in range(skipped)]
             for cell in _visible(line, W + "tc"):
-                covered = value(cell, "tcPr", "vMerge") not in (None, "restart")
+                covered = find_val(cell, "tcPr", "vMerge") not in (None, "restart")
                 row.append([] if covered else self.blocks(cell))
-                row += ([] for _ in range(1, min(int(value(cell, "tcPr", "gridSpan") or 1), _MAX_COLSPAN)))
+                row += ([] for _ in range(1, min(int(find_val(cell, "tcPr", "gridSpan") or 1), _MAX_COLSPAN)))
             rows.append(row)
         return Grid(rows)
 
     def _embedded(self, chunk: Element) -> list[Block]:
-        """Document generators embed whole HTML or Word files, which Word merges in when it opens the file."""
+        """Reads an HTML or Word file that a generator embedded whole, which Word merges in on opening."""
         name = self._parts.pop(chunk.get(_RELATIONSHIP, ""), None)
-        text = self._read_embedded(self._package.read(name), name).text if name else ""
+        text = self._read_embedded(self._archive.read(name), name).text if name else ""
         return [Paragraph(paragraph) for paragraph in text.split("\n\n")]

@@ -1,4 +1,4 @@
-"""Automatic numbers. The file stores only the rules, so they are counted here as Word counts them."""
+"""Counts automatic numbers as Word does, since the file stores only the rules."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from processors.parsing.numbering import BULLET, format_counter
 from processors.parsing.office_zip import Element
-from processors.parsing.word.styles import Styles, W, child, is_on, value
+from processors.parsing.word.styles import Styles, W, find, find_val, is_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class ListNumbering:
         self._counts: defaultdict[str, dict[int, int]] = defaultdict(dict)
 
     def next_label(self, paragraph: Element) -> str:
-        """Call once for each paragraph, in the document's order."""
+        """Returns a paragraph's number or bullet. Call it once for each, in order."""
         numbered = self._lists.get(self._styles.of_paragraph(paragraph, "pPr", "numPr", "numId") or "")
         if numbered is None:
             return ""
@@ -59,9 +59,9 @@ class ListNumbering:
         return label.upper() if level.capitals else label
 
     def _depth(self, paragraph: Element, numbered: _List) -> int:
-        if (own := value(paragraph, "pPr", "numPr", "ilvl")) is not None:
+        if (own := find_val(paragraph, "pPr", "numPr", "ilvl")) is not None:
             return int(own)
-        lineage = self._styles.lineage(value(paragraph, "pPr", "pStyle"))
+        lineage = self._styles.lineage(find_val(paragraph, "pPr", "pStyle"))
         linked = (depth for style in lineage for depth, lvl in numbered.levels.items() if lvl.style == style)
         return int(self._styles.of_paragraph(paragraph, "pPr", "numPr", "ilvl") or next(linked, 0))
 
@@ -80,20 +80,20 @@ class ListNumbering:
 
 def _lists(root: Element) -> dict[str, _List]:
     definitions = {d.get(W + "abstractNumId", ""): d for d in root.iterchildren(W + "abstractNum")}
-    owners = {style: key for key, d in definitions.items() if (style := value(d, "styleLink"))}
+    owners = {style: key for key, d in definitions.items() if (style := find_val(d, "styleLink"))}
     lists = {}
     for instance in root.iterchildren(W + "num"):
-        key = value(instance, "abstractNumId") or ""
-        key = owners.get(value(definitions.get(key), "numStyleLink") or "", key)
+        key = find_val(instance, "abstractNumId") or ""
+        key = owners.get(find_val(definitions.get(key), "numStyleLink") or "", key)
         if key not in definitions:
             continue
         levels = {_index(level): _level(level) for level in definitions[key].iterchildren(W + "lvl")}
         restarts = {}
         for override in instance.iterchildren(W + "lvlOverride"):
             index = _index(override)
-            if (level := child(override, "lvl")) is not None:
+            if (level := find(override, "lvl")) is not None:
                 levels[index] = _level(level)
-            if (start := value(override, "startOverride")) is not None and index in levels:
+            if (start := find_val(override, "startOverride")) is not None and index in levels:
                 restarts[index] = int(start)
                 levels[index] = replace(levels[index], start=int(start))
         lists[instance.get(W + "numId", "")] = _List(key, levels, restarts)
@@ -106,16 +106,16 @@ def _index(level: Element) -> int:
 
 
 def _level(level: Element) -> _Level:
-    restart = value(level, "lvlRestart")
+    restart = find_val(level, "lvlRestart")
     # Custom formats sit in a compatibility wrapper, with the nearest standard one last.
     counters = [counter.get(W + "val", "") for counter in level.iter(W + "numFmt")]
-    counter, pattern = counters[-1] if counters else "decimal", child(level, "lvlText")
+    text = None if is_on(find_val(level, "rPr", "vanish")) else find(level, "lvlText")
     return _Level(
-        start=int(value(level, "start") or 0),
-        counter=counter,
-        pattern="" if pattern is None or is_on(value(level, "rPr", "vanish")) else pattern.get(W + "val", ""),
-        style=value(level, "pStyle"),
-        legal=is_on(value(level, "isLgl")),
-        capitals=is_on(value(level, "rPr", "caps")),
+        start=int(find_val(level, "start") or 0),
+        counter=counters[-1] if counters else "decimal",
+        pattern="" if text is None else text.get(W + "val", ""),
+        style=find_val(level, "pStyle"),
+        legal=is_on(find_val(level, "isLgl")),
+        capitals=is_on(find_val(level, "rPr", "caps")),
         restarted_above=None if restart is None else int(restart),
     )

@@ -10,14 +10,14 @@ W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _BODY_TEXT_LEVEL = 9
 
 
-def child(parent: Element | None, *path: str) -> Element | None:
+def find(parent: Element | None, *path: str) -> Element | None:
     for name in path:
         parent = None if parent is None else next(parent.iterchildren(W + name), None)
     return parent
 
 
-def value(parent: Element | None, *path: str) -> str | None:
-    found = child(parent, *path)
+def find_val(parent: Element | None, *path: str) -> str | None:
+    found = find(parent, *path)
     return None if found is None else found.get(W + "val", "true")
 
 
@@ -36,20 +36,20 @@ class Styles:
         while style_id is not None and style_id in self._by_id and style_id not in seen:
             seen.add(style_id)
             yield style_id
-            style_id = value(self._by_id[style_id], "basedOn")
+            style_id = find_val(self._by_id[style_id], "basedOn")
 
     def inherited(self, style_id: str | None, *path: str) -> str | None:
         if (style_id, path) not in self._inherited:
-            values = (value(self._by_id[ancestor], *path) for ancestor in self.lineage(style_id))
+            values = (find_val(self._by_id[ancestor], *path) for ancestor in self.lineage(style_id))
             self._inherited[style_id, path] = next((found for found in values if found is not None), None)
         return self._inherited[style_id, path]
 
     def of_paragraph(self, paragraph: Element, *path: str) -> str | None:
-        return value(paragraph, *path) or self.inherited(value(paragraph, "pPr", "pStyle"), *path)
+        return find_val(paragraph, *path) or self.inherited(find_val(paragraph, "pPr", "pStyle"), *path)
 
     def name(self, paragraph: Element) -> str:
-        """A built-in style has its English name in every language, unlike its id."""
-        return (self.inherited(value(paragraph, "pPr", "pStyle"), "name") or "").lower()
+        """Returns the style's name. A built-in one is English in every language, unlike its id."""
+        return (self.inherited(find_val(paragraph, "pPr", "pStyle"), "name") or "").lower()
 
     def heading_level(self, paragraph: Element) -> int | None:
         if (outline := self.of_paragraph(paragraph, "pPr", "outlineLvl")) is not None:
@@ -60,9 +60,9 @@ class Styles:
         return 1 if name == "title" else None
 
     def is_hidden(self, run: Element | None, paragraph_style: str | None) -> bool:
-        """`run` is what holds the run's properties: a run, or a paragraph's properties for its mark."""
+        """Says whether `run` is hidden. For a paragraph's mark, pass the paragraph's properties."""
         return is_on(
-            value(run, "rPr", "vanish")
-            or self.inherited(value(run, "rPr", "rStyle"), "rPr", "vanish")
+            find_val(run, "rPr", "vanish")
+            or self.inherited(find_val(run, "rPr", "rStyle"), "rPr", "vanish")
             or self.inherited(paragraph_style, "rPr", "vanish")
         )

@@ -27,7 +27,7 @@ def tables(parsed):
 
 
 def pdf(pages, **options):
-    """Each page is a list of (x, distance from the top, text[, size]), or a function that draws."""
+    """Builds a PDF. Each page is a list of (x, distance from the top, text[, size]), or a function that draws."""
     file = BytesIO()
     canvas = Canvas(file, pagesize=(612, 792), **options)
     for page in pages:
@@ -67,7 +67,7 @@ def docx(body, prolog="", **parts):
 
 
 def compound(tree):
-    """A compound file of under 1 MB, from nested dictionaries of bytes."""
+    """Builds a compound file of under 1 MB, from nested dictionaries of bytes."""
     entries, small = [], b""
     small_table = []
 
