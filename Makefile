@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test unit-tests server-tests lint check bench reference constraints
+.PHONY: install demo test unit-tests server-tests lint check lint-and-infra other-unit-tests bench reference constraints
 
 install: $(VENV)/installed
 
@@ -33,9 +33,15 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# For before each commit. It needs no server.
+# It needs no server. The unit tests of infra mostly wait, so they follow the linters, beside the others.
 check: install
-	$(MAKE) --no-print-directory --jobs 2 --keep-going unit-tests lint
+	$(MAKE) --no-print-directory --jobs 2 --keep-going lint-and-infra other-unit-tests
+
+lint-and-infra: lint
+	$(BIN)/pytest --quiet tests/unit/infra
+
+other-unit-tests: install
+	$(BIN)/pytest --quiet tests/unit --ignore tests/unit/infra
 
 # DATA holds the unpacked contracts, regulations and files.
 bench: install

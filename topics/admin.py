@@ -78,15 +78,10 @@ class Admin:
             await asyncio.sleep(0.1)
 
     async def exists(self, topic: Topic[Any]) -> bool:
-        name = self.cluster.topic(topic)
-        asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)
-        found = await self._results(asked, tolerated=KafkaError.UNKNOWN_TOPIC_OR_PART)
-        return not isinstance(found[name], KafkaException)
+        return not isinstance(await self._describe(topic, KafkaError.UNKNOWN_TOPIC_OR_PART), KafkaException)
 
     async def shape(self, topic: Topic[Any]) -> TopicShape:
-        name = self.cluster.topic(topic)
-        asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)
-        found = (await self._results(asked))[name]
+        found = await self._describe(topic)
         return TopicShape(
             str(found.topic_id), len(found.partitions), min(len(each.replicas) for each in found.partitions)
         )
@@ -140,6 +135,11 @@ class Admin:
         )
         found = (await self._results(asked))[group].topic_partitions
         return {place.partition: place.offset for place in found if place.offset >= 0}
+
+    async def _describe(self, topic: Topic[Any], tolerated: int | None = None) -> Any:
+        name = self.cluster.topic(topic)
+        asked = self._client.describe_topics(TopicCollection([name]), request_timeout=self._timeout)
+        return (await self._results(asked, tolerated))[name]
 
     async def _offsets(
         self, topic: Topic[Any], partitions: Iterable[int] | None, spec: Any

@@ -7,6 +7,7 @@ import typer
 from pydantic import ValidationError
 
 from infra.settings import Settings, load_settings
+from privity.client import Json, without_nones
 from schemas.errors import describe_invalid
 from schemas.names import canonical_tenant
 
@@ -41,6 +42,11 @@ Tags = Annotated[list[str] | None, typer.Option("--tag", help="Only with this ta
 Scopes = Annotated[
     list[str] | None, typer.Option("--scope", help="`mine`, `direct`, `groups`, `everyone` or `public`.")
 ]
+
+
+def filters_of(documents: Documents, matters: Matters, collections: Collections, tags: Tags) -> Json:
+    filters = {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
+    return without_nones(filters)
 
 
 def settings_with_logs(part: str, level: str | None = None) -> Settings:

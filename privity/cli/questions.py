@@ -5,17 +5,8 @@ from typing import Annotated, get_args
 import typer
 
 from infra.settings import load_settings
-from privity.cli.options import (
-    As,
-    Collections,
-    Documents,
-    JsonOption,
-    Matters,
-    Scopes,
-    Tags,
-    TenantOption,
-    checked,
-)
+from privity.cli import options
+from privity.cli.options import JsonOption, TenantOption, checked, filters_of
 from privity.client import Json, connect, sign_in_link, without_nones
 from privity.terminal.output import show, warn
 from privity.terminal.replies import answer_lines, cautions, result_lines
@@ -29,24 +20,22 @@ commands = typer.Typer(rich_help_panel="Questions")
 @commands.command()
 def search(
     query: str,
-    user: As = None,
+    user: options.As = None,
     k: Annotated[int, typer.Option("-k", "--k", min=1, max=100, help="How many passages.")] = 8,
     rerank: Annotated[bool, typer.Option(help="Have the cross-encoder order them.")] = True,
     alpha: Annotated[
         float | None, typer.Option(min=0, max=1, help="0 is keywords only, 1 vectors only.")
     ] = None,
-    documents: Documents = None,
-    matters: Matters = None,
-    collections: Collections = None,
-    tags: Tags = None,
-    scopes: Scopes = None,
+    documents: options.Documents = None,
+    matters: options.Matters = None,
+    collections: options.Collections = None,
+    tags: options.Tags = None,
+    scopes: options.Scopes = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the best passages of the documents that you may read."""
-    filters = without_nones(
-        {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
-    )
+    filters = filters_of(documents, matters, collections, tags)
     body = {"query": query, "k": k, "rerank": rerank, "alpha": alpha, "filters": filters, "scopes": scopes}
     reply = _sent("/v1/search", body, tenant, user)
     show(as_json, reply, result_lines(reply))
@@ -55,22 +44,20 @@ def search(
 @commands.command()
 def ask(
     question: str,
-    user: As = None,
+    user: options.As = None,
     conversation: Annotated[
         str | None, typer.Option(help="Follows up on the reply that gave this id.")
     ] = None,
-    documents: Documents = None,
-    matters: Matters = None,
-    collections: Collections = None,
-    tags: Tags = None,
-    scopes: Scopes = None,
+    documents: options.Documents = None,
+    matters: options.Matters = None,
+    collections: options.Collections = None,
+    tags: options.Tags = None,
+    scopes: options.Scopes = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Get a cited answer from the documents that you may read."""
-    filters = without_nones(
-        {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
-    )
+    filters = filters_of(documents, matters, collections, tags)
     body = {"question": question, "conversation": conversation, "filters": filters, "scopes": scopes}
     reply = _sent("/v1/ask", body, tenant, user)
     show(as_json, reply, answer_lines(reply))

@@ -10,17 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.settings import load_settings
-from privity.cli.options import (
-    As,
-    Collections,
-    CsvOption,
-    Documents,
-    JsonOption,
-    Matters,
-    Scopes,
-    Tags,
-    TenantOption,
-)
+from privity.cli import options
+from privity.cli.options import JsonOption, TenantOption, filters_of
 from privity.client import Client, Json, connect, without_nones
 from privity.terminal.output import counted, progress, show, warn
 from privity.terminal.replies import wrapped
@@ -42,15 +33,15 @@ def review(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="An .xlsx or .csv file.")
     ] = None,
-    user: As = None,
-    documents: Documents = None,
-    matters: Matters = None,
-    collections: Collections = None,
-    tags: Tags = None,
-    scopes: Scopes = None,
+    user: options.As = None,
+    documents: options.Documents = None,
+    matters: options.Matters = None,
+    collections: options.Collections = None,
+    tags: options.Tags = None,
+    scopes: options.Scopes = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
-    in_csv: CsvOption = False,
+    in_csv: options.CsvOption = False,
 ) -> None:
     """Ask each question of each document that you may read, and give a table of cited answers."""
     from processors.parsing.plain import read_text_file
@@ -62,9 +53,7 @@ def review(
         raise typer.BadParameter("Give at least one question.")
     if output and (output.suffix.lower() not in (".xlsx", ".csv") or not output.parent.is_dir()):
         raise typer.BadParameter("--output is an .xlsx or .csv file, in a folder that exists.")
-    filters = without_nones(
-        {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
-    )
+    filters = filters_of(documents, matters, collections, tags)
     with connect(settings, tenant, user=user) as client:
         body = without_nones({"questions": asked, "filters": filters, "scopes": scopes})
         finished = Review.model_validate({"questions": asked, "rows": list(_rows(client, body))})

@@ -44,7 +44,7 @@ async def event_of(connections: Connections, letter: DeadLetter) -> dict[str, An
 
 
 async def retry(connections: Connections, letter: DeadLetter) -> None:
-    """Sends the message again. If it fails again, it gets a new letter."""
+    """Sends the message again. If it fails again, it gets a new dead letter."""
     topic = _TOPICS[letter.topic]
     if topic is PERMISSION_CHANGES:
         raise PrivityError(

@@ -6,23 +6,14 @@ from typing import TypeVar
 
 from infra import background
 from processors.access.gate import BarrierLike
-from processors.audit import disclosures
+from processors.audit import disclosures, questions
 from processors.audit.findings import Access, Disclosures, Log, Page, Who, Why
-from processors.audit.questions import (
-    MAX_PAGE,
-    AccessQuestion,
-    DisclosuresQuestion,
-    LogQuestion,
-    Paged,
-    WhoQuestion,
-    WhyQuestion,
-)
 from processors.audit.who_and_why import AccessAudit
 from topics.admin import Admin
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Page)
-Q = TypeVar("Q", bound=Paged)
+Q = TypeVar("Q", bound=questions.Paged)
 
 
 @dataclass(frozen=True)
@@ -30,19 +21,19 @@ class AuditService:
     barrier: BarrierLike
     admin: Admin
 
-    async def log(self, tenant: str, question: LogQuestion) -> Log:
+    async def log(self, tenant: str, question: questions.LogQuestion) -> Log:
         return await self._inquire(tenant, lambda inquiry: inquiry.log.page(question))
 
-    async def who(self, tenant: str, question: WhoQuestion) -> Who:
+    async def who(self, tenant: str, question: questions.WhoQuestion) -> Who:
         return await self._inquire(tenant, lambda inquiry: inquiry.who(question))
 
-    async def explain(self, tenant: str, question: WhyQuestion) -> Why:
+    async def explain(self, tenant: str, question: questions.WhyQuestion) -> Why:
         return await self._inquire(tenant, lambda inquiry: inquiry.why(question))
 
-    async def access(self, tenant: str, question: AccessQuestion) -> Access:
+    async def access(self, tenant: str, question: questions.AccessQuestion) -> Access:
         return await self._inquire(tenant, lambda inquiry: inquiry.access(question))
 
-    async def disclosures(self, tenant: str, question: DisclosuresQuestion) -> Disclosures:
+    async def disclosures(self, tenant: str, question: questions.DisclosuresQuestion) -> Disclosures:
         unread = await disclosures.unread_offsets(self.admin, question)
         return await background.run(
             lambda: disclosures.read_page(self.admin.cluster, unread, tenant, question)
@@ -55,9 +46,9 @@ class AuditService:
 
 async def all_pages(ask: Callable[[Q], Awaitable[P]], question: Q) -> P:
     """Returns every page from the question's cursor on, as one."""
-    found = await ask(question.model_copy(update={"limit": MAX_PAGE}))
+    found = await ask(question.model_copy(update={"limit": questions.MAX_PAGE}))
     while found.next is not None:
         found = found.followed_by(
-            await ask(question.model_copy(update={"limit": MAX_PAGE, "cursor": found.next}))
+            await ask(question.model_copy(update={"limit": questions.MAX_PAGE, "cursor": found.next}))
         )
     return found

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from query_api.candidates import PermittedDocument
 from query_api.query.models import QueryText, ScopedRequest
+from schemas.events.documents import DocumentVersion
 from schemas.model.text import Definition, Section
 from schemas.names import Id, Tenant
 
@@ -27,10 +28,7 @@ class DefinitionRequest(DocumentRequest):
     term: str = Field(min_length=1, max_length=200)
 
 
-class DocumentCard(BaseModel):
-    tenant: str
-    document: str
-    version: int
+class DocumentCard(DocumentVersion):
     title: str
     matter: str | None
     parties: tuple[str, ...]

@@ -8,24 +8,16 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from infra import background
-from processors.audit import checkpoints
+from processors.audit import checkpoints, questions
 from processors.audit.auditor import AuditService, all_pages
 from processors.audit.checkpoints import Checkpoint, Verification
 from processors.audit.csv_export import as_csv
 from processors.audit.findings import Access, Disclosures, Finding, Log, Who, Why
-from processors.audit.questions import (
-    AccessQuestion,
-    DisclosuresQuestion,
-    LogQuestion,
-    Paged,
-    WhoQuestion,
-    WhyQuestion,
-)
 from query_api.errors import MissingRoleError
 from query_api.http.disconnects import until_disconnected
 from query_api.http.parameters import Auditor
 
-Q = TypeVar("Q", bound=Paged)
+Q = TypeVar("Q", bound=questions.Paged)
 
 _AUDITS_AT_ONCE = 2
 
@@ -46,28 +38,36 @@ def audit_routes(auditing: AuditService) -> APIRouter:
     )
 
     @router.get("/log", response_model=Log)
-    async def log(asker: Auditor, question: Annotated[LogQuestion, Query()], request: Request) -> Any:
+    async def log(
+        asker: Auditor, question: Annotated[questions.LogQuestion, Query()], request: Request
+    ) -> Any:
         """Lists the permission log, oldest first."""
         return await _paged(request, lambda each: auditing.log(asker.tenant, each), question)
 
     @router.get("/who", response_model=Who)
-    async def who(asker: Auditor, question: Annotated[WhoQuestion, Query()], request: Request) -> Any:
+    async def who(
+        asker: Auditor, question: Annotated[questions.WhoQuestion, Query()], request: Request
+    ) -> Any:
         """Says who could read a document at a moment, or at any moment of a period."""
         return await _as_asked(request, await auditing.who(asker.tenant, question))
 
     @router.get("/explain", response_model=Why)
-    async def explain(asker: Auditor, question: Annotated[WhyQuestion, Query()], request: Request) -> Any:
+    async def explain(
+        asker: Auditor, question: Annotated[questions.WhyQuestion, Query()], request: Request
+    ) -> Any:
         """Lists the events by which a user could, or could not, read a document."""
         return await _as_asked(request, await auditing.explain(asker.tenant, question))
 
     @router.get("/access", response_model=Access)
-    async def access(asker: Auditor, question: Annotated[AccessQuestion, Query()], request: Request) -> Any:
+    async def access(
+        asker: Auditor, question: Annotated[questions.AccessQuestion, Query()], request: Request
+    ) -> Any:
         """Lists what a user could read."""
         return await _paged(request, lambda each: auditing.access(asker.tenant, each), question)
 
     @router.get("/disclosures", response_model=Disclosures)
     async def disclosures(
-        asker: Auditor, question: Annotated[DisclosuresQuestion, Query()], request: Request
+        asker: Auditor, question: Annotated[questions.DisclosuresQuestion, Query()], request: Request
     ) -> Any:
         """Lists who was shown what, by any route, oldest first."""
         if question.questions and "question-auditor" not in asker.roles:

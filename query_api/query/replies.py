@@ -143,7 +143,7 @@ async def _named(index: PermittedIndex, documents: ResolvedDocuments) -> list[Re
 def _shown(citations: Sequence[Citation], named: Sequence[Revision]) -> list[Shown]:
     """Returns what a reply discloses. Even an id in `named` does, unless a span of the same document covers it."""
     quoted = shown_spans(citations)
-    documents = {(each.tenant, each.document) for each in quoted}
+    documents = {each.address for each in quoted}
     return quoted + [Shown.of(each) for each in named if each.address not in documents]
 
 

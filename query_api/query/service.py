@@ -43,12 +43,7 @@ class QueryService:
         return await self.replies.to_search(index, request, ranking, passages)
 
     async def ask(
-        self,
-        asker: Asker,
-        request: AskRequest,
-        use_cache: bool,
-        record: bool = True,
-        quote_only: bool = False,
+        self, asker: Asker, request: AskRequest, use_cache: bool, record: bool = True, use_llm: bool = True
     ) -> AskEvents:
         """Answers the question. Without `record`, the caller must put in the query log whatever it shows."""
         use_cache = use_cache and not request.conversation
@@ -60,8 +55,8 @@ class QueryService:
                     question = await parse(request.question, index, request.interpret)
                     documents = await resolve(question, index, turn)
                 evidence = await self._evidence(documents, index, request.k)
-            answer = self.answerer.answer(evidence, index, quote_only)
-        ask_again = partial(self.ask, asker, use_cache=False, record=record, quote_only=True)
+            answer = self.answerer.answer(evidence, index, use_llm)
+        ask_again = partial(self.ask, asker, use_cache=False, record=record, use_llm=False)
         return self.replies.to_ask(index, request, answer, ask_again, record)
 
     async def _evidence(self, documents: ResolvedDocuments, index: PermittedIndex, k: int) -> Evidence:

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from infra.background import paced
 from query_api.degradation import DegradedPart
 from query_api.query.models import QueryText
+from schemas.events.documents import DocumentVersion
 from schemas.model.citations import Citation
-from schemas.names import Address
 
 MAX_DOCUMENTS, MAX_QUESTIONS = 5000, 25
 _LONGEST_CELL = 32_000
@@ -23,19 +23,12 @@ class Cell(BaseModel):
     degraded: list[DegradedPart] = Field(fail_fast=True)
 
 
-class ReviewRow(BaseModel):
-    tenant: str
-    document: str
-    version: int
+class ReviewRow(DocumentVersion):
     title: str
     cells: list[Cell] = Field(max_length=MAX_QUESTIONS, fail_fast=True)
     seal: str = Field(
         "", description="Shows that the server made this row, for this asker and these questions."
     )
-
-    @property
-    def address(self) -> Address:
-        return self.tenant, self.document
 
 
 class Review(BaseModel):

@@ -68,6 +68,16 @@ class Revision:
         return self.rank >= _REMOVAL
 
 
+class DocumentVersion(BaseModel):
+    tenant: str
+    document: str
+    version: int
+
+    @property
+    def address(self) -> Address:
+        return self.tenant, self.document
+
+
 class Metadata(BaseModel, frozen=True, extra="forbid"):
     """Holds what a publisher says about a document, apart from its body."""
 

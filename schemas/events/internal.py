@@ -1,17 +1,14 @@
 """Defines the messages that Privity writes for itself. Each mirrors the Avro schema of the same name."""
 
 from dataclasses import asdict
-from typing import Literal, Protocol
+from typing import Literal
 
 from pydantic import BaseModel
 
-from schemas.events.documents import Revision
+from schemas.events.documents import DocumentVersion, Revision
 
 
-class PreparedDocument(BaseModel, frozen=True):
-    tenant: str
-    document: str
-    version: int
+class PreparedDocument(DocumentVersion, frozen=True):
     rank: int
     recipe: str
 
@@ -55,24 +52,12 @@ def dead_letter_id(topic: str, partition: int, offset: int) -> str:
     return f"{topic}:{partition}:{offset}"
 
 
-class _DocumentVersion(Protocol):
-    @property
-    def tenant(self) -> str: ...
-    @property
-    def document(self) -> str: ...
-    @property
-    def version(self) -> int: ...
-
-
-class Shown(BaseModel, frozen=True):
-    tenant: str
-    document: str
-    version: int
+class Shown(DocumentVersion, frozen=True):
     start: int
     end: int
 
     @classmethod
-    def of(cls, source: _DocumentVersion, start: int = 0, end: int = 0) -> "Shown":
+    def of(cls, source: DocumentVersion | Revision, start: int = 0, end: int = 0) -> "Shown":
         """Returns a span of a revision, a citation or a row. An empty one discloses only its id or its card."""
         return cls(
             tenant=source.tenant, document=source.document, version=source.version, start=start, end=end

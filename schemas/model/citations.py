@@ -1,16 +1,13 @@
 """Defines what an asker is shown."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from schemas.names import Address
+from schemas.events.documents import DocumentVersion
 
 
-class Citation(BaseModel, frozen=True):
+class Citation(DocumentVersion, frozen=True):
     """Points to a span of one version of a document. `text` equals that version's `text[start:end]`."""
 
-    tenant: str
-    document: str
-    version: int
     chunk_id: str
     title: str
     matter: str | None
@@ -23,21 +20,14 @@ class Citation(BaseModel, frozen=True):
     text: str
     score: float
 
-    @property
-    def address(self) -> Address:
-        return self.tenant, self.document
-
 
 class DefinitionCitation(Citation):
     term: str
 
 
-class Copy(BaseModel):
+class Copy(DocumentVersion):
     """Says where another document has the same words."""
 
-    tenant: str
-    document: str
-    version: int
     title: str
     matter: str | None
     clause: str | None

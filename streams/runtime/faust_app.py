@@ -74,6 +74,9 @@ class LaneApp(faust.App):
         transport.Consumer = _Consumer  # type: ignore[misc]
         return transport
 
+    def _create_directories(self) -> None:
+        """Makes none. They are for tables, which no lane has, and would litter the working folder."""
+
     def partitions(self) -> set[int]:
         """Returns those that this worker holds now."""
         return {place.partition for place in self.consumer.assignment()}

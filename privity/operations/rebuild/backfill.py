@@ -46,7 +46,7 @@ class Backfill:
         """Applies what the log has gained since the last call, and returns how many documents that touched."""
         admin, stores = self.connections.admin, self.connections.stores
         ends = await retry_outages(lambda: admin.ends(DOCUMENT_CHANGES))
-        # Asked before the letters, which a stage writes before it commits.
+        # Asked before the dead letters, which a stage writes before it commits.
         self._chunked = await retry_outages(lambda: admin.committed(CHUNKING)) if any(ends.values()) else {}
         self._dead_letter_ids = (await retry_outages(lambda: all_dead_letters(admin))).keys()
         dead_letters = DeadLetters(self.connections.producer, stores.receipts, self._dead_letter_ids)

@@ -41,7 +41,7 @@ class ViewWriter:
     def apply(self, records: Iterable[Record], position: Callable[[], int]) -> None:
         """Folds the records, and moves the view to where `position` then says, in one transaction.
 
-        Each tenant's records come in order. After a failure, make a new `Fold`.
+        Each tenant's records come in order. After a failure, make a new `ViewWriter`.
         """
         with self._db:
             for record in records:

@@ -37,8 +37,8 @@ class Answerer:
     cross_encoder: CrossEncoderQueue
     writer: AnswerWriter | None
 
-    def answer(self, evidence: Evidence, index: PermittedIndex, quote_only: bool) -> Answer:
-        text, writer = CitedText(), None if quote_only else self.writer
+    def answer(self, evidence: Evidence, index: PermittedIndex, use_llm: bool) -> Answer:
+        text, writer = CitedText(), self.writer if use_llm else None
         return Answer(evidence, text, self._sentences(evidence, index, text, writer), bool(writer))
 
     async def _sentences(

@@ -70,8 +70,6 @@ def _best(
 def _overlap(one: Quotation, other: Quotation) -> bool:
     last = one.pieces[-1]
     return any(
-        (each.tenant, each.document) == (last.tenant, last.document)
-        and each.start < last.end
-        and last.start < each.end
+        each.address == last.address and each.start < last.end and last.start < each.end
         for each in other.pieces
     )

@@ -159,8 +159,8 @@ class NameMatcher:
         cards = await self.index.match_cards(worth, _MOST_DOCUMENTS + 1)
         if not worth["amendment"]["title"]:
             cards = [
-                replace(f, score=f.score * (_AMENDMENT if ("title", "amendment") in f.found else 1))
-                for f in cards
+                replace(c, score=c.score * _AMENDMENT) if ("title", "amendment") in c.found else c
+                for c in cards
             ]
         return sorted(cards, key=lambda card: -card.score)
 
