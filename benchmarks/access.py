@@ -19,7 +19,7 @@ import numpy as np
 from benchmarks.support.corpus import administrator, change, publish, settle, texts
 from benchmarks.support.timing import reader
 from infra.blobs.prepared import PreparedBlobs
-from privity.cli.running import run_operation
+from privity.cli.operation_runner import run_operation
 from privity.wiring.connections import Connections
 from privity.wiring.models import Models
 from schemas.names import document_key

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.support.corpus import administrator, change, labels, publish, settle, texts
 from benchmarks.support.timing import load, percentiles, reader, summary, timed, wait_for
-from privity.cli.running import run_operation
+from privity.cli.operation_runner import run_operation
 from topics.backlog import pending_events
 
 TEN_PAGES, TRIES = 30_000, 20

@@ -19,7 +19,7 @@ from benchmarks.support.timing import percentiles, reader, timed
 from infra.blobs.prepared import PreparedBlobs
 from infra.local.stack import LocalStack
 from infra.settings import load_settings
-from privity.cli.running import run_operation
+from privity.cli.operation_runner import run_operation
 from privity.wiring.connections import Connections
 from privity.wiring.models import Models
 from processors.text.analysis import analyse

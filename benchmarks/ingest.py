@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.support.corpus import administrator, publish, settle, texts
 from infra.blobs.prepared import PreparedBlobs
-from privity.cli.running import run_operation
+from privity.cli.operation_runner import run_operation
 from privity.wiring.connections import Connections
 from privity.wiring.models import Models
 from schemas.names import document_key

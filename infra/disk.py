@@ -1,4 +1,4 @@
-"""Notices a disk that is full, or about to be."""
+"""Writes files and folders atomically, and notices a disk that is full."""
 
 import os
 import tempfile

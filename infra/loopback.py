@@ -1,4 +1,4 @@
-"""Tells an address of this machine, whose traffic must pass through no proxy that the environment names."""
+"""Recognises this machine's own addresses, whose traffic must not go through the environment's proxy."""
 
 from urllib.parse import urlsplit
 

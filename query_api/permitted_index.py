@@ -1,4 +1,4 @@
-"""Reads the stores on behalf of one asker, and returns only what they may see. No other reader exists here.
+"""Reads the stores on behalf of one asker, and returns only what they may see.
 
 Every search applies the pre-filter, and then the gate and the manifests to its hits. When those turn hits away, as
 they do while the indexes lag, it searches again without them.
@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from infra.blobs.prepared import PreparedBlobs
 from infra.elasticsearch.epochs import Epoch
-from infra.live import LiveIndexes
+from infra.live_indexes import LiveIndexes
 from infra.stores import Stores
 from processors.access.gate import Gate
 from processors.text.language.words import words_of
@@ -128,7 +128,7 @@ class PermittedIndex:
         # Two questions share their neighbours only if they differ in nothing but case, punctuation and articles.
         words = tuple(word for word in words_of(terms.text) if word not in ("the", "an"))
         key = (words, terms.synonyms, self._epoch and digest(repr(where)), limit)
-        if (hits := await self.cached(self._shared._neighbours, key)) is not None:
+        if (hits := await self.cache_get(self._shared._neighbours, key)) is not None:
             return hits
         # What is about to be cached must not miss a write that Milvus has yet to show.
         strong = self._filter.met_outdated or bool(
@@ -140,8 +140,8 @@ class PermittedIndex:
             return await self._indexes.vectors.search(vector, where, limit, strong)
 
         hits = await self._shared._vectors.attempt(search, self.degraded) or []
-        # They need no sources, since every hit is screened wherever it came from.
-        self.cache(self._shared._neighbours, key, hits, ())
+        # They need no sources, since every hit is checked wherever it came from.
+        self.cache_put(self._shared._neighbours, key, hits, ())
         return hits
 
     # Cards
@@ -255,7 +255,7 @@ class PermittedIndex:
     def _turn_key(self, conversation: str) -> str:
         return digest(self.clearance.asker.tenant, self.clearance.asker.user, conversation).hex()
 
-    async def cached(self, cache: Cache[T], key: Hashable) -> T | None:
+    async def cache_get(self, cache: Cache[T], key: Hashable) -> T | None:
         """Returns the entry if its sources still pass. A delete changes no key, so this is what notices it."""
         cache.entries.expire()
         if (scope := self._cache_scope()) is None:
@@ -267,7 +267,7 @@ class PermittedIndex:
         cache.count_look(value is not None)
         return value
 
-    def cache(self, cache: Cache[T], key: Hashable, value: T, sources: Collection[ChunkKey]) -> None:
+    def cache_put(self, cache: Cache[T], key: Hashable, value: T, sources: Collection[ChunkKey]) -> None:
         if (scope := self._cache_scope()) and not self.degraded:
             cache.entries[scope, key] = value, sources
 

@@ -1,4 +1,4 @@
-"""Screens a request's hits: it keeps those that the gate admits, from the revision that each manifest names."""
+"""Keeps only the hits that the gate admits, from the revision that each manifest names."""
 
 from collections.abc import Awaitable, Callable, Collection, Iterable
 

@@ -71,7 +71,7 @@ EMBEDDING = Lane("embedder", "embedder", CHUNKED_DOCUMENTS, 64)
 ACCESS = Lane("access", "access", PERMISSION_CHANGES, 1000)
 WRITING = Lane("indexer", "indexer", EMBEDDED_DOCUMENTS, 200)
 DELETING = Lane("indexer-deletes", "indexer", DOCUMENT_CHANGES, 200)
-LEXICAL_RECHECKS = Lane("indexer-lexical-rechecks", "indexer", ACCESS_RECHECKS, 500)
+KEYWORD_RECHECKS = Lane("indexer-lexical-rechecks", "indexer", ACCESS_RECHECKS, 500)
 VECTOR_RECHECKS = Lane("indexer-vector-rechecks", "indexer", ACCESS_RECHECKS, 500)
 
 LANES: tuple[Lane[Any], ...] = (
@@ -80,6 +80,6 @@ LANES: tuple[Lane[Any], ...] = (
     ACCESS,
     WRITING,
     DELETING,
-    LEXICAL_RECHECKS,
+    KEYWORD_RECHECKS,
     VECTOR_RECHECKS,
 )

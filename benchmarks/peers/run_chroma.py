@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.support.corpus import labels
 from benchmarks.support.timing import percentiles
 from infra.blobs.prepared import PreparedBlobs
-from privity.cli.running import run_operation
+from privity.cli.operation_runner import run_operation
 from privity.evaluation.metrics import ranking, recall_within
 from privity.wiring.connections import Connections
 from privity.wiring.models import Models

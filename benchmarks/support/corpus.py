@@ -65,7 +65,7 @@ def administrator(tenant: str | None = None) -> Client:
 
 
 def settle() -> None:
-    from privity.cli.running import run_operation
+    from privity.cli.operation_runner import run_operation
     from topics.backlog import wait_until_drained
 
     run_operation(lambda connections: wait_until_drained(connections.admin))

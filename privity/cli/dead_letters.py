@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from privity.cli.operation_runner import run_operation
 from privity.cli.options import JsonOption, TenantOption
-from privity.cli.running import run_operation
 from privity.terminal.output import counted, show, table, warn
 from schemas.errors import PrivityError, UnavailableError
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from privity.cli.operation_runner import run_operation
 from privity.cli.options import JsonOption, TenantOption, checked
-from privity.cli.running import run_operation
 from privity.terminal.output import counted, progress, say, show, table, warn
 from schemas.stages import StageName
 from schemas.times import parse_moment

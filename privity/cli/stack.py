@@ -8,8 +8,8 @@ import typer
 
 from infra.local.stack import LocalStack
 from infra.settings import load_settings
+from privity.cli.operation_runner import run_operation
 from privity.cli.options import JsonOption, TenantOption, settings_with_logs
-from privity.cli.running import run_operation
 from privity.terminal.output import show, warn
 
 commands = typer.Typer(rich_help_panel="The stack")

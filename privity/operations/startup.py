@@ -6,7 +6,7 @@ from collections.abc import Callable
 from privity.operations.rebuild.generations import first_catalog
 from privity.wiring.catalog import check_blobs, with_signing_key
 from privity.wiring.connections import Connections
-from processors.indexing.formats import INDEX_FORMAT
+from processors.indexing.index_format import INDEX_FORMAT
 from schemas.errors import NeedsOperatorError, PrivityError
 from schemas.model.catalog import Catalog
 from topics.admin import Admin

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from fastapi import FastAPI
 
-from infra.live import LiveIndexes
+from infra.live_indexes import LiveIndexes
 from infra.models.chat import ChatModel
 from infra.models.reranker import Reranker
 from infra.models.sessions import has_gpu

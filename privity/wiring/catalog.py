@@ -12,7 +12,7 @@ from privity.wiring.access import FOLD_SECONDS, follow_log, signer_of
 from privity.wiring.connections import Connections, blob_location
 from privity.wiring.local_tokens import local_key
 from processors.access.view import Closure
-from processors.indexing.formats import INDEX_FORMAT
+from processors.indexing.index_format import INDEX_FORMAT
 from schemas.errors import NeedsOperatorError, PrivityError, UnavailableError
 from schemas.model.catalog import Catalog, Generation
 

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from infra.disk import check_space
-from infra.live import LiveIndexes
+from infra.live_indexes import LiveIndexes
 from privity.wiring.access import FollowedLog
 from privity.wiring.catalog import check_blobs
 from privity.wiring.connections import Connections

@@ -75,7 +75,7 @@ async def build_stage(
         handlers: dict[Lane[Any], Handler] = {
             lanes.WRITING: indexer.write,
             lanes.DELETING: indexer.delete,
-            lanes.LEXICAL_RECHECKS: yielding_to_queries(indexer.recheck_lexical),
+            lanes.KEYWORD_RECHECKS: yielding_to_queries(indexer.recheck_keywords),
             lanes.VECTOR_RECHECKS: yielding_to_queries(indexer.recheck_vectors),
         }
         yield Stage(

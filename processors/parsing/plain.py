@@ -32,5 +32,5 @@ def read_text_file(path: Path, encodings: Sequence[str]) -> str:
     """Returns a file's text, or raises a `PrivityError` that names the file."""
     try:
         return decode(path.read_bytes(), encodings)
-    except ParseError as refusal:
-        raise PrivityError(f"{path} {refusal}") from None
+    except ParseError:
+        raise PrivityError(f"{path} is binary data, or text in another encoding. Save it as UTF-8.") from None

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from infra.live import LiveIndexes
+from infra.live_indexes import LiveIndexes
 from infra.stores import Stores
 from query_api.changes.submissions import DocumentSubmission, as_event
 from query_api.changes.versions import VersionAssigner
@@ -127,7 +127,7 @@ class DocumentChanges:
         if body is None or event.op != "upsert":
             return event.model_copy(update=bodiless)
         name = str(event.body_hash())
-        await self.stores.blobs.put(document_key(event.tenant, event.document), event.version, name, body)
+        await self.stores.blobs.put(document_key(*event.address), event.version, name, body)
         return event.model_copy(update=bodiless | {"blob": name, "blob_is_text": event.text is not None})
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from infra import background
 from infra.elasticsearch.receipts import ReceiptStore
-from infra.live import LiveIndexes
+from infra.live_indexes import LiveIndexes
 from processors.access.renames import OwnPermissions, carry_permissions
 from query_api.changes.permissions import PermissionChanges
 from schemas.events.documents import DocumentOp

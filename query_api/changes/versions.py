@@ -8,7 +8,7 @@ from functools import partial
 
 from infra import background
 from infra.elasticsearch.receipts import accepted
-from infra.live import LiveIndexes
+from infra.live_indexes import LiveIndexes
 from infra.stores import Stores
 from query_api.errors import RefusalError
 from schemas.errors import UnavailableError
@@ -32,9 +32,7 @@ class VersionAssigner:
         keys = [event.revision().key for event in events]
         wanted = {keys[at] for at in missing}
         # Read before the receipts, so that an event which the indexer takes meanwhile is in one or the other.
-        unseen = await self._unseen(
-            {(events[at].tenant, events[at].document) for at in missing if events[at].op != "upsert"}
-        )
+        unseen = await self._unseen({events[at].address for at in missing if events[at].op != "upsert"})
         known, manifests = await asyncio.gather(
             self.stores.receipts.get(wanted), self.live.indexes.manifests.get(wanted)
         )
@@ -83,11 +81,7 @@ class VersionAssigner:
                 likely = (
                     record for record in records if any(each in (record.value or b"") for each in tenants)
                 )
-                found += [
-                    e
-                    for _, e in readable_events(DOCUMENT_CHANGES, likely)
-                    if (e.tenant, e.document) in documents
-                ]
+                found += [e for _, e in readable_events(DOCUMENT_CHANGES, likely) if e.address in documents]
             if (start := reader.position) >= offsets.stop:
                 break
         return found

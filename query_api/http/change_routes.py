@@ -14,7 +14,7 @@ from schemas.events.documents import Metadata, Version
 from schemas.names import MAX_ID_BYTES, Id
 from topics.admin import Admin
 from topics.backlog import pending_events
-from topics.declarations import ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS
+from topics.declarations import ACCESS, KEYWORD_RECHECKS, VECTOR_RECHECKS
 
 _FILE = {
     "requestBody": {
@@ -96,6 +96,6 @@ def change_routes(
     @router.get("/permissions/rechecks")
     async def rechecks(_: AccessAdmin) -> Rechecks:
         """Says whether the indexes have caught up with the permission log."""
-        return Rechecks(indexed=not await pending_events(admin, (ACCESS, LEXICAL_RECHECKS, VECTOR_RECHECKS)))
+        return Rechecks(indexed=not await pending_events(admin, (ACCESS, KEYWORD_RECHECKS, VECTOR_RECHECKS)))
 
     return router

@@ -41,21 +41,23 @@ class Replies:
     _answers: Cache[tuple[Evidence, CitedText]] = field(default_factory=lambda: Cache("ask", _CACHE_SIZE))
 
     async def cached_search(self, index: PermittedIndex, request: SearchRequest) -> SearchReply | None:
-        found = await index.cached(self._searches, request)
+        found = await index.cache_get(self._searches, request)
         return await self._search_reply(index, request, *found, cached=True) if found else None
 
-    async def to_search(
+    async def deliver_search(
         self, index: PermittedIndex, request: SearchRequest, ranking: Ranking, passages: list[Passage]
     ) -> SearchReply:
         chunks = [each.key for one in ranking.candidates for each in (one, *one.copies)]
-        index.cache(self._searches, request, (ranking.documents, passages), ranking.documents.cards + chunks)
+        index.cache_put(
+            self._searches, request, (ranking.documents, passages), ranking.documents.cards + chunks
+        )
         return await self._search_reply(index, request, ranking.documents, passages, cached=False)
 
     async def cached_answer(self, index: PermittedIndex, request: AskRequest) -> Answer | None:
-        found = await index.cached(self._answers, _unstreamed(request))
+        found = await index.cache_get(self._answers, _unstreamed(request))
         return Answer(*found, found[1].replay(), cached=True) if found else None
 
-    async def to_ask(
+    async def deliver_answer(
         self,
         index: PermittedIndex,
         request: AskRequest,
@@ -81,7 +83,7 @@ class Replies:
                     yield sentence
         if not answer.cached:
             chunks = evidence.documents.cards + [each.key for each in evidence.candidates]
-            index.cache(self._answers, _unstreamed(request), (evidence, answer.text), chunks)
+            index.cache_put(self._answers, _unstreamed(request), (evidence, answer.text), chunks)
         yield await self._ask_reply(index, request, answer, record)
 
     async def _search_reply(

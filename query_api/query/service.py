@@ -40,7 +40,7 @@ class QueryService:
             retrieved = await retrieve(documents, index, request.k, depth, request.alpha)
             ranking = await self.ranker.rank(retrieved, index)
             passages = await as_passages(ranking, index)
-        return await self.replies.to_search(index, request, ranking, passages)
+        return await self.replies.deliver_search(index, request, ranking, passages)
 
     async def ask(
         self, asker: Asker, request: AskRequest, use_cache: bool, record: bool = True, use_llm: bool = True
@@ -57,7 +57,7 @@ class QueryService:
                 evidence = await self._evidence(documents, index, request.k)
             answer = self.answerer.answer(evidence, index, use_llm)
         ask_again = partial(self.ask, asker, use_cache=False, record=record, use_llm=False)
-        return self.replies.to_ask(index, request, answer, ask_again, record)
+        return self.replies.deliver_answer(index, request, answer, ask_again, record)
 
     async def _evidence(self, documents: ResolvedDocuments, index: PermittedIndex, k: int) -> Evidence:
         retrieved = await retrieve(documents, index, self.ranker.depth, self.ranker.depth)

@@ -120,6 +120,10 @@ class DocumentChange(Metadata):
     def key(self) -> str:
         return f"{self.tenant}/{self.document}"
 
+    @property
+    def address(self) -> Address:
+        return self.tenant, self.document
+
     def body_hash(self) -> str | None:
         body = self.text.encode() if self.text is not None else self.content
         return self.blob if body is None else hashlib.sha256(body).hexdigest()

@@ -20,7 +20,7 @@ from streams.runtime.metrics import note_source
 from topics.declarations import (
     ACCESS_RECHECKS,
     DOCUMENT_CHANGES,
-    LEXICAL_RECHECKS,
+    KEYWORD_RECHECKS,
     VECTOR_RECHECKS,
     WRITING,
     Lane,
@@ -67,8 +67,8 @@ class IndexerStage:
             for event in removals:
                 log.info("removed", op=event.op, trace=event.revision().trace)
 
-    async def recheck_lexical(self, records: list[Record]) -> None:
-        keys = await self._keys(LEXICAL_RECHECKS, records)
+    async def recheck_keywords(self, records: list[Record]) -> None:
+        keys = await self._keys(KEYWORD_RECHECKS, records)
         for indexes in await self.stores.kept():
             await self.reconciler.reconcile(indexes, indexes.keywords, keys)
 

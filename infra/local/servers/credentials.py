@@ -1,4 +1,4 @@
-"""Generates the generated password and certificate that keep the machine's other users out of a home's servers."""
+"""Generates the password and certificate that keep the machine's other users out of a home's servers."""
 
 import ipaddress
 import secrets

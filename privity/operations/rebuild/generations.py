@@ -6,7 +6,7 @@ from infra.models.prepare import load_spec
 from infra.models.source import ModelSource
 from infra.settings import Settings
 from privity.wiring.connections import Connections
-from processors.indexing.formats import BM25, INDEX_FORMAT, TEXT_FORMAT
+from processors.indexing.index_format import BM25, INDEX_FORMAT, TEXT_FORMAT
 from schemas.model.catalog import Catalog, Generation
 from schemas.names import digest
 from topics.declarations import PERMISSION_CHANGES

@@ -14,7 +14,7 @@ from privity.wiring.connections import Connections
 from privity.wiring.models import Models
 from privity.wiring.stages import build_chunker, build_purger
 from processors.indexing.embedding import ChunkEmbedder
-from processors.indexing.formats import INDEX_FORMAT
+from processors.indexing.index_format import INDEX_FORMAT
 from processors.indexing.reconciling import Reconciler
 from processors.indexing.writing import Indexer
 from schemas.errors import PrivityError

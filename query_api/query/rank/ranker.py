@@ -42,18 +42,18 @@ class Ranker:
                 read = _worth_reading(candidates, (depth + 1) // 2 if self.cross_encoder.is_busy else depth)
                 question, texts = retrieved.terms.for_models, [each.in_context for each in read]
                 logits = await self.cross_encoder.logits(question, texts, index.degraded) if read else None
-                lists.append(_blend(candidates, logits) if logits else candidates)
+                lists.append(_blend(candidates, len(read), logits) if logits is not None else candidates)
         in_turn = {each.key: each for each in interleave_longest(*lists)}
         return Ranking(retrieved.documents, retrieved.terms, list(in_turn.values())[: retrieved.count])
 
 
-def _blend(candidates: list[Candidate], logits: list[float]) -> list[Candidate]:
-    """Scores and sorts the candidates. The cross-encoder read the first of them, and gave the `logits`."""
+def _blend(candidates: list[Candidate], read: int, logits: list[float]) -> list[Candidate]:
+    """Scores and sorts the candidates. The cross-encoder gave `logits` for the first `read` of them."""
     fused_share = 1 - _RERANKER_SHARE
     blended = [
         replace(each, score=fused_share * each.score + _RERANKER_SHARE * scaled, relevance=logit)
-        for each, logit, scaled in zip(candidates, logits, min_max_scaled(logits), strict=False)
-    ] + [replace(each, score=fused_share * each.score) for each in candidates[len(logits) :]]
+        for each, logit, scaled in zip(candidates[:read], logits, min_max_scaled(logits), strict=True)
+    ] + [replace(each, score=fused_share * each.score) for each in candidates[read:]]
     scores = {(each.key.document_key, each.key.ordinal): each.score for each in blended}
 
     def with_neighbours(each: Candidate) -> Candidate:

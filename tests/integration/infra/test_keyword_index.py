@@ -3,7 +3,7 @@
 import random
 
 from privity.operations.rebuild.generations import wanted_generation
-from processors.indexing.formats import BM25
+from processors.indexing.index_format import BM25
 from schemas.events.documents import Revision
 from schemas.model.access import AccessFields
 from schemas.model.conditions import ContainsAny
