@@ -35,9 +35,22 @@ def servers(local_servers):
     return local_servers.variables("kafka", "elasticsearch", "milvus")
 
 
+@pytest.fixture(scope="session")
+def started_stacks():
+    """Holds the shared stack, once a test has asked for it."""
+    return []
+
+
 @pytest.fixture
-def breakable_servers(local_servers):
-    return local_servers or pytest.skip("These servers are not ours to pause or kill.")
+def breakable_servers(local_servers, started_stacks):
+    if local_servers is None:
+        pytest.skip("These servers are not ours to pause or kill.")
+    broker = local_servers.local.processes()["kafka"]
+    yield local_servers
+    # An API's first calls to a restarted broker may get a 503, which must not fall to whichever test comes next.
+    for stack in started_stacks if local_servers.local.processes()["kafka"] != broker else ():
+        stack.kill("api")
+        stack.wait_until_ready()
 
 
 @pytest.fixture
@@ -55,9 +68,11 @@ def own_stack(servers, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def stack(servers, tmp_path_factory):
+def stack(servers, tmp_path_factory, started_stacks):
     """A running deployment that tests share. Each uses a tenant of its own, and leaves it healthy."""
-    yield from running(servers, tmp_path_factory)
+    for deployment in running(servers, tmp_path_factory):
+        started_stacks.append(deployment)
+        yield deployment
 
 
 @pytest.fixture
