@@ -6,7 +6,7 @@ they do while the indexes lag, it searches again without them.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import TypeVar
@@ -32,6 +32,8 @@ from schemas.model.index import ChunkedDocument, ChunkKey, Hit, QueryTerms, Word
 from schemas.names import Address, digest, document_key
 
 T = TypeVar("T")
+# Takes the permitted hits by keywords and by vectors, and returns the best of them.
+Fusion = Callable[[list[Hit], list[Hit]], list[Hit]]
 
 # Each round digs deeper, to get past a large matter whose wall the indexes do not have yet.
 _HIT_ROUNDS = (1, 1, 2, 4, 8, 16, 32, 32, 32, 32)
@@ -80,28 +82,25 @@ class PermittedIndex:
     # Chunks
 
     async def search(
-        self, terms: QueryTerms, alpha: float, limit: int, only: Condition
-    ) -> tuple[list[Hit], list[Hit]]:
-        """Returns the best hits by keywords and by vectors. It skips the one that `alpha` gives no weight."""
-        for factor in _HIT_ROUNDS:
+        self, terms: QueryTerms, alpha: float, limit: int, only: Condition, fuse: Fusion
+    ) -> list[Candidate]:
+        """Returns the chunks that `fuse` picks from each store's best hits. It skips one that `alpha` leaves out."""
+        for round_, factor in enumerate(_HIT_ROUNDS, 1):
             where, deeper = AllOf((only, self._where())), min(limit * factor, _MOST_HITS)
             rankings = await self._rankings(terms, alpha, where, deeper)
-            if await self._filter.check(hit.key for hits in rankings for hit in hits):
+            settled = await self._filter.check(hit.key for hits in rankings for hit in hits)
+            if not settled and round_ < len(_HIT_ROUNDS):
+                continue
+            best = fuse(*([hit for hit in hits if self._filter.passes(hit.key)][:limit] for hits in rankings))
+            chunks = await self._indexes.keywords.read(hit.key for hit in best)
+            # A chunk is gone when its document was updated since the check.
+            if len(chunks) == len(best):
                 break
-        by_keywords, by_vectors = (
-            [hit for hit in hits if self._filter.passes(hit.key)][:limit] for hits in rankings
-        )
-        return by_keywords, by_vectors
-
-    async def candidates(self, hits: Sequence[Hit]) -> list[Candidate]:
-        """Returns the chunks of the last search's hits. One is missing if its document has changed since."""
-        documents = {
-            hit: self._filter.admitted[hit.key.document_key] for hit in hits if self._filter.passes(hit.key)
-        }
-        chunks = await self._indexes.keywords.read(hit.key for hit in documents)
         return [
-            Candidate(hit.key, document, chunks[hit.key], hit.score, hit.exact)
-            for hit, document in documents.items()
+            Candidate(
+                hit.key, self._filter.admitted[hit.key.document_key], chunks[hit.key], hit.score, hit.exact
+            )
+            for hit in best
             if hit.key in chunks
         ]
 
@@ -127,7 +126,7 @@ class PermittedIndex:
     async def _nearest(self, terms: QueryTerms, where: Condition, limit: int) -> list[Hit]:
         # Two questions share their neighbours only if they differ in nothing but case, punctuation and articles.
         words = tuple(word for word in words_of(terms.text) if word not in ("the", "an"))
-        key = (words, terms.synonyms, self._epoch and digest(repr(where)), limit)
+        key = (words, terms.synonyms, self._cache_scope() and digest(repr(where)), limit)
         if (hits := await self.cache_get(self._shared._neighbours, key)) is not None:
             return hits
         # What is about to be cached must not miss a write that Milvus has yet to show.

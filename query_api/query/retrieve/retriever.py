@@ -12,10 +12,10 @@ from query_api.query.resolve.documents import ResolvedDocuments
 from query_api.query.retrieve.fusion import DEFAULT_ALPHA, fuse
 from query_api.query.retrieve.query_terms import asks_for_the_preamble, query_terms
 from schemas.model.conditions import AllOf, Among, Condition, NotAmong
-from schemas.model.index import QueryTerms
+from schemas.model.index import Hit, QueryTerms
 from schemas.names import Address, document_key, hash63
 
-_HITS_A_STORE, _LEAST_DEPTH, _MOST_TRIES = 50, 5, 10
+_HITS_A_STORE, _LEAST_DEPTH = 50, 5
 # Each round fetches this many more than are wanted, so that copies do not shorten the list.
 _SPARE = (6, 40, 200)
 
@@ -73,12 +73,10 @@ async def _distinct(
 async def _fused(
     index: PermittedIndex, terms: QueryTerms, alpha: float, count: int, only: Condition
 ) -> list[Candidate]:
-    for _ in range(_MOST_TRIES):
-        by_keywords, by_vectors = await index.search(terms, alpha, max(count, _HITS_A_STORE), only)
-        best = fuse(by_keywords, by_vectors, 0 if "vectors" in index.degraded else alpha)[:count]
-        if len(candidates := await index.candidates(best)) == len(best):
-            break
-    return candidates
+    def best(by_keywords: list[Hit], by_vectors: list[Hit]) -> list[Hit]:
+        return fuse(by_keywords, by_vectors, 0 if "vectors" in index.degraded else alpha)[:count]
+
+    return await index.search(terms, alpha, max(count, _HITS_A_STORE), only, best)
 
 
 def _fold_copies(candidates: Sequence[Candidate]) -> list[Candidate]:
