@@ -20,9 +20,8 @@ def compact(reply: Json) -> str:
 
 def fit_reply(tokens: int, head: Json, name: str, items: Sequence[Json], advice: str) -> str:
     """Returns `head`, and under `name` as many of the items as fit."""
-    kept: list[Json]
     room = tokens * BYTES_A_TOKEN - _size(head | {name: [], "omitted": f"{len(items)} more. {advice}"})
-    kept = []
+    kept: list[Json] = []
     for item in items:
         if _size(item) >= room and not kept and "text" in item:
             item = shortened(item, room)

@@ -10,6 +10,7 @@ from pathlib import Path
 from infra.local.home import Home
 from infra.local.servers import java
 from infra.local.servers.downloads import BuildFolder, Downloads
+from infra.local.servers.elasticsearch import LOGGING
 from infra.local.stack import LocalStack
 from infra.local.supervision import starting
 from infra.local.supervision.plan import Part
@@ -56,15 +57,6 @@ _SETTINGS = {
     "indices.breaker.total.use_real_memory": False,
 }
 
-_LOGGING = """\
-appender.console.type = Console
-appender.console.name = console
-appender.console.layout.type = PatternLayout
-appender.console.layout.pattern = [%d{ISO8601}][%p][%c{1.}] [%node_name] %m%n
-rootLogger.level = info
-rootLogger.appenderRef.console.ref = console
-"""
-
 
 def install(downloads: Downloads) -> Path:
     java.java_home(downloads)
@@ -88,7 +80,7 @@ def prepare(layout: Home, downloads: Downloads, port: Callable[[str], int]) -> P
     ports = [port("lexical"), port("lexical-transport")]
     settings = {**_SETTINGS, "http.port": ports[0], "transport.port": ports[1]}
     (folder / "config" / "opensearch.yml").write_text(json.dumps(settings, indent=1))
-    (folder / "config" / "log4j2.properties").write_text(_LOGGING)
+    (folder / "config" / "log4j2.properties").write_text(LOGGING)
     # -javaagent would cut the cache's path at an equals sign.
     (folder / "agent").unlink(missing_ok=True)
     (folder / "agent").symlink_to(distribution / "agent")

@@ -61,7 +61,7 @@ _SETTINGS = {
     },
 }
 
-_LOGGING = """\
+LOGGING = """\
 appender.console.type = Console
 appender.console.name = console
 appender.console.layout.type = PatternLayout
@@ -95,7 +95,7 @@ def prepare(home: Home, downloads: Downloads, port: Callable[[str], int]) -> Par
     settings = _SETTINGS | places | {"http.port": ports[0], "transport.port": ports[1]}
     files = {
         "elasticsearch.yml": json.dumps(settings, indent=1, ensure_ascii=False),
-        "log4j2.properties": _LOGGING,
+        "log4j2.properties": LOGGING,
         "jvm.options": "\n".join([*java.FLAGS, *_FLAGS, "-Djava.io.tmpdir=${ES_TMPDIR}"]),
         "users": f"{USER}:{_hashed(password)}\n",
         "users_roles": f"superuser:{USER}\n",

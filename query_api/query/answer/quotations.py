@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from more_itertools import first
 
+from processors.text.language.spans import Span
 from query_api.candidates import Candidate
 from query_api.permitted_index import PermittedIndex
-from query_api.query.answer.statements import Span, is_finished, qualifies, split_statements
+from query_api.query.answer.statements import is_finished, qualifies, split_statements
 from schemas.model.citations import Citation
 
 _MOST_CHUNKS = 8

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from processors.text.language.spans import Span
 from query_api.candidates import Candidate
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.quotations import Quotation, complete_quotation
-from query_api.query.answer.statements import Span, split_statements
+from query_api.query.answer.statements import split_statements
 from query_api.query.rank.cross_encoder import CrossEncoderQueue
 from schemas.model.citations import Citation
 

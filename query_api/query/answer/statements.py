@@ -3,9 +3,8 @@
 import re
 
 from processors.text.language.sentences import sentences
+from processors.text.language.spans import Span
 from schemas.model.index import StoredChunk
-
-Span = tuple[int, int]
 
 _FINISHED = re.compile(r"[.!?。！？][\"'”’)\]*」』）]*$")
 _ITEM = re.compile(r"\(\w{1,5}\)|\w{1,3}[.)]\s|[-•●▪◦*]\s")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from query_api.query.parse.words import Word
-from schemas.events.documents import Revision
 from schemas.model.index import ChunkKey
 from schemas.names import Address
 
@@ -22,11 +21,6 @@ class ResolvedName:
     cards: tuple[ChunkKey, ...] = ()
     # The words that did the naming, and so say nothing of the clause that is wanted.
     words: Sequence[Word] = ()
-
-    @classmethod
-    def of(cls, name: str, revisions: Sequence[Revision], words: Sequence[Word]) -> "ResolvedName":
-        cards = tuple(ChunkKey(each.key, each.order, 0) for each in revisions)
-        return cls(name, tuple(each.address for each in revisions), cards, words)
 
 
 @dataclass(frozen=True)

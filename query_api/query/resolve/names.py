@@ -12,7 +12,7 @@ from query_api.query.parse.question import ParsedQuestion
 from query_api.query.parse.references import COLLECTIVE, GENERIC, PLURAL, DocumentReference
 from query_api.query.parse.words import Word
 from query_api.query.resolve.documents import ResolvedName
-from schemas.model.index import MAX_COUNTED, WordUsage
+from schemas.model.index import MAX_COUNTED, ChunkKey, WordUsage
 
 # What a word is worth in each field of a card, as a share of its rarity.
 _FIELDS = {"parties": 1.0, "file": 0.9, "title": 0.85, "proper": 0.6, "vocabulary": 0.15}
@@ -176,7 +176,9 @@ class NameMatcher:
 
 
 def _resolved(name: str, cards: Sequence[CardMatch], words: Sequence[Word]) -> ResolvedName:
-    return ResolvedName.of(name, [card.document.revision for card in cards], words)
+    revisions = [card.document.revision for card in cards]
+    keys = tuple(ChunkKey(each.key, each.order, 0) for each in revisions)
+    return ResolvedName(name, tuple(each.address for each in revisions), keys, words)
 
 
 def _tied(cards: Sequence[CardMatch], share: float = _TIE) -> list[CardMatch]:
