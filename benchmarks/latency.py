@@ -44,6 +44,12 @@ def searching(folder: Path) -> None:
         percentiles(times),
         {name: f"{share:.1%}" for name, share in shares.items()},
     )
+    with reader() as client:
+        asks = [
+            timed(lambda each=each: client.post("/v1/ask", {"question": each["query"]}))
+            for each in bodies[:150]
+        ]
+    print("an ask, one at a time:", percentiles(asks))
     with reader(cached=True) as client:
         for path, field in (("/v1/search", "query"), ("/v1/ask", "question")):
             some = [{field: each["query"]} for each in bodies[:20]]

@@ -154,7 +154,7 @@ def twins(folder: Path, _: int) -> None:
             change(admin, [{"op": "grant", "target": f"document:{path.name}", "principals": ["user:ana"]}])
             admin.call("PUT", f"/v1/documents/{path.name}", content=path.read_bytes())
             settle()
-            for each in (each for each in labels(folder, 10_000) if each.about == name):
+            for each in (each for each in labels(folder, 10_000, None) if each.about == name):
                 wanted = set().union(*(runs(documents[name][start:end]) for start, end in each.spans))
                 for kind, document in (("text", name), ("pdf", path.name)):
                     body = {"query": Parts.of(each).topic, "k": 25, "filters": {"documents": [document]}}

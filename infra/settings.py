@@ -88,11 +88,12 @@ class Settings(BaseModel, frozen=True, extra="forbid", validate_default=True):
     )
     models_key: SecretStr | None = Field(None, description="The secret that it and its callers share.")
     llm_url: Url | None = Field(
-        None, description="An OpenAI-compatible server, ending in `/v1`. Turns on written answers."
+        None,
+        description="An OpenAI-compatible server's `/v1`, or an Azure deployment's URL. Turns on written answers.",
     )
     llm_model: str = Field("default", description="The model to ask it for.")
     llm_key: SecretStr | None = Field(None, description="Its API key.")
-    llm_timeout: Seconds = Field(10, description="Seconds of silence before an answer falls back to quotes.")
+    llm_timeout: Seconds = Field(90, description="Seconds of silence before an answer falls back to quotes.")
     conversation_seconds: Seconds = Field(
         86_400, description="How long a conversation outlives its last turn."
     )
@@ -100,7 +101,12 @@ class Settings(BaseModel, frozen=True, extra="forbid", validate_default=True):
         0.05, ge=0, le=1, description="The share of answers that are scored for metrics."
     )
 
-    rerank_depth: int | None = Field(None, ge=1, description="Candidates reranked: 16, or 50 on a GPU.")
+    ranker: Path | None = Field(
+        None, description="A file of the ranker's weights, in place of those that ship."
+    )
+    rerank_depth: int | None = Field(
+        None, ge=1, description="The most candidates reranked: 24, or 50 on a GPU."
+    )
     rerank_timeout: Seconds = Field(5, description="Seconds before a query does without the reranker.")
     vectors_timeout: Seconds = Field(1, description="Seconds before a query does without vectors.")
     most_queries: int = Field(

@@ -1,14 +1,30 @@
 """Defines what the permitted index returns: documents, cards and chunks that have passed the gate."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
+from processors.text.cards.kinds import LEGISLATION
 from schemas.events.documents import Revision
 from schemas.model.citations import Citation
 from schemas.model.index import ChunkKey, Manifest, StoredChunk
 
-_CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license")
+_CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license", "amendment", "addendum")
+_RULES = (
+    "policy",
+    "handbook",
+    "manual",
+    "procedure",
+    "code",
+    "guidance",
+    "guidelines",
+    "standard",
+    *LEGISLATION,
+)
+_LONGEST_TITLE = 60
+# A link's target, a tag, or a rule: many tokens, and no meaning.
+_MARKUP = re.compile(r"\]\([^()\s]*\)|</?[a-z][^<>]*>|[-_*#.=]{3,}|[*#\[]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +38,16 @@ class PermittedDocument:
 
     @property
     def is_contract(self) -> bool:
-        card = self.manifest.card
-        return card is not None and (len(card.parties) > 1 or (card.kind or "").endswith(_CONTRACTS))
+        if (card := self.manifest.card) is None or (kind := card.kind or "").endswith(_RULES):
+            return False
+        return len(card.parties) > 1 or kind.endswith(_CONTRACTS)
+
+    @property
+    def caption(self) -> str:
+        """Returns its title, and the first word of each party to a contract, for the cross-encoder to read."""
+        parties = self.manifest.card.parties[:3] if self.manifest.card and self.is_contract else ()
+        names = (name for party in parties for name in party.removeprefix("The ").split()[:1])
+        return " ".join([self.manifest.title[:_LONGEST_TITLE], *names])
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +69,9 @@ class Candidate:
     # From 0 to 1, and comparable only within one request.
     score: float
     exact: bool = False
+    # Each store's own score, when it was among that store's hits.
+    bm25: float | None = None
+    cosine: float | None = None
     # The cross-encoder's logit, when it read the chunk.
     relevance: float | None = None
     # Chunks of other documents that have the same words.
@@ -54,6 +81,15 @@ class Candidate:
     def in_context(self) -> str:
         chunk = self.chunk
         return " ".join([*chunk.headings[-1:], chunk.lead_in.text if chunk.lead_in else "", chunk.text])
+
+    def captioned(self, words: str | None = None) -> str:
+        """Returns the chunk, or these words of it, after its document and heading, as the cross-encoder reads it."""
+        chunk, title = self.chunk, self.document.manifest.title
+        words = words or f"{chunk.lead_in.text if chunk.lead_in else ''} {chunk.text}"
+        headings = [each for each in chunk.headings[-1:] if each != title and each not in words[:100]]
+        return " ".join(
+            f"{' > '.join([self.document.caption, *headings])}: {_MARKUP.sub(' ', words)}".split()
+        )
 
     def citation_fields(self) -> dict[str, Any]:
         """Returns the fields that every citation of this chunk shares."""

@@ -9,6 +9,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar
 
 from infra.blobs.prepared import PreparedBlobs
@@ -76,6 +77,7 @@ class PermittedIndex:
         self.degraded: set[DegradedPart] = set()
         self._shared, self._stores, self._epoch = shared, shared._stores, epoch
         self._indexes, self._embedder = shared._live.indexes, shared._live.embedder
+        self._embed = lru_cache(self._embedder.embed_query)
         self._condition = search_condition(clearance, filters)
         self._filter = PostFilter(shared._gate, clearance, filters.matters, self._indexes.manifests.get)
 
@@ -96,9 +98,17 @@ class PermittedIndex:
             # A chunk is gone when its document was updated since the check.
             if len(chunks) == len(best):
                 break
+        bm25, cosine = ({hit.key: hit.score for hit in hits} for hits in rankings)
+        admitted = self._filter.admitted
         return [
             Candidate(
-                hit.key, self._filter.admitted[hit.key.document_key], chunks[hit.key], hit.score, hit.exact
+                hit.key,
+                admitted[hit.key.document_key],
+                chunks[hit.key],
+                hit.score,
+                hit.exact,
+                bm25.get(hit.key),
+                cosine.get(hit.key),
             )
             for hit in best
             if hit.key in chunks
@@ -125,8 +135,8 @@ class PermittedIndex:
 
     async def _nearest(self, terms: QueryTerms, where: Condition, limit: int) -> list[Hit]:
         # Two questions share their neighbours only if they differ in nothing but case, punctuation and articles.
-        words = tuple(word for word in words_of(terms.text) if word not in ("the", "an"))
-        key = (words, terms.synonyms, self._cache_scope() and digest(repr(where)), limit)
+        words = tuple(word for word in words_of(terms.for_models) if word not in ("the", "an"))
+        key = (words, self._cache_scope() and digest(repr(where)), limit)
         if (hits := await self.cache_get(self._shared._neighbours, key)) is not None:
             return hits
         # What is about to be cached must not miss a write that Milvus has yet to show.
@@ -135,7 +145,7 @@ class PermittedIndex:
         )
 
         async def search() -> list[Hit]:
-            vector = await asyncio.to_thread(self._embedder.embed_query, terms.for_models)
+            vector = await asyncio.to_thread(self._embed, terms.for_models)
             return await self._indexes.vectors.search(vector, where, limit, strong)
 
         hits = await self._shared._vectors.attempt(search, self.degraded) or []

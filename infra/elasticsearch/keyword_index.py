@@ -79,7 +79,10 @@ class KeywordIndex:
 
     async def search(self, query: QueryTerms, where: Condition, limit: int) -> list[Hit]:
         exact = [
-            *(_phrase(_PAIRS if " " in phrase else _TEXT, phrase) for phrase in query.phrases),
+            *(
+                _phrase(_PAIRS if " " in phrase else _TEXT, phrase)
+                for phrase in query.phrases + query.openings
+            ),
             *(_phrase("defined_terms", term) for term in query.defined_terms),
             *({"term": {"numbers": clause}} for clause in query.clauses),
         ]
@@ -89,6 +92,8 @@ class KeywordIndex:
             {"match": {_PAIRS: {"query": analyse(query.text, _MOST_TERMS), "boost": weights.word_pairs}}},
             {"match": {_HEADINGS: {"query": keywords, "boost": weights.headings}}},
         ]
+        if earlier := analyse(query.earlier, _MOST_TERMS // 4):
+            should.append({"match": {_TEXT: {"query": earlier, "boost": weights.earlier}}})
         for field in (_TEXT, _HEADINGS) if query.synonyms else ():
             synonyms = [_phrase(field, each) for each in query.synonyms]
             should.append({"dis_max": {"queries": synonyms, "tie_breaker": weights.further_synonyms}})

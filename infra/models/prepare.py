@@ -43,15 +43,17 @@ def _build(source: ModelSource, target: Path, progress: Callable[[str], None]) -
     from infra.models.conversion.download import download
 
     downloaded, staged = Path(f"{target}.download"), Path(f"{target}.partial")
-    folder = source.folder()
+    folder, adapter = source.folder(), source.adapter()
+    if adapter and not adapter.is_file():
+        raise PrivityError(f"There is no folder {source.name}, and Privity has no adapter of that name.")
     if folder is None:
         folder = downloaded
-        download(source.name, folder, progress)
+        download(source.name.partition("+")[0], folder, progress)
     progress(f"Building and quantising {source.name}")
     shutil.rmtree(staged, ignore_errors=True)
     staged.mkdir()
     try:
-        convert(source.name, folder, staged)
+        convert(source.name, folder, staged, adapter)
         move_into_place(staged, target)
     finally:
         shutil.rmtree(staged, ignore_errors=True)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+BASE_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+BASE_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+# What follows the plus names an adapter that ships with Privity. Stored indexes name their embedder, so one that is
+# tuned again needs a new number.
+DEFAULT_EMBEDDER, DEFAULT_RERANKER = f"{BASE_EMBEDDER}+privity-1", f"{BASE_RERANKER}+privity-1"
 
 Device = Literal["auto", "cpu", "cuda"]
 
@@ -27,12 +30,21 @@ class ModelSource:
         path = Path(self.name).expanduser()
         return path.resolve() if self.name and path.is_dir() else None
 
+    def adapter(self) -> Path | None:
+        return adapter_of(self.name) if "+" in self.name and self.folder() is None else None
+
     def prepared(self) -> Path:
         """Returns the folder of the prepared model. It exists only when it is complete."""
         folder = self.folder()
         origin = self.name if folder is None else _listing(folder)
+        if (adapter := self.adapter()) and adapter.is_file():
+            origin += hashlib.sha256(adapter.read_bytes()).hexdigest()
         key = hashlib.sha256(f"{FORMAT} {origin}".encode()).hexdigest()[:12]
         return self.cache.expanduser() / "models" / f"{(folder or Path(self.name)).name}-{key}"
+
+
+def adapter_of(name: str) -> Path:
+    return Path(__file__).with_name("adapters") / f"{Path(name).name}.safetensors"
 
 
 def _listing(folder: Path) -> str:

@@ -44,11 +44,18 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure quality on labelled questions, or sample the query log for people to review."""
-    from privity.evaluation import labels, scoring
+    from privity.evaluation import estates, labels, scoring
 
     settings = load_settings()
     if questions is None:
         _review(user, sample or 100, seed, start, tenant, as_json)
+        return
+    if estates.is_estate(questions, settings.encodings):
+        asked = estates.read_estate(questions, settings.encodings)
+        asked = labels.sampled(asked, sample, seed) if sample else asked
+        with connect(settings, tenant, user=user) as client, progress("Asking", len(asked)) as advance:
+            report = estates.evaluate_estate(client, asked, prefix, advance)
+        show(as_json, report, table(("kind", "questions", *estates.MEASURES), list(estates.rows(report))))
         return
     labelled = labels.read_labels(questions, prefix, settings.encodings)
     labelled = labels.sampled(labelled, sample, seed) if sample else labelled

@@ -41,7 +41,7 @@ class DemoStory:
 
         self._step(f"Ana asks: {question}")
         before = self._shown(self._ask(self._ana, question))
-        if before["status"] != "answered":
+        if not before["citations"]:
             raise PrivityError("The documents do not answer that question. Ask another with --question.")
 
         self._step("A conflict comes to light, and compliance walls Ana off from the matter.")

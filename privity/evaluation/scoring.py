@@ -7,9 +7,10 @@ from functools import lru_cache
 from statistics import fmean
 from urllib.parse import quote
 
-from privity.client import Client, Json
+from privity.client import Client, Json, without_nones
 from privity.evaluation.labels import LabelledQuestion
 from privity.evaluation.metrics import ranking, recall_within, touches
+from schemas.errors import PrivityError, UnavailableError
 
 Scores = dict[str, float]
 
@@ -36,12 +37,21 @@ class DocumentTexts:
     def span(self, place: Json) -> str:
         return self._text(place["tenant"], place["document"], place["version"])[place["start"] : place["end"]]
 
-    def _fetch(self, tenant: str, document: str, version: int) -> str:
-        return str(
-            self._client.get(f"/v1/documents/{quote(document, safe='')}", tenant=tenant, version=version)[
-                "text"
-            ]
-        )
+    def current(self, document: str) -> str:
+        return self._text(None, document, None)
+
+    def _fetch(self, tenant: str | None, document: str, version: int | None) -> str:
+        path = f"/v1/documents/{quote(document, safe='')}"
+        try:
+            return str(
+                self._client.get(path, **without_nones({"tenant": tenant, "version": version}))["text"]
+            )
+        except UnavailableError:
+            raise
+        except PrivityError as error:
+            raise PrivityError(
+                f"{document}: {error} Check --prefix, and that the asker (--as) may read it."
+            ) from None
 
 
 def evaluate(
@@ -78,8 +88,9 @@ def _measures(
         yield "degraded", bool(reply["degraded"])
     if trial.ask:
         reply = client.post("/v1/ask", {"question": each.question})
-        cited = reply["citations"]
-        yield ("answered", bool(cited)) if each.answerable else ("abstained", not cited)
+        cited, is_sure = reply["citations"], reply["status"] == "answered"
+        yield ("answered", is_sure) if each.answerable else ("abstained", not is_sure)
+        yield "refused" if each.answerable else "not found", not cited
         if cited and each.answerable:
             yield "cites the label", any(touches(citation, each.documents, each.spans) for citation in cited)
         yield from (("real citations", texts.span(citation) == citation["text"]) for citation in cited)

@@ -10,7 +10,8 @@ _WITHOUT = {"vectors": "search by meaning", "reranker": "the reranker", "llm": "
 
 
 def answer_lines(reply: Json) -> Iterator[str]:
-    for paragraph in reply["answer"].splitlines():
+    label = "Unsure. " if reply["status"] == "unsure" else ""
+    for paragraph in f"{label}{reply['answer']}".splitlines():
         yield wrapped(paragraph)
     if reply["citations"]:
         yield ""

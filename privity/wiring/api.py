@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from fastapi import FastAPI
 
 from infra.live_indexes import LiveIndexes
-from infra.models.chat import ChatModel
 from infra.models.reranker import Reranker
 from infra.models.sessions import has_gpu
 from infra.models.source import ModelSource
@@ -39,14 +38,13 @@ from query_api.query.answer.language_model import AnswerWriter
 from query_api.query.load_shedding import LoadShedder
 from query_api.query.quality_monitor import QualityMonitor
 from query_api.query.rank.cross_encoder import CrossEncoderQueue
-from query_api.query.rank.ranker import Ranker
+from query_api.query.rank.ranker import CPU_DEPTH, GPU_DEPTH, Ranker
+from query_api.query.rank.weights import Weights
 from query_api.query.replies import Replies
 from query_api.query.service import QueryService
 from query_api.query_log import QueryLog
 from query_api.review.service import ReviewService
 from schemas.model.catalog import Catalog
-
-_GPU_DEPTH, _CPU_DEPTH = 50, 16
 
 
 @asynccontextmanager
@@ -92,9 +90,12 @@ def _query_service(
     settings: Settings, models: Models, gate: IndexGate, query_log: QueryLog, cleanup: AsyncExitStack
 ) -> QueryService:
     model = models.service or Reranker(ModelSource(settings.reranker, settings.cache), settings.device)
-    depth = settings.rerank_depth or (_GPU_DEPTH if settings.device != "cpu" and has_gpu() else _CPU_DEPTH)
+    depth = settings.rerank_depth or (GPU_DEPTH if settings.device != "cpu" and has_gpu() else CPU_DEPTH)
     cross_encoder, writer = CrossEncoderQueue(model, settings.rerank_timeout), None
     if settings.llm_url:
+        # Imported late, as it takes half a second.
+        from infra.models.chat import ChatModel
+
         chat = ChatModel(
             settings.llm_url, settings.llm_model, secret_value(settings.llm_key), settings.llm_timeout
         )
@@ -104,4 +105,5 @@ def _query_service(
     cleanup.callback(asyncio.create_task(monitor.run()).cancel)
     replies = Replies(gate, query_log, monitor, settings.conversation_seconds)
     load = LoadShedder(settings.most_queries)
-    return QueryService(gate, load, Ranker(cross_encoder, depth), Answerer(cross_encoder, writer), replies)
+    ranker = Ranker(cross_encoder, depth, Weights.load(settings.ranker))
+    return QueryService(gate, load, ranker, Answerer(writer), replies)

@@ -1,7 +1,7 @@
 """States how the indexes are made, and numbers each way of making them."""
 
-# Raise this when the indexes' layout or their content changes. `privity up` then rebuilds them.
-INDEX_FORMAT = 2
+# Raise this when the indexes' layout, their content or the default embedder changes. `privity up` then rebuilds them.
+INDEX_FORMAT = 3
 # Raise this too when parsing or chunking changes. The rebuild then reads every file again.
 TEXT_FORMAT = 1
 # A clause that repeats a word is hardly more about it, so repeats count for less than usual.

@@ -42,7 +42,7 @@ def query_routes(gate: IndexGate, query_log: QueryLog, service: QueryService) ->
     async def ask(
         asker: Anyone, request: AskRequest, cache_control: CacheControl = ""
     ) -> AskReply | Response:
-        """Gives a cited answer, or `not_found`."""
+        """Gives a cited answer, the closest words as `unsure`, or `not_found`."""
         events = await service.ask(asker, request, _allows_cache(cache_control))
         if request.stream:
             return await event_stream(events, {Sentence: "sentence", AskReply: "done"})

@@ -112,7 +112,8 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         filters: Filters | None = None,
         max_tokens: Tokens = 2500,
     ) -> str:
-        """Gives a cited answer, or the status not_found. [1] in the answer is the first citation."""
+        """Gives a cited answer, in which [1] is the first citation. The status is answered, not_found, or unsure:
+        then these are only the closest words, so judge for yourself whether they decide the question."""
         reply = await call(
             context,
             "POST /v1/ask",

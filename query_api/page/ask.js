@@ -3,7 +3,7 @@
 import { events, request } from "./api.js";
 import { cautions, copyButton, place } from "./citations.js";
 import { announce, button, el, fill, form, heading, notice } from "./dom.js";
-import { closeReader, openReader, withCitations } from "./reader.js";
+import { answerText, closeReader, openReader, withCitations } from "./reader.js";
 
 const NEXT_STEPS =
   "Try the words that the contract would use, name a party, or look through Search. " +
@@ -81,9 +81,9 @@ function finished(question, reply) {
       ),
       copyButton(citation),
     );
-  const found = reply.status === "answered";
+  const found = reply.status !== "not_found";
   return [
-    found ? el("div", { class: "prose" }, withCitations(reply.answer, reply.citations)) : el("p", { class: "absent" }, el("strong", {}, "Not found. "), reply.answer),
+    found ? answerText(reply) : el("p", { class: "absent" }, el("strong", {}, "Not found. "), reply.answer),
     cautions(reply),
     found ? el("ol", { class: "sources" }, reply.citations.map(source)) : el("p", { class: "lead" }, NEXT_STEPS),
     verdict(question),

@@ -96,3 +96,10 @@ export function withCitations(text, citations) {
   };
   return text.split("\n").map((line) => el("p", {}, line.split(/\[(\d+)\]/).map(linked)));
 }
+
+// An unsure answer's first line says why, and is set apart so that nobody takes the rest for a ruling.
+export function answerText({ status, answer, citations }) {
+  const lines = answer.split("\n");
+  const doubt = status === "unsure" && el("p", { class: "notice warning doubt" }, el("strong", {}, "Unsure. "), lines.shift());
+  return el("div", { class: `prose ${status}` }, doubt, withCitations(lines.join("\n"), citations));
+}

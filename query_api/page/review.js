@@ -3,7 +3,7 @@
 import { events, request } from "./api.js";
 import { announce, button, el, field, fill, form, heading, notice, plural, save, table } from "./dom.js";
 import { filterFields } from "./filters.js";
-import { withCitations } from "./reader.js";
+import { answerText } from "./reader.js";
 
 export function reviewView() {
   const outcome = el("div"), filters = filterFields(true);
@@ -56,6 +56,6 @@ const cell = ({ status, answer, citations, degraded }) =>
   el(
     "td",
     { class: "prose" },
-    status === "answered" ? withCitations(answer, citations) : el("span", { class: "absent" }, "Not found"),
+    status === "not_found" ? el("span", { class: "absent" }, "Not found") : answerText({ status, answer, citations }),
     degraded.length > 0 && el("small", {}, "Reduced confidence"),
   );

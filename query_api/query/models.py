@@ -11,6 +11,8 @@ from schemas.model.citations import Citation, Passage
 
 MAX_QUERY_CHARACTERS = 4000
 
+Status = Literal["answered", "unsure", "not_found"]
+
 QueryText = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
 ]
@@ -60,7 +62,9 @@ class SearchReply(Reply):
 
 
 class AskReply(Reply):
-    status: Literal["answered", "not_found"]
+    status: Status = Field(
+        description="With `unsure`, the citations are the closest words, and may not decide it."
+    )
     answer: str = Field(description="[1] in it is the first of the citations.")
     citations: list[Citation]
     passages: list[Citation]

@@ -43,7 +43,7 @@ class QualityMonitor:
         self._waiting: asyncio.Queue[tuple[PermittedIndex, str, CitedText]] = asyncio.Queue(_MOST_WAITING)
 
     def offer(self, index: PermittedIndex, question: str, answer: CitedText) -> None:
-        _ANSWERS.labels("answered" if answer.sentences else "not_found").inc()
+        _ANSWERS.labels(answer.status).inc()
         if answer.sentences and random.random() < self._share and not self._waiting.full():
             self._waiting.put_nowait((index, question, answer))
 
@@ -51,7 +51,7 @@ class QualityMonitor:
         while True:
             index, question, answer = await self._waiting.get()
             try:
-                for sentence in answer.sentences:
+                for sentence in (each for each in answer.sentences if each.citations):
                     _FAITHFULNESS.observe(_faithfulness(sentence))
                 _RELEVANCE.observe((await asyncio.to_thread(self._model.score, question, [answer.text]))[0])
                 await _check_citations(index, answer.citations)

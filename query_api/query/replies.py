@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from query_api.cache import Cache
+from query_api.candidates import Candidate
 from query_api.metrics import DEGRADED
 from query_api.permitted_index import IndexGate, PermittedIndex
 from query_api.query.answer.answerer import Answer
@@ -15,7 +16,6 @@ from query_api.query.answer.evidence import Evidence
 from query_api.query.conversations import new_turn
 from query_api.query.models import AskReply, AskRequest, SearchReply, SearchRequest, Sentence
 from query_api.query.quality_monitor import QualityMonitor
-from query_api.query.rank.ranker import Ranking
 from query_api.query.resolve.documents import ResolvedDocuments
 from query_api.query_log import QueryLog, shown_spans
 from schemas.events.documents import Revision
@@ -30,28 +30,31 @@ _CACHE_SIZE = 1000
 
 
 @dataclass(frozen=True)
+class Results:
+    documents: ResolvedDocuments
+    passages: list[Passage]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
 class Replies:
     gate: IndexGate
     query_log: QueryLog
     monitor: QualityMonitor
     conversation_seconds: float
-    _searches: Cache[tuple[ResolvedDocuments, list[Passage]]] = field(
-        default_factory=lambda: Cache("search", _CACHE_SIZE)
-    )
+    _searches: Cache[Results] = field(default_factory=lambda: Cache("search", _CACHE_SIZE))
     _answers: Cache[tuple[Evidence, CitedText]] = field(default_factory=lambda: Cache("ask", _CACHE_SIZE))
 
     async def cached_search(self, index: PermittedIndex, request: SearchRequest) -> SearchReply | None:
         found = await index.cache_get(self._searches, request)
-        return await self._search_reply(index, request, *found, cached=True) if found else None
+        return await self._search_reply(index, request, found, cached=True) if found else None
 
     async def deliver_search(
-        self, index: PermittedIndex, request: SearchRequest, ranking: Ranking, passages: list[Passage]
+        self, index: PermittedIndex, request: SearchRequest, results: Results, best: Sequence[Candidate]
     ) -> SearchReply:
-        chunks = [each.key for one in ranking.candidates for each in (one, *one.copies)]
-        index.cache_put(
-            self._searches, request, (ranking.documents, passages), ranking.documents.cards + chunks
-        )
-        return await self._search_reply(index, request, ranking.documents, passages, cached=False)
+        chunks = [each.key for one in best for each in (one, *one.copies)]
+        index.cache_put(self._searches, request, results, results.documents.cards + chunks)
+        return await self._search_reply(index, request, results, cached=False)
 
     async def cached_answer(self, index: PermittedIndex, request: AskRequest) -> Answer | None:
         found = await index.cache_get(self._answers, _unstreamed(request))
@@ -77,9 +80,8 @@ class Replies:
                         yield await final_reply(await ask_again(_unstreamed(request)))
                         return
                 if request.stream:
-                    await self.query_log.record(
-                        clearance, "ask", request.question, shown_spans(sentence.citations)
-                    )
+                    if shown := shown_spans(sentence.citations):
+                        await self.query_log.record(clearance, "ask", request.question, shown)
                     yield sentence
         if not answer.cached:
             chunks = evidence.documents.cards + [each.key for each in evidence.candidates]
@@ -90,14 +92,13 @@ class Replies:
         self,
         index: PermittedIndex,
         request: SearchRequest,
-        documents: ResolvedDocuments,
-        passages: list[Passage],
+        results: Results,
         cached: bool,
     ) -> SearchReply:
-        named = await _named(index, documents)
-        await self.query_log.record(index.clearance, "search", request.query, _shown(passages, named))
+        named = await _named(index, results.documents)
+        await self.query_log.record(index.clearance, "search", request.query, _shown(results.passages, named))
         return SearchReply(
-            results=passages, notes=documents.notes, cached=cached, **_shared_fields(index, named)
+            results=results.passages, notes=results.notes, cached=cached, **_shared_fields(index, named)
         )
 
     async def _ask_reply(
@@ -116,7 +117,7 @@ class Replies:
             await self.query_log.record(index.clearance, "ask", request.question, unlogged)
         self.monitor.offer(index, documents.topic, answer.text)
         return AskReply(
-            status="answered" if cited else "not_found",
+            status=answer.text.status,
             answer=answer.text.text or NOT_FOUND,
             citations=cited,
             passages=considered,

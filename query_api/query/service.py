@@ -6,14 +6,17 @@ from functools import partial
 from query_api.metrics import STEPS
 from query_api.permitted_index import IndexGate, PermittedIndex
 from query_api.query.answer.answerer import Answerer
-from query_api.query.answer.evidence import Evidence, select_evidence
+from query_api.query.answer.evidence import Evidence, weigh_evidence
 from query_api.query.answer.passages import as_passages
+from query_api.query.answer.summaries import summarise
 from query_api.query.conversations import last_turn
 from query_api.query.load_shedding import LoadShedder
 from query_api.query.models import AskRequest, SearchReply, SearchRequest
 from query_api.query.parse.question import parse
-from query_api.query.rank.ranker import Ranker
-from query_api.query.replies import AskEvents, Replies
+from query_api.query.rank.findings import find
+from query_api.query.rank.ranker import Ranker, Ranking, in_turn
+from query_api.query.rank.signs import Measures
+from query_api.query.replies import AskEvents, Replies, Results
 from query_api.query.resolve.documents import ResolvedDocuments
 from query_api.query.resolve.resolver import resolve
 from query_api.query.retrieve.retriever import retrieve
@@ -36,11 +39,11 @@ class QueryService:
             with STEPS.labels("interpret").time():
                 question = await parse(request.query, index, request.interpret)
                 documents = (await resolve(question, index)).or_everywhere(request.query)
-            depth = self.ranker.depth if request.rerank else 0
-            retrieved = await retrieve(documents, index, request.k, depth, request.alpha)
-            ranking = await self.ranker.rank(retrieved, index)
-            passages = await as_passages(ranking, index)
-        return await self.replies.deliver_search(index, request, ranking, passages)
+            rankings = await self._rankings(documents, index, request.k, request.alpha, request.rerank)
+            best = in_turn(rankings)[: request.k]
+            notes = [*documents.notes, *(note for each in rankings for note in each.measures.retrieved.notes)]
+            results = Results(documents, await as_passages(best, index), notes)
+        return await self.replies.deliver_search(index, request, results, best)
 
     async def ask(
         self, asker: Asker, request: AskRequest, use_cache: bool, record: bool = True, use_llm: bool = True
@@ -55,15 +58,29 @@ class QueryService:
                     question = await parse(request.question, index, request.interpret)
                     documents = await resolve(question, index, turn)
                 evidence = await self._evidence(documents, index, request.k)
-            answer = self.answerer.answer(evidence, index, use_llm)
+            answer = self.answerer.answer(request.question, evidence, index, use_llm)
         ask_again = partial(self.ask, asker, use_cache=False, record=record, use_llm=False)
         return self.replies.deliver_answer(index, request, answer, ask_again, record)
 
     async def _evidence(self, documents: ResolvedDocuments, index: PermittedIndex, k: int) -> Evidence:
-        retrieved = await retrieve(documents, index, self.ranker.depth, self.ranker.depth)
-        ranking = await self.ranker.rank(retrieved, index)
-        evidence = select_evidence(ranking, index, k)
-        if evidence.groups or not documents.fallback:
-            return evidence
-        elsewhere = await self._evidence(documents.fallback, index, k)
-        return elsewhere if elsewhere.groups else evidence
+        if documents.task != "fact" and documents.found:
+            return await summarise(documents, index)
+        rankings = await self._rankings(documents, index)
+        findings = [await find(self.ranker, each, index.degraded) for each in rankings]
+        return weigh_evidence(documents, findings, self.ranker.weights, index, k)
+
+    async def _rankings(
+        self,
+        documents: ResolvedDocuments,
+        index: PermittedIndex,
+        k: int = 0,
+        alpha: float | None = None,
+        rerank: bool = True,
+    ) -> list[Ranking]:
+        enquiries = documents.enquiries()
+        return [
+            await self.ranker.rank(
+                Measures(await retrieve(each, index, k, alpha)), index.degraded, rerank / len(enquiries)
+            )
+            for each in enquiries
+        ]

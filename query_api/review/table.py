@@ -2,13 +2,12 @@
 
 import io
 from collections.abc import Iterator
-from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from infra.background import paced
 from query_api.degradation import DegradedPart
-from query_api.query.models import QueryText
+from query_api.query.models import QueryText, Status
 from schemas.events.documents import DocumentVersion
 from schemas.model.citations import Citation
 
@@ -17,7 +16,7 @@ _LONGEST_CELL = 32_000
 
 
 class Cell(BaseModel):
-    status: Literal["answered", "not_found"]
+    status: Status
     answer: str
     citations: list[Citation] = Field(fail_fast=True)
     degraded: list[DegradedPart] = Field(fail_fast=True)
@@ -73,9 +72,8 @@ def as_workbook(review: Review) -> bytes:
 
 
 def _answer(cell: Cell) -> str:
-    return (cell.answer if cell.status == "answered" else "not found") + (
-        " (reduced confidence)" if cell.degraded else ""
-    )
+    words = {"answered": cell.answer, "unsure": f"unsure: {cell.answer}", "not_found": "not found"}
+    return words[cell.status] + (" (reduced confidence)" if cell.degraded else "")
 
 
 def _source(cell: Cell) -> str:

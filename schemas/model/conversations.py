@@ -14,5 +14,7 @@ class Turn(BaseModel, frozen=True):
     cited: tuple[Address, ...]
     # Every document that this turn, or a turn that it used, drew on.
     sources: tuple[Address, ...]
+    # The documents that the user asked to leave out.
+    excluded: tuple[Address, ...] = ()
     # Seconds since 1970.
     expires: int

@@ -62,6 +62,8 @@ class KeywordWeights:
     headings: float
     # A chunk scores its best synonym in full, and this share of each other.
     further_synonyms: float
+    # A keyword of the earlier question that this one leans on.
+    earlier: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,18 +73,20 @@ class QueryTerms:
     text: str
     # The text without its stop words.
     keywords: str
+    # What the embedder and the cross-encoder read.
+    for_models: str
     weights: KeywordWeights
     # Other words that contracts use for the same thing.
     synonyms: tuple[str, ...] = ()
-    # A chunk that has one of these three is an exact hit.
+    # The keywords of the earlier question that this one leans on.
+    earlier: str = ""
+    # A chunk that has one of these four is an exact hit.
     phrases: tuple[str, ...] = ()
     clauses: tuple[str, ...] = ()
     defined_terms: tuple[str, ...] = ()
-
-    @property
-    def for_models(self) -> str:
-        """Returns the text with some synonyms, since a model knows terms of art no better than BM25 does."""
-        return f"{self.text} ({', '.join(self.synonyms[:4])})" if self.synonyms else self.text
+    openings: tuple[str, ...] = ()
+    # The question asks for an exact hit, and nothing about it.
+    only_looks_up: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def reply(self, body, status=200, **headers):
         self.send_response(status)
+        headers |= {} if isinstance(body, bytes) else {"Content-Type": "application/json"}
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()

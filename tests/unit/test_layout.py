@@ -13,7 +13,7 @@ def modules(*folders):
 
 
 def test_no_folder_has_more_than_sixteen_modules():
-    sizes = Counter(path.parent for path in modules(*SOURCE, "tests", "benchmarks"))
+    sizes = Counter(path.parent for path in modules(*SOURCE, "tests", "benchmarks", "training"))
     assert {folder: size for folder, size in sizes.items() if size > 16} == {}
 
 

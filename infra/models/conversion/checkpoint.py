@@ -7,6 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
 from infra.models.conversion.families import FAMILIES
 from infra.models.spec import TOKENIZER, ModelSpec, Pooling
 from schemas.errors import PrivityError
@@ -28,8 +32,8 @@ class UnsupportedModelError(PrivityError):
 
 
 class Checkpoint:
-    def __init__(self, name: str, folder: Path) -> None:
-        self.name = name
+    def __init__(self, name: str, folder: Path, adapter: Path | None = None) -> None:
+        self.name, self._adapters = name, [adapter] if adapter else []
         self.folder = folder
         for required in ("config.json", TOKENIZER):
             if not (folder / required).is_file():
@@ -45,13 +49,27 @@ class Checkpoint:
         reason = "it has no weights" if buildable else f"its architecture, {kind}, needs an ONNX export"
         raise UnsupportedModelError(self.name, reason)
 
+    def tensors(self) -> dict[str, NDArray[np.float32]]:
+        """Returns the weights. An adapter adds the product of two thin matrices to each that it names."""
+        weights = load_file(self.folder / SAFETENSORS)
+        for thin in map(load_file, self._adapters):
+            for name in {key.rpartition(".")[0] for key in thin}:
+                # In doubles these sums are all but exact, so every machine makes the same weights.
+                change = thin[f"{name}.up"].astype(np.float64) @ thin[f"{name}.down"].astype(np.float64)
+                weights[name] = weights[name] + change.astype(np.float32)
+        return weights
+
     def spec(self, weights: Path) -> ModelSpec:
         scores = any(a.endswith("ForSequenceClassification") for a in self.config.get("architectures") or ())
         if scores and len(self.config.get("id2label", range(2))) != 1:
             raise UnsupportedModelError(self.name, "it is a classifier, and a reranker must give one score")
         pooling, prefixes = self._pooling(), self._prefixes()
         digest = hashlib.sha256(json.dumps([pooling, *prefixes]).encode())
-        for path in (*sorted(weights.parent.glob(f"{weights.name}*")), self.folder / TOKENIZER):
+        for path in (
+            *sorted(weights.parent.glob(f"{weights.name}*")),
+            self.folder / TOKENIZER,
+            *self._adapters,
+        ):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return ModelSpec(

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 import onnx
-from safetensors.numpy import load_file
 
 from infra.models.conversion.balancing import balance
 from infra.models.conversion.bert import build_bert
@@ -18,9 +17,9 @@ from infra.models.tokenizer import ModelTokenizer
 _INPUTS = {"input_ids", "token_type_ids", "attention_mask"}
 
 
-def convert(name: str, folder: Path, output: Path) -> None:
+def convert(name: str, folder: Path, output: Path, adapter: Path | None = None) -> None:
     try:
-        _convert(Checkpoint(name, folder), output)
+        _convert(Checkpoint(name, folder, adapter), output)
     except (UnsupportedModelError, OSError):
         raise
     except Exception as error:
@@ -35,7 +34,7 @@ def _convert(checkpoint: Checkpoint, output: Path) -> None:
     spec = checkpoint.spec(weights)
     shutil.copyfile(checkpoint.folder / TOKENIZER, output / TOKENIZER)
     if weights.name == SAFETENSORS:
-        build = partial(build_bert, checkpoint.config, load_file(weights), spec)
+        build = partial(build_bert, checkpoint.config, checkpoint.tensors(), spec)
         _save(build(padded=True), output / FLOAT_GRAPH)
         _save(quantise(balance(build(padded=False))), output / INT8_GRAPH)
     else:

@@ -9,7 +9,7 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils.tqdm import tqdm
 
 from infra.models.conversion.checkpoint import Checkpoint
-from infra.models.source import DEFAULT_EMBEDDER
+from infra.models.source import BASE_EMBEDDER
 from schemas.errors import PrivityError, UnavailableError
 
 _SETTINGS = (
@@ -36,7 +36,7 @@ def download(name: str, folder: Path, progress: Callable[[str], None]) -> None:
         _download(name, folder, progress)
     except HFValidationError as error:
         raise PrivityError(
-            f"The model '{name}' is neither a folder nor a hub id such as {DEFAULT_EMBEDDER}."
+            f"The model '{name}' is neither a folder nor a hub id such as {BASE_EMBEDDER}."
         ) from error
     except (httpx.HTTPError, OSError) as error:
         if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):

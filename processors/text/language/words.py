@@ -23,3 +23,7 @@ def stem(word: str, length: int = 5) -> str:
 
 def singular(word: str) -> str:
     return word.removesuffix("s")
+
+
+def both_numbers(word: str) -> tuple[str, str]:
+    return singular(word), f"{singular(word)}s"

@@ -1,6 +1,6 @@
-"""Has the evidence written up by a language model if there is one, and otherwise quotes it."""
+"""Has a language model read the best passages and write the answer, if there is one, and otherwise quotes."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 
@@ -9,14 +9,20 @@ import structlog
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.cited_text import CitedText
 from query_api.query.answer.evidence import Evidence
-from query_api.query.answer.language_model import AnswerWriter
-from query_api.query.answer.quoting import choose_quotations, cite_in_full
+from query_api.query.answer.fact_check import Source
+from query_api.query.answer.language_model import AnswerWriter, Asked, Remark
+from query_api.query.answer.quotations import quotations_of, whole_passage
 from query_api.query.models import Sentence
-from query_api.query.rank.cross_encoder import CrossEncoderQueue
+from query_api.query.rank.findings import Statement
 from schemas.errors import UnavailableError
-from schemas.model.citations import Citation
 
-_PASSAGES_SUPPLIED = 6
+UNSURE = "These are the closest words, and they may not decide your question."
+UNSEARCHED = "No passage has these words, and the search by meaning is down or overloaded. Ask again shortly."
+PARTLY = "This may not be the whole answer."
+LOST = (
+    "Part of this answer failed the check against its sources and is left out. Read the quotations below it."
+)
+_CHARACTERS_SUPPLIED = 10_000
 
 log = structlog.get_logger()
 
@@ -34,43 +40,71 @@ class Answer:
 
 @dataclass(frozen=True)
 class Answerer:
-    cross_encoder: CrossEncoderQueue
     writer: AnswerWriter | None
 
-    def answer(self, evidence: Evidence, index: PermittedIndex, use_llm: bool) -> Answer:
-        text, writer = CitedText(), self.writer if use_llm else None
-        return Answer(evidence, text, self._sentences(evidence, index, text, writer), bool(writer))
+    def answer(self, question: str, evidence: Evidence, index: PermittedIndex, use_llm: bool) -> Answer:
+        text = CitedText()
+        if self.writer and use_llm and evidence.passages:
+            asked = Asked(question, evidence.documents.follows)
+            return Answer(evidence, text, _written(self.writer, asked, evidence, index, text), True)
+        return Answer(evidence, text, _quoted(evidence, index, text))
 
-    async def _sentences(
-        self, evidence: Evidence, index: PermittedIndex, text: CitedText, writer: AnswerWriter | None
-    ) -> AsyncGenerator[Sentence]:
-        terms, groups = evidence.terms, evidence.groups
-        if writer and groups:
-            supplied = await _passages_to_supply(evidence, index)
-            try:
-                async with aclosing(writer.sentences(terms.text, supplied)) as written:
-                    async for sentence in written:
-                        yield text.write(sentence, supplied)
-                if text.sentences:
-                    return
-            except UnavailableError as error:
-                log.warning("degraded", missing="llm", cause=str(error))
+
+async def _quoted(evidence: Evidence, index: PermittedIndex, text: CitedText) -> AsyncGenerator[Sentence]:
+    if evidence.status == "unsure":
+        yield text.doubt(UNSURE if evidence.statements else UNSEARCHED)
+    for sentence in await _quote(evidence.statements, index, text):
+        yield sentence
+
+
+async def _quote(statements: Sequence[Statement], index: PermittedIndex, text: CitedText) -> list[Sentence]:
+    quotations = await quotations_of(index, statements)
+    several = len({quotation.pieces[0].document for quotation in quotations}) > 1
+    return [text.quote(each, with_title=several or text.status == "unsure") for each in quotations]
+
+
+async def _written(
+    writer: AnswerWriter, asked: Asked, evidence: Evidence, index: PermittedIndex, text: CitedText
+) -> AsyncGenerator[Sentence]:
+    sources, remarks = await _sources(evidence, index), set[Remark]()
+    try:
+        async with aclosing(writer.sentences(asked, sources)) as written:
+            async for each in written:
+                if isinstance(each, Remark):
+                    remarks.add(each)
+                else:
+                    yield text.write(each, [source.citation for source in sources])
+    except UnavailableError as error:
+        log.warning("degraded", missing="llm", cause=str(error))
+        index.degraded.add("llm")
+        remarks.add(Remark.LOST)
+    if not text.sentences:
+        # With a part down, the model may have been given the wrong passages.
+        if remarks != {Remark.NOT_FOUND}:
             index.degraded.add("llm")
-        quotations = [
-            each
-            for group in groups
-            for each in await choose_quotations(
-                index, self.cross_encoder, terms.for_models, group, len(groups) > 1
+        if not index.degraded:
+            return
+        if evidence.closest and (evidence.status != "answered" or Remark.NOT_FOUND in remarks):
+            yield text.doubt(UNSURE)
+    elif Remark.LOST in remarks:
+        yield text.doubt(LOST)
+    else:
+        if remarks or evidence.is_ambiguous:
+            yield text.doubt(PARTLY)
+        return
+    for sentence in await _quote(evidence.closest, index, text):
+        yield sentence
+
+
+async def _sources(evidence: Evidence, index: PermittedIndex) -> list[Source]:
+    sources: dict[tuple[str, int], Source] = {}
+    for passage in evidence.passages:
+        if sum(len(each.citation.text) for each in sources.values()) > _CHARACTERS_SUPPLIED:
+            break
+        card = passage.document.manifest.card
+        parties = (*card.parties, *card.aliases) if card else ()
+        for piece in (await whole_passage(index, passage)).pieces:
+            sources.setdefault(
+                (piece.chunk_id, piece.start), Source(piece, parties, passage.chunk.headings[-2:])
             )
-        ]
-        several = len({quotation.pieces[0].document for quotation in quotations}) > 1
-        for quotation in quotations:
-            yield text.quote(quotation, with_title=several)
-
-
-async def _passages_to_supply(evidence: Evidence, index: PermittedIndex) -> list[Citation]:
-    most = max(_PASSAGES_SUPPLIED // len(evidence.groups), 1)
-    cited = [
-        each for group in evidence.groups for one in group[:most] for each in await cite_in_full(index, one)
-    ]
-    return list({(each.chunk_id, each.start): each for each in cited}.values())
+    return list(sources.values())

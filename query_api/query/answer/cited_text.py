@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncGenerator, Sequence
 
 from query_api.query.answer.quotations import Quotation
-from query_api.query.models import Sentence
+from query_api.query.models import Sentence, Status
 from schemas.model.citations import Citation
 
 CITATION_MARKER = re.compile(r"\[(\d{1,4})\]")
@@ -14,6 +14,11 @@ class CitedText:
     def __init__(self) -> None:
         self.sentences: list[Sentence] = []
         self.citations: list[Citation] = []
+        self._in_doubt = False
+
+    @property
+    def status(self) -> Status:
+        return "unsure" if self._in_doubt else "answered" if self.citations else "not_found"
 
     @property
     def text(self) -> str:
@@ -22,6 +27,12 @@ class CitedText:
     async def replay(self) -> AsyncGenerator[Sentence]:
         for sentence in self.sentences:
             yield sentence
+
+    def doubt(self, reason: str) -> Sentence:
+        """Makes the answer `unsure`, and says so before all else, even when sentences have been streamed."""
+        self._in_doubt = True
+        self.sentences.insert(0, Sentence(text=reason, citations=[], numbers=[]))
+        return self.sentences[0]
 
     def quote(self, quotation: Quotation, with_title: bool) -> Sentence:
         pieces = quotation.pieces

@@ -1,87 +1,130 @@
-"""Chooses the passages that an answer rests on, and says what it leaves out."""
+"""Decides, once, what an answer rests on and how far to trust it, and says what it leaves out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from more_itertools import map_reduce
+from more_itertools import interleave_longest, unique_everseen
 
-from processors.text.language.words import words_of
 from query_api.candidates import Candidate
+from query_api.degradation import DegradedPart
 from query_api.permitted_index import PermittedIndex
-from query_api.query.answer.relevance import worth_quoting
-from query_api.query.parse.words import STOP_WORDS, split_words
-from query_api.query.rank.ranker import Ranking
-from query_api.query.resolve.documents import ResolvedDocuments
-from schemas.model.index import QueryTerms
+from query_api.query.models import Status
+from query_api.query.rank.findings import Finding, Statement, clause_looked_up
+from query_api.query.rank.ranker import in_turn
+from query_api.query.rank.weights import Weights
+from query_api.query.resolve.documents import MOST_ANSWERED_APART, ResolvedDocuments
 
-_MOST_DOCUMENTS = 6
-
-Groups = list[list[Candidate]]
+_PASSAGES_SUPPLIED = 12
 
 
 @dataclass(frozen=True)
 class Evidence:
     documents: ResolvedDocuments
-    terms: QueryTerms
-    # The passages of each document that gets a quotation, the best first. With none, the answer is `not_found`.
-    groups: Groups
-    notes: list[str]
+    status: Status
+    # The statements that come closest, the best first, however far off they are.
+    closest: Sequence[Statement] = ()
+    notes: list[str] = field(default_factory=list)
+    # What a language model reads, whatever the status, and whether its reading can make the reply `answered`.
+    passages: Sequence[Candidate] = ()
+    is_ambiguous: bool = False
     # The candidates that the asker wanted to see beside the answer.
-    considered: Sequence[Candidate]
+    considered: Sequence[Candidate] = ()
+
+    @property
+    def statements(self) -> Sequence[Statement]:
+        return () if self.status == "not_found" else self.closest
 
     @property
     def candidates(self) -> list[Candidate]:
-        return [each for group in (*self.groups, self.considered) for each in group]
+        return [*(each.passage for each in self.closest), *self.passages, *self.considered]
 
 
-def select_evidence(ranking: Ranking, index: PermittedIndex, considered: int) -> Evidence:
-    documents, terms, candidates = ranking.documents, ranking.terms, ranking.candidates
-    filtered = index.filters.documents is not None
-    if documents.is_fallback:
-        # The subject may have changed to a policy or a law. Another contract would be a look-alike.
-        candidates = [each for each in candidates if not each.document.is_contract]
-    groups, notes = (
-        _in_named(ranking)
-        if documents.found
-        else _anywhere(documents, worth_quoting(terms, candidates, filtered))
+def weigh_evidence(
+    documents: ResolvedDocuments, findings: Sequence[Finding], weights: Weights, index: PermittedIndex, k: int
+) -> Evidence:
+    """Takes a finding for each enquiry. The reply is as sure as the least sure of them."""
+    statuses = [status_of(each, weights, index.degraded) for each in findings]
+    kept = [each for each, status in zip(findings, statuses, strict=True) if status != "not_found"]
+    quoted = interleave_longest(*(clause_looked_up(each) or each.statements for each in kept))
+    statements = list(unique_everseen(quoted, lambda each: (each.passage.key, each.span)))
+    is_ambiguous = any(
+        each.singular and len(each.addresses) > MOST_ANSWERED_APART for each in documents.names
     )
-    narrowed = ["The filter on documents may be leaving it out."] if filtered and documents.missing else []
-    return Evidence(documents, terms, groups, documents.notes + narrowed + notes, candidates[:considered])
+    lacks_a_name = any(each.certain for each in documents.missing)
+    is_sure = set(statuses) == {"answered"} and not (is_ambiguous or lacks_a_name)
+    notes = [*_on_names(documents, statements, index, is_sure), *_on_enquiries(findings, statuses)]
+    ranked = in_turn([each.ranking for each in findings])
+    return Evidence(
+        documents,
+        "answered" if is_sure else "unsure" if kept else "not_found",
+        statements or [each for finding in findings for each in finding.statements],
+        list(dict.fromkeys(notes)),
+        ranked[:_PASSAGES_SUPPLIED],
+        is_ambiguous,
+        ranked[:k],
+    )
 
 
-def _in_named(ranking: Ranking) -> tuple[Groups, list[str]]:
-    groups, notes, names = Groups(), list[str](), ranking.documents.found
-    for each in names:
-        inside = [c for c in ranking.candidates if c.document.revision.address in each.addresses]
-        found = _by_document(worth_quoting(ranking.terms, inside, True))[
-            : max(_MOST_DOCUMENTS // len(names), 1)
-        ]
-        groups += found
-        if not found:
-            notes.append(f"Nothing in “{each.name}” seems to answer this. Search it before you rely on that.")
-        elif len(found) < (count := len(set(each.addresses))):
-            notes.append(f"{count} documents match “{each.name}”, and this answer covers {len(found)}.")
-    return groups, notes
+def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedPart]) -> Status:
+    retrieved = finding.ranking.measures.retrieved
+    if not finding.statements:
+        # Keywords alone miss too much for their silence to count.
+        is_certain = retrieved.terms.only_looks_up or any(
+            each.certain for each in retrieved.documents.missing
+        )
+        return "unsure" if "vectors" in degraded and not is_certain else "not_found"
+    best = finding.statements[0].passage
+    if retrieved.terms.only_looks_up and best.exact and not retrieved.absent:
+        several = len({each.key.document_key for each in retrieved.candidates if each.exact}) > 1
+        return (
+            "unsure" if several and retrieved.terms.clauses and not retrieved.documents.found else "answered"
+        )
+    if retrieved.terms.only_looks_up and retrieved.absent and not best.exact:
+        return "not_found"
+    # The confidence was fitted on whole evidence, and with less it would mean something else.
+    if degraded or finding.confidence is None:
+        return "unsure"
+    if finding.confidence < weights.hopeless:
+        return "not_found"
+    in_doubt = retrieved.absent or retrieved.documents.is_unasked_for(best.document)
+    return "answered" if finding.confidence >= weights.sure and not in_doubt else "unsure"
 
 
-def _anywhere(documents: ResolvedDocuments, relevant: list[Candidate]) -> tuple[Groups, list[str]]:
-    for missing in documents.missing:
-        # It may be no document's name after all, but a thing that rules speak of, such as "the Client Agreement".
-        name = f" {' '.join(word.key for word in split_words(missing.name) if word.has_content)} "
-        relevant = [each for each in relevant if name in _content(each.in_context)]
-    if not (groups := _by_document(relevant)[:_MOST_DOCUMENTS]):
-        return [], []
-    if documents.across:
-        return groups, [
-            f"This covers the {len(groups)} closest documents only. A review asks each of them all."
-        ]
-    has_others = len(groups) > 1 or relevant[0].copies
-    return [relevant], ["Other documents speak of this too. Name one to ask only that."] if has_others else []
+def _on_names(
+    documents: ResolvedDocuments, statements: Sequence[Statement], index: PermittedIndex, is_sure: bool
+) -> Iterator[str]:
+    quoted = {each.passage.document.revision.address: each.passage.document for each in statements}
+    if documents.missing and not is_sure:
+        yield from documents.notes
+        if index.filters.documents is not None:
+            yield "The filter on documents may be leaving it out."
+    if (
+        documents.strangers
+        and not documents.missing
+        and (not quoted or any(map(documents.is_unasked_for, quoted.values())))
+    ):
+        yield f"No document that you can read mentions {' or '.join(f'“{each}”' for each in documents.strangers)}."
+    for name in documents.found:
+        covered = sum(each in quoted for each in name.addresses)
+        if name.singular and covered and len(name.addresses) > 1:
+            yield (
+                f"{len(name.addresses)} documents match “{name.name}”, and this answer quotes {covered} of them. "
+                "Which do you mean? Name a party to ask only that one."
+            )
+    if documents.across and quoted:
+        yield f"This covers the {len(quoted)} closest documents only. A review asks each of them all."
 
 
-def _content(text: str) -> str:
-    return f" {' '.join(word for word in words_of(text) if word not in STOP_WORDS)} "
-
-
-def _by_document(candidates: Sequence[Candidate]) -> Groups:
-    return list(map_reduce(candidates, lambda each: each.key.document_key).values())
+def _on_enquiries(findings: Sequence[Finding], statuses: Sequence[Status]) -> Iterator[str]:
+    for finding, status in zip(findings, statuses, strict=True):
+        retrieved = finding.ranking.measures.retrieved
+        yield from retrieved.notes
+        if status != "answered" and len(set(statuses)) > 1:
+            names = retrieved.documents.found
+            is_part = len({each.ranking.measures.retrieved.terms.text for each in findings}) > 1
+            subject = f"“{retrieved.terms.text}”" if is_part else f"this for “{names[0].name}”"
+            yield (
+                f"Nothing seems to answer {subject}."
+                if status == "not_found"
+                else f"The quotations may not answer {subject}."
+            )

@@ -1,18 +1,17 @@
-"""Makes a search's passages from the ranking, each with the definitions of the terms that it uses."""
+"""Makes a search's passages from its candidates, each with the definitions of the terms that it uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from query_api.candidates import Candidate
 from query_api.permitted_index import PermittedIndex
-from query_api.query.rank.ranker import Ranking
 from schemas.model.citations import Copy, DefinitionCitation, Passage
 from schemas.model.index import ChunkKey
 
 
-async def as_passages(ranking: Ranking, index: PermittedIndex) -> list[Passage]:
+async def as_passages(candidates: Sequence[Candidate], index: PermittedIndex) -> list[Passage]:
     defining = await index.other_chunks(
-        (each, term.ordinal) for each in ranking.candidates for term in each.chunk.uses
+        (each, term.ordinal) for each in candidates for term in each.chunk.uses
     )
     return [
         Passage(
@@ -23,7 +22,7 @@ async def as_passages(ranking: Ranking, index: PermittedIndex) -> list[Passage]:
             ),
             definitions=tuple(_definitions(each, defining)),
         )
-        for each in ranking.candidates
+        for each in candidates
     ]
 
 

@@ -1,5 +1,6 @@
 """Follows a statement into the neighbouring chunks, so that a quotation keeps its lead-in and its "unless"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from more_itertools import first
@@ -7,7 +8,8 @@ from more_itertools import first
 from processors.text.language.spans import Span
 from query_api.candidates import Candidate
 from query_api.permitted_index import PermittedIndex
-from query_api.query.answer.statements import is_finished, qualifies, split_statements
+from query_api.query.rank.findings import Statement
+from query_api.query.rank.statements import header_of, is_finished, qualifies, split_statements, whole_span
 from schemas.model.citations import Citation
 
 _MOST_CHUNKS = 8
@@ -20,7 +22,27 @@ class Quotation:
     cut_short: bool
 
 
-async def complete_quotation(index: PermittedIndex, candidate: Candidate, span: Span) -> Quotation:
+async def quotations_of(index: PermittedIndex, statements: Sequence[Statement]) -> list[Quotation]:
+    """Returns each statement's quotation, unless an earlier one holds it already."""
+    quotations = list[Quotation]()
+    for each in statements:
+        cited = _cited(each.passage, each.span)
+        if not any(_overlap(cited, piece) for earlier in quotations for piece in earlier.pieces):
+            quotations.append(await _complete(index, each.passage, each.span))
+    return quotations
+
+
+async def whole_passage(index: PermittedIndex, passage: Candidate) -> Quotation:
+    return await _complete(index, passage, whole_span(passage.chunk))
+
+
+def _overlap(one: Citation, other: Citation) -> bool:
+    return one.address == other.address and one.start < other.end and other.start < one.end
+
+
+async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> Quotation:
+    if header := header_of(candidate.chunk, span):
+        return Quotation([_cited(candidate, header), _cited(candidate, span)], False)
     pieces = [*await _before(index, candidate, span), _cited(candidate, span)]
     at = candidate
     while span[1] == len(at.chunk.text) and (following := await _chunk(index, at, at.key.ordinal + 1)):

@@ -4,20 +4,24 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from query_api.permitted_index import PermittedIndex
-from query_api.query.parse.references import DocumentReference, find_references
+from query_api.query.parse.references import PLURAL, DocumentReference, find_references
 from query_api.query.parse.typos import corrections
 from query_api.query.parse.words import QUESTION_WORDS, Word, replace_words, split_words
 from schemas.model.index import WordUsage
 
-_PLURAL = r"(?:agreements|contracts|ndas|deals|leases|licen[cs]es|policies|documents)"
+_MANY = "|".join(sorted(PLURAL - {"ones", "letters", "files"}))
 _ACROSS = re.compile(
-    rf"\b(?:(?:which|what|all|any of|across|how many|list)\b(?: [\w-]+){{0,3}} {_PLURAL}"
+    rf"\b(?:(?:which|what|all|any of|across|how many|list)\b(?: [\w-]+){{0,3}} (?:{_MANY})"
     r"|(?:every|each|any) (?:contract|agreement|nda))\b",
     re.IGNORECASE,
 )
 _EXCLUDING = re.compile(r"\b(?:other than|except|apart from|excluding|besides|but not)\s+$", re.IGNORECASE)
+_COMPARING = re.compile(
+    r"\b(?:compar\w+|contrast|differ\w*|versus|vs|both|each|same|than|between|which\b.* or)\b", re.IGNORECASE
+)
 _MOST_REFERENCES = 6
 
 
@@ -33,6 +37,15 @@ class ParsedQuestion:
     # It asks about many documents at once, as "which contracts…" does.
     across: bool = False
     word_usage: Mapping[str, WordUsage] = field(default_factory=dict)
+
+    @property
+    def compares(self) -> bool:
+        """Returns whether each thing that it names wants an answer of its own."""
+        joined = any(
+            self.text[a.words[-1].end : b.words[0].start].strip(" ,") in ("and", "or")
+            for a, b in pairwise(self.references)
+        )
+        return joined or bool(_COMPARING.search(self.text))
 
     def excludes(self, reference: DocumentReference) -> bool:
         """Returns whether the reference is to be left out, as in "other than the Bosch NDA"."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from processors.text.cards.search_words import KIND_OF, kinds_of
+from processors.text.language.words import singular
 from query_api.query.parse.words import QUESTION_WORDS, Word
 
 _SINGULAR = """agreement contract nda mnda msa spa sow deal merger acquisition lease licence license policy memo
@@ -14,6 +15,8 @@ _LEGISLATION = frozenset(
     ("act", "regulation", "regulations", "rulebook", "directive", "statute", "code", "terms")
 )
 PLURAL = frozenset(_PLURAL.split())
+_CONTRACT = "agreement contract nda mnda msa spa sow deal merger acquisition lease deed amendment addendum"
+_CONTRACT_NOUNS = frozenset(_CONTRACT.split())
 COLLECTIVE = PLURAL | {"project"}
 NOUNS = frozenset(_SINGULAR.split()) | PLURAL | _LEGISLATION
 
@@ -32,7 +35,7 @@ _TO_OWNER = frozenset(("for", "of", "from", "by"))
 _BRIDGE = frozenset(
     ("that", "which", "we", "i", "have", "has", "had", "signed", "made", "entered", "into", "by", "and")
 )
-_OF_A_PARTY = frozenset(("nda", "mnda", "msa", "spa", "deal", "s"))
+_OF_A_PARTY = frozenset(("nda", "mnda", "msa", "spa"))
 _COMPLETE = frozenset(("agreement", "nda", "contract", "deal", "policy", "one"))
 _LONGEST_LOWER_CASE = 5
 
@@ -51,16 +54,41 @@ class DocumentReference:
         owner = max((at for at, word in enumerate(before) if word.key == "s" or word.quoted), default=-1)
         return kinds_of([word.key for word in before[owner + 1 :][-4:]])
 
+    @property
+    def generic_words(self) -> list[Word]:
+        """Returns "under the NDA" of "under the Bosch NDA"."""
+        return [word for word in self.words[:2] if word.key in _PLACING | _DEFINITE] + [self.noun]
+
     def as_typed(self, question: str) -> str:
         first, last = self.words[self.words[0].key in _PLACING], self.words[-1]
         return question[first.start - first.quoted : last.end + last.quoted]
 
     @property
     def surely_a_name(self) -> list[Word]:
-        """Returns the words beside "NDA", "deal" or "with", however they are spelt."""
-        beside = {after for word, after in pairwise(self.words) if word.key in _TO_PARTIES}
-        beside |= {word for word, after in pairwise(self.words) if after.key in _OF_A_PARTY}
+        """Returns the word before "NDA" and the like, however it is spelt."""
+        beside = {word for word, after in pairwise(self.words) if after.key in _OF_A_PARTY}
         return [word for name in self.names for word in name if word in beside]
+
+    @property
+    def parties(self) -> list[Word]:
+        """Returns the words that stand where a party does: after "with", or before "deal"."""
+        beside = {after for word, after in pairwise(self.words) if word.key in _TO_PARTIES}
+        beside |= {word for word, after in pairwise(self.words) if after.key == "deal"}
+        return [word for name in self.names for word in name if word in beside]
+
+    @property
+    def is_to_a_contract(self) -> bool:
+        """Returns False for "my contract" too, which is seldom among a firm's documents."""
+        return singular(self.noun.key) in _CONTRACT_NOUNS and all(word.key != "my" for word in self.words)
+
+    @property
+    def has_an_owner(self) -> bool:
+        """Returns whether a name in it is a party's. In "the Christmas leave policy" it is only a subject."""
+        owned = any(word.key in ("s", "privacy") for word in self.words) or self.noun.key in (
+            "project",
+            "memo",
+        )
+        return owned or self.is_to_a_contract
 
     @property
     def is_legislation(self) -> bool:

@@ -3,10 +3,18 @@
 from collections.abc import Collection, Sequence
 
 from query_api.permitted_index import PermittedIndex
+from query_api.query.parse.thesaurus import synonyms
 from query_api.query.parse.words import STOP_WORDS, Word
 from schemas.model.index import WordUsage
 
 _SHORTEST_TYPO, _MOST_TYPOS = 4, 8
+_ENDINGS = (("", ""), ("s", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
+
+
+def is_ordinary(key: str, index: PermittedIndex) -> bool:
+    """Returns whether it is a word of the language, or a form of one, as "dads" is."""
+    roots = (key.removesuffix(ending) + tail for ending, tail in _ENDINGS if key.endswith(ending))
+    return bool(synonyms(key)) or any(map(index.is_common_word, roots))
 
 
 async def corrections(
@@ -15,9 +23,9 @@ async def corrections(
     """Returns the correction of each typo, and adds the corrected words to `usage`."""
     typos = [
         key
-        for key in dict.fromkeys(word.key for word in words if not word.text.isupper())
+        for key in dict.fromkeys(word.key for word in words if word.text[1:].islower())
         if key in usage and not usage[key].documents
-        if len(key) >= _SHORTEST_TYPO and key.isascii() and key.isalpha() and not index.is_common_word(key)
+        if len(key) >= _SHORTEST_TYPO and key.isascii() and key.isalpha() and not is_ordinary(key, index)
     ]
     capitals = {word.key for word in words if word.capital}
     # Two edits turn one long word into another, but seldom one long name into another.

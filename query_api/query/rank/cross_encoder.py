@@ -8,8 +8,8 @@ from typing import Protocol
 
 from query_api.degradation import DegradedPart, OptionalPart
 
-# With this much work queued it is busy, and with this much it takes no more.
-_BUSY_SECONDS, _LONGEST_QUEUE_SECONDS = 0.08, 1.0
+# With this much work queued it takes no more.
+_LONGEST_QUEUE_SECONDS = 1.0
 
 
 class CrossEncoder(Protocol):
@@ -23,13 +23,11 @@ class CrossEncoderQueue:
         self._threads = ThreadPoolExecutor(8, "rerank")
         self._queued, self._characters_a_second, self._last_ended = 0, 50_000.0, 0.0
 
-    @property
-    def is_busy(self) -> bool:
-        return self._queued > self._characters_a_second * _BUSY_SECONDS
-
     async def logits(
         self, question: str, texts: Sequence[str], degraded: set[DegradedPart]
     ) -> list[float] | None:
+        if not texts:
+            return []
         if self._queued > self._characters_a_second * _LONGEST_QUEUE_SECONDS:
             degraded.add("reranker")
         return await self._optional.attempt(lambda: self._scored(question, texts), degraded)

@@ -1,31 +1,32 @@
-"""Orders the candidates by a blend of their fused score, the cross-encoder's, and their neighbours'."""
+"""Orders the candidates by the learned weights: cheaply, and then again once the cross-encoder has read the best."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from more_itertools import interleave_longest
+import numpy as np
+from more_itertools import interleave_longest, unique_everseen
 
 from query_api.candidates import Candidate
+from query_api.degradation import DegradedPart
 from query_api.metrics import STEPS
-from query_api.permitted_index import PermittedIndex
 from query_api.query.rank.cross_encoder import CrossEncoderQueue
-from query_api.query.resolve.documents import ResolvedDocuments
-from query_api.query.retrieve.fusion import min_max_scaled
-from query_api.query.retrieve.retriever import Retrieved
-from schemas.model.index import QueryTerms
+from query_api.query.rank.signs import Measures
+from query_api.query.rank.weights import Values, Weights, softmax
+from query_api.query.resolve.documents import MOST_ANSWERED_APART
 
-_RERANKER_SHARE = 0.55
-# What a chunk gains from the better of its neighbours: a clause often runs over several.
-_NEIGHBOUR_SHARE = 0.2
-# When the first candidate leads by this much, reading on changes nothing.
-_SURE_LEAD, _SURE_DEPTH = 0.45, 4
-# The budget for each unit of depth, which is about 190 tokens.
-_CHARACTERS_A_CANDIDATE = 900
+CPU_DEPTH, GPU_DEPTH = 24, 50
+# The cross-encoder reads until this much of the first order's probability is covered, so doubt costs more than ease.
+_ENOUGH, _LEAST_DEPTH = 0.99, 6
+# The budget for each unit of depth, which is about 130 tokens.
+_CHARACTERS_A_CANDIDATE = 600
+# Added to an exact hit's score, which nothing else can make up for.
+_EXACT = 20
 
 
 @dataclass(frozen=True)
 class Ranking:
-    documents: ResolvedDocuments
-    terms: QueryTerms
+    measures: Measures
+    # The best first. Each score is the probability that it is the one that answers, if any does.
     candidates: list[Candidate]
 
 
@@ -33,43 +34,76 @@ class Ranking:
 class Ranker:
     cross_encoder: CrossEncoderQueue
     depth: int
+    weights: Weights
 
-    async def rank(self, retrieved: Retrieved, index: PermittedIndex) -> Ranking:
-        """Returns the best candidates first, taking turns between the documents of each name."""
-        lists, depth = [], retrieved.rerank_depth
-        for candidates in retrieved.lists:
-            with STEPS.labels("rerank").time():
-                read = _worth_reading(candidates, (depth + 1) // 2 if self.cross_encoder.is_busy else depth)
-                question, texts = retrieved.terms.for_models, [each.in_context for each in read]
-                logits = await self.cross_encoder.logits(question, texts, index.degraded) if read else None
-                lists.append(_blend(candidates, len(read), logits) if logits is not None else candidates)
-        in_turn = {each.key: each for each in interleave_longest(*lists)}
-        return Ranking(retrieved.documents, retrieved.terms, list(in_turn.values())[: retrieved.count])
+    async def rank(self, measures: Measures, degraded: set[DegradedPart], share: float = 1) -> Ranking:
+        """Spends this `share` of the depth, which is none when the asker wants no reranking."""
+        candidates = measures.retrieved.candidates
+        if not candidates:
+            return Ranking(measures, [])
+        shares, relevance = self.first_shares(measures), dict[int, float]()
+        if share and (read := await self.read(measures, shares, degraded, share)):
+            places, logits = read
+            relevance = dict(zip(places, logits.tolist(), strict=True))
+            scores = self.weights.passages.score(measures.of_read(places, logits))
+            shares[places] = shares[places].sum() * softmax(
+                scores + _bonus([candidates[at] for at in places])
+            )
+        order = sorted(
+            range(len(candidates)),
+            key=lambda at: (not candidates[at].exact, at not in relevance, -shares[at]),
+        )
+        falling = np.minimum.accumulate(shares[order]).tolist()
+        ranked = (
+            replace(candidates[at], score=score, relevance=relevance.get(at))
+            for at, score in zip(order, falling, strict=True)
+        )
+        return Ranking(measures, list(ranked))
+
+    def first_shares(self, measures: Measures) -> Values:
+        candidates = measures.retrieved.candidates
+        if measures.retrieved.in_order:
+            return softmax(np.array([5 * each.score for each in candidates]) + _bonus(candidates))
+        return softmax(self.weights.shortlist.score(measures.of_passages) + _bonus(candidates))
+
+    async def read(
+        self, measures: Measures, shares: Values, degraded: set[DegradedPart], share: float = 1
+    ) -> tuple[list[int], Values] | None:
+        """Returns the places of the candidates that the cross-encoder read, and its logits."""
+        retrieved = measures.retrieved
+        places = _worth_reading(
+            measures, shares, max(round(self.depth * share), min(_LEAST_DEPTH, self.depth))
+        )
+        with STEPS.labels("rerank").time():
+            texts = [retrieved.candidates[at].captioned() for at in places]
+            logits = await self.cross_encoder.logits(retrieved.terms.for_models, texts, degraded)
+        return None if logits is None else (places, np.array(logits))
 
 
-def _blend(candidates: list[Candidate], read: int, logits: list[float]) -> list[Candidate]:
-    """Scores and sorts the candidates. The cross-encoder gave `logits` for the first `read` of them."""
-    fused_share = 1 - _RERANKER_SHARE
-    blended = [
-        replace(each, score=fused_share * each.score + _RERANKER_SHARE * scaled, relevance=logit)
-        for each, logit, scaled in zip(candidates[:read], logits, min_max_scaled(logits), strict=True)
-    ] + [replace(each, score=fused_share * each.score) for each in candidates[read:]]
-    scores = {(each.key.document_key, each.key.ordinal): each.score for each in blended}
-
-    def with_neighbours(each: Candidate) -> Candidate:
-        beside = max(scores.get((each.key.document_key, each.key.ordinal + step), 0) for step in (-1, 1))
-        return replace(each, score=(each.score + _NEIGHBOUR_SHARE * beside) / (1 + _NEIGHBOUR_SHARE))
-
-    return sorted(map(with_neighbours, blended), key=lambda each: (not each.exact, -each.score))
+def in_turn(rankings: Sequence[Ranking]) -> list[Candidate]:
+    """Takes from each enquiry's ranking in turn."""
+    return list(
+        unique_everseen(interleave_longest(*(each.candidates for each in rankings)), lambda each: each.key)
+    )
 
 
-def _worth_reading(candidates: list[Candidate], depth: int) -> list[Candidate]:
-    if len(candidates) > max(depth, 1) and candidates[0].score - candidates[1].score > _SURE_LEAD:
-        depth = min(depth, _SURE_DEPTH)
-    budget, read = depth * _CHARACTERS_A_CANDIDATE, []
-    for candidate in candidates[:depth]:
-        if budget <= 0:
+def _bonus(candidates: Sequence[Candidate]) -> Values:
+    return np.array([_EXACT * each.exact for each in candidates], float)
+
+
+def _worth_reading(measures: Measures, shares: Values, depth: int) -> list[int]:
+    candidates, documents = measures.retrieved.candidates, measures.retrieved.documents
+    order, budget, places = (
+        np.argsort(-shares, kind="stable").tolist(),
+        depth * _CHARACTERS_A_CANDIDATE,
+        list[int](),
+    )
+    for at in order[:depth]:
+        if budget <= 0 or (len(places) >= _LEAST_DEPTH and shares[places].sum() >= _ENOUGH):
             break
-        read.append(candidate)
-        budget -= len(candidate.in_context)
-    return read
+        places.append(at)
+        budget -= len(candidates[at].in_context)
+    # Each document that may get an answer of its own has its best passage read.
+    apart = (at for at in order if documents.answers_apart(candidates[at].document))
+    best = list(unique_everseen(apart, lambda at: candidates[at].key.document_key))[:MOST_ANSWERED_APART]
+    return list(dict.fromkeys(places + best))

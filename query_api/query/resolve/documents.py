@@ -1,13 +1,17 @@
-"""Defines what resolving gives: the documents to look in, and the topic to look for."""
+"""Defines what resolving gives: the weight of each document, and the topic to look for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from query_api.query.parse.words import Word
+from processors.text.language.words import words_of
+from query_api.candidates import Candidate, PermittedDocument
+from query_api.query.parse.tasks import Task, leans_on_the_last, split_parts
+from query_api.query.parse.words import STOP_WORDS, Word
 from schemas.model.index import ChunkKey
 from schemas.names import Address
 
 EARLIER = "the document of the earlier question"
+MOST_ANSWERED_APART = 6
 _GONE = "The earlier question was about a document that you cannot read. Name another, or start a new conversation."
 
 
@@ -21,21 +25,75 @@ class ResolvedName:
     cards: tuple[ChunkKey, ...] = ()
     # The words that did the naming, and so say nothing of the clause that is wanted.
     words: Sequence[Word] = ()
+    # Those that fit nearly as well, such as amendments.
+    related: tuple[Address, ...] = ()
+    # Only a certain name confines the search, or ends it.
+    certain: bool = True
+    # It names a contract, so that any other contract is a look-alike.
+    of_a_contract: bool = True
+    # It means one document, as "the lease" does. A party's name alone does not.
+    singular: bool = False
+
+    @classmethod
+    def either(cls, names: Sequence["ResolvedName"]) -> "ResolvedName":
+        """Joins names that are not certain, where any one of them may be what the question is about."""
+        names = [each for each in names if each.addresses] or names[:1]
+        return replace(
+            names[0],
+            addresses=tuple(dict.fromkeys(address for each in names for address in each.addresses)),
+            cards=tuple(card for each in names for card in each.cards),
+            related=tuple(address for each in names for address in each.related),
+            of_a_contract=any(each.of_a_contract for each in names),
+            singular=len(names) == 1 and names[0].singular,
+        )
+
+    def among(self, addresses: Collection[Address]) -> "ResolvedName":
+        return replace(
+            self,
+            addresses=tuple(each for each in self.addresses if each in addresses),
+            related=tuple(each for each in addresses if each not in self.addresses),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentWeight:
+    """Says how much of the question each part of a document's card accounts for."""
+
+    title: float = 0
+    parties: float = 0
+    proper_names: float = 0
+    vocabulary: float = 0
+    # The share that it has of the words of a description, such as "the cleaning contract".
+    description: float = 0
 
 
 @dataclass(frozen=True)
 class ResolvedDocuments:
     # The question without the words that name documents.
     topic: str
+    # The question as the models read it. It keeps a name that is not certain.
+    wording: str
     interpret: bool
+    task: Task = "fact"
     names: Sequence[ResolvedName] = ()
+    weights: Mapping[Address, DocumentWeight] = field(default_factory=dict)
     excluded: Sequence[Address] = ()
     across: bool = False
+    # It describes a contract, and no card has those words in its title or parties.
+    describes_a_contract: bool = False
+    # The capitalised words that no readable document has. They may be parties, or places, brands and holidays.
+    strangers: Sequence[str] = ()
+    # The share of its words that no readable document has, and whether one of those is no ordinary word either.
+    unused_words: float = 0
+    has_coined_word: bool = False
+    # The conversation's last question, and the same again if this one cannot stand without it.
+    follows: str = ""
+    earlier: str = ""
+    # The documents that the conversation was on, and the kinds of contract that could be mistaken for them.
+    discussed: tuple[Address, ...] = ()
+    look_alikes: frozenset[str | None] = frozenset()
     # What the earlier turns of the conversation drew on.
     inherited: tuple[Address, ...] = ()
-    # Where to look if these documents, which only the conversation suggests, have no answer.
-    fallback: "ResolvedDocuments | None" = None
-    is_fallback: bool = False
 
     @property
     def found(self) -> list[ResolvedName]:
@@ -44,6 +102,18 @@ class ResolvedDocuments:
     @property
     def missing(self) -> list[ResolvedName]:
         return [each for each in self.names if not each.addresses]
+
+    @property
+    def named(self) -> list[Address]:
+        return [address for each in self.names for address in each.addresses]
+
+    @property
+    def related(self) -> list[Address]:
+        return [address for each in self.names for address in each.related]
+
+    @property
+    def is_confined(self) -> bool:
+        return any(each.certain for each in self.found)
 
     @property
     def cards(self) -> list[ChunkKey]:
@@ -56,6 +126,62 @@ class ResolvedDocuments:
             for each in self.missing
         ]
 
+    def may_be_about(self, candidate: Candidate) -> bool:
+        """Returns False when a certain name is missing, unless the passage itself speaks of that name."""
+        missing = [each.name for each in self.missing if each.certain and not self.found]
+        speaks_of_it = all(_content(name) in _content(candidate.in_context) for name in missing)
+        return speaks_of_it and not self._is_look_alike(candidate.document)
+
+    def _is_look_alike(self, document: PermittedDocument) -> bool:
+        """Returns whether it is a contract that would be taken for the one that is meant."""
+        address, card = document.revision.address, document.manifest.card
+        if not document.is_contract or address in (*self.named, *self.related, *self.discussed):
+            return False
+        rivals_a_name = any(each.of_a_contract for each in self.names if each.addresses or not each.certain)
+        return rivals_a_name or (card is not None and card.kind in self.look_alikes)
+
+    def is_unasked_for(self, document: PermittedDocument) -> bool:
+        """Returns whether it is a contract that nothing points to, while something points away from it."""
+        address = document.revision.address
+        weight = self.weights.get(address, DocumentWeight())
+        if not document.is_contract or address in (*self.named, *self.related, *self.discussed):
+            return False
+        if self.describes_a_contract:
+            return not weight.description
+        return bool(self.strangers or self.look_alikes) and not (weight.title or weight.parties)
+
+    def answers_apart(self, document: PermittedDocument) -> bool:
+        """Returns whether it is one of several that the question may mean equally, so that each deserves an answer."""
+        address = document.revision.address
+        return self.across or any(
+            len(each.addresses) > 1 and address in each.addresses for each in self.names
+        )
+
+    def enquiries(self) -> list["ResolvedDocuments"]:
+        """Returns what is ranked apart: each name of a comparison, or each part of a question in parts."""
+        if len(self.found) > 1:
+            return [replace(self, names=[each]) for each in self.found]
+        topics, wordings = split_parts(self.topic), split_parts(self.wording)
+        if len(topics) == 1 or not self.interpret:
+            return [self]
+        wordings = wordings if len(wordings) == len(topics) else topics
+        return [
+            replace(
+                self,
+                topic=topic,
+                wording=wording,
+                earlier=topics[0] if at and leans_on_the_last(topic) else self.earlier,
+            )
+            for at, (topic, wording) in enumerate(zip(topics, wordings, strict=True))
+        ]
+
     def or_everywhere(self, query: str) -> "ResolvedDocuments":
         """Turns to all documents, with the whole query, if none of its names was found."""
-        return replace(self, topic=query, excluded=()) if self.missing and not self.found else self
+        if self.found or not self.missing:
+            return self
+        names = [replace(each, certain=False, of_a_contract=False) for each in self.names]
+        return replace(self, topic=query, wording=query, names=names, excluded=())
+
+
+def _content(text: str) -> str:
+    return f" {' '.join(word for word in words_of(text) if word not in STOP_WORDS)} "

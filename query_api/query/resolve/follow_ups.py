@@ -1,48 +1,67 @@
-"""Makes a follow-up stand alone, from the user's own earlier words."""
+"""Adds to a question what the conversation's last turn implies."""
 
-import re
 from dataclasses import replace
 
-from query_api.query.parse.words import has_content, split_words
+from query_api.permitted_index import PermittedIndex
+from query_api.query.parse.tasks import is_only_a_subject, leans_on_the_last, substance
 from query_api.query.resolve.documents import EARLIER, ResolvedDocuments, ResolvedName
 from schemas.model.conversations import Turn
 
-_LEANS = re.compile(
-    r"^\W*(?:and|but|so|also|then|what about|how about|same)\b"
-    r"|\b(?:it|its|that|those|they|them|these)\b(?!\s+(?:agreement|contract|nda))",
-    re.IGNORECASE,
-)
-_POINTS_BACK = re.compile(
-    r"\b(?:that|those|these|them)\b(?=\W*$|\s+\w+\W*$)|\bexceptions?\W*$", re.IGNORECASE
-)
-_FEW_WORDS = 3
+_CLEARLY_ITS_OWN = 0.7
 
 
-def as_follow_up(alone: ResolvedDocuments, topic: str, last: Turn, still_readable: bool) -> ResolvedDocuments:
-    """Adds what the last turn implies. `topic` is what is left of the question without its names, however little."""
-    # It could not be asked as the first question of a conversation.
-    leans = bool(_LEANS.search(topic)) or _content(topic) <= 1
-    whole_topic = _completed(topic, last.topic) if leans else topic
-    stays = not alone.names and not alone.across and bool(last.named or (leans and last.cited))
-    if not stays and whole_topic == topic:
+async def as_follow_up(
+    alone: ResolvedDocuments, topic: str, last: Turn, index: PermittedIndex
+) -> ResolvedDocuments:
+    """Takes as `topic` what is left of the question without its names, however little.
+
+    The last turn's documents only gain weight, so that the subject can change. Their look-alikes are left out.
+    """
+    leans, moves_on = leans_on_the_last(topic), bool(alone.names) or alone.across
+    is_readable = index.may_read(last.sources)
+    if not is_readable or (last.named and not any(last.named)):
+        # Searching all contracts instead would answer from a look-alike.
+        if not moves_on and (leans or last.named):
+            return replace(alone, names=[ResolvedName(EARLIER, certain=leans)])
+        if not is_readable:
+            return alone if substance(topic) else replace(alone, names=[ResolvedName(EARLIER)])
+    alone = replace(alone, follows=last.topic, inherited=last.sources)
+    if leans and not substance(topic) and alone.task == "fact":
+        alone = replace(alone, topic=last.topic, wording=last.topic)
+    elif leans and not (moves_on and substance(topic) > 1):
+        alone = replace(alone, earlier=last.topic)
+    if moves_on:
         return alone
-    fallback = replace(alone, is_fallback=True) if stays and not leans else None
-    if not still_readable:
-        # Searching everything instead would answer from a look-alike.
-        gone = replace(alone, names=[ResolvedName(EARLIER)], fallback=fallback)
-        return gone if stays or not has_content(topic) else alone
-    names = [ResolvedName(EARLIER, each) for each in last.named or (last.cited,)] if stays else alone.names
+    discussed = await index.documents(
+        [*last.cited[:1], *(address for each in last.named for address in each)]
+    )
+    kinds = frozenset(
+        card.kind for each in discussed.values() if each.is_contract and (card := each.manifest.card)
+    )
+    if kinds and is_only_a_subject(topic) and (other := await _another_contract(alone, last, index)):
+        return replace(alone, topic=last.topic, wording=last.topic, earlier="", names=[other])
+    kept = (last.named or (last.cited[:1],) * (alone.task != "fact")) if leans else ()
     return replace(
-        alone, topic=whole_topic, names=names, excluded=(), inherited=last.sources, fallback=fallback
+        alone,
+        names=[ResolvedName(EARLIER, each, certain=False, of_a_contract=False) for each in kept if each],
+        excluded=alone.excluded or last.excluded,
+        discussed=tuple(discussed),
+        look_alikes=kinds if last.named else frozenset(),
     )
 
 
-def _completed(topic: str, earlier: str) -> str:
-    """Returns the earlier topic for "What about the Bosch one?", and both for "How long does that last?"."""
-    if not _content(topic):
-        return earlier
-    return f"{topic} {earlier}" if _POINTS_BACK.search(topic) and _content(topic) <= _FEW_WORDS else topic
-
-
-def _content(topic: str) -> int:
-    return sum(word.has_content and word.key not in ("one", "ones") for word in split_words(topic))
+async def _another_contract(
+    alone: ResolvedDocuments, last: Turn, index: PermittedIndex
+) -> ResolvedName | None:
+    """Returns the contract that "and the bank facility?" turns to, if those words are much its own."""
+    claims = {
+        address: max(each.title, each.parties, each.proper_names) for address, each in alone.weights.items()
+    }
+    least = max((claims.get(address, 0) for address in last.sources), default=0)
+    best = [
+        address
+        for address, claim in claims.items()
+        if claim == max(claims.values()) >= least + _CLEARLY_ITS_OWN
+    ]
+    contracts = [address for address, each in (await index.documents(best)).items() if each.is_contract]
+    return ResolvedName(alone.topic, tuple(contracts), certain=False) if contracts else None

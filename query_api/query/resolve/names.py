@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from processors.text.cards.search_words import kinds_of
+from processors.text.language.words import both_numbers
 from query_api.candidates import CardMatch
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import ParsedQuestion
 from query_api.query.parse.references import COLLECTIVE, GENERIC, PLURAL, DocumentReference
+from query_api.query.parse.typos import is_ordinary
 from query_api.query.parse.words import Word
 from query_api.query.resolve.documents import ResolvedName
 from schemas.model.index import MAX_COUNTED, ChunkKey, WordUsage
@@ -21,7 +23,10 @@ _KIND_WORTH, _TITLE_WORTH, _AMENDMENT = 1.5, 0.7, 0.9
 _MOST_WORDS = 60
 # A card that scores this share of the best is as likely to be the one meant.
 _TIE = 0.97
-_MOST_DOCUMENTS = 24
+# A contract that scores this share may be its amendment.
+_NEAR = 0.85
+# A name that fits more than the first number is looked up again, and covers at most the second.
+_FEW_DOCUMENTS, _MOST_DOCUMENTS = 24, 200
 _WIDELY_USED = 100
 # With no noun beside it, a word is a name when this share of the documents that use it have it as a party.
 _PARTY_SHARE = 0.3
@@ -42,14 +47,48 @@ class NameMatcher:
     async def by_party(self) -> list[ResolvedName]:
         """Returns the documents of the parties that a question only mentions, as in "What must Bosch return?"."""
         left = [word for word in self.question.words if word.key not in GENERIC and self._is_party(word)]
+        # A party's name may have "Fuel" or "Office" in it, and the question's word is then just that word.
+        left = left if any(word.capital or self._is_only_a_name(word) for word in left) else []
         found = []
-        while left and (best := _tied(await self._match_cards(left, set()))):
-            matched = [word for word in left if ("parties", word.key) in best[0].found]
-            if not matched or len(best) > _MOST_DOCUMENTS:
+        while left and (best := _tied(cards := await self._match_cards(left, set()))):
+            if not (matched := [word for word in left if ("parties", word.key) in best[0].found]):
                 break
-            found.append(_resolved(" ".join(word.text for word in matched), best, matched))
+            names = [word for word in matched if word.capital or self._is_only_a_name(word)]
+            # A policy has no parties, whatever its card took for one.
+            if names and (best := [card for card in best if card.document.is_contract]):
+                about = [card for card in cards if any(_is_prominent(card, word) for word in names)]
+                found.append(_resolved(" ".join(word.text for word in matched), best, names, False, about))
             left = [word for word in left if word not in matched]
         return found
+
+    async def by_subject(self, words: Sequence[Word]) -> ResolvedName | None:
+        """Returns what "summarise the handbook" is about, or with no words, the documents that a filter chose."""
+        if not words:
+            chosen = (
+                (await self.index.list_documents(_FEW_DOCUMENTS))[0] if self.index.filters.documents else []
+            )
+            return (
+                ResolvedName("the filter", tuple(each.revision.address for each in chosen))
+                if chosen
+                else None
+            )
+        worth = {form: {"title": 1.0, "proper": 0.5} for word in words for form in both_numbers(word.key)}
+        fields = (
+            ("title", "proper")
+            if any(each.is_to_a_contract for each in self.question.references)
+            else ("title",)
+        )
+        fitting = [
+            card
+            for card in await self.index.match_cards(worth, _FEW_DOCUMENTS)
+            if all(
+                any((name, form) in card.found for name in fields for form in both_numbers(w.key))
+                for w in words
+            )
+        ]
+        return (
+            _resolved(" ".join(word.text for word in words), _tied(fitting), (), False) if fitting else None
+        )
 
     async def closest(self) -> list[CardMatch]:
         """Returns every likely card, for someone who is looking for documents and will choose among them."""
@@ -66,33 +105,51 @@ class NameMatcher:
     async def _resolve(self, reference: DocumentReference, names: list[list[Word]]) -> ResolvedName | None:
         words, kinds = [word for name in names for word in name], reference.kinds
         if not words:
-            return None
+            return await self._by_kind(reference)
         description = self.question.description if len(self.question.references) == 1 else ()
         hints = [word for word in (*reference.words, *description) if word.has_content]
         typed = reference.as_typed(self.question.text)
         if names != reference.names:
             hints = [word for word in hints if word.key in GENERIC]
             typed = " ".join(word.text for word in (*words, reference.noun))
-        needed = [certain for name in names if (certain := self._certain(name, reference))]
+        needed = [sure for name in names if (sure := self._certain(name, reference))]
         fitting = [
             card
             for card in await self._match_cards([*words, *hints], kinds)
             if _is_of_kind(card, kinds) and self._is_about(card, words, needed)
         ]
+        coined = reference.noun.key != "policy" and any(self._is_coined(w) for name in needed for w in name)
+        certain = bool(needed) and not reference.is_legislation and (reference.has_an_owner or coined)
         if not fitting:
-            missing = needed and not reference.is_legislation
-            return ResolvedName(typed, words=reference.words) if missing else None
+            return ResolvedName(typed, words=reference.words) if certain else await self._by_kind(reference)
         best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
         titled = [card for card in fitting if all(("title", word.key) in card.found for word in words)]
         if titled and not any(map(self._is_party, words)):
             # "The agency agreement" fits every one of that title equally, whatever their parties are called.
             best = titled
-        if len(best) > _MOST_DOCUMENTS or not self._is_singled_out(best[0], words, reference):
-            return None
+        if not self._is_singled_out(best[0], words, reference):
+            return await self._by_kind(reference)
         topical = [
             word for word in words if not (word.capital or word.quoted or _is_prominent(best[0], word))
         ]
-        return _resolved(typed, best, [word for word in reference.words if word not in topical])
+        near = [
+            card for card in fitting if card.score >= _NEAR * best[0].score or not card.document.is_contract
+        ]
+        naming = [word for word in reference.words if word not in topical]
+        return _resolved(typed, best, naming, certain, near, reference.noun.key not in COLLECTIVE)
+
+    async def _by_kind(self, reference: DocumentReference) -> ResolvedName | None:
+        """Returns the contracts of the kind that "the lease" or "our supply agreement" names."""
+        if not (kinds := reference.kinds - {"policy"}) or any(word.key == "my" for word in reference.words):
+            return None
+        typed, words = reference.as_typed(self.question.text), [w for w in reference.words if w.has_content]
+        cards = await self._match_cards(words, kinds)
+        if not (fitting := [card for card in cards if card.kinds & kinds and card.document.is_contract]):
+            return ResolvedName(typed, certain=False) if reference.is_to_a_contract else None
+        naming = [word for word in reference.words if not any(word in name for name in reference.names)]
+        return _resolved(
+            typed, _tied(fitting, _NEAR), naming, False, fitting, reference.noun.key not in PLURAL
+        )
 
     def _is_singled_out(self, card: CardMatch, words: list[Word], reference: DocumentReference) -> bool:
         """Returns False for "the AML rules", where hundreds of documents speak of AML and one is titled so."""
@@ -109,13 +166,11 @@ class NameMatcher:
         if capitals := [word for word in name if word.capital or word.quoted]:
             return capitals
         # Of several unused words before a noun, only the last is its name: the others may be the topic.
-        unused = [
-            word
-            for word in name[-1:]
-            if not self._usage(word).documents and word.start < reference.noun.start
-        ]
+        unused = [word for word in name[-1:] if self._is_coined(word) and word.start < reference.noun.start]
+        parties = [w for w in reference.parties if not self._usage(w).documents or self._is_only_a_name(w)]
+        sure = {*unused, *parties, *reference.surely_a_name}
         return [
-            word for word in name if self._is_party(word) or word in reference.surely_a_name or word in unused
+            word for word in name if word in sure or (self._is_party(word) and self._is_only_a_name(word))
         ]
 
     def _is_about(self, card: CardMatch, words: list[Word], needed: list[list[Word]]) -> bool:
@@ -156,7 +211,9 @@ class NameMatcher:
         worth["amendment"] = {"title": 3 * _TITLE_WORTH if "amendment" in worth else 0}
         for kind in kinds:
             worth[kind] = worth.get(kind, {}) | {"kinds": _KIND_WORTH}
-        cards = await self.index.match_cards(worth, _MOST_DOCUMENTS + 1)
+        cards = await self.index.match_cards(worth, _FEW_DOCUMENTS + 1)
+        if len(_tied(cards, _NEAR)) > _FEW_DOCUMENTS:
+            cards = (await self.index.match_cards(worth, _MOST_DOCUMENTS))[:_MOST_DOCUMENTS]
         if not worth["amendment"]["title"]:
             cards = [
                 replace(c, score=c.score * _AMENDMENT) if ("title", "amendment") in c.found else c
@@ -168,6 +225,14 @@ class NameMatcher:
         usage = self._usage(word)
         return len(word.key) > 2 and usage.as_party >= max(_PARTY_SHARE * usage.documents, 1)
 
+    def _is_coined(self, word: Word) -> bool:
+        return not self._usage(word).documents and not is_ordinary(word.key, self.index)
+
+    def _is_only_a_name(self, word: Word) -> bool:
+        """Returns whether it is no ordinary word, or one that the documents use only for a party."""
+        usage = self._usage(word)
+        return not is_ordinary(word.key, self.index) or 0 < usage.documents == usage.as_party
+
     def _rarity(self, word: Word) -> float:
         return math.log(1 + MAX_COUNTED / max(self._usage(word).documents, 1))
 
@@ -175,10 +240,26 @@ class NameMatcher:
         return self.question.word_usage.get(word.key, WordUsage())
 
 
-def _resolved(name: str, cards: Sequence[CardMatch], words: Sequence[Word]) -> ResolvedName:
+def _resolved(
+    name: str,
+    cards: Sequence[CardMatch],
+    words: Sequence[Word],
+    certain: bool,
+    near: Sequence[CardMatch] = (),
+    singular: bool = False,
+) -> ResolvedName:
     revisions = [card.document.revision for card in cards]
-    keys = tuple(ChunkKey(each.key, each.order, 0) for each in revisions)
-    return ResolvedName(name, tuple(each.address for each in revisions), keys, words)
+    addresses = tuple(each.address for each in revisions)
+    return ResolvedName(
+        name,
+        addresses,
+        tuple(ChunkKey(each.key, each.order, 0) for each in revisions),
+        words,
+        tuple(address for card in near if (address := card.document.revision.address) not in addresses),
+        certain,
+        all(card.document.is_contract for card in cards),
+        singular,
+    )
 
 
 def _tied(cards: Sequence[CardMatch], share: float = _TIE) -> list[CardMatch]:

@@ -1,38 +1,95 @@
-"""Decides which documents a question is about, from its names and from the conversation so far."""
+"""Weighs the documents that a question may be about, from its names, its words and the conversation so far."""
+
+from collections.abc import Set
 
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import ParsedQuestion
-from query_api.query.parse.words import has_content, remove_words
+from query_api.query.parse.tasks import task_of
+from query_api.query.parse.typos import is_ordinary
+from query_api.query.parse.words import Word, has_content, remove_words
 from query_api.query.resolve.documents import ResolvedDocuments, ResolvedName
 from query_api.query.resolve.follow_ups import as_follow_up
 from query_api.query.resolve.names import NameMatcher
+from query_api.query.resolve.weights import weigh_documents
 from schemas.model.conversations import Turn
 
 
 async def resolve(
     question: ParsedQuestion, index: PermittedIndex, last_turn: Turn | None = None
 ) -> ResolvedDocuments:
-    matcher, usage = NameMatcher(question, index), question.word_usage
-    named, excluded, unknown = list[ResolvedName](), list[ResolvedName](), list[str]()
-    for reference in question.references:
-        (excluded if question.excludes(reference) else named).extend(await matcher.by_reference(reference))
-    if not (named or excluded):
-        named = await matcher.by_party()
-        # A name alone is a search for that name.
-        if not (
-            last_turn or has_content(remove_words(question.text, [w for each in named for w in each.words]))
-        ):
-            named = []
-        unused = (word for word in question.words if word.key in usage and not usage[word.key].documents)
-        unknown = [word.text for word in unused if word.capital and word.text.isalpha()]
-
-    naming = {word for each in (*named, *excluded) for word in (*each.words, *question.description)}
-    topic = remove_words(question.text, naming)
+    if not question.interpret:
+        return ResolvedDocuments(question.text, question.text, interpret=False)
+    named, excluded, description = await _names(question, index)
+    # A name alone is a search for that name.
+    if not (last_turn or question.references or has_content(_without(question, named))):
+        named = []
+    topic = _without(question, [*named, *excluded])
+    task, subject = task_of(topic)
+    if task != "fact" and not named and (titled := await NameMatcher(question, index).by_subject(subject)):
+        named, subject = [titled], []
+    # "How do we get out of the Zix contract?" loses its sense without "the contract".
+    generic = {
+        word for each in question.references for word in each.generic_words if not question.description
+    }
+    wording = _without(question, [*(each for each in named if each.certain), *excluded], generic)
+    usage, content = question.word_usage, [word for word in question.words if word.has_content]
+    unused = [
+        word
+        for word in content
+        if word.key in usage and not usage[word.key].documents and word.text.isalpha()
+    ]
     alone = ResolvedDocuments(
         topic if has_content(topic) else question.text,
-        question.interpret,
-        [*named, ResolvedName(" ".join(unknown))] if unknown else named,
-        [address for each in excluded for address in each.addresses],
+        wording if has_content(wording) else question.text,
+        interpret=True,
+        # "Summarise the break clause" asks for that clause.
+        task="fact" if subject else task,
+        names=named,
+        weights={}
+        if any(each.certain for each in named)
+        else await weigh_documents(question, description, index),
+        excluded=[address for each in excluded for address in each.addresses],
         across=not named and bool(excluded or question.across),
+        describes_a_contract=bool(description),
+        strangers=[word.text for word in unused if word.capital],
+        unused_words=len(unused) / max(len(content), 1),
+        has_coined_word=any(not is_ordinary(word.key, index) for word in unused),
     )
-    return as_follow_up(alone, topic, last_turn, index.may_read(last_turn.sources)) if last_turn else alone
+    return await as_follow_up(alone, topic, last_turn, index) if last_turn else alone
+
+
+async def _names(
+    question: ParsedQuestion, index: PermittedIndex
+) -> tuple[list[ResolvedName], list[ResolvedName], list[Word]]:
+    """Returns what it names, what it leaves out by name, and the words that describe a contract without naming it."""
+    matcher = NameMatcher(question, index)
+    named, excluded, description = list[ResolvedName](), list[ResolvedName](), list[Word]()
+    for reference in question.references:
+        found = await matcher.by_reference(reference)
+        (excluded if question.excludes(reference) else named).extend(found)
+        if not found and reference.is_to_a_contract:
+            description += (word for name in reference.names for word in name)
+    if any(each.certain for each in named):
+        # In "the Bosch NDA: does the licence survive?", the second names nothing new.
+        named = [each for each in named if each.certain or (question.compares and each.addresses)]
+    elif not excluded and (parties := await matcher.by_party()):
+        named = _combined(named, parties, question.compares)
+    if not question.compares and len(named) > 1 and not any(each.certain for each in named):
+        named = [ResolvedName.either(named)]
+    return named, excluded, description
+
+
+def _combined(kinds: list[ResolvedName], parties: list[ResolvedName], compares: bool) -> list[ResolvedName]:
+    """Narrows "the lease" to the leases of a party that the question mentions too."""
+    mentioned = {address for each in parties for address in each.addresses}
+    narrowed = [each.among(mentioned) for each in kinds if mentioned.intersection(each.addresses)]
+    if compares and len(parties) > 1:
+        return parties
+    return narrowed or [*(each for each in kinds if each.addresses), *parties]
+
+
+def _without(question: ParsedQuestion, names: list[ResolvedName], kept: Set[Word] = frozenset()) -> str:
+    naming = {
+        word for each in names for word in (*each.words, *(question.description if each.certain else ()))
+    }
+    return remove_words(question.text, naming - kept)

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 from schemas.model.index import ChunkKey, Hit
 
-DEFAULT_ALPHA = 0.3
-
 
 def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) -> list[Hit]:
     """Scales each list's scores from 0 to 1, and sums them with `alpha` as the vectors' share."""

@@ -1,6 +1,6 @@
-"""Finds the candidates: inside the documents of each name, or over all that the asker may read."""
+"""Finds the candidates: inside the likely documents and, unless a name is certain, across all the others."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from more_itertools import map_reduce
@@ -9,55 +9,83 @@ from query_api.candidates import Candidate
 from query_api.metrics import STEPS
 from query_api.permitted_index import PermittedIndex
 from query_api.query.resolve.documents import ResolvedDocuments
-from query_api.query.retrieve.fusion import DEFAULT_ALPHA, fuse
+from query_api.query.retrieve.fusion import fuse
+from query_api.query.retrieve.look_ups import absent
 from query_api.query.retrieve.query_terms import asks_for_the_preamble, query_terms
 from schemas.model.conditions import AllOf, Among, Condition, NotAmong
 from schemas.model.index import Hit, QueryTerms
 from schemas.names import Address, document_key, hash63
 
-_HITS_A_STORE, _LEAST_DEPTH = 50, 5
+_HITS_A_STORE, _CANDIDATES, _FURTHER_CANDIDATES = 60, 40, 20
 # Each round fetches this many more than are wanted, so that copies do not shorten the list.
 _SPARE = (6, 40, 200)
+# The ranker orders the candidates, so the fusion only has to lose none that either store likes.
+_EVEN = 0.5
+_MOST_LIKELY, _LIKELY = 4, 0.5
 
 
 @dataclass(frozen=True)
 class Retrieved:
     documents: ResolvedDocuments
     terms: QueryTerms
-    # One list for each name that was found, or else a single one.
-    lists: list[list[Candidate]]
-    # How many candidates are wanted in all, and how many of each list the cross-encoder may read.
-    count: int
-    rerank_depth: int
+    candidates: list[Candidate]
+    # The asker chose the fusion, or one store is down, and the candidates are already in that order.
+    in_order: bool
+    # The quoted phrases and the clauses that were looked up, and are not there.
+    absent: Sequence[str] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        where = (
+            f"Nothing in “{self.documents.found[0].name}”"
+            if self.documents.is_confined
+            else "No document that you can read"
+        )
+        return [f"{where} has {each}." for each in self.absent]
 
 
 async def retrieve(
-    documents: ResolvedDocuments,
-    index: PermittedIndex,
-    count: int,
-    rerank_depth: int,
-    alpha: float | None = None,
+    documents: ResolvedDocuments, index: PermittedIndex, count: int = 0, alpha: float | None = None
 ) -> Retrieved:
-    terms, alpha = await _terms(documents, index), DEFAULT_ALPHA if alpha is None else alpha
-    scopes: list[Condition] = [Among("document", _hashes(each.addresses)) for each in documents.found] or [
-        AllOf(())
+    terms, count = await _terms(documents, index), max(count, _CANDIDATES)
+    likely, allowed = _likely(documents), NotAmong("document", _hashes(documents.excluded))
+    searches: list[tuple[Condition, int]] = (
+        [(AllOf((Among("document", _hashes(likely)), allowed)), count)] if likely else []
+    )
+    if not documents.is_confined:
+        searches = [(where, count if documents.found else _FURTHER_CANDIDATES) for where, _ in searches]
+        searches.append((allowed, count))
+    found = list[Candidate]()
+    with STEPS.labels("retrieve").time():
+        for where, wanted in searches:
+            found += await _distinct(index, terms, _EVEN if alpha is None else alpha, wanted, where)
+    # The first search's scores are kept, since it looked deeper into its documents.
+    once = [same[0] for same in map_reduce(found, lambda each: each.key).values()]
+    candidates = _fold_copies(
+        [each for each in once if documents.may_be_about(each)], {*documents.named, *documents.discussed}
+    )
+    in_order = alpha is not None or "vectors" in index.degraded
+    return Retrieved(documents, terms, candidates, in_order, absent(terms, candidates, count))
+
+
+def _likely(documents: ResolvedDocuments) -> list[Address]:
+    pointed_to = [*documents.named, *documents.related, *documents.discussed]
+    weighty = [
+        address
+        for address, each in documents.weights.items()
+        if max(each.title, each.parties, each.description) >= _LIKELY
     ]
-    depth, lists = rerank_depth and max(rerank_depth // len(scopes), _LEAST_DEPTH), []
-    for scope in scopes:
-        only = AllOf((scope, NotAmong("document", _hashes(documents.excluded))))
-        with STEPS.labels("retrieve").time():
-            lists.append(await _distinct(index, terms, alpha, max(count, depth), only))
-    return Retrieved(documents, terms, lists, count, depth)
+    return pointed_to + weighty[:_MOST_LIKELY]
 
 
 async def _terms(documents: ResolvedDocuments, index: PermittedIndex) -> QueryTerms:
-    within = bool(documents.found) or index.filters.documents is not None
-    terms = query_terms(documents.topic, documents.interpret, within)
-    if not (documents.interpret and documents.found and asks_for_the_preamble(documents.topic)):
+    terms = query_terms(documents, within=documents.is_confined or index.filters.documents is not None)
+    if not (documents.found and asks_for_the_preamble(documents.topic)):
         return terms
-    named = await index.documents(address for each in documents.found for address in each.addresses[:3])
+    named = await index.documents(documents.named[:3])
     summaries = (card.summary for each in named.values() if (card := each.manifest.card))
-    return replace(terms, phrases=tuple(" ".join(summary.split()[:8]) for summary in summaries if summary))
+    openings = tuple(" ".join(summary.split()[:8]) for summary in summaries if summary)
+    return replace(terms, openings=openings, only_looks_up=bool(openings))
 
 
 async def _distinct(
@@ -65,9 +93,9 @@ async def _distinct(
 ) -> list[Candidate]:
     for spare in _SPARE:
         found = await _fused(index, terms, alpha, count + spare, only)
-        if len(distinct := _fold_copies(found)) >= count or len(found) < count + spare:
+        if len(_fold_copies(found)) >= count or len(found) < count + spare:
             break
-    return distinct
+    return found
 
 
 async def _fused(
@@ -79,11 +107,22 @@ async def _fused(
     return await index.search(terms, alpha, max(count, _HITS_A_STORE), only, best)
 
 
-def _fold_copies(candidates: Sequence[Candidate]) -> list[Candidate]:
+def _fold_copies(candidates: Sequence[Candidate], named: Collection[Address] = ()) -> list[Candidate]:
     """Folds only the very same words into one candidate, so that a draft cannot hide the signed version."""
     alike = map_reduce(candidates, lambda each: " ".join(each.in_context.split()))
-    return [replace(first, copies=tuple(copies)) for first, *copies in alike.values()]
+    folded = []
+    for same in alike.values():
+        # Of two editions with the same clause, the later is the one to cite.
+        cited = max(
+            same,
+            key=lambda each: (each.document.revision.address in named, each.document.manifest.date or ""),
+        )
+        copies = tuple(each for each in same if each is not cited)
+        folded.append(
+            replace(same[0], key=cited.key, document=cited.document, chunk=cited.chunk, copies=copies)
+        )
+    return folded
 
 
-def _hashes(addresses: Sequence[Address]) -> set[int]:
+def _hashes(addresses: Collection[Address]) -> set[int]:
     return {hash63(document_key(*address)) for address in addresses}

@@ -17,7 +17,7 @@ from infra.models import runner, sessions
 from infra.models.embedder import Embedder
 from infra.models.prepare import load_spec, prepare
 from infra.models.reranker import Reranker
-from infra.models.source import DEFAULT_EMBEDDER, DEFAULT_RERANKER, ModelSource
+from infra.models.source import BASE_EMBEDDER, DEFAULT_EMBEDDER, DEFAULT_RERANKER, ModelSource
 from infra.models.spec import FLOAT_GRAPH, INT8_GRAPH
 from infra.models.window import load_window
 from infra.settings import load_settings
@@ -130,8 +130,16 @@ def cosines(a, b):
 
 
 def test_the_built_graph_equals_the_published_onnx_export(as_on_a_gpu):
-    built, exported = (as_on_a_gpu(Embedder, source).embed_passages(TEXTS) for source in (MINILM, EXPORT))
+    sources = (ModelSource(BASE_EMBEDDER, CACHE), EXPORT, MINILM)
+    built, exported, tuned = (as_on_a_gpu(Embedder, source).embed_passages(TEXTS) for source in sources)
     np.testing.assert_allclose(built, exported, atol=1e-5)
+    assert 0.3 < cosines(built, tuned).mean() < 0.99
+    assert Embedder(sources[0], "cpu").identity != Embedder(MINILM, "cpu").identity
+
+
+def test_an_adapter_that_does_not_ship_is_refused(tmp_path):
+    with pytest.raises(PrivityError, match="no adapter of that name"):
+        prepare(ModelSource(f"{BASE_EMBEDDER}+mine", tmp_path), print)
 
 
 @pytest.mark.parametrize("source", [MINILM, EXPORT, E5], ids=lambda source: source.name)

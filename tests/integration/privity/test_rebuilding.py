@@ -69,6 +69,6 @@ def test_a_rebuild_with_another_model_and_its_rollback_fail_no_query_and_lose_no
     assert all(
         "1.txt" in found for found in meanwhile(there_and_back, lambda: firm.found("ana", "confidence"))
     )
-    assert model().endswith("all-MiniLM-L6-v2")
+    assert "all-MiniLM-L6-v2" in model()
     until(lambda: firm.found("ana", "confidence", alpha=1) == {"1.txt", "later"})
     assert namespace.json("doctor")["healthy"]

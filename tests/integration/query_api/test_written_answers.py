@@ -6,6 +6,7 @@ import threading
 import httpx
 import pytest
 
+from query_api.query.answer.answerer import LOST
 from tests.support.citations import assert_real
 from tests.support.deployment import until
 from tests.support.scripted import LanguageModel, serving
@@ -57,9 +58,26 @@ def test_nothing_invented_gets_through(firm, model):
     ]
     model.supports = lambda claim: "need not" not in claim
     reply = firm.ask("ana", QUESTION)
-    assert reply["answer"].splitlines() == [GOOD.strip(), "It is due within 5 days [1]."]
-    assert reply["degraded"] == []
+    assert (quotation := reply["answer"].splitlines()[-1]).endswith(f"“{TEXT}” [1]")
+    assert reply["answer"].splitlines() == [LOST, GOOD.strip(), "It is due within 5 days [1].", quotation]
+    assert (reply["status"], reply["degraded"]) == ("unsure", [])
     assert_real(firm, "ana", reply["citations"])
+
+
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        (GOOD, "answered"),
+        (f"<think>It may be £9 [1]. Or not.</think>{GOOD}", "answered"),
+        (f"Let me see. It may be £9 [1]. Or not.</think>{GOOD}", "answered"),
+        (f"{GOOD}\nPARTLY", "unsure"),
+        ("NOT FOUND.", "not_found"),
+    ],
+)
+def test_the_model_reads_before_anything_is_refused_and_its_reading_decides(firm, model, script, status):
+    model.script = [script]
+    reply = firm.ask("ana", "what does it cost to walk off with a better suitor, or bake bread")
+    assert (reply["status"], reply["degraded"], "£9" in reply["answer"]) == (status, [], False)
 
 
 def test_a_sentence_is_streamed_before_the_model_has_finished(firm, model):

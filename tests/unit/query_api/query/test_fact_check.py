@@ -2,16 +2,18 @@
 
 import pytest
 
-from query_api.query.answer.fact_check import find_fault
-from query_api.query.answer.statements import split_statements
+from query_api.query.answer.fact_check import Source, find_fault
 from schemas.model.citations import Citation
-from schemas.model.index import StoredChunk
 
 TEXT = (
     "Marchbank shall pay $1,500.00 or 2.5% within thirty-five (35) days after 3 March 2025, as a “break fee”."
 )
 SUPPLIED = [
-    Citation.model_construct(text=text, title="Share Purchase Agreement", document="spa.txt", clause="6.1")
+    Source(
+        Citation.model_construct(
+            text=text, title="Share Purchase Agreement", document="spa.txt", clause="6.1"
+        )
+    )
     for text in (TEXT, "Alderney pays 900 pounds.")
 ]
 
@@ -49,22 +51,24 @@ def test_a_sentence_keeps_to_the_passages_that_it_cites(sentence, expected):
 
 
 @pytest.mark.parametrize(
-    "whole",
+    ("sentence", "expected"),
     [
-        "The Tenant shall not:\n(a) keep a pet; or\n(b) smoke,\nunless the Landlord agrees.",
-        "The Tenant may not do these things:\n1. Keep a pet in any part of the flat.\n2. Smoke in the flat or hall.",
-        "The Tenant may sublet the whole of the flat. This right does not apply in the first year.",
-        "The Tenant may sublet the whole of the flat. However, the Landlord may refuse.",
+        ("Stratiform pays £4.2 million each year [1].", None),
+        ("Approval is needed first, from one of its officers [1].", None),
+        ("Under the Cloud Agreement 2026 it pays 4,200,000 pounds [1].", None),
+        ("Your £100 from Amazon is less than the £4,200,000 [1].", None),
+        ("It pays £100 [1].", "number"),
+        ("It pays over £100 [1].", "number"),
+        ("It pays £4.3 million [1].", "number"),
+        ("It pays £2026 [1].", "number"),
+        ("It pays for one month [1].", "number"),
+        ("Corvane pays it [1].", "name"),
     ],
 )
-def test_a_statement_is_never_cut_from_its_lead_in_or_its_exception(whole):
-    before, after = (
-        "Rent is due on the first of each month.",
-        "The Landlord insures the building against fire.",
+def test_a_sentence_may_use_the_parties_names_and_compare_with_the_askers_facts(sentence, expected):
+    text = "The Provider shall pay £4,200,000 annually, with its officers' consent."
+    citation = Citation.model_construct(text=text, title="Cloud Agreement 2026", document="a", clause=None)
+    assert (
+        find_fault(sentence, [Source(citation, ("Stratiform Ltd",))], "Is £100 from Amazon enough?")
+        == expected
     )
-    text = f"{before}\n\n{whole}\n\n{after}"
-    assert [text[a:b] for a, b in split_statements(StoredChunk(text=text, start=0, end=len(text)))] == [
-        before,
-        whole,
-        after,
-    ]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from query_api.query.parse.references import find_references
 from query_api.query.parse.words import remove_words, split_words
+from query_api.query.resolve.documents import ResolvedDocuments
 from query_api.query.retrieve.query_terms import query_terms
 
 
@@ -45,11 +46,13 @@ def test_a_kind_of_thing_is_no_reference(question):
         ("Schedule 2", "clauses", ("schedule2",)),
         ("how is Net Revenue defined?", "defined_terms", ("Net Revenue",)),
         ('What is the definition of "Knowledge"', "defined_terms", ("Knowledge",)),
+        ("status of 1:19-cv-01234 and [2020] EWHC 123", "phrases", ("1:19-cv-01234", "[2020] EWHC 123")),
+        ("a 100-page memo of 2025-01-31, 24/7", "phrases", ()),
         ("“best efforts” to close", "phrases", ("best efforts",)),
     ],
 )
 def test_a_look_up_is_recognised(query, field, expected):
-    assert getattr(query_terms(query, True, False), field) == expected
+    assert getattr(query_terms(ResolvedDocuments(query, query, True), False), field) == expected
 
 
 PIECES = [

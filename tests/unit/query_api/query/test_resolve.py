@@ -20,6 +20,7 @@ TEXTS = {
     "quenby": nda("Quenby", 7),
     "quenby-lease": nda("Quenby", 9).replace("MUTUAL NON-DISCLOSURE AGREEMENT", "LEASE AGREEMENT"),
 }
+CARDS = {name: read(text).card for name, text in TEXTS.items()}
 
 
 class Cards:
@@ -28,7 +29,7 @@ class Cards:
     def __init__(self, forbidden=()):
         self.cards = {}
         for name in TEXTS.keys() - set(forbidden):
-            card = read(TEXTS[name]).card
+            card = CARDS[name]
             self.cards[name] = asdict(card_words(TEXTS[name], card, card.title, "1.txt", False))
 
     async def word_usage(self, words, _names):
@@ -52,9 +53,15 @@ class Cards:
         for name, card in sorted(self.cards.items()):
             found = {(field, word) for word in weights for field in weights[word] if word in card[field]}
             score = sum(max((weights[w][f] for f, w in found if w == word), default=0) for word in weights)
-            document = PermittedDocument(Manifest(revision=Revision("north", name, 1, 0)), None)
+            document = self._document(name)
             matches += [CardMatch(document, score, frozenset(found), frozenset(card["kinds"]))] * bool(found)
         return matches
+
+    async def documents(self, addresses):
+        return {address: self._document(address[1]) for address in addresses}
+
+    def _document(self, name):
+        return PermittedDocument(Manifest(revision=Revision("north", name, 1, 0), card=CARDS[name]), None)
 
     def may_read(self, addresses):
         return all(name in self.cards for _, name in addresses)
@@ -114,7 +121,7 @@ async def test_an_exception_leaves_its_document_out_and_asks_all_the_others():
 
 async def test_without_interpreting_a_name_is_only_words():
     documents = await resolved(question := "our NDA with Voltarsi", interpret=False)
-    assert (documents.names, documents.topic) == ([], question)
+    assert (named(documents), documents.topic) == ([], question)
 
 
 FIRST = "The Voltaris NDA: which law applies?"
@@ -122,14 +129,35 @@ FIRST = "The Voltaris NDA: which law applies?"
 
 async def test_a_follow_up_keeps_the_document_or_else_the_topic():
     same_document = await resolved("And how long does it last?", after=FIRST)
-    assert named(same_document) == [["voltaris"]] and not same_document.fallback
+    assert named(same_document) == [["voltaris"]]
     same_topic = await resolved("What about the Quenby NDA?", after=FIRST)
     assert (named(same_topic), same_topic.topic) == ([["quenby"]], "which law applies?")
 
 
-async def test_a_follow_up_that_could_stand_alone_may_fall_back_to_all_documents():
+async def test_a_follow_up_that_could_stand_alone_only_gives_the_last_document_weight():
     documents = await resolved("How long do trade secrets stay protected?", after=FIRST)
-    assert named(documents) == [["voltaris"]] and named(documents.fallback) == []
+    assert (named(documents), documents.discussed) == ([], (("north", "voltaris"),))
+    assert documents.look_alikes == {"non-disclosure agreement"}
+
+
+async def test_a_follow_up_keeps_what_was_left_out():
+    documents = await resolved(
+        "and how long does it last?", after="Which law governs, other than the Voltaris NDA?"
+    )
+    assert list(documents.excluded) == [("north", "voltaris")]
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Is Christmas a working day?", "What is the ChatGPT policy?", "Can I email an Excel file to Amazon?"],
+)
+async def test_a_capitalised_word_alone_names_no_document(question):
+    assert named(await resolved(question)) == []
+
+
+async def test_a_kind_names_its_contracts_without_confining_the_search():
+    documents = await resolved("Which law governs the lease?")
+    assert named(documents) == [["quenby-lease"]] and not documents.is_confined
 
 
 async def test_a_follow_up_on_a_document_that_was_taken_away_goes_to_no_other():

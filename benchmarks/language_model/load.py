@@ -1,6 +1,6 @@
 """Ten asks a second against a scripted language model: 1 s to its first token, and then 50 tokens a second.
 
-PRIVITY_LLM_URL=http://127.0.0.1:8499/v1 privity up; python -m benchmarks.written FOLDER
+PRIVITY_LLM_URL=http://127.0.0.1:8499/v1 privity up; python -m benchmarks.language_model.load FOLDER
 """
 
 import asyncio

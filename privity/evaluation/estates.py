@@ -1,0 +1,162 @@
+"""Reads an estate's questions, which are labelled with their deciding words, and scores the replies to them."""
+
+import datetime
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Self
+
+from more_itertools import map_reduce
+from pydantic import BaseModel, model_validator
+
+from privity.client import Client, Json
+from privity.evaluation.labels import prefixed, read_lines
+from privity.evaluation.scoring import DocumentTexts
+from processors.text.language.spans import Span
+from schemas.errors import PrivityError
+from schemas.names import Id
+
+SINGLE_FACT = (
+    "everyday",
+    "scenario",
+    "keywords",
+    "contract",
+    "follow-up",
+    "yes-no",
+    "amount",
+    "date",
+    "unanswerable",
+)
+MEASURES = ("shown", "refused", "sure", "right when sure", "invented")
+# How much of the citations a reader is taken to read.
+CHARACTERS_READ = 1800
+
+
+class Words(BaseModel):
+    document: Id
+    quote: str
+
+
+class EstateQuestion(BaseModel):
+    question: str
+    kind: str = "everyday"
+    # Both are null when nothing answers it.
+    document: Id | None
+    quote: str | None = None
+    # A question to ask first, in the same conversation.
+    after: str | None = None
+    as_of: datetime.date | None = None
+    # Words that no longer apply.
+    stale: Words | None = None
+
+    @model_validator(mode="after")
+    def _has_its_words(self) -> Self:
+        if self.document and not (self.quote or "").strip():
+            raise ValueError("give the quote that answers it, or null as the document")
+        return self
+
+    @property
+    def stratum(self) -> tuple[str, bool]:
+        return self.kind, bool(self.document)
+
+    @property
+    def is_single_fact(self) -> bool:
+        return self.kind in SINGLE_FACT and not self.stale
+
+
+class _Line(BaseModel, extra="allow"):
+    pass
+
+
+def is_estate(path: Path, encodings: Sequence[str]) -> bool:
+    return "document" in read_lines(path, _Line, encodings)[0].model_dump()
+
+
+def read_estate(path: Path, encodings: Sequence[str] = ("utf_8",)) -> list[EstateQuestion]:
+    return read_lines(path, EstateQuestion, encodings)
+
+
+def place_of(quote: str, text: str) -> Span | None:
+    return next(places_of(quote, text), None)
+
+
+def places_of(quote: str, text: str) -> Iterator[Span]:
+    """Yields each place where the text has the quote's words, with any white space between them."""
+    return (match.span() for match in re.finditer(r"\s+".join(map(re.escape, quote.split())), text))
+
+
+def shows(citations: Sequence[Json], document: str, places: Sequence[Span]) -> bool:
+    """Returns whether one citation holds half of the words, within as much as a reader reads."""
+    left = CHARACTERS_READ
+    for each in citations:
+        first, last = each["start"], min(each["end"], each["start"] + left)
+        if each["document"] == document and any(
+            2 * (min(last, end) - max(first, start)) >= end - start for start, end in places
+        ):
+            return True
+        left -= last - first
+    return False
+
+
+def evaluate_estate(
+    client: Client, questions: Sequence[EstateQuestion], prefix: str, advance: Callable[[int], None]
+) -> Json:
+    texts, outcomes, seconds = DocumentTexts(client), [], []
+    for each in questions:
+        reply, shown, took = put_to(client, texts, each, prefix)
+        outcomes.append((each, reply["status"], shown))
+        seconds.append(took)
+        advance(1)
+    groups = map_reduce(outcomes, lambda outcome: outcome[0].kind)
+    single = [outcome for outcome in outcomes if outcome[0].is_single_fact]
+    return {
+        "questions": len(questions),
+        "kinds": {kind: measures(groups[kind]) for kind in sorted(groups)},
+        "single-fact": measures(single),
+        "all": measures(outcomes),
+        "p95 seconds": sorted(seconds)[int(0.95 * len(seconds))],
+    }
+
+
+def put_to(
+    client: Client, texts: DocumentTexts, asked: EstateQuestion, prefix: str
+) -> tuple[Json, bool, float]:
+    """Returns the reply, whether it shows the deciding words and no stale ones, and the seconds that it took."""
+    conversation = asked.after and client.post("/v1/ask", {"question": asked.after})["conversation"]
+    began = time.perf_counter()
+    reply = client.post("/v1/ask", {"question": asked.question, "conversation": conversation})
+    took = time.perf_counter() - began
+
+    def has(document: str, quote: str) -> bool:
+        name = prefixed(prefix, document)
+        if not (places := list(places_of(quote, texts.current(name)))):
+            raise PrivityError(f"The quote “{quote[:60]}” is not in {name}. Correct that label.")
+        return shows(reply["citations"], name, places)
+
+    shown = bool(asked.document and asked.quote and has(asked.document, asked.quote))
+    return reply, shown and not (asked.stale and has(asked.stale.document, asked.stale.quote)), took
+
+
+def rows(report: Json) -> Iterator[tuple[str, ...]]:
+    for kind, found in (report["kinds"] | {name: report[name] for name in ("single-fact", "all")}).items():
+        yield (
+            kind,
+            str(found["questions"]),
+            *(f"{found[name]:.2f}" if name in found else "" for name in MEASURES),
+        )
+
+
+def measures(outcomes: Sequence[tuple[EstateQuestion, str, bool]]) -> dict[str, float]:
+    """Takes each question with its reply's status, and whether its words were shown."""
+    answerable = [(status, shown) for each, status, shown in outcomes if each.document]
+    values = (
+        [shown for _, shown in answerable],
+        [status == "not_found" for status, _ in answerable],
+        [status == "answered" for status, _ in answerable],
+        [shown for _, status, shown in outcomes if status == "answered"],
+        [status == "answered" for each, status, _ in outcomes if not each.document],
+    )
+    shares = {name: fmean(some) for name, some in zip(MEASURES, values, strict=True) if some}
+    return {"questions": len(outcomes)} | shares

@@ -1,0 +1,144 @@
+"""Weighs the statements of the best passages, chooses those to quote, and says how far to trust them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from more_itertools import consecutive_groups, unique_everseen
+
+from processors.text.language.spans import Span
+from query_api.candidates import Candidate
+from query_api.degradation import DegradedPart
+from query_api.metrics import STEPS
+from query_api.query.rank.ranker import Ranker, Ranking
+from query_api.query.rank.statements import spelt_out, split_statements, whole_span
+from query_api.query.rank.weights import Signs, softmax
+from query_api.query.resolve.documents import MOST_ANSWERED_APART
+
+# A passage or a statement below its probability here is not read again, or not quoted.
+_LEAST_PASSAGE, _LEAST_STATEMENT = 0.005, 0.01
+_MOST_PASSAGES, _MOST_PASSAGES_SPLIT, _MOST_QUOTED = 8, 4, 6
+# About as much as someone reads before giving up.
+_CHARACTERS_QUOTED = 1800
+# Of several documents that a name fits, one whose logit is this far below the best has nothing to say.
+_FAR_BELOW = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    passage: Candidate
+    span: Span
+    # The cross-encoder's logit, and the probability that these are the words, if any are.
+    relevance: float = 0
+    share: float = 1
+
+    @property
+    def words(self) -> str:
+        return spelt_out(self.passage.chunk, self.span)
+
+
+@dataclass(frozen=True)
+class Finding:
+    ranking: Ranking
+    # Those to quote, the best first.
+    statements: list[Statement]
+    # The probability that they hold the deciding words. It is unknown without the cross-encoder.
+    confidence: float | None
+
+
+async def find(ranker: Ranker, ranking: Ranking, degraded: set[DegradedPart]) -> Finding:
+    if read := await read_statements(ranker, ranking, degraded):
+        quoted = to_quote(ranker, ranking, *read)
+        odds = ranker.weights.confidence.score(confidence_signs(ranking, quoted))
+        return Finding(ranking, quoted, float(1 / (1 + np.exp(-odds[0]))))
+    whole = [
+        Statement(each, whole_span(each.chunk), share=each.score)
+        for each in ranking.candidates[:_MOST_PASSAGES]
+    ]
+    return Finding(ranking, _within_budget(whole), None)
+
+
+async def read_statements(
+    ranker: Ranker, ranking: Ranking, degraded: set[DegradedPart]
+) -> tuple[list[Statement], Signs] | None:
+    documents = ranking.measures.retrieved.documents
+    read = [each for each in ranking.candidates if each.relevance is not None]
+    likely = [
+        each for at, each in enumerate(read[:_MOST_PASSAGES]) if at == 0 or each.score >= _LEAST_PASSAGE
+    ]
+    apart = unique_everseen((each for each in read if documents.answers_apart(each.document)), _document)
+    passages = list(unique_everseen([*likely, *apart], lambda each: each.key))
+    # A passage of one statement has been read already, and a less likely one is quoted whole or not at all.
+    spans = {each.key: split_statements(each.chunk) for each in passages}
+    split = [each for each in passages if len(spans[each.key]) > 1][:_MOST_PASSAGES_SPLIT]
+    unread = [(each, span) for each in split for span in spans[each.key]]
+    with STEPS.labels("rerank").time():
+        texts = [each.captioned(spelt_out(each.chunk, span)) for each, span in unread]
+        logits = await ranker.cross_encoder.logits(
+            ranking.measures.retrieved.terms.for_models, texts, degraded
+        )
+    if logits is None or not passages:
+        return None
+    statements = [Statement(*each, logit) for each, logit in zip(unread, logits, strict=True)]
+    statements += [
+        Statement(each, whole_span(each.chunk), each.relevance or 0) for each in passages if each not in split
+    ]
+    relevance = np.array([each.relevance for each in statements])
+    signs = ranking.measures.of_statements(
+        [each.passage for each in statements], [each.words for each in statements], relevance
+    )
+    return statements, signs
+
+
+def to_quote(
+    ranker: Ranker, ranking: Ranking, statements: Sequence[Statement], signs: Signs
+) -> list[Statement]:
+    shares = softmax(ranker.weights.statements.score(signs)).tolist()
+    weighed = [
+        Statement(each.passage, each.span, each.relevance, share)
+        for each, share in zip(statements, shares, strict=True)
+    ]
+    weighed.sort(key=lambda each: (not each.passage.exact, -each.share))
+    documents, least = ranking.measures.retrieved.documents, weighed[0].relevance - _FAR_BELOW
+    apart = (
+        each for each in weighed if documents.answers_apart(each.passage.document) and each.relevance >= least
+    )
+    each_best = list(unique_everseen([weighed[0], *apart], lambda each: _document(each.passage)))[
+        :MOST_ANSWERED_APART
+    ]
+    return _within_budget([each for each in weighed if each not in each_best], each_best)
+
+
+def clause_looked_up(finding: Finding) -> list[Statement]:
+    """Returns all of the clause or definition that was asked for and nothing else, in the order in which it stands."""
+    terms, exact = (
+        finding.ranking.measures.retrieved.terms,
+        [each for each in finding.ranking.candidates if each.exact],
+    )
+    if not (exact and terms.only_looks_up):
+        return []
+    if terms.phrases:
+        return [each for each in finding.statements if each.passage.exact]
+    by_place = {each.key.ordinal: each for each in exact if _document(each) == _document(exact[0])}
+    run = next(run for run in map(list, consecutive_groups(sorted(by_place))) if exact[0].key.ordinal in run)
+    return [Statement(by_place[at], whole_span(by_place[at].chunk)) for at in run]
+
+
+def confidence_signs(ranking: Ranking, quoted: Sequence[Statement]) -> Signs:
+    best = quoted[0]
+    return ranking.measures.of_best(best.passage, best.words, best.relevance, [each.share for each in quoted])
+
+
+def _within_budget(statements: Sequence[Statement], first: Sequence[Statement] = ()) -> list[Statement]:
+    chosen = list(first)
+    for each in statements:
+        length = sum(one.span[1] - one.span[0] for one in (*chosen, each))
+        if not chosen or (
+            length <= _CHARACTERS_QUOTED and each.share >= _LEAST_STATEMENT and len(chosen) < _MOST_QUOTED
+        ):
+            chosen.append(each)
+    return chosen
+
+
+def _document(passage: Candidate) -> str:
+    return passage.key.document_key

@@ -1,0 +1,210 @@
+"""Questions as employees type them, over a firm's policies and its contracts of several kinds."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.citations import assert_real
+from tests.support.contracts import nda
+
+ROOT = Path(__file__).parents[3]
+
+
+def supply(party, days):
+    return f"""SUPPLY AGREEMENT
+
+This Agreement is made between Larkfield Instruments Ltd (the "Buyer") and {party} Limited (the "Supplier").
+
+1. Payment
+1.1 The Buyer shall pay each invoice within {days} days.
+
+2. Liability
+2.1 The Supplier's total liability shall not exceed £{days},000.
+"""
+
+
+LEASE = """DEED OF LEASE
+
+This Lease is made between Hexworth Estates Limited (the "Landlord") and Larkfield Instruments Ltd (the "Tenant").
+
+1. Term
+1.1 The Landlord lets the Premises to the Tenant for a term of ten years from 1 May 2024.
+
+2. Rent
+2.1 The rent is £84,000 a year.
+2.2 The Tenant shall pay each instalment on the first day of the quarter.
+
+3. Repairs
+3.1 The Landlord shall keep the roof and the structure in repair.
+
+4. Governing law
+4.1 This Lease is governed by the law of Scotland.
+"""
+HANDBOOK = """# Staff Handbook
+
+## 1. Gifts
+
+1.1 You may accept a gift worth up to £60 from a client or a supplier.
+
+1.2 You must never offer a gift of any value to a public official.
+
+## 2. Technology
+
+2.1 Client information must not be entered into any public generative artificial intelligence tool.
+
+## 3. Notice of resignation
+
+| Grade | Notice | Probation |
+|---|---|---|
+| Technician | four weeks | two months |
+| Engineer | eight weeks | five months |
+| Director | six months | none |
+"""
+
+
+@pytest.fixture(scope="module")
+def firm(stack, tmp_path_factory):
+    firm, folder = stack.firm(), tmp_path_factory.mktemp("documents")
+    texts = {
+        "a.txt": LEASE,
+        "b.txt": supply("Dunmarrow", 30),
+        "c.txt": supply("Pellivane", 45),
+        "d.md": HANDBOOK,
+    }
+    texts |= {"e.txt": nda("Voltaris", 3), "f.txt": nda("Quenby", 7)}
+    for name, text in texts.items():
+        (folder / name).write_text(text)
+    firm.run("publish", folder, "--prefix", "", "--allow", "everyone", "--wait")
+    return firm
+
+
+def cited(reply):
+    return {citation["document"] for citation in reply["citations"]}
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("A client sent me a bottle of wine for Christmas. Can I keep it?", "£60"),
+        ("Can I paste a customer's contract into ChatGPT?", "artificial intelligence"),
+        ("What is the ChatGPT policy?", "artificial intelligence"),
+        ("can i give a gift to a judge", "public official"),
+        ("dunmarrow liability cap", "£30,000"),
+        ("Which law governs the lease?", "Scotland"),
+        ("who fixes a leaking roof", "keep the roof"),
+    ],
+)
+def test_the_deciding_words_come_first_whatever_the_question_capitalises(firm, question, words):
+    reply = firm.ask("ana", question)
+    assert words in reply["citations"][0]["text"]
+    assert_real(firm, "ana", reply["citations"])
+
+
+def test_a_row_is_quoted_with_its_header(firm):
+    header, row, *_ = firm.ask("ana", "I'm an engineer and want to quit. How much notice?")["citations"]
+    assert (
+        "Grade | Notice" in header["text"]
+        and "eight weeks" in row["text"]
+        and "four weeks" not in row["text"]
+    )
+
+
+def test_a_kind_is_never_answered_from_another_contract(firm):
+    assert not cited(firm.ask("ana", "What is the liability cap in the lease?")) & {"b.txt", "c.txt"}
+    missing = firm.ask("ana", "Which law governs the franchise agreement?")
+    assert missing["status"] != "answered" and cited(missing) <= {"d.md"}
+    assert "No document that you can read matches “the franchise agreement”." in missing["notes"]
+
+
+def test_when_several_fit_each_is_answered_and_the_asker_is_asked_which(firm):
+    reply = firm.ask("ana", "When must we pay under the supply agreement?")
+    assert (
+        "30 days" in reply["answer"]
+        and "45 days" in reply["answer"]
+        and "Which do you mean?" in reply["notes"][0]
+    )
+
+
+def test_a_name_that_fits_very_many_is_answered_only_from_them_and_never_surely(stack):
+    firm = stack.firm()
+    firm.publish(
+        {f"{n}": supply("Dunmarrow", 100 + n) for n in range(30)} | {"other": supply("Pellivane", 45)}
+    )
+    reply = firm.ask("ana", "When must we pay under the Dunmarrow agreement?")
+    assert (
+        reply["status"] == "unsure"
+        and "other" not in cited(reply)
+        and "30 documents match" in reply["notes"][0]
+    )
+
+
+def test_a_conversation_lets_go_when_the_subject_changes(firm):
+    conversation = firm.ask("ana", "Which law governs the Voltaris NDA?")["conversation"]
+    for question, document in (
+        ("Can I accept a gift from a supplier?", "d.md"),
+        ("How much is the annual rent?", "a.txt"),
+        ("and when is it due?", "a.txt"),
+    ):
+        assert firm.ask("ana", question, conversation=conversation)["citations"][0]["document"] == document
+
+
+def test_a_clause_look_up_is_sure_only_of_what_the_clause_answers(firm):
+    assert firm.ask("ana", "What does clause 3.1 of the lease say?")["status"] == "answered"
+    assert (
+        firm.ask("ana", "What late payment interest does clause 3.1 of the lease charge?")["status"]
+        != "answered"
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "absent"),
+    [
+        ('"keep the cellar in repair"', "“keep the cellar in repair”"),
+        ("case 2019-CV-04412", "“2019-CV-04412”"),
+        ("clause 9.9 of the lease", "a clause 9.9"),
+    ],
+)
+def test_what_is_looked_up_and_is_nowhere_is_said_to_be_absent(firm, query, absent):
+    reply = firm.ask("ana", query)
+    assert reply["status"] == "not_found" and absent in reply["notes"][-1]
+    assert absent in firm.search("ana", query)["notes"][-1]
+
+
+def test_a_summary_has_the_main_terms_of_its_own_document(firm):
+    reply = firm.ask("ana", "Summarise the lease in a few bullets")
+    assert (reply["status"], cited(reply)) == ("answered", {"a.txt"})
+    assert all(words in reply["answer"] for words in ("ten years", "£84,000", "Scotland"))
+    assert_real(firm, "ana", reply["citations"])
+
+
+def test_a_summary_finds_its_document_by_its_title_or_by_a_filter(firm):
+    assert cited(firm.ask("ana", "summarise the handbook")) == {"d.md"}
+    assert "£84,000" in firm.ask("ana", "Summarise it", filters={"documents": ["a.txt"]})["answer"]
+
+
+def test_each_part_of_a_question_is_answered(firm):
+    answer = firm.ask("ana", "What is the rent under the lease, and who repairs the roof?")["answer"]
+    assert "£84,000" in answer and "keep the roof" in answer
+
+
+def test_two_documents_are_compared_on_a_point_or_by_what_differs(firm):
+    answer = firm.ask("ana", "Compare the liability caps in the Dunmarrow and Pellivane agreements")["answer"]
+    assert "£30,000" in answer and "£45,000" in answer
+    answer = firm.ask("ana", "What is the difference between the Voltaris NDA and the Quenby NDA?")["answer"]
+    assert "3 years" in answer and "7 years" in answer and "prototype" not in answer
+
+
+def test_doubt_is_said_first_in_every_interface(firm):
+    question = "How much is the service charge under the lease?"
+    reply = firm.ask("ana", question)
+    assert reply["status"] == "unsure" and reply["answer"].startswith("These are the closest words")
+    assert firm.run("ask", question, "--as", "ana").stdout.startswith("Unsure. These are the closest")
+
+
+def test_the_answers_on_an_estate_that_nothing_was_fitted_to_stay_as_good(stack):
+    """The floors are a little below the figures in docs/quality.md. Raise them when those rise."""
+    firm, estate = stack.firm(), ROOT / "training/estates/held-out/food-producer"
+    firm.run("publish", estate / "docs", "--prefix", "", "--allow", "everyone", "--wait")
+    found = firm.json("eval", estate / "questions.jsonl", "--as", "ana")["single-fact"]
+    assert found["shown"] >= 0.87 and found["sure"] >= 0.45 and found["right when sure"] >= 0.85, found
+    assert found["refused"] <= 0.05 and found["invented"] <= 0.2, found
