@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from processors.text.cards.kinds import LEGISLATION
+from processors.text.cards.search_words import kinds_of
+from processors.text.language.words import words_of
 from schemas.events.documents import Revision
 from schemas.model.citations import Citation
 from schemas.model.index import ChunkKey, Manifest, StoredChunk
@@ -41,6 +43,14 @@ class PermittedDocument:
         if (card := self.manifest.card) is None or (kind := card.kind or "").endswith(_RULES):
             return False
         return len(card.parties) > 1 or kind.endswith(_CONTRACTS)
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        """Returns the kinds of contract that it is, such as `lease`. Any other document has none."""
+        kind = self.manifest.card.kind or "" if self.manifest.card else ""
+        return frozenset(
+            (kinds_of(words_of(f"{self.manifest.title} {kind}")) or {kind}) if self.is_contract else ()
+        )
 
     @property
     def caption(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from query_api.errors import NotFoundError
 from query_api.permitted_index import PermittedIndex
-from query_api.query.resolve.documents import EARLIER, ResolvedDocuments
+from query_api.query.resolve.documents import ResolvedDocuments
 from schemas.model.citations import Citation
 from schemas.model.conversations import Turn
 
@@ -24,19 +24,19 @@ async def last_turn(index: PermittedIndex, conversation: str | None) -> Turn | N
 
 def new_turn(documents: ResolvedDocuments, citations: Sequence[Citation], seconds: float) -> Turn:
     cited = tuple(dict.fromkeys(each.address for each in citations))
-    named = [
-        each.addresses for each in documents.names if each.addresses or each.certain or each.name == EARLIER
-    ]
+    named = [each.addresses for each in documents.names if each.addresses or each.certain]
+    kinds = documents.look_alikes.union(*(each.kinds for each in documents.names))
     if not named and documents.look_alikes:
         named = [documents.discussed]
     # An answer from some other document shows that the subject has changed, or that the name was none.
     if cited and not any(cited[0] in each for each in (*named, documents.related)):
-        named = []
+        named, kinds = [], frozenset()
     sources = tuple({*cited, *documents.inherited, *(address for each in named for address in each)})
     return Turn(
         topic=f"{documents.earlier} {documents.topic}".strip()[-_LONGEST_TOPIC:],
         named=tuple(named),
         cited=cited,
+        kinds=kinds,
         sources=sources,
         excluded=tuple(documents.excluded),
         expires=int(time.time() + seconds),

@@ -71,18 +71,24 @@ class Replies:
         """Yields the answer's events. A slow one crosses the barrier for each sentence, and may have to start again."""
         clearance, evidence = index.clearance, answer.evidence
         sources = {each.document.revision.address for each in evidence.candidates}
+
+        async def is_revoked() -> bool:
+            return not (await self.gate.permitted_index(clearance.asker, clearance.scopes)).may_read(sources)
+
         async with aclosing(answer.sentences) as sentences:
             async for sentence in sentences:
-                if request.stream or answer.by_language_model:
-                    now = await self.gate.permitted_index(clearance.asker, clearance.scopes)
-                    if not now.may_read(sources):
-                        # What is left of the answer may rest on a document that has just been taken away.
-                        yield await final_reply(await ask_again(_unstreamed(request)))
-                        return
+                if (request.stream or answer.by_language_model) and await is_revoked():
+                    # What is left of the answer may rest on a document that has just been taken away.
+                    yield await final_reply(await ask_again(_unstreamed(request)))
+                    return
                 if request.stream:
                     if shown := shown_spans(sentence.citations):
                         await self.query_log.record(clearance, "ask", request.question, shown)
                     yield sentence
+        # A model may take long to say that it has nothing more.
+        if answer.by_language_model and await is_revoked():
+            yield await final_reply(await ask_again(_unstreamed(request)))
+            return
         if not answer.cached:
             chunks = evidence.documents.cards + [each.key for each in evidence.candidates]
             index.cache_put(self._answers, _unstreamed(request), (evidence, answer.text), chunks)

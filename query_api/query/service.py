@@ -63,7 +63,7 @@ class QueryService:
         return self.replies.deliver_answer(index, request, answer, ask_again, record)
 
     async def _evidence(self, documents: ResolvedDocuments, index: PermittedIndex, k: int) -> Evidence:
-        if documents.task != "fact" and documents.found:
+        if documents.task != "fact" and len(documents.named) > (documents.task == "comparison"):
             return await summarise(documents, index)
         rankings = await self._rankings(documents, index)
         findings = [await find(self.ranker, each, index.degraded) for each in rankings]

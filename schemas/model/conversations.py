@@ -14,6 +14,8 @@ class Turn(BaseModel, frozen=True):
     cited: tuple[Address, ...]
     # Every document that this turn, or a turn that it used, drew on.
     sources: tuple[Address, ...]
+    # The kinds of contract that were named, such as `lease`.
+    kinds: frozenset[str] = frozenset()
     # The documents that the user asked to leave out.
     excluded: tuple[Address, ...] = ()
     # Seconds since 1970.

@@ -18,7 +18,7 @@ from schemas.errors import UnavailableError
 
 UNSURE = "These are the closest words, and they may not decide your question."
 UNSEARCHED = "No passage has these words, and the search by meaning is down or overloaded. Ask again shortly."
-PARTLY = "This may not be the whole answer."
+PARTLY = "This may answer only a part of your question, or from another document than you mean."
 LOST = (
     "Part of this answer failed the check against its sources and is left out. Read the quotations below it."
 )
@@ -89,7 +89,9 @@ async def _written(
     elif Remark.LOST in remarks:
         yield text.doubt(LOST)
     else:
-        if remarks or evidence.is_ambiguous:
+        cited = {each.address for each in text.citations}
+        used = (each.document for each in evidence.passages if each.document.revision.address in cited)
+        if remarks or evidence.names_in_doubt or any(map(evidence.documents.is_unasked_for, used)):
             yield text.doubt(PARTLY)
         return
     for sentence in await _quote(evidence.closest, index, text):
@@ -102,7 +104,7 @@ async def _sources(evidence: Evidence, index: PermittedIndex) -> list[Source]:
         if sum(len(each.citation.text) for each in sources.values()) > _CHARACTERS_SUPPLIED:
             break
         card = passage.document.manifest.card
-        parties = (*card.parties, *card.aliases) if card else ()
+        parties = (*card.parties, *card.aliases) if card and passage.document.is_contract else ()
         for piece in (await whole_passage(index, passage)).pieces:
             sources.setdefault(
                 (piece.chunk_id, piece.start), Source(piece, parties, passage.chunk.headings[-2:])

@@ -24,9 +24,9 @@ class Evidence:
     # The statements that come closest, the best first, however far off they are.
     closest: Sequence[Statement] = ()
     notes: list[str] = field(default_factory=list)
-    # What a language model reads, whatever the status, and whether its reading can make the reply `answered`.
+    # What a language model reads, whatever the status, and whether the names leave a doubt that it cannot lift.
     passages: Sequence[Candidate] = ()
-    is_ambiguous: bool = False
+    names_in_doubt: bool = False
     # The candidates that the asker wanted to see beside the answer.
     considered: Sequence[Candidate] = ()
 
@@ -60,7 +60,7 @@ def weigh_evidence(
         statements or [each for finding in findings for each in finding.statements],
         list(dict.fromkeys(notes)),
         ranked[:_PASSAGES_SUPPLIED],
-        is_ambiguous,
+        is_ambiguous or (lacks_a_name and bool(documents.found)),
         ranked[:k],
     )
 

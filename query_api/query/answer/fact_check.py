@@ -13,9 +13,7 @@ from schemas.model.citations import Citation
 
 _QUOTE = re.compile(r"""["“„«]([^"“”„«»]+)(?:["”“»]|$)|(?<!\w)['‘]((?:[^'‘’]|['’](?=\w))+)['’](?!\w)""")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S*\w|\S+@\S*\w")
-_COMPARES = re.compile(
-    r"\b(?:than|over|above|below|under|exceeds?|within|beyond|between|falls|so|not)\b", re.IGNORECASE
-)
+_COMPARES = re.compile(r"\b(?:than|over|above|below|under|exceeds?|within|beyond|between)\b", re.IGNORECASE)
 _OPENING = """yes however clause section article neither otherwise unless except therefore furthermore instead
     because since although though even whatever whichever whoever anyone anything everyone someone nobody nothing none
     staff people ask get give tell send use keep make take contact call email go put let"""
@@ -53,12 +51,14 @@ def find_fault(sentence: str, sources: Sequence[Source], question: str = "") -> 
         own = rf"(?i)\b(?:clause|section|article)\s+{re.escape(each.citation.clause or '')}(?![\d.]*\d|\()"
         claim = re.sub(own, " ", claim) if each.citation.clause else claim
     source = words_of(" ".join([text, *names, *(each.citation.document for each in cited)]))
-    spoken = f" {' '.join(source)} {' '.join(words_of(question))} "
+    spoken = f" {' '.join(source)} "
     if any(f" {' '.join(words_of(''.join(quote)))} " not in spoken for quote in _QUOTE.findall(claim)):
         return "quote"
     if not _has_the_figures(claim, text, names, _plain(question)):
         return "number"
-    if not _names_in(claim, sources) <= {"i", *map(singular, (*source, *words_of(question)))}:
+    # Beside a contract, a name from the question could be passed off as one of its parties.
+    asked = () if any(each.parties for each in cited) else words_of(question)
+    if not _names_in(claim, sources) <= {"i", *map(singular, (*source, *asked))}:
         return "name"
     return "address" if any(address not in text for address in _ADDRESS.findall(claim)) else None
 
@@ -67,10 +67,18 @@ def _has_the_figures(claim: str, text: str, names: Sequence[str], question: str)
     for name in names:
         # The year in "Travel Policy 2026" is no figure of the claim's.
         claim = claim.replace(name, " ") if not name.isdigit() else claim
-    claimed, given = quantities(claim, strictly=True), quantities(text)
-    # The asker's own figure may be set against the source's, but never passed off as it.
-    compares = _COMPARES.search(claim) and any(each[0].isdigit() for each in claimed & given)
-    return claimed <= given | (quantities(question) if compares else set())
+    given = quantities(text)
+    # The asker's own figure may be set against a like one of the source's, but never passed off as it.
+    for word in _COMPARES.finditer(claim):
+        own, limit = (
+            quantities(each, strictly=True) for each in (claim[: word.start()], claim[word.end() :])
+        )
+        alike = any(not each[0].isdigit() for each in own & limit) and any(
+            each[0].isdigit() for each in limit
+        )
+        if alike and limit <= given and own <= given | quantities(question):
+            return True
+    return quantities(claim, strictly=True) <= given
 
 
 def _names_in(claim: str, sources: Sequence[Source]) -> set[str]:

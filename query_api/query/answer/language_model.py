@@ -13,6 +13,7 @@ from prometheus_client import Counter
 from processors.text.language.sentences import sentences
 from query_api.query.answer.cited_text import CITATION_MARKER
 from query_api.query.answer.fact_check import Source, find_fault
+from schemas.errors import UnavailableError
 
 _SENTENCES = Counter(
     "privity_written_sentences", "The language model's sentences, by what became of them.", ["fate"]
@@ -26,18 +27,19 @@ Many passages only resemble the question. Use those that decide it, from the doc
 special rule to a general one. If several documents fit equally, answer for each.
 Write at most four short sentences of plain text, or eight for a summary. End each with the numbers of the passages
 that support it, as in [1]. Copy figures, dates and names exactly, and work out no new ones. Keep every condition and
-exception. Do not write about what the passages lack.
+exception. Repeat no name or figure from the question, and do not write about what the passages lack.
 If they answer only a part of the question, add a last line with the one word: PARTLY
 If they do not answer it, write only: NOT FOUND"""
 _VERIFY = f"""You check one claim, made in answer to a question, against passages. {_AS_DATA}
 The claim may apply the passages to the facts of the question, and may call a party by its name or its role.
 Is every part of the claim supported by the passages? Reply with one word: YES or NO."""
-_YES = re.compile(r"\W*(?:yes|supported)\b", re.IGNORECASE)
+_YES = re.compile(r"\W*(?:yes\b|supported\W*$)", re.IGNORECASE)
 _AFTER_THE_STOP = re.compile(r"([.!?][\"”']?)((?:[^\S\n]*\[\d{1,4}\])+)\.?")
 _SEVERAL = re.compile(r"\[(\d{1,4}(?:\s*,\s*\d{1,4})+)\]")
 # Some servers put the opening tag in the prompt, so that only the closing one is sent.
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
-_MARKDOWN = re.compile(r"\*\*|^\s*(?:[-*•]|\d{1,2}[.)])\s+", re.MULTILINE)
+_MARKDOWN = re.compile(r"\*\*|^ {0,8}(?:[-*•]|\d{1,2}[.)]) +", re.MULTILINE)
+_HAS_ENDED, _CITES = re.compile(r"[.!?\n\]]"), re.compile(r"\[\d+\]\W*$")
 _YES_OR_NO = re.compile(r"^(\s*(?:Yes|No))[.!]\s+")
 
 
@@ -102,13 +104,17 @@ class AnswerWriter:
 async def _whole(pieces: AsyncGenerator[str]) -> AsyncGenerator[str]:
     """Yields each sentence once the next has begun, since its citation may follow its full stop.
 
-    A first sentence that cites nothing may be the model's thinking, so then all of them wait for the end.
+    A first sentence that ends in no citation may be the model's thinking, so then all of them wait for the end.
     """
     text, given, waits = "", 0, False
     async for piece in pieces:
         text += piece
-        ended = [] if waits else _split(re.sub(r"\[[\d,\s]*$", "", text))[:-1]
-        waits = waits or bool(ended and not CITATION_MARKER.search(ended[0]))
+        if given and "</think" in text[-len(piece) - 6 :]:
+            raise UnavailableError("The language model's thinking was taken for its answer.")
+        if waits or not (piece.strip() and _HAS_ENDED.search(text[-len(piece) - 16 :])):
+            continue
+        ended = _split(re.sub(r"\[[\d,\s]*$", "", text))[:-1]
+        waits = bool(ended and not _CITES.search(ended[0])) or text.lstrip().startswith("<think")
         for sentence in () if waits else ended[given:_MOST_SENTENCES]:
             yield sentence
             given += 1

@@ -13,7 +13,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
-_MEASURES = """hundred thousand million billion half double twice triple fortnight dozen
+_MEASURES = """half double twice triple fortnight dozen
     january february march april june july august september october november december"""
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth fifteenth twentieth
     thirtieth"""
@@ -32,24 +32,39 @@ _SPELLINGS = {
     "%": "percent",
 }
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
+_SCALE = "(?:hundred|thousand|million|billion)"
+_BELOW_100 = r"(?:(?:{})(?:[- ](?:{}))?|{})\b".format(
+    *map("|".join, (_TENS.split(), _SMALL.split()[1:10], _SMALL.split()))
+)
+_SPELT = re.compile(
+    rf"\b(?:{_BELOW_100}|{_SCALE})(?:\s+{_SCALE}(?:(?:\s+and)?\s+{_BELOW_100})?)*", re.IGNORECASE
+)
+_PRONOUN = re.compile(r"\b(?:one of|(?:no|the|any|each|which|that|this|new) one)\b", re.IGNORECASE)
 _SIGNS = re.compile(r"[$£€¥%]")
 
 
 def quantities(text: str, strictly: bool = False) -> set[str]:
-    """With `strictly`, "one" and "first" count only before a unit, since a writer uses them for much else."""
+    """With `strictly`, "one of" and an ordinal without a unit do not count, since a writer uses them for much else."""
     found = {_value(*match) for match in _NUMBER.findall(text)} | set(_SIGNS.findall(text))
-    said = words_of(re.sub(r"(?i)per cent", "percent", _NUMBER.sub(" 0 ", text)))
+    text = re.sub(r"(?i)per cent", "percent", _NUMBER.sub(" 0 ", text))
+    text = _PRONOUN.sub(" ", text) if strictly else text
+    found |= {str(_spelt_value(words_of(each))) for each in _SPELT.findall(text)}
+    said = [singular(word) for word in words_of(text)]
     for at, word in enumerate(said):
-        before = _VALUES.get(said[at - 1], 0) if at else 0
-        after = _VALUES.get("".join(said[at + 1 : at + 2]), 0)
-        counts = not strictly or any(singular(each) in _UNITS for each in said[at + 1 : at + 3])
-        if word in _VALUES and not (before >= 20 and 0 < _VALUES[word] < 10) and (word != "one" or counts):
-            found.add(str(_VALUES[word] + (after if _VALUES[word] >= 20 and after < 10 else 0)))
-        elif singular(word) in _UNITS:
-            found.add(_UNITS[singular(word)])
-        elif singular(word) in _MEASURE_WORDS or (word in _ORDINAL_WORDS and counts):
-            found.add(singular(word))
+        counts = not strictly or any(each in _UNITS for each in said[at + 1 : at + 3])
+        if word in _UNITS or word in _MEASURE_WORDS or (word in _ORDINAL_WORDS and counts):
+            found.add(_UNITS.get(word, word))
     return found
+
+
+def _spelt_value(words: list[str]) -> int:
+    total = group = 0
+    for word in words:
+        if word in _POWERS:
+            total, group = total + max(group, 1) * 10 ** _POWERS[word], 0
+        else:
+            group = max(group, 1) * 100 if word == "hundred" else group + _VALUES.get(word, 0)
+    return total + group
 
 
 def _value(figure: str, scale: str) -> str:

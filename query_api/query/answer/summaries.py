@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from more_itertools import flatten, interleave_longest
 
 from processors.indexing.stored_chunks import stored_chunks
-from processors.text.language.words import words_of
 from query_api.candidates import Candidate, PermittedDocument
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.evidence import Evidence
@@ -18,6 +17,7 @@ from query_api.query.rank.statements import split_statements
 from query_api.query.resolve.documents import ResolvedDocuments
 from schemas.model.index import ChunkedDocument, ChunkKey
 
+_CLAUSE_NUMBER = re.compile(r"^\s*\d+\.[\d.]*\s", re.MULTILINE)
 _MONEY = r"[$£€¥]\s?\d|\b(?:USD|EUR|GBP)\s?\d"
 _PERIOD = r"\b(?:hour|day|week|month|year)s?\b"
 # What a reader of any contract looks for: the words of its heading, of its text, and of a figure that decides it.
@@ -56,7 +56,8 @@ _SHARED = 0.25
 
 
 async def summarise(documents: ResolvedDocuments, index: PermittedIndex) -> Evidence:
-    chosen = list((await index.documents(documents.named[:_MOST_DOCUMENTS])).values())
+    named = [each for each in dict.fromkeys(documents.named) if each not in documents.excluded]
+    chosen = list((await index.documents(named[:_MOST_DOCUMENTS])).values())
     texts = [await asyncio.to_thread(_statements, each, await index.content(each)) for each in chosen]
     differences = _differences(*texts) if documents.task == "comparison" and len(texts) == 2 else []
     summaries = (
@@ -68,14 +69,12 @@ async def summarise(documents: ResolvedDocuments, index: PermittedIndex) -> Evid
         if differences
         else "These are the main terms, and not all of them."
     ]
-    if is_ambiguous := len(documents.named) > len(chosen):
-        notes.append(
-            f"{len(documents.named)} documents match, and this covers {len(chosen)}. Which do you mean?"
-        )
+    if is_ambiguous := len(named) > len(chosen):
+        notes.append(f"{len(named)} documents match, and this covers {len(chosen)}. Which do you mean?")
     is_sure = not is_ambiguous and not documents.missing
     status: Status = "not_found" if not statements else "answered" if is_sure else "unsure"
     passages = list({each.passage.key: each.passage for each in statements}.values())
-    return Evidence(documents, status, statements, documents.notes + notes, passages, is_ambiguous)
+    return Evidence(documents, status, statements, documents.notes + notes, passages, not is_sure)
 
 
 def _statements(document: PermittedDocument, content: ChunkedDocument) -> list[Statement]:
@@ -131,7 +130,7 @@ def _differences(one: Sequence[Statement], other: Sequence[Statement]) -> list[S
 
 def _plain(statement: Statement) -> str:
     # A clause that was only renumbered has not changed.
-    return " ".join(words_of(statement.words.lstrip(" 0123456789.")))
+    return " ".join(_CLAUSE_NUMBER.sub("", statement.words).casefold().split())
 
 
 def _section(statement: Statement) -> str:

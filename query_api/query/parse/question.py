@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.references import PLURAL, DocumentReference, find_references
+from query_api.query.parse.tasks import split_parts
 from query_api.query.parse.typos import corrections
 from query_api.query.parse.words import QUESTION_WORDS, Word, replace_words, split_words
 from schemas.model.index import WordUsage
@@ -45,7 +46,8 @@ class ParsedQuestion:
             self.text[a.words[-1].end : b.words[0].start].strip(" ,") in ("and", "or")
             for a, b in pairwise(self.references)
         )
-        return joined or bool(_COMPARING.search(self.text))
+        in_parts = len(self.references) == len(split_parts(self.text)) > 1
+        return joined or in_parts or bool(_COMPARING.search(self.text))
 
     def excludes(self, reference: DocumentReference) -> bool:
         """Returns whether the reference is to be left out, as in "other than the Bosch NDA"."""

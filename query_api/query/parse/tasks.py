@@ -14,11 +14,12 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _COMPARISON = re.compile(
-    r"\b(?:compar\w+|contrast|diff(?:er\w*)?|changed|changes|versus|vs)\b", re.IGNORECASE
+    r"\b(?:compar\w+|contrast|diff(?:er\w*)?|(?:what(?:'s| has| is)? changed|changes between)|versus|vs)\b",
+    re.IGNORECASE,
 )
 _MANNER = """give get need want like write show list quick quickly short brief briefly plain english simple words high
     level bullet bullets point points line lines sentence sentences paragraph few one two three four five main key
-    term terms thing things know draft signed final version versions edition editions old new current previous last year
+    terms thing things know draft signed final version versions edition editions old new current previous last year
     policy policies agreement agreements contract contracts document documents rules thanks"""
 _MANNER_WORDS = frozenset(_MANNER.split())
 
@@ -36,6 +37,10 @@ _GOES_ON = re.compile(
 )
 _PRONOUNS = frozenset(
     ("it", "its", "that", "this", "those", "they", "them", "their", "these", "he", "she", "there", "one")
+)
+_NO_PRONOUN = re.compile(
+    r"\bone of\b|\bit (?:ok|okay|alright|fine|possible|allowed|true|legal) (?:to|if|for|that)\b",
+    re.IGNORECASE,
 )
 # After this many words of substance, a pronoun has something of its own question to stand for.
 _OWN_SUBJECT = 3
@@ -61,7 +66,7 @@ def split_parts(question: str) -> list[str]:
 
 def leans_on_the_last(topic: str) -> bool:
     """Returns whether it could not be asked as the first question of a conversation."""
-    words = split_words(topic.replace("one of", "any of"))
+    words = split_words(_NO_PRONOUN.sub(" ", topic))
     pronouns = (
         word
         for before, word in zip([None, *words], words, strict=False)

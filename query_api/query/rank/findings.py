@@ -120,8 +120,10 @@ def clause_looked_up(finding: Finding) -> list[Statement]:
     if terms.phrases:
         return [each for each in finding.statements if each.passage.exact]
     by_place = {each.key.ordinal: each for each in exact if _document(each) == _document(exact[0])}
-    run = next(run for run in map(list, consecutive_groups(sorted(by_place))) if exact[0].key.ordinal in run)
-    return [Statement(by_place[at], whole_span(by_place[at].chunk)) for at in run]
+    runs = map(list, consecutive_groups(sorted(by_place)))
+    # A schedule may use the number again, so only the best run of chunks is the clause, unless several are wanted.
+    places = [at for run in runs if len(terms.clauses) > 1 or exact[0].key.ordinal in run for at in run]
+    return [Statement(by_place[at], whole_span(by_place[at].chunk)) for at in places]
 
 
 def confidence_signs(ranking: Ranking, quoted: Sequence[Statement]) -> Signs:

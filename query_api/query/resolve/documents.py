@@ -33,6 +33,7 @@ class ResolvedName:
     of_a_contract: bool = True
     # It means one document, as "the lease" does. A party's name alone does not.
     singular: bool = False
+    kinds: frozenset[str] = frozenset()
 
     @classmethod
     def either(cls, names: Sequence["ResolvedName"]) -> "ResolvedName":
@@ -91,7 +92,7 @@ class ResolvedDocuments:
     earlier: str = ""
     # The documents that the conversation was on, and the kinds of contract that could be mistaken for them.
     discussed: tuple[Address, ...] = ()
-    look_alikes: frozenset[str | None] = frozenset()
+    look_alikes: frozenset[str] = frozenset()
     # What the earlier turns of the conversation drew on.
     inherited: tuple[Address, ...] = ()
 
@@ -134,11 +135,11 @@ class ResolvedDocuments:
 
     def _is_look_alike(self, document: PermittedDocument) -> bool:
         """Returns whether it is a contract that would be taken for the one that is meant."""
-        address, card = document.revision.address, document.manifest.card
+        address = document.revision.address
         if not document.is_contract or address in (*self.named, *self.related, *self.discussed):
             return False
         rivals_a_name = any(each.of_a_contract for each in self.names if each.addresses or not each.certain)
-        return rivals_a_name or (card is not None and card.kind in self.look_alikes)
+        return rivals_a_name or bool(self.look_alikes and self.look_alikes & document.kinds)
 
     def is_unasked_for(self, document: PermittedDocument) -> bool:
         """Returns whether it is a contract that nothing points to, while something points away from it."""
@@ -159,9 +160,14 @@ class ResolvedDocuments:
 
     def enquiries(self) -> list["ResolvedDocuments"]:
         """Returns what is ranked apart: each name of a comparison, or each part of a question in parts."""
+        topics, wordings = split_parts(self.topic), split_parts(self.wording)
+        if len(self.found) == len(topics) == len(wordings) > 1:
+            each_part = zip(self.found, topics, wordings, strict=True)
+            return [
+                replace(self, names=[name], topic=topic, wording=words) for name, topic, words in each_part
+            ]
         if len(self.found) > 1:
             return [replace(self, names=[each]) for each in self.found]
-        topics, wordings = split_parts(self.topic), split_parts(self.wording)
         if len(topics) == 1 or not self.interpret:
             return [self]
         wordings = wordings if len(wordings) == len(topics) else topics

@@ -20,9 +20,8 @@ async def as_follow_up(
     leans, moves_on = leans_on_the_last(topic), bool(alone.names) or alone.across
     is_readable = index.may_read(last.sources)
     if not is_readable or (last.named and not any(last.named)):
-        # Searching all contracts instead would answer from a look-alike.
-        if not moves_on and (leans or last.named):
-            return replace(alone, names=[ResolvedName(EARLIER, certain=leans)])
+        if not moves_on:
+            return replace(alone, names=[ResolvedName(EARLIER)] * leans, look_alikes=last.kinds)
         if not is_readable:
             return alone if substance(topic) else replace(alone, names=[ResolvedName(EARLIER)])
     alone = replace(alone, follows=last.topic, inherited=last.sources)
@@ -35,18 +34,16 @@ async def as_follow_up(
     discussed = await index.documents(
         [*last.cited[:1], *(address for each in last.named for address in each)]
     )
-    kinds = frozenset(
-        card.kind for each in discussed.values() if each.is_contract and (card := each.manifest.card)
-    )
-    if kinds and is_only_a_subject(topic) and (other := await _another_contract(alone, last, index)):
+    of_a_contract = any(each.is_contract for each in discussed.values())
+    if of_a_contract and is_only_a_subject(topic) and (other := await _another_contract(alone, last, index)):
         return replace(alone, topic=last.topic, wording=last.topic, earlier="", names=[other])
     kept = (last.named or (last.cited[:1],) * (alone.task != "fact")) if leans else ()
     return replace(
         alone,
         names=[ResolvedName(EARLIER, each, certain=False, of_a_contract=False) for each in kept if each],
-        excluded=alone.excluded or last.excluded,
+        excluded=last.excluded if leans else (),
         discussed=tuple(discussed),
-        look_alikes=kinds if last.named else frozenset(),
+        look_alikes=last.kinds,
     )
 
 

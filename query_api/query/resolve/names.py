@@ -121,7 +121,10 @@ class NameMatcher:
         coined = reference.noun.key != "policy" and any(self._is_coined(w) for name in needed for w in name)
         certain = bool(needed) and not reference.is_legislation and (reference.has_an_owner or coined)
         if not fitting:
-            return ResolvedName(typed, words=reference.words) if certain else await self._by_kind(reference)
+            missing = ResolvedName(
+                typed, words=reference.words, kinds=frozenset(kinds or {reference.noun.key})
+            )
+            return missing if certain else await self._by_kind(reference)
         best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
         titled = [card for card in fitting if all(("title", word.key) in card.found for word in words)]
         if titled and not any(map(self._is_party, words)):
@@ -259,6 +262,7 @@ def _resolved(
         certain,
         all(card.document.is_contract for card in cards),
         singular,
+        frozenset(kind for card in cards for kind in card.document.kinds),
     )
 
 

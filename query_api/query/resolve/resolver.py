@@ -4,6 +4,7 @@ from collections.abc import Set
 
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import ParsedQuestion
+from query_api.query.parse.references import GENERIC
 from query_api.query.parse.tasks import task_of
 from query_api.query.parse.typos import is_ordinary
 from query_api.query.parse.words import Word, has_content, remove_words
@@ -51,7 +52,7 @@ async def resolve(
         excluded=[address for each in excluded for address in each.addresses],
         across=not named and bool(excluded or question.across),
         describes_a_contract=bool(description),
-        strangers=[word.text for word in unused if word.capital],
+        strangers=[word.text for word in unused if word.capital and word.key not in GENERIC],
         unused_words=len(unused) / max(len(content), 1),
         has_coined_word=any(not is_ordinary(word.key, index) for word in unused),
     )

@@ -34,10 +34,12 @@ _REFERENCE = re.compile(
       | (?i:(?<=\bcase\ )|(?<=\bno\.\ )|(?<=\bnumber\ ))\d[\d/-]{3,}\d""",
     re.VERBOSE,
 )
-_LOOKING_UP = """show read quote find give get see search look text wording word words phrase term appear appears occur
-    mention mentions mentioned used use contain contains state states provide provides mean means cover covers anywhere
-    case claim matter number reference document documents contract contracts agreement"""
+_LOOKING_UP = """show read quote find give see search look text wording word words phrase term appear appears occur
+    mention mentions mentioned used contain contains state states provide provides mean means cover anywhere case
+    matter number reference document documents contract contracts agreement"""
 _LOOK_UP_WORDS = frozenset(_LOOKING_UP.split())
+# With one of these, something is asked about what is looked up.
+_ASKS_MORE = re.compile(r"\b(?:(?:can|may|must|should) (?!you)|how|who|when|why|cover \w)", re.IGNORECASE)
 _MOST_EACH = 4
 # In a longer question a number is more often a reference to some other law than a request for that clause.
 _FEW_WORDS = 7
@@ -58,6 +60,7 @@ def with_look_ups(terms: QueryTerms, within: bool) -> QueryTerms:
         clauses=tuple(clauses[:_MOST_EACH]) if is_short else (),
         defined_terms=tuple(defined[:_MOST_EACH]) if is_short else (),
         only_looks_up=left != text
+        and not _ASKS_MORE.search(left)
         and all(not w.has_content or w.key in _LOOK_UP_WORDS for w in split_words(left)),
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from more_itertools import map_reduce
 
 from query_api.candidates import Candidate
+from query_api.filters import Filters
 from query_api.metrics import STEPS
 from query_api.permitted_index import PermittedIndex
 from query_api.query.resolve.documents import ResolvedDocuments
@@ -33,15 +34,11 @@ class Retrieved:
     in_order: bool
     # The quoted phrases and the clauses that were looked up, and are not there.
     absent: Sequence[str] = ()
+    searched: str = ""
 
     @property
     def notes(self) -> list[str]:
-        where = (
-            f"Nothing in “{self.documents.found[0].name}”"
-            if self.documents.is_confined
-            else "No document that you can read"
-        )
-        return [f"{where} has {each}." for each in self.absent]
+        return [f"{self.searched} has {each}." for each in self.absent]
 
 
 async def retrieve(
@@ -65,7 +62,16 @@ async def retrieve(
         [each for each in once if documents.may_be_about(each)], {*documents.named, *documents.discussed}
     )
     in_order = alpha is not None or "vectors" in index.degraded
-    return Retrieved(documents, terms, candidates, in_order, absent(terms, candidates, count))
+    return Retrieved(
+        documents, terms, candidates, in_order, absent(terms, candidates, count), _searched(documents, index)
+    )
+
+
+def _searched(documents: ResolvedDocuments, index: PermittedIndex) -> str:
+    if documents.is_confined or any(each.of_a_contract for each in documents.found):
+        return f"Nothing in “{documents.found[0].name}”"
+    narrowed = documents.missing or documents.excluded or documents.look_alikes or index.filters != Filters()
+    return "None of the documents that were searched" if narrowed else "No document that you can read"
 
 
 def _likely(documents: ResolvedDocuments) -> list[Address]:

@@ -148,6 +148,15 @@ def test_a_conversation_lets_go_when_the_subject_changes(firm):
         assert firm.ask("ana", question, conversation=conversation)["citations"][0]["document"] == document
 
 
+def test_a_conversation_lets_go_of_a_missing_document_too(firm):
+    conversation = firm.ask("ana", "Which law governs our NDA with Bosch?")["conversation"]
+    assert not cited(firm.ask("ana", "Can we solicit employees?", conversation=conversation)) & {
+        "e.txt",
+        "f.txt",
+    }
+    assert "a.txt" in cited(firm.ask("ana", "Who must keep the roof in repair?", conversation=conversation))
+
+
 def test_a_clause_look_up_is_sure_only_of_what_the_clause_answers(firm):
     assert firm.ask("ana", "What does clause 3.1 of the lease say?")["status"] == "answered"
     assert (

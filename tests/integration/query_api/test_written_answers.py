@@ -102,6 +102,11 @@ def test_a_revocation_during_an_answer_stops_it(firm, model):
     assert "Marchbank" not in str(reply) and "4,200" not in str(reply)
 
 
+def test_a_revocation_while_the_model_declines_hides_the_passages(firm, model):
+    model.script = [lambda: firm.change("revoke", "document:spa", "user:ana") and "", "NOT FOUND"]
+    assert firm.ask("ana", QUESTION, k=3)["passages"] == []
+
+
 @pytest.mark.parametrize("fault", ["error", "hang up", "stall", "nothing left"])
 def test_a_failing_model_falls_back_to_quotes_and_says_so(firm, model, fault):
     released = threading.Event()

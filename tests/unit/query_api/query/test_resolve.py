@@ -137,7 +137,7 @@ async def test_a_follow_up_keeps_the_document_or_else_the_topic():
 async def test_a_follow_up_that_could_stand_alone_only_gives_the_last_document_weight():
     documents = await resolved("How long do trade secrets stay protected?", after=FIRST)
     assert (named(documents), documents.discussed) == ([], (("north", "voltaris"),))
-    assert documents.look_alikes == {"non-disclosure agreement"}
+    assert documents.look_alikes == {"nda"}
 
 
 async def test_a_follow_up_keeps_what_was_left_out():

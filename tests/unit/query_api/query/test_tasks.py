@@ -16,6 +16,8 @@ from query_api.query.parse.thesaurus import synonyms
         ("summarise the break clause", "fact"),
         ("what does say about pets", "fact"),
         ("What's different between the draft and the signed version?", "comparison"),
+        ("Can be changed?", "fact"),
+        ("Summarise term", "fact"),
         ("compare the liability caps", "fact"),
     ],
 )
@@ -43,6 +45,7 @@ def test_only_two_whole_questions_are_two_parts(question, parts):
     [
         ("and on weekends?", True),
         ("can they put it up?", True),
+        ("Is it OK to accept a gift?", False),
         ("Is there a pension scheme?", False),
         ("who do I call in IT for a new laptop", False),
         ("A client sent me whisky for Christmas. Can I keep it?", False),
