@@ -81,12 +81,16 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
         )
     if retrieved.terms.only_looks_up and retrieved.absent and not best.exact:
         return "not_found"
+    is_unasked_for = retrieved.documents.is_unasked_for(best.document)
+    # "Which law applies to Quenby?" is about a party's contract, and this is some other party's.
+    if is_unasked_for and retrieved.documents.has_coined_name and not degraded:
+        return "not_found"
     # The confidence was fitted on whole evidence, and with less it would mean something else.
     if degraded or finding.confidence is None:
         return "unsure"
     if finding.confidence < weights.hopeless:
         return "not_found"
-    in_doubt = retrieved.absent or retrieved.documents.is_unasked_for(best.document)
+    in_doubt = retrieved.absent or is_unasked_for
     return "answered" if finding.confidence >= weights.sure and not in_doubt else "unsure"
 
 

@@ -16,8 +16,8 @@ from query_api.query.rank.weights import Signs, softmax
 from query_api.query.resolve.documents import MOST_ANSWERED_APART
 
 # A passage or a statement below its probability here is not read again, or not quoted.
-_LEAST_PASSAGE, _LEAST_STATEMENT = 0.005, 0.01
-_MOST_PASSAGES, _MOST_PASSAGES_SPLIT, _MOST_QUOTED = 8, 4, 6
+_LEAST_PASSAGE, _LEAST_STATEMENT = 0.005, 0.005
+_MOST_PASSAGES, _MOST_PASSAGES_SPLIT, _MOST_QUOTED = 8, 6, 8
 # About as much as someone reads before giving up.
 _CHARACTERS_QUOTED = 1800
 # Of several documents that a name fits, one whose logit is this far below the best has nothing to say.

@@ -82,11 +82,12 @@ class ResolvedDocuments:
     across: bool = False
     # It describes a contract, and no card has those words in its title or parties.
     describes_a_contract: bool = False
-    # The capitalised words that no readable document has. They may be parties, or places, brands and holidays.
+    # The capitalised or coined words that no readable document has. They may be parties, or brands and holidays.
     strangers: Sequence[str] = ()
     # The share of its words that no readable document has, and whether one of those is no ordinary word either.
     unused_words: float = 0
     has_coined_word: bool = False
+    has_coined_name: bool = False
     # The conversation's last question, and the same again if this one cannot stand without it.
     follows: str = ""
     earlier: str = ""
@@ -145,11 +146,13 @@ class ResolvedDocuments:
         """Returns whether it is a contract that nothing points to, while something points away from it."""
         address = document.revision.address
         weight = self.weights.get(address, DocumentWeight())
-        if not document.is_contract or address in (*self.named, *self.related, *self.discussed):
-            return False
         if self.describes_a_contract:
-            return not weight.description
-        return bool(self.strangers or self.look_alikes) and not (weight.title or weight.parties)
+            # "The tyre supply contract" is not just any supply contract.
+            return document.is_contract and not weight.description
+        is_pointed_to = (
+            weight.title or weight.parties or address in (*self.named, *self.related, *self.discussed)
+        )
+        return document.is_contract and bool(self.strangers or self.look_alikes) and not is_pointed_to
 
     def answers_apart(self, document: PermittedDocument) -> bool:
         """Returns whether it is one of several that the question may mean equally, so that each deserves an answer."""

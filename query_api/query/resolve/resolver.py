@@ -39,6 +39,7 @@ async def resolve(
         for word in content
         if word.key in usage and not usage[word.key].documents and word.text.isalpha()
     ]
+    coined = [word for word in unused if not is_ordinary(word.key, index)]
     alone = ResolvedDocuments(
         topic if has_content(topic) else question.text,
         wording if has_content(wording) else question.text,
@@ -51,10 +52,13 @@ async def resolve(
         else await weigh_documents(question, description, index),
         excluded=[address for each in excluded for address in each.addresses],
         across=not named and bool(excluded or question.across),
-        describes_a_contract=bool(description),
-        strangers=[word.text for word in unused if word.capital and word.key not in GENERIC],
+        describes_a_contract=bool(description) and not any(each.certain for each in named),
+        strangers=[
+            word.text for word in unused if (word.capital or word in coined) and word.key not in GENERIC
+        ],
         unused_words=len(unused) / max(len(content), 1),
-        has_coined_word=any(not is_ordinary(word.key, index) for word in unused),
+        has_coined_word=bool(coined),
+        has_coined_name=any(word.text[0].isupper() for word in coined),
     )
     return await as_follow_up(alone, topic, last_turn, index) if last_turn else alone
 
@@ -68,8 +72,9 @@ async def _names(
     for reference in question.references:
         found = await matcher.by_reference(reference)
         (excluded if question.excludes(reference) else named).extend(found)
-        if not found and reference.is_to_a_contract:
-            description += (word for name in reference.names for word in name)
+        if reference.is_to_a_contract and not any(each.certain for each in found):
+            naming = {word for each in found for word in each.words}
+            description += (word for name in reference.names for word in name if word not in naming)
     if any(each.certain for each in named):
         # In "the Bosch NDA: does the licence survive?", the second names nothing new.
         named = [each for each in named if each.certain or (question.compares and each.addresses)]

@@ -151,6 +151,7 @@ def test_the_models_as_a_service_give_the_same_results_and_can_be_done_without(f
         service.kill()
         reply = thin.ask("ana", "When is the rent due?")
         assert reply["degraded"] == ["reranker", "vectors"] and "March" in reply["answer"]
+        assert reply["status"] == "unsure"
 
 
 def test_logs_follow_an_event_by_its_trace_and_hold_no_text_or_question(firm, stack):

@@ -111,6 +111,7 @@ def test_a_row_is_quoted_with_its_header(firm):
 
 def test_a_kind_is_never_answered_from_another_contract(firm):
     assert not cited(firm.ask("ana", "What is the liability cap in the lease?")) & {"b.txt", "c.txt"}
+    assert firm.ask("ana", "When must we pay under the tyre supply contract?")["status"] != "answered"
     missing = firm.ask("ana", "Which law governs the franchise agreement?")
     assert missing["status"] != "answered" and cited(missing) <= {"d.md"}
     assert "No document that you can read matches “the franchise agreement”." in missing["notes"]
