@@ -43,9 +43,8 @@ def tune_embedder(examples: Sequence[Example], rng: random.Random, epochs: int =
 
     batches = []
     for epoch in range(epochs):
-        # The public sets are there so that it forgets nothing, and each of their questions is used once.
-        some = [each for at, each in enumerate(answerable) if each.pool.is_estate or at % epochs == epoch]
-        by_answer = map_reduce(_shuffled(some, rng), lambda each: (each.pool, each.answers[0]))
+        some = _epoch(answerable, epoch, epochs, rng)
+        by_answer = map_reduce(some, lambda each: (each.pool, each.answers[0]))
         by_pool = map_reduce(by_answer.values(), lambda group: group[0].pool)
         ordered = [each for groups in by_pool.values() for group in groups for each in group]
         batches += _shuffled(list(chunked(ordered, 48)), rng)
@@ -53,7 +52,7 @@ def tune_embedder(examples: Sequence[Example], rng: random.Random, epochs: int =
     return encoder
 
 
-def tune_reranker(examples: Sequence[Example], rng: random.Random) -> Encoder:
+def tune_reranker(examples: Sequence[Example], rng: random.Random, epochs: int = 2) -> Encoder:
     """Teaches it to score the answer above its rivals, and above zero, and all else below zero."""
     encoder = Encoder(BASE_RERANKER)
     rivals = _rivals(examples, Encoder(BASE_EMBEDDER))
@@ -74,7 +73,8 @@ def tune_reranker(examples: Sequence[Example], rng: random.Random) -> Encoder:
         return total / len(batch)
 
     usable = [each for each in examples if rivals[each]]
-    _descend([*encoder.adapter.values(), scale, shift], list(chunked(_shuffled(usable, rng), 12)), loss, 1e-3)
+    batches = [batch for epoch in range(epochs) for batch in chunked(_epoch(usable, epoch, epochs, rng), 12)]
+    _descend([*encoder.adapter.values(), scale, shift], batches, loss, 1e-3)
     return encoder
 
 
@@ -125,6 +125,13 @@ def _descend(parameters: list[torch.Tensor], batches: list, loss: Callable, rate
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
+
+
+def _epoch(examples: Sequence[Example], epoch: int, epochs: int, rng: random.Random) -> list[Example]:
+    """Uses each question of the public sets in one epoch only, as they are there just to prevent forgetting."""
+    return _shuffled(
+        [each for at, each in enumerate(examples) if each.pool.is_estate or at % epochs == epoch], rng
+    )
 
 
 def _shuffled(items: list, rng: random.Random) -> list:

@@ -82,7 +82,11 @@ class Indexer:
 
 def _searchable(manifest: Manifest, document: ChunkedDocument) -> tuple[CardWords, list[StoredChunk]]:
     name = manifest.metadata.filename or manifest.revision.document
-    labelled = bool(manifest.metadata.title) or (is_supported(name) and bool(_WORDY_FILE.search(name)))
+    # A short policy that opens with its title is a document of its own, even as scan0031.txt.
+    is_headed = any(line.strip("# ") == manifest.title for line in document.text.lstrip().split("\n", 3)[:3])
+    labelled = bool(manifest.metadata.title) or (
+        is_supported(name) and (is_headed or bool(_WORDY_FILE.search(name)))
+    )
     return card_words(document.text, document.analysis.card, manifest.title, name, labelled), stored_chunks(
         document
     )

@@ -61,7 +61,8 @@ def suspended(*processes):
 def files_with(folder, word):
     """Those that hold the word, in any letter case."""
     found = []
-    for path in folder.rglob("*"):
+    # Unlike rglob, a walk goes on when Kafka removes a folder under it.
+    for path in (Path(parent, name) for parent, _, names in os.walk(folder) for name in names):
         with suppress(FileNotFoundError):  # A merge has replaced it.
             if path.is_file() and word.encode() in path.read_bytes().lower():
                 found.append(path)

@@ -83,7 +83,7 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
         return "not_found"
     is_unasked_for = retrieved.documents.is_unasked_for(best.document)
     # "Which law applies to Quenby?" is about a party's contract, and this is some other party's.
-    if is_unasked_for and retrieved.documents.has_coined_name and not degraded:
+    if is_unasked_for and retrieved.documents.strangers.has_coined_name and not degraded:
         return "not_found"
     # The confidence was fitted on whole evidence, and with less it would mean something else.
     if degraded or finding.confidence is None:
@@ -103,11 +103,11 @@ def _on_names(
         if index.filters.documents is not None:
             yield "The filter on documents may be leaving it out."
     if (
-        documents.strangers
+        documents.strangers.names
         and not documents.missing
         and (not quoted or any(map(documents.is_unasked_for, quoted.values())))
     ):
-        yield f"No document that you can read mentions {' or '.join(f'“{each}”' for each in documents.strangers)}."
+        yield f"No document that you can read mentions {' or '.join(f'“{each}”' for each in documents.strangers.names)}."
     for name in documents.found:
         covered = sum(each in quoted for each in name.addresses)
         if name.singular and covered and len(name.addresses) > 1:

@@ -77,7 +77,7 @@ class Measures:
             "confined": terms.weights.headings > 0.5,
             "names a document": bool(documents.found),
             "leans on the last": bool(documents.earlier),
-            "words that no document has": documents.unused_words,
+            "words that no document has": documents.strangers.share,
         }
         return {name: np.array(value, float) for name, value in signs.items()}
 
@@ -182,9 +182,9 @@ class Measures:
             "best cosine": self.of_passages["cosine"].max(),
             "words found anywhere": self._share(self._asked, set().union(*self._roots)),
             "words that it lacks": math.log1p(len(self._asked - self._roots[at])),
-            "has a stranger": bool(documents.strangers),
-            "has a coined word": documents.has_coined_word,
-            "has a coined word, in a contract not named": documents.has_coined_word
+            "has a stranger": bool(documents.strangers.names),
+            "has a coined word": documents.strangers.has_coined_word,
+            "has a coined word, in a contract not named": documents.strangers.has_coined_word
             and passage.document.is_contract
             and not documents.found,
             "names a missing kind": bool(documents.missing),

@@ -7,6 +7,7 @@ from processors.text.language.words import words_of
 from query_api.candidates import Candidate, PermittedDocument
 from query_api.query.parse.tasks import Task, leans_on_the_last, split_parts
 from query_api.query.parse.words import STOP_WORDS, Word
+from query_api.query.resolve.strangers import Strangers
 from schemas.model.index import ChunkKey
 from schemas.names import Address
 
@@ -82,12 +83,7 @@ class ResolvedDocuments:
     across: bool = False
     # It describes a contract, and no card has those words in its title or parties.
     describes_a_contract: bool = False
-    # The capitalised or coined words that no readable document has. They may be parties, or brands and holidays.
-    strangers: Sequence[str] = ()
-    # The share of its words that no readable document has, and whether one of those is no ordinary word either.
-    unused_words: float = 0
-    has_coined_word: bool = False
-    has_coined_name: bool = False
+    strangers: Strangers = field(default_factory=Strangers)
     # The conversation's last question, and the same again if this one cannot stand without it.
     follows: str = ""
     earlier: str = ""
@@ -152,7 +148,7 @@ class ResolvedDocuments:
         is_pointed_to = (
             weight.title or weight.parties or address in (*self.named, *self.related, *self.discussed)
         )
-        return document.is_contract and bool(self.strangers or self.look_alikes) and not is_pointed_to
+        return document.is_contract and bool(self.strangers.names or self.look_alikes) and not is_pointed_to
 
     def answers_apart(self, document: PermittedDocument) -> bool:
         """Returns whether it is one of several that the question may mean equally, so that each deserves an answer."""

@@ -4,13 +4,12 @@ from collections.abc import Set
 
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import ParsedQuestion
-from query_api.query.parse.references import GENERIC
 from query_api.query.parse.tasks import task_of
-from query_api.query.parse.typos import is_ordinary
 from query_api.query.parse.words import Word, has_content, remove_words
 from query_api.query.resolve.documents import ResolvedDocuments, ResolvedName
 from query_api.query.resolve.follow_ups import as_follow_up
 from query_api.query.resolve.names import NameMatcher
+from query_api.query.resolve.strangers import strangers
 from query_api.query.resolve.weights import weigh_documents
 from schemas.model.conversations import Turn
 
@@ -33,13 +32,6 @@ async def resolve(
         word for each in question.references for word in each.generic_words if not question.description
     }
     wording = _without(question, [*(each for each in named if each.certain), *excluded], generic)
-    usage, content = question.word_usage, [word for word in question.words if word.has_content]
-    unused = [
-        word
-        for word in content
-        if word.key in usage and not usage[word.key].documents and word.text.isalpha()
-    ]
-    coined = [word for word in unused if not is_ordinary(word.key, index)]
     alone = ResolvedDocuments(
         topic if has_content(topic) else question.text,
         wording if has_content(wording) else question.text,
@@ -53,12 +45,7 @@ async def resolve(
         excluded=[address for each in excluded for address in each.addresses],
         across=not named and bool(excluded or question.across),
         describes_a_contract=bool(description) and not any(each.certain for each in named),
-        strangers=[
-            word.text for word in unused if (word.capital or word in coined) and word.key not in GENERIC
-        ],
-        unused_words=len(unused) / max(len(content), 1),
-        has_coined_word=bool(coined),
-        has_coined_name=any(word.text[0].isupper() for word in coined),
+        strangers=strangers(question, index),
     )
     return await as_follow_up(alone, topic, last_turn, index) if last_turn else alone
 

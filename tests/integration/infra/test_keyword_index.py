@@ -35,7 +35,8 @@ def test_optional_phrases_beside_a_filter_score_as_in_an_exhaustive_search(names
             terms = QueryTerms(
                 text := some(3),
                 text,
-                KeywordWeights(0.3, 0.15, 0.3),
+                text,
+                KeywordWeights(0.3, 0.15, 0.3, 0.4),
                 synonyms=tuple(some(2) for _ in range(4)),
             )
             where, scores = ContainsAny("allow", rng.sample(range(30), rng.choice([1, 3, 10]))), []

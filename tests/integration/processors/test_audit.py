@@ -161,12 +161,12 @@ def test_the_first_altered_record_is_named_even_in_the_middle(logs, monkeypatch)
 def test_a_document_that_is_only_named_is_a_disclosure(stack):
     firm = stack.firm()
     firm.publish(NDAS)
-    question = "What does the Voltaris NDA say about zebra crossings?"
+    question = 'Does the Voltaris NDA mention "zebra crossings"?'
     first = firm.ask("ana", question)
     replies = [
         first,
         firm.ask("ana", question),
-        firm.ask("ana", "And giraffes?", conversation=first["conversation"]),
+        firm.ask("ana", 'And "giraffes"?', conversation=first["conversation"]),
     ]
     assert [(reply["named"], reply["citations"]) for reply in replies] == [(["1.txt"], [])] * 3
     assert len(audit(firm, "disclosures", document="1.txt").json()["disclosures"]) == 3
