@@ -107,7 +107,8 @@ def _on_names(
         and not documents.missing
         and (not quoted or any(map(documents.is_unasked_for, quoted.values())))
     ):
-        yield f"No document that you can read mentions {' or '.join(f'“{each}”' for each in documents.strangers.names)}."
+        words = " or ".join(f"“{each}”" for each in documents.strangers.names)
+        yield f"No document that you can read mentions {words}."
     for name in documents.found:
         covered = sum(each in quoted for each in name.addresses)
         if name.singular and covered and len(name.addresses) > 1:
