@@ -7,7 +7,8 @@ from typing import Any
 
 from processors.text.cards.kinds import LEGISLATION
 from processors.text.cards.search_words import kinds_of
-from processors.text.language.words import words_of
+from processors.text.language.spans import squeezed
+from processors.text.language.words import both_numbers, words_of
 from schemas.events.documents import Revision
 from schemas.model.citations import Citation
 from schemas.model.index import ChunkKey, Manifest, StoredChunk
@@ -68,6 +69,10 @@ class CardMatch:
     found: frozenset[tuple[str, str]]
     kinds: frozenset[str]
 
+    def has(self, field: str, word: str) -> bool:
+        """Returns whether the field has the word, in the singular or the plural."""
+        return any((field, form) in self.found for form in both_numbers(word))
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -97,9 +102,7 @@ class Candidate:
         chunk, title = self.chunk, self.document.manifest.title
         words = words or f"{chunk.lead_in.text if chunk.lead_in else ''} {chunk.text}"
         headings = [each for each in chunk.headings[-1:] if each != title and each not in words[:100]]
-        return " ".join(
-            f"{' > '.join([self.document.caption, *headings])}: {_MARKUP.sub(' ', words)}".split()
-        )
+        return squeezed(f"{' > '.join([self.document.caption, *headings])}: {_MARKUP.sub(' ', words)}")
 
     def citation_fields(self) -> dict[str, Any]:
         """Returns the fields that every citation of this chunk shares."""

@@ -17,10 +17,10 @@ from infra.elasticsearch.analyzer import analyse as terms_of
 from infra.models.source import BASE_EMBEDDER, ModelSource
 from infra.models.window import load_window
 from infra.settings import load_settings
-from privity.evaluation.estates import place_of, read_estate
-from processors.indexing.stored_chunks import stored_chunks
+from privity.evaluation.estates import places_of, read_estate
 from processors.parsing.markdown import read_markdown
 from processors.text.analysis import analyse
+from processors.text.chunks.stored_chunks import stored_chunks
 from processors.text.language.spans import Span
 from query_api.candidates import Candidate, PermittedDocument
 from query_api.query.retrieve.query_terms import for_models
@@ -53,7 +53,7 @@ class Pool:
     def holding(self, name: str, spans: Iterable[Span]) -> list[int]:
         """Returns the passages that overlap the spans, the one with the most of them first."""
         overlaps = {
-            at: sum(max(min(end, each.chunk.end) - max(start, each.chunk.start), 0) for start, end in spans)
+            at: overlap(each.chunk.start, each.chunk.end, spans)
             for at, each in enumerate(self.passages)
             if each.key.document_key == name
         }
@@ -84,6 +84,10 @@ class Example:
     spans: list[Span] = field(default_factory=list)
 
 
+def overlap(start: int, end: int, spans: Iterable[Span]) -> int:
+    return sum(max(min(end, last) - max(start, first), 0) for first, last in spans)
+
+
 def all_examples(data: Path, rng: random.Random) -> list[Example]:
     estates = [each for folder in sorted((ESTATES / "models").iterdir()) for each in estate(folder, rng)]
     return [*estates, *_contracts(data / "contracts", rng), *_regulations(data / "regulations")]
@@ -101,14 +105,15 @@ def estate(folder: Path, rng: random.Random) -> Iterator[Example]:
         asked = for_models(each.question, earlier)
         if each.document is None:
             yield Example(asked, pool, [])
-        elif each.document in parsed and (span := place_of(each.quote, parsed[each.document].text)):
+        elif each.document in parsed and (
+            span := next(places_of(each.quote, parsed[each.document].text), None)
+        ):
             yield Example(asked, pool, pool.holding(each.document, [span]), [span])
 
 
 def _contracts(folder: Path, rng: random.Random) -> Iterator[Example]:
     documents = texts(folder)
-    # The privacy questions are about seven documents, which are too few to split.
-    questions = [each for each in labels(folder, 300, "models") if each.subset != "privacy_qa"]
+    questions = labels(folder, 300, "models")
     for name, some in map_reduce(questions, lambda each: each.about).items():
         pool = Pool()
         pool.add(name, ParsedText(documents[name]))

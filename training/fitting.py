@@ -57,18 +57,18 @@ async def fit(cases: Sequence[tuple[Case, Measures]], cross_encoder: Remembering
         case: [_holds(case, each, _whole(each)) for each in measures.retrieved.candidates]
         for case, measures in cases
     }
-    ranker = having(shortlist=fit_order([(m.of_passages, right[case], 1) for case, m in cases], 8, 0.002))
+    ranker = having(shortlist=fit_order([(m.of_passages, right[case]) for case, m in cases], 8, 0.002))
 
     lists = []
     for case, measures in (each for each in cases if each[0].answers):
         places, logits = await ranker.read(measures, ranker.first_shares(measures), set())
-        lists.append((measures.of_read(places, logits), [right[case][at] for at in places], 1))
+        lists.append((measures.of_read(places, logits), [right[case][at] for at in places]))
     ranker = having(passages=fit_order(lists, 8, 0.003))
 
     rankings = {case: await ranker.rank(measures, set()) for case, measures in cases}
     read = {case: await read_statements(ranker, ranking, set()) for case, ranking in rankings.items()}
     lists = [
-        (signs, [_holds(case, each.passage, each.span) for each in statements], 1)
+        (signs, [_holds(case, each.passage, each.span) for each in statements])
         for case, (statements, signs) in read.items()
         if any(case.answers.values())
     ]
@@ -85,7 +85,7 @@ async def fit(cases: Sequence[tuple[Case, Measures]], cross_encoder: Remembering
     }
     ranker = having(confidence=fit_odds(list(outcomes.values()), 0, 0.003))
     scored = [
-        (1 / (1 + np.exp(-ranker.weights.confidence.score(signs)[0])), shown, bool(case.answers))
+        (ranker.weights.confidence.probability(signs), shown, bool(case.answers))
         for case, (signs, shown, _) in outcomes.items()
         if case.origin not in _PUBLIC and case.kind not in ("hidden", "off-topic")
     ]

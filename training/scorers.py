@@ -11,16 +11,15 @@ from query_api.query.rank.weights import Scorer, Signs, as_matrix
 _STEPS = 150
 
 
-def fit_order(lists: Sequence[tuple[Signs, Sequence[bool], float]], units: int, decay: float) -> Scorer:
-    """Takes each list's signs, which of its items are right, and its weight. One with none right teaches nothing."""
+def fit_order(lists: Sequence[tuple[Signs, Sequence[bool]]], units: int, decay: float) -> Scorer:
+    """Takes each list's signs, and which of its items are right. One with none right teaches nothing."""
     lists = [each for each in lists if any(each[1])]
     right = torch.nn.utils.rnn.pad_sequence([torch.tensor(each[1]) for each in lists], batch_first=True)
     present = torch.arange(right.shape[1]) < torch.tensor([len(each[1]) for each in lists])[:, None]
-    weights = torch.tensor([float(each[2]) for each in lists])
 
     def loss(scores: torch.Tensor) -> torch.Tensor:
         table = torch.full(right.shape, -1e4).masked_scatter(present, scores)
-        return (table.logsumexp(1) - table.masked_fill(~right, -1e4).logsumexp(1)) @ weights / weights.sum()
+        return (table.logsumexp(1) - table.masked_fill(~right, -1e4).logsumexp(1)).mean()
 
     return _fit([each[0] for each in lists], loss, units, decay)
 

@@ -17,7 +17,7 @@ from torch.nn import functional
 from infra.models.source import BASE_EMBEDDER, BASE_RERANKER, DEFAULT_EMBEDDER, DEFAULT_RERANKER, adapter_of
 from query_api.query.rank.statements import spelt_out, split_statements
 from training.encoder import Encoder
-from training.examples import Example, all_examples
+from training.examples import Example, all_examples, overlap
 
 _SHARPNESS, _WARM_UP_STEPS = 25, 30
 _RIVALS_KEPT = 10
@@ -101,15 +101,14 @@ def _texts(example: Example, rivals: list[int], rng: random.Random) -> list[str]
     if rng.random() < 0.5 or (example.answers and not example.spans):
         return [each.captioned() for each in passages]
 
-    def overlap(span: tuple[int, int]) -> int:
-        start, end = (passages[0].chunk.start + each for each in span)
-        return sum(max(min(end, last) - max(start, first), 0) for first, last in example.spans)
+    def labelled(span: tuple[int, int]) -> int:
+        return overlap(*(passages[0].chunk.start + each for each in span), example.spans)
 
     spans = [split_statements(each.chunk) for each in passages]
     statements = [(each, rng.choice(some)) for each, some in zip(passages, spans, strict=True)]
     if example.answers:
-        statements[0] = passages[0], max(spans[0], key=overlap)
-        if beside := [span for span in spans[0] if not overlap(span)]:
+        statements[0] = passages[0], max(spans[0], key=labelled)
+        if beside := [span for span in spans[0] if not labelled(span)]:
             statements.append((passages[0], rng.choice(beside)))
     return [each.captioned(spelt_out(each.chunk, span)) for each, span in statements]
 

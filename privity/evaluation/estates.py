@@ -78,10 +78,6 @@ def read_estate(path: Path, encodings: Sequence[str] = ("utf_8",)) -> list[Estat
     return read_lines(path, EstateQuestion, encodings)
 
 
-def place_of(quote: str, text: str) -> Span | None:
-    return next(places_of(quote, text), None)
-
-
 def places_of(quote: str, text: str) -> Iterator[Span]:
     """Yields each place where the text has the quote's words, with any white space between them."""
     return (match.span() for match in re.finditer(r"\s+".join(map(re.escape, quote.split())), text))

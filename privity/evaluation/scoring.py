@@ -7,7 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 from urllib.parse import quote
 
-from privity.client import Client, Json, without_nones
+from privity.client import Client, Json
 from privity.evaluation.labels import LabelledQuestion
 from privity.evaluation.metrics import ranking, recall_within, touches
 from schemas.errors import PrivityError, UnavailableError
@@ -43,9 +43,7 @@ class DocumentTexts:
     def _fetch(self, tenant: str | None, document: str, version: int | None) -> str:
         path = f"/v1/documents/{quote(document, safe='')}"
         try:
-            return str(
-                self._client.get(path, **without_nones({"tenant": tenant, "version": version}))["text"]
-            )
+            return str(self._client.get(path, tenant=tenant, version=version)["text"])
         except UnavailableError:
             raise
         except PrivityError as error:

@@ -8,7 +8,7 @@ from infra.blobs.prepared import PreparedBlobs
 from infra.blobs.store import BlobStore
 from infra.stores import Indexes
 from processors.indexing.reconciling import Reconciler
-from processors.indexing.stored_chunks import stored_chunks
+from processors.text.chunks.stored_chunks import stored_chunks
 from schemas.errors import UnusableDocumentError
 from schemas.events.documents import Revision
 from schemas.model.index import LabelledRevision, Manifest, RowCounts

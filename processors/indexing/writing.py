@@ -8,10 +8,10 @@ from functools import partial
 from infra.blobs.prepared import PreparedBlobs
 from infra.stores import Indexes, Stores
 from processors.indexing.reconciling import Reconciler
-from processors.indexing.stored_chunks import stored_chunks
 from processors.indexing.supersession import not_superseded
 from processors.parsing.formats import is_supported
 from processors.text.cards.search_words import card_words
+from processors.text.chunks.stored_chunks import stored_chunks
 from processors.text.language.sketch import sketch
 from schemas.events.documents import Revision
 from schemas.model.index import CardWords, ChunkedDocument, LabelledRevision, Manifest, StoredChunk

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 from more_itertools import flatten, interleave_longest
 
-from processors.indexing.stored_chunks import stored_chunks
+from processors.text.chunks.stored_chunks import stored_chunks
+from processors.text.language.spans import squeezed
 from query_api.candidates import Candidate, PermittedDocument
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.evidence import Evidence
 from query_api.query.models import Status
 from query_api.query.rank.findings import Statement
-from query_api.query.rank.statements import split_statements
 from query_api.query.resolve.documents import ResolvedDocuments
-from schemas.model.index import ChunkedDocument, ChunkKey
+from schemas.model.index import ChunkedDocument
 
 _CLAUSE_NUMBER = re.compile(r"^\s*\d+\.[\d.]*\s", re.MULTILINE)
 _MONEY = r"[$£€¥]\s?\d|\b(?:USD|EUR|GBP)\s?\d"
@@ -78,12 +78,8 @@ async def summarise(documents: ResolvedDocuments, index: PermittedIndex) -> Evid
 
 
 def _statements(document: PermittedDocument, content: ChunkedDocument) -> list[Statement]:
-    revision = document.revision
-    return [
-        Statement(Candidate(ChunkKey(revision.key, revision.order, at), document, chunk, 1), span)
-        for at, chunk in enumerate(stored_chunks(content))
-        for span in split_statements(chunk)
-    ]
+    chunks = zip(document.manifest.chunk_keys(), stored_chunks(content), strict=False)
+    return [each for key, chunk in chunks for each in Statement.each_of(Candidate(key, document, chunk, 1))]
 
 
 def _summary(
@@ -130,7 +126,7 @@ def _differences(one: Sequence[Statement], other: Sequence[Statement]) -> list[S
 
 def _plain(statement: Statement) -> str:
     # A clause that was only renumbered has not changed.
-    return " ".join(_CLAUSE_NUMBER.sub("", statement.words).casefold().split())
+    return squeezed(_CLAUSE_NUMBER.sub("", statement.words).casefold())
 
 
 def _section(statement: Statement) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from query_api.permitted_index import PermittedIndex
@@ -39,7 +40,7 @@ class ParsedQuestion:
     across: bool = False
     word_usage: Mapping[str, WordUsage] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def compares(self) -> bool:
         """Returns whether each thing that it names wants an answer of its own."""
         joined = any(

@@ -1,7 +1,8 @@
 """Weighs the statements of the best passages, chooses those to quote, and says how far to trust them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from more_itertools import consecutive_groups, unique_everseen
@@ -11,7 +12,7 @@ from query_api.candidates import Candidate
 from query_api.degradation import DegradedPart
 from query_api.metrics import STEPS
 from query_api.query.rank.ranker import Ranker, Ranking
-from query_api.query.rank.statements import spelt_out, split_statements, whole_span
+from query_api.query.rank.statements import spelt_out, spelt_out_statements, whole_span
 from query_api.query.rank.weights import Signs, softmax
 from query_api.query.resolve.documents import MOST_ANSWERED_APART
 
@@ -28,13 +29,21 @@ _FAR_BELOW = 4
 class Statement:
     passage: Candidate
     span: Span
+    # As the models read them.
+    words: str
     # The cross-encoder's logit, and the probability that these are the words, if any are.
     relevance: float = 0
     share: float = 1
 
-    @property
-    def words(self) -> str:
-        return spelt_out(self.passage.chunk, self.span)
+    @classmethod
+    def each_of(cls, passage: Candidate) -> list[Self]:
+        return [cls(passage, span, words) for span, words in spelt_out_statements(passage.chunk).items()]
+
+    @classmethod
+    def whole(cls, passage: Candidate) -> Self:
+        """Returns the whole passage as one statement, with the passage's own scores."""
+        span = whole_span(passage.chunk)
+        return cls(passage, span, spelt_out(passage.chunk, span), passage.relevance or 0, passage.score)
 
 
 @dataclass(frozen=True)
@@ -49,12 +58,10 @@ class Finding:
 async def find(ranker: Ranker, ranking: Ranking, degraded: set[DegradedPart]) -> Finding:
     if read := await read_statements(ranker, ranking, degraded):
         quoted = to_quote(ranker, ranking, *read)
-        odds = ranker.weights.confidence.score(confidence_signs(ranking, quoted))
-        return Finding(ranking, quoted, float(1 / (1 + np.exp(-odds[0]))))
-    whole = [
-        Statement(each, whole_span(each.chunk), share=each.score)
-        for each in ranking.candidates[:_MOST_PASSAGES]
-    ]
+        return Finding(
+            ranking, quoted, ranker.weights.confidence.probability(confidence_signs(ranking, quoted))
+        )
+    whole = [Statement.whole(each) for each in ranking.candidates[:_MOST_PASSAGES]]
     return Finding(ranking, _within_budget(whole), None)
 
 
@@ -69,20 +76,18 @@ async def read_statements(
     apart = unique_everseen((each for each in read if documents.answers_apart(each.document)), _document)
     passages = list(unique_everseen([*likely, *apart], lambda each: each.key))
     # A passage of one statement has been read already, and a less likely one is quoted whole or not at all.
-    spans = {each.key: split_statements(each.chunk) for each in passages}
-    split = [each for each in passages if len(spans[each.key]) > 1][:_MOST_PASSAGES_SPLIT]
-    unread = [(each, span) for each in split for span in spans[each.key]]
+    within = {each.key: Statement.each_of(each) for each in passages}
+    split = [key for key, some in within.items() if len(some) > 1][:_MOST_PASSAGES_SPLIT]
+    unread = [each for key in split for each in within[key]]
     with STEPS.labels("rerank").time():
-        texts = [each.captioned(spelt_out(each.chunk, span)) for each, span in unread]
+        texts = [each.passage.captioned(each.words) for each in unread]
         logits = await ranker.cross_encoder.logits(
             ranking.measures.retrieved.terms.for_models, texts, degraded
         )
     if logits is None or not passages:
         return None
-    statements = [Statement(*each, logit) for each, logit in zip(unread, logits, strict=True)]
-    statements += [
-        Statement(each, whole_span(each.chunk), each.relevance or 0) for each in passages if each not in split
-    ]
+    statements = [replace(each, relevance=logit) for each, logit in zip(unread, logits, strict=True)]
+    statements += [Statement.whole(each) for each in passages if each.key not in split]
     relevance = np.array([each.relevance for each in statements])
     signs = ranking.measures.of_statements(
         [each.passage for each in statements], [each.words for each in statements], relevance
@@ -94,10 +99,7 @@ def to_quote(
     ranker: Ranker, ranking: Ranking, statements: Sequence[Statement], signs: Signs
 ) -> list[Statement]:
     shares = softmax(ranker.weights.statements.score(signs)).tolist()
-    weighed = [
-        Statement(each.passage, each.span, each.relevance, share)
-        for each, share in zip(statements, shares, strict=True)
-    ]
+    weighed = [replace(each, share=share) for each, share in zip(statements, shares, strict=True)]
     weighed.sort(key=lambda each: (not each.passage.exact, -each.share))
     documents, least = ranking.measures.retrieved.documents, weighed[0].relevance - _FAR_BELOW
     apart = (
@@ -111,10 +113,8 @@ def to_quote(
 
 def clause_looked_up(finding: Finding) -> list[Statement]:
     """Returns all of the clause or definition that was asked for and nothing else, in the order in which it stands."""
-    terms, exact = (
-        finding.ranking.measures.retrieved.terms,
-        [each for each in finding.ranking.candidates if each.exact],
-    )
+    terms = finding.ranking.measures.retrieved.terms
+    exact = [each for each in finding.ranking.candidates if each.exact]
     if not (exact and terms.only_looks_up):
         return []
     if terms.phrases:
@@ -123,7 +123,7 @@ def clause_looked_up(finding: Finding) -> list[Statement]:
     runs = map(list, consecutive_groups(sorted(by_place)))
     # A schedule may use the number again, so only the best run of chunks is the clause, unless several are wanted.
     places = [at for run in runs if len(terms.clauses) > 1 or exact[0].key.ordinal in run for at in run]
-    return [Statement(by_place[at], whole_span(by_place[at].chunk)) for at in places]
+    return [Statement.whole(by_place[at]) for at in places]
 
 
 def confidence_signs(ranking: Ranking, quoted: Sequence[Statement]) -> Signs:

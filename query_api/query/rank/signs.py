@@ -144,10 +144,8 @@ class Measures:
 
     def of_read(self, places: Sequence[int], logits: Values) -> Signs:
         """Returns the signs of the passages at these places, which the cross-encoder has read."""
-        signs = {
-            name: values[list(places)] if values.ndim else values for name, values in self.of_passages.items()
-        }
-        return signs | {"cross-encoder": logits, "cross-encoder behind the best": logits - logits.max()}
+        read = {"cross-encoder": logits, "cross-encoder behind the best": logits - logits.max()}
+        return self._of_passages_at(list(places)) | read
 
     def of_statements(self, passages: Sequence[Candidate], texts: Sequence[str], logits: Values) -> Signs:
         """Takes, for each statement, its passage, its words and the cross-encoder's logit."""
@@ -170,9 +168,7 @@ class Measures:
         """Takes the best statement, and the probability of each one that is quoted."""
         documents = self.retrieved.documents
         at = [each.key for each in self.retrieved.candidates].index(passage.key)
-        of_passage = {
-            name: values[at] if values.ndim else values for name, values in self.of_passages.items()
-        }
+        of_passage = self._of_passages_at(at)
         signs = {
             "cross-encoder": logit,
             "cross-encoder on the passage": passage.relevance,
@@ -191,6 +187,9 @@ class Measures:
         }
         of_statement = {f"statement: {name}": values[0] for name, values in self.of_text([text]).items()}
         return {name: np.array([value], float) for name, value in (of_passage | of_statement | signs).items()}
+
+    def _of_passages_at(self, places: int | list[int]) -> Signs:
+        return {name: values[places] if values.ndim else values for name, values in self.of_passages.items()}
 
     def _share(self, wanted: set[str], roots: set[str]) -> float:
         return sum(map(self._worth.__getitem__, wanted & roots)) / max(

@@ -34,13 +34,19 @@ _ROW = re.compile(r"^(?=.*\w).* \| .*", re.MULTILINE)
 
 def split_statements(chunk: StoredChunk) -> list[Span]:
     """Returns the statements, as spans of the chunk's text."""
-    return list(_with_headers(chunk)) or [(0, len(chunk.text))]
+    return list(_with_headers(chunk))
+
+
+def spelt_out_statements(chunk: StoredChunk) -> dict[Span, str]:
+    """Returns each statement's span and its words, from one reading of the chunk."""
+    return {span: _spelt_out(chunk, span, header) for span, header in _with_headers(chunk).items()}
 
 
 def whole_span(chunk: StoredChunk) -> Span:
     """Returns the span of all of the statements, with the header of a table or list that they open with."""
-    spans = split_statements(chunk)
-    return ((len(spans) > 1 and header_of(chunk, spans[0])) or spans[0])[0], spans[-1][1]
+    headers = _with_headers(chunk)
+    spans = list(headers)
+    return ((len(spans) > 1 and headers[spans[0]]) or spans[0])[0], spans[-1][1]
 
 
 def header_of(chunk: StoredChunk, span: Span) -> Span | None:
@@ -50,8 +56,12 @@ def header_of(chunk: StoredChunk, span: Span) -> Span | None:
 
 def spelt_out(chunk: StoredChunk, span: Span) -> str:
     """Returns a statement as the models read it: after its lead-in, or with each cell after its column's name."""
+    return _spelt_out(chunk, span, header_of(chunk, span))
+
+
+def _spelt_out(chunk: StoredChunk, span: Span, own_header: Span | None) -> str:
     text, lead_in = chunk.text[slice(*span)], chunk.lead_in.text if chunk.lead_in else ""
-    header = chunk.text[slice(*own)] if (own := header_of(chunk, span)) else lead_in
+    header = chunk.text[slice(*own_header)] if own_header else lead_in
     names, cells = (each.strip("| ").split(" | ") for each in (header, text))
     if len(names) == len(cells) > 1:
         return "; ".join(f"{name}: {cell}" for name, cell in zip(names, cells, strict=True))
@@ -65,7 +75,7 @@ def _with_headers(chunk: StoredChunk) -> dict[Span, Span | None]:
             found |= _items(chunk.text, *span)
         found |= dict.fromkeys(rows, header)
         at = end
-    return found
+    return found or {(0, len(chunk.text)): None}
 
 
 def _items(text: str, start: int, end: int) -> dict[Span, Span | None]:

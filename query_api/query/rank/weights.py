@@ -28,6 +28,10 @@ class Scorer(BaseModel, frozen=True):
         mixed = as_matrix(signs, list(self.weights)) @ np.array(list(self.weights.values())) + self.biases
         return np.asarray(mixed[:, 0] + np.tanh(mixed[:, 1:]) @ self.units)
 
+    def probability(self, signs: Signs) -> float:
+        """Takes the signs of one item, whose score is its log-odds."""
+        return float(1 / (1 + np.exp(-self.score(signs)[0])))
+
 
 class Weights(BaseModel, frozen=True):
     # Chooses what the cross-encoder reads, and orders the passages when it reads none.

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from processors.text.language.words import words_of
 from query_api.candidates import Candidate, PermittedDocument
@@ -109,6 +110,11 @@ class ResolvedDocuments:
     def related(self) -> list[Address]:
         return [address for each in self.names for address in each.related]
 
+    @cached_property
+    def pointed_to(self) -> frozenset[Address]:
+        """Returns the documents that a name or the conversation points to."""
+        return frozenset((*self.named, *self.related, *self.discussed))
+
     @property
     def is_confined(self) -> bool:
         return any(each.certain for each in self.found)
@@ -133,7 +139,7 @@ class ResolvedDocuments:
     def _is_look_alike(self, document: PermittedDocument) -> bool:
         """Returns whether it is a contract that would be taken for the one that is meant."""
         address = document.revision.address
-        if not document.is_contract or address in (*self.named, *self.related, *self.discussed):
+        if not document.is_contract or address in self.pointed_to:
             return False
         rivals_a_name = any(each.of_a_contract for each in self.names if each.addresses or not each.certain)
         return rivals_a_name or bool(self.look_alikes and self.look_alikes & document.kinds)
@@ -145,9 +151,7 @@ class ResolvedDocuments:
         if self.describes_a_contract:
             # "The tyre supply contract" is not just any supply contract.
             return document.is_contract and not weight.description
-        is_pointed_to = (
-            weight.title or weight.parties or address in (*self.named, *self.related, *self.discussed)
-        )
+        is_pointed_to = weight.title or weight.parties or address in self.pointed_to
         return document.is_contract and bool(self.strangers.names or self.look_alikes) and not is_pointed_to
 
     def answers_apart(self, document: PermittedDocument) -> bool:

@@ -81,10 +81,7 @@ class NameMatcher:
         fitting = [
             card
             for card in await self.index.match_cards(worth, _FEW_DOCUMENTS)
-            if all(
-                any((name, form) in card.found for name in fields for form in both_numbers(w.key))
-                for w in words
-            )
+            if all(any(card.has(name, w.key) for name in fields) for w in words)
         ]
         return (
             _resolved(" ".join(word.text for word in words), _tied(fitting), (), False) if fitting else None

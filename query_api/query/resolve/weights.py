@@ -32,17 +32,14 @@ async def weigh_documents(
         for form in both_numbers(key)
     }
 
-    def has(card: CardMatch, name: str, key: str) -> bool:
-        return any((name, form) in card.found for form in both_numbers(key))
-
     def weight(card: CardMatch) -> DocumentWeight:
-        found = {name: sum(rarity[key] for key in rarest if has(card, name, key)) for name in _FIELDS}
+        found = {name: sum(rarity[key] for key in rarest if card.has(name, key)) for name in _FIELDS}
         return DocumentWeight(
             min(found["title"], 1),
             min(found["parties"], 1),
             min(found["proper"], 1),
             found["vocabulary"] / sum(rarity.values()),
-            sum(has(card, "vocabulary", word.key) for word in description) / max(len(description), 1),
+            sum(card.has("vocabulary", word.key) for word in description) / max(len(description), 1),
         )
 
     cards = await index.match_cards(worth, _MOST_CARDS) if worth else []

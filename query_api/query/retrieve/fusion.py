@@ -10,7 +10,7 @@ def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) ->
     """Scales each list's scores from 0 to 1, and sums them with `alpha` as the vectors' share."""
     fused: dict[ChunkKey, float] = defaultdict(float)
     for hits, share in ((by_keywords, 1 - alpha), (by_vectors, alpha)):
-        scaled = min_max_scaled([hit.score for hit in hits])
+        scaled = _min_max_scaled([hit.score for hit in hits])
         for key, score in dict(zip((hit.key for hit in hits), scaled, strict=True)).items():
             fused[key] += share * score
     exact = {hit.key for hit in by_keywords if hit.exact}
@@ -19,6 +19,6 @@ def fuse(by_keywords: Sequence[Hit], by_vectors: Sequence[Hit], alpha: float) ->
     return sorted(merged, key=lambda hit: (not hit.exact, -hit.score, hit.key))
 
 
-def min_max_scaled(scores: Sequence[float]) -> list[float]:
+def _min_max_scaled(scores: Sequence[float]) -> list[float]:
     low, high = min(scores, default=0), max(scores, default=0)
     return [(score - low) / (high - low) if high > low else 1.0 for score in scores]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from processors.text.language.clause_keys import clause_key
-from processors.text.language.words import stem, words_of
+from processors.text.language.words import singular, stem, words_of
 from query_api.candidates import Candidate
 from query_api.query.parse.words import split_words
 from schemas.model.index import QueryTerms
@@ -81,6 +81,5 @@ def absent(terms: QueryTerms, candidates: Sequence[Candidate], asked_for: int) -
 def _stems(text: str) -> str:
     # Cut short, since the index matches "effort" to "efforts". Numbers must match whole.
     return "".join(
-        stem(word.removesuffix("s"), 4) if word.isascii() and word.isalpha() else word
-        for word in words_of(text)
+        stem(singular(word), 4) if word.isascii() and word.isalpha() else word for word in words_of(text)
     )

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from more_itertools import map_reduce
+from more_itertools import map_reduce, unique_everseen
 
+from processors.text.language.spans import squeezed
 from query_api.candidates import Candidate
 from query_api.filters import Filters
 from query_api.metrics import STEPS
@@ -46,18 +47,18 @@ async def retrieve(
 ) -> Retrieved:
     terms, count = await _terms(documents, index), max(count, _CANDIDATES)
     likely, allowed = _likely(documents), NotAmong("document", _hashes(documents.excluded))
-    searches: list[tuple[Condition, int]] = (
-        [(AllOf((Among("document", _hashes(likely)), allowed)), count)] if likely else []
-    )
+    searches = list[tuple[Condition, int]]()
+    if likely:
+        inside = AllOf((Among("document", _hashes(likely)), allowed))
+        searches.append((inside, count if documents.found else _FURTHER_CANDIDATES))
     if not documents.is_confined:
-        searches = [(where, count if documents.found else _FURTHER_CANDIDATES) for where, _ in searches]
         searches.append((allowed, count))
     found = list[Candidate]()
     with STEPS.labels("retrieve").time():
         for where, wanted in searches:
             found += await _distinct(index, terms, _EVEN if alpha is None else alpha, wanted, where)
     # The first search's scores are kept, since it looked deeper into its documents.
-    once = [same[0] for same in map_reduce(found, lambda each: each.key).values()]
+    once = unique_everseen(found, lambda each: each.key)
     candidates = _fold_copies(
         [each for each in once if documents.may_be_about(each)], {*documents.named, *documents.discussed}
     )
@@ -75,13 +76,12 @@ def _searched(documents: ResolvedDocuments, index: PermittedIndex) -> str:
 
 
 def _likely(documents: ResolvedDocuments) -> list[Address]:
-    pointed_to = [*documents.named, *documents.related, *documents.discussed]
     weighty = [
         address
         for address, each in documents.weights.items()
         if max(each.title, each.parties, each.description) >= _LIKELY
     ]
-    return pointed_to + weighty[:_MOST_LIKELY]
+    return [*documents.pointed_to, *weighty[:_MOST_LIKELY]]
 
 
 async def _terms(documents: ResolvedDocuments, index: PermittedIndex) -> QueryTerms:
@@ -99,7 +99,7 @@ async def _distinct(
 ) -> list[Candidate]:
     for spare in _SPARE:
         found = await _fused(index, terms, alpha, count + spare, only)
-        if len(_fold_copies(found)) >= count or len(found) < count + spare:
+        if len(set(map(_wording, found))) >= count or len(found) < count + spare:
             break
     return found
 
@@ -113,9 +113,9 @@ async def _fused(
     return await index.search(terms, alpha, max(count, _HITS_A_STORE), only, best)
 
 
-def _fold_copies(candidates: Sequence[Candidate], named: Collection[Address] = ()) -> list[Candidate]:
+def _fold_copies(candidates: Sequence[Candidate], named: Collection[Address]) -> list[Candidate]:
     """Folds only the very same words into one candidate, so that a draft cannot hide the signed version."""
-    alike = map_reduce(candidates, lambda each: " ".join(each.in_context.split()))
+    alike = map_reduce(candidates, _wording)
     folded = []
     for same in alike.values():
         # Of two editions with the same clause, the later is the one to cite.
@@ -128,6 +128,10 @@ def _fold_copies(candidates: Sequence[Candidate], named: Collection[Address] = (
             replace(same[0], key=cited.key, document=cited.document, chunk=cited.chunk, copies=copies)
         )
     return folded
+
+
+def _wording(candidate: Candidate) -> str:
+    return squeezed(candidate.in_context)
 
 
 def _hashes(addresses: Collection[Address]) -> set[int]:
