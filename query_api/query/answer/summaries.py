@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from more_itertools import flatten, interleave_longest
+from more_itertools import interleave_longest
 
 from processors.text.chunks.stored_chunks import stored_chunks
 from processors.text.language.spans import squeezed
@@ -60,10 +60,11 @@ async def summarise(documents: ResolvedDocuments, index: PermittedIndex) -> Evid
     chosen = list((await index.documents(named[:_MOST_DOCUMENTS])).values())
     texts = [await asyncio.to_thread(_statements, each, await index.content(each)) for each in chosen]
     differences = _differences(*texts) if documents.task == "comparison" and len(texts) == 2 else []
-    summaries = (
-        _summary(each, some, _CHARACTERS // len(chosen)) for each, some in zip(chosen, texts, strict=True)
-    )
-    statements = differences[: 2 * _MOST_STATEMENTS] or list(flatten(summaries))
+    statements = differences[: 2 * _MOST_STATEMENTS] or [
+        statement
+        for each, some in zip(chosen, texts, strict=True)
+        for statement in await asyncio.to_thread(_summary, each, some, _CHARACTERS // len(chosen))
+    ]
     notes = [
         f"These are {len(statements)} of the {len(differences)} statements that differ."
         if differences

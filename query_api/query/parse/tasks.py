@@ -66,7 +66,7 @@ def split_parts(question: str) -> list[str]:
 
 def leans_on_the_last(topic: str) -> bool:
     """Returns whether it could not be asked as the first question of a conversation."""
-    words = split_words(_NO_PRONOUN.sub(" ", topic))
+    words = split_words(_NO_PRONOUN.sub(lambda match: " " * len(match[0]), topic))
     pronouns = (
         word
         for before, word in zip([None, *words], words, strict=False)

@@ -74,7 +74,7 @@ class Measures:
             "length of question": math.log(1 + len(self._asked)),
             "wants a figure": self._wants_a_figure,
             "has synonyms": bool(terms.synonyms),
-            "confined": terms.weights.headings > 0.5,
+            "confined": self.retrieved.is_confined,
             "names a document": bool(documents.found),
             "leans on the last": bool(documents.earlier),
             "words that no document has": documents.strangers.share,

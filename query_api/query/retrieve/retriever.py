@@ -33,6 +33,8 @@ class Retrieved:
     candidates: list[Candidate]
     # The asker chose the fusion, or one store is down, and the candidates are already in that order.
     in_order: bool
+    # A certain name, or a filter, chose the documents.
+    is_confined: bool = False
     # The quoted phrases and the clauses that were looked up, and are not there.
     absent: Sequence[str] = ()
     searched: str = ""
@@ -45,7 +47,8 @@ class Retrieved:
 async def retrieve(
     documents: ResolvedDocuments, index: PermittedIndex, count: int = 0, alpha: float | None = None
 ) -> Retrieved:
-    terms, count = await _terms(documents, index), max(count, _CANDIDATES)
+    is_confined = documents.is_confined or index.filters.documents is not None
+    terms, count = await _terms(documents, index, is_confined), max(count, _CANDIDATES)
     likely, allowed = _likely(documents), NotAmong("document", _hashes(documents.excluded))
     searches = list[tuple[Condition, int]]()
     if likely:
@@ -63,9 +66,8 @@ async def retrieve(
         [each for each in once if documents.may_be_about(each)], {*documents.named, *documents.discussed}
     )
     in_order = alpha is not None or "vectors" in index.degraded
-    return Retrieved(
-        documents, terms, candidates, in_order, absent(terms, candidates, count), _searched(documents, index)
-    )
+    lacking, searched = absent(terms, candidates, count), _searched(documents, index)
+    return Retrieved(documents, terms, candidates, in_order, is_confined, lacking, searched)
 
 
 def _searched(documents: ResolvedDocuments, index: PermittedIndex) -> str:
@@ -84,8 +86,8 @@ def _likely(documents: ResolvedDocuments) -> list[Address]:
     return [*documents.pointed_to, *weighty[:_MOST_LIKELY]]
 
 
-async def _terms(documents: ResolvedDocuments, index: PermittedIndex) -> QueryTerms:
-    terms = query_terms(documents, within=documents.is_confined or index.filters.documents is not None)
+async def _terms(documents: ResolvedDocuments, index: PermittedIndex, is_confined: bool) -> QueryTerms:
+    terms = query_terms(documents, within=is_confined)
     if not (documents.found and asks_for_the_preamble(documents.topic)):
         return terms
     named = await index.documents(documents.named[:3])

@@ -46,6 +46,7 @@ def test_only_two_whole_questions_are_two_parts(question, parts):
         ("and on weekends?", True),
         ("can they put it up?", True),
         ("Is it OK to accept a gift?", False),
+        ("Is it possible to buy fuel, food and tea with it?", False),
         ("Is there a pension scheme?", False),
         ("who do I call in IT for a new laptop", False),
         ("A client sent me whisky for Christmas. Can I keep it?", False),
