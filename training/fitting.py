@@ -30,9 +30,9 @@ from query_api.query.rank.weights import Scorer, Weights
 from training.gathering import Case
 from training.scorers import fit_odds, fit_order
 
-_PUBLIC = ("contracts", "regulations")
+_PUBLIC, _PUBLIC_WORTH = ("contracts", "regulations"), 0.4
 # The thresholds are the loosest that give these on the estates that are fitted to.
-_RIGHT_WHEN_SURE, _INVENTED, _REFUSED = 0.88, 0.11, 0.02
+_RIGHT_WHEN_SURE, _INVENTED, _REFUSED = 0.88, 0.1, 0.01
 
 
 @dataclass
@@ -79,17 +79,21 @@ async def fit(cases: Sequence[tuple[Case, Measures]], cross_encoder: Remembering
         case: (
             confidence_signs(rankings[case], some),
             is_shown(case, some),
-            0.4 if case.origin in _PUBLIC else 1,
+            _PUBLIC_WORTH if case.origin in _PUBLIC else 1,
         )
         for case, some in quoted.items()
     }
-    ranker = having(confidence=fit_odds(list(outcomes.values()), 0, 0.003))
+    ranker = having(confidence=fit_odds(list(outcomes.values()), 0, 0.015))
+    # A hidden document's question may well have an answer in another, so it teaches nothing here.
+    known = {case: each for case, each in outcomes.items() if case.kind != "hidden"}
+    hopes = [(signs, bool(case.answers), worth) for case, (signs, _, worth) in known.items()]
+    weights = having(hope=fit_odds(hopes, 0, 0.005)).weights
     scored = [
-        (ranker.weights.confidence.probability(signs), shown, bool(case.answers))
-        for case, (signs, shown, _) in outcomes.items()
-        if case.origin not in _PUBLIC and case.kind not in ("hidden", "off-topic")
+        (weights.confidence.probability(signs), weights.hope.probability(signs), shown, bool(case.answers))
+        for case, (signs, shown, _) in known.items()
+        if case.origin not in _PUBLIC and case.kind != "off-topic"
     ]
-    return Weights(**dict(ranker.weights), **_thresholds(*map(np.array, zip(*scored, strict=True))))
+    return Weights(**dict(weights), **_thresholds(*map(np.array, zip(*scored, strict=True))))
 
 
 def is_shown(case: Case, statements: Sequence[Statement]) -> bool:
@@ -116,14 +120,16 @@ def _whole(passage: Candidate) -> Span:
     return 0, len(passage.chunk.text)
 
 
-def _thresholds(confidence: np.ndarray, shown: np.ndarray, answerable: np.ndarray) -> dict[str, float]:
+def _thresholds(
+    confidence: np.ndarray, hope: np.ndarray, shown: np.ndarray, answerable: np.ndarray
+) -> dict[str, float]:
     sure = next(
         each
         for each in np.sort(confidence)
         if shown[confidence >= each].mean() >= _RIGHT_WHEN_SURE
         and (confidence[~answerable] >= each).mean() <= _INVENTED
     )
-    return {"sure": round(sure, 3), "hopeless": round(np.quantile(confidence[answerable], _REFUSED), 3)}
+    return {"sure": round(sure, 3), "hopeless": round(np.quantile(hope[answerable], _REFUSED), 3)}
 
 
 def read_cases(paths: Sequence[Path]) -> list[tuple[Case, Measures]]:

@@ -83,12 +83,12 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
         return "not_found"
     is_unasked_for = retrieved.documents.is_unasked_for(best.document)
     # "Which law applies to Quenby?" is about a party's contract, and this is some other party's.
-    if is_unasked_for and retrieved.documents.strangers.has_coined_name and not degraded:
+    if is_unasked_for and retrieved.documents.strangers.asks_about_a_name and not degraded:
         return "not_found"
     # The confidence was fitted on whole evidence, and with less it would mean something else.
     if degraded or finding.confidence is None:
         return "unsure"
-    if finding.confidence < weights.hopeless:
+    if finding.hope < weights.hopeless:
         return "not_found"
     in_doubt = retrieved.absent or is_unasked_for
     return "answered" if finding.confidence >= weights.sure and not in_doubt else "unsure"

@@ -53,13 +53,16 @@ class Finding:
     statements: list[Statement]
     # The probability that they hold the deciding words. It is unknown without the cross-encoder.
     confidence: float | None
+    # The probability that anything answers, which stays high when the words are only hard to find.
+    hope: float = 1
 
 
 async def find(ranker: Ranker, ranking: Ranking, degraded: set[DegradedPart]) -> Finding:
     if read := await read_statements(ranker, ranking, degraded):
         quoted = to_quote(ranker, ranking, *read)
+        signs, weights = confidence_signs(ranking, quoted), ranker.weights
         return Finding(
-            ranking, quoted, ranker.weights.confidence.probability(confidence_signs(ranking, quoted))
+            ranking, quoted, weights.confidence.probability(signs), weights.hope.probability(signs)
         )
     whole = [Statement.whole(each) for each in ranking.candidates[:_MOST_PASSAGES]]
     return Finding(ranking, _within_budget(whole), None)

@@ -40,7 +40,9 @@ class Weights(BaseModel, frozen=True):
     statements: Scorer
     # Gives the log-odds that the quotations hold the deciding words.
     confidence: Scorer
-    # An answer is `answered` from the first confidence up, and `not_found` below the second.
+    # Gives the log-odds that anything answers the question.
+    hope: Scorer
+    # An answer is `answered` from this confidence up, and `not_found` below this hope.
     sure: float
     hopeless: float
 

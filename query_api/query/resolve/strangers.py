@@ -8,6 +8,9 @@ from query_api.query.parse.references import GENERIC
 from query_api.query.parse.tasks import task_of
 from query_api.query.parse.typos import is_ordinary
 
+# In a longer one, a name is more often a person or a place of the asker's own story than a party.
+_SHORT_QUESTION = 7
+
 
 @dataclass(frozen=True)
 class Strangers:
@@ -15,9 +18,10 @@ class Strangers:
     share: float = 0
     # Those that are capitalised or coined. They may be parties, but also brands, places and holidays.
     names: tuple[str, ...] = ()
-    # One is no word of the language, and it is written as a name too.
+    # One is no word of the language.
     has_coined_word: bool = False
-    has_coined_name: bool = False
+    # It is written as a name, and the question has little else to be about.
+    asks_about_a_name: bool = False
 
 
 def strangers(question: ParsedQuestion, index: PermittedIndex) -> Strangers:
@@ -29,5 +33,5 @@ def strangers(question: ParsedQuestion, index: PermittedIndex) -> Strangers:
         len(unused) / max(len(content), 1),
         tuple(word.text for word in odd if word.capital or word in coined),
         bool(coined),
-        any(word.capital for word in coined),
+        len(content) <= _SHORT_QUESTION and any(word.capital and not word.text.isupper() for word in coined),
     )
