@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks.support.corpus import is_estate, labels, tenant_of, texts
-from benchmarks.support.questions import as_people_type
+from benchmarks.support.questions import Parts, as_people_type
 from infra.live_indexes import LiveIndexes
 from privity.cli.operation_runner import run_operation
 from privity.evaluation.estates import places_of, read_estate
@@ -60,8 +60,10 @@ async def gather(connections: Connections, folders: list[Path]) -> list[Case]:
             if is_estate(folder):
                 some = [each async for each in _of_estate(folder, await gate.permitted_index(asker), rng)]
             else:
-                some = list(_of_public_set(folder))
-            some += [Case(folder.name, each, "off-topic") for each in rng.sample(_OFF_TOPIC, 10)]
+                some = list(_of_public_set(folder, rng))
+            # The larger a corpus, the likelier is some passage to resemble any question.
+            off_topic = rng.sample(_OFF_TOPIC, 10) if is_estate(folder) else _OFF_TOPIC
+            some += [Case(folder.name, each, "off-topic") for each in off_topic]
             for case in some:
                 await _retrieve(
                     case, await gate.permitted_index(asker, filters=Filters(exclude_documents=case.hidden))
@@ -95,16 +97,20 @@ async def _of_estate(folder: Path, index: PermittedIndex, rng: random.Random) ->
             yield Case(folder.name, each.question, "hidden", hidden=(each.document,))
 
 
-def _of_public_set(folder: Path) -> Iterator[Case]:
+def _of_public_set(folder: Path, rng: random.Random) -> Iterator[Case]:
     if folder.name == "regulations":
         for each in labels(folder, 500, "ranker"):
             yield Case(folder.name, each.question, "regulations", dict.fromkeys(each.relevant, ()))
         return
     labelled = labels(folder, 150, "ranker")
     typed = {id(each): question for each, question in as_people_type(labelled[::3], texts(folder))}
-    for each in labelled:
+    for at, each in enumerate(labelled):
         answers = {each.about: each.spans} if each.spans else {}
         yield Case(folder.name, typed.get(id(each), each.question), each.subset, answers)
+        if at % 2:
+            parts, other = Parts.of(each), rng.choice([e for e in labelled if e.subset == each.subset])
+            after = f"Consider {parts.naming}; {Parts.of(other).topic}"
+            yield Case(folder.name, rng.choice((parts.topic, parts.typed_topic)), "follow-up", answers, after)
 
 
 if __name__ == "__main__":

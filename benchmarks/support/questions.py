@@ -21,19 +21,8 @@ _FORMS = (
 )
 _KINDS = {"contractnli": "NDA", "maud": "deal", "privacy_qa": "privacy policy"}
 
-# Model-written.
-OFF_TOPIC = """What is the capital of Australia?|How do I make sourdough bread?|Who won the 2018 World Cup?
-|What is the boiling point of nitrogen?|How tall is Mount Kilimanjaro?|best way to train a puppy
-|What is the plot of Hamlet?|How do vaccines work?|why is the sky blue|How many moons does Jupiter have?
-|What should I cook tonight?|How do I reverse a linked list in Python?|Who painted the Mona Lisa?
-|will it rain tomorrow|What is the square root of 1764?|How do I change a flat tyre?|When did the Roman Empire fall?
-|recommend a good science fiction novel|What are the symptoms of the flu?|How long should I boil an egg?
-|What is the offside rule?|translate good morning into Italian|How do bees make honey?|Where can I park near the zoo?
-|what is the fastest land animal|How do I tune a guitar?|Who wrote Pride and Prejudice?|What causes earthquakes?
-|how many calories are in a banana|What time is it in Tokyo?|How do I get red wine out of a carpet?
-|What is the population of Brazil?|tell me a joke|How does a rainbow form?|Which chess opening suits a beginner?
-|What is photosynthesis?|how far is a marathon|Who was the first person on the moon?|How often should I water a cactus?
-|What is the wifi password?""".replace("\n", "").split("|")
+# Model-written, by a model that had seen neither the product nor its training questions.
+OFF_TOPIC = Path(__file__).with_name("off_topic.txt").read_text().splitlines()
 
 
 @dataclass(frozen=True)

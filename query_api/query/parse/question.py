@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.references import PLURAL, DocumentReference, find_references
-from query_api.query.parse.tasks import split_parts
+from query_api.query.parse.tasks import points_back, split_parts
 from query_api.query.parse.typos import corrections
 from query_api.query.parse.words import QUESTION_WORDS, Word, replace_words, split_words
 from schemas.model.index import WordUsage
@@ -48,7 +48,9 @@ class ParsedQuestion:
             for a, b in pairwise(self.references)
         )
         in_parts = len(self.references) == len(split_parts(self.text)) > 1
-        return joined or in_parts or bool(_COMPARING.search(self.text))
+        # The "between" of "the agreement between Zix and Bosch" compares nothing.
+        outside = replace_words(self.text, ((word, "") for each in self.references for word in each.words))
+        return joined or in_parts or bool(_COMPARING.search(outside))
 
     def excludes(self, reference: DocumentReference) -> bool:
         """Returns whether the reference is to be left out, as in "other than the Bosch NDA"."""
@@ -61,7 +63,10 @@ async def parse(text: str, index: PermittedIndex, interpret: bool = True) -> Par
     text, usage = await _mend_typos(unicodedata.normalize("NFC", text), index)
     words = split_words(text)
     references = list(find_references(text, words))[:_MOST_REFERENCES]
-    description, across = _description(words, references), bool(_ACROSS.search(text))
+    description, across = (
+        _description(words, references),
+        bool(_ACROSS.search(text)) and not points_back(text),
+    )
     return ParsedQuestion(text, interpret, words, references, description, across, usage)
 
 

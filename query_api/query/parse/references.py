@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from more_itertools import locate
+
 from processors.text.cards.search_words import KIND_OF, kinds_of
 from processors.text.language.words import singular
 from query_api.query.parse.words import QUESTION_WORDS, Word
@@ -35,6 +37,7 @@ _TO_OWNER = frozenset(("for", "of", "from", "by"))
 _BRIDGE = frozenset(
     ("that", "which", "we", "i", "have", "has", "had", "signed", "made", "entered", "into", "by", "and")
 )
+_IN_A_TITLE = frozenset(("on", "of", "for"))
 _OF_A_PARTY = frozenset(("nda", "mnda", "msa", "spa"))
 _COMPLETE = frozenset(("agreement", "nda", "contract", "deal", "policy", "one"))
 _LONGEST_LOWER_CASE = 5
@@ -71,9 +74,11 @@ class DocumentReference:
 
     @property
     def parties(self) -> list[Word]:
-        """Returns the words that stand where a party does: after "with", or before "deal"."""
+        """Returns the words that stand where a party does: after "with" or "between … and", or before "deal"."""
         beside = {after for word, after in pairwise(self.words) if word.key in _TO_PARTIES}
         beside |= {word for word, after in pairwise(self.words) if after.key == "deal"}
+        if any(word.key == "between" for word in self.words):
+            beside |= {after for word, after in pairwise(self.words) if word.key == "and"}
         return [word for name in self.names for word in name if word in beside]
 
     @property
@@ -173,7 +178,10 @@ def _start(question: str, words: Sequence[Word], at: int, floor: int) -> int:
 
 def _end(words: Sequence[Word], at: int) -> int:
     rest = [word for word in words[at + 1 :] if word.part == words[at].part]
-    lead = next((n for n, word in enumerate(rest) if word.key in _TO_PARTIES or not _bridges(word)), None)
+    # A title may go on, as in "the Contract on Design of Leeds Station between".
+    in_title = _IN_A_TITLE if any(word.key == "between" for word in rest) else ()
+    ends = (word.key in _TO_PARTIES or not (_bridges(word) or word.key in in_title) for word in rest)
+    lead = next(locate(ends), None)
     if lead is None or rest[lead].key not in _TO_PARTIES:
         if len(rest) < 2 or rest[0].key not in _TO_OWNER or not (rest[1].capital or rest[1].quoted):
             return at

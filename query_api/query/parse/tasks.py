@@ -42,6 +42,10 @@ _NO_PRONOUN = re.compile(
     r"\bone of\b|\bit (?:ok|okay|alright|fine|possible|allowed|true|legal) (?:to|if|for|that)\b",
     re.IGNORECASE,
 )
+_POINTS_BACK = re.compile(
+    r"\b(?:this|that|the(?: same)?) (?:contract|agreement|document|deal)\b(?! (?:with|between)\b)",
+    re.IGNORECASE,
+)
 # After this many words of substance, a pronoun has something of its own question to stand for.
 _OWN_SUBJECT = 3
 
@@ -77,6 +81,11 @@ def leans_on_the_last(topic: str) -> bool:
     early = any(substance(topic[: word.start]) <= _OWN_SUBJECT and not word.part for word in pronouns)
     goes_on = bool(_GOES_ON.match(topic)) and substance(topic) <= _OWN_SUBJECT + 1
     return goes_on or early or substance(topic) <= 1
+
+
+def points_back(topic: str) -> bool:
+    """Returns whether it speaks of "this contract" or "the document", which in a conversation is the last one."""
+    return bool(_POINTS_BACK.search(topic))
 
 
 def is_only_a_subject(topic: str) -> bool:

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -98,6 +99,12 @@ class Measures:
             by_document[key.document_key] += score
         weights = [documents.weights.get(each.document.revision.address, _NO_WEIGHT) for each in candidates]
 
+        # The more contracts speak to a question, the less likely is any one of them the one that is meant.
+        astray = [c.document.is_contract and not documents.points_to(c.document) for c in candidates]
+        rivals = np.array(astray) * math.log1p(
+            len({c.key.document_key for c in compress(candidates, astray)})
+        )
+
         def among(addresses: Iterable[object]) -> Values:
             chosen = set(addresses)
             return _each(candidates, lambda each: each.document.revision.address in chosen)
@@ -134,6 +141,8 @@ class Measures:
                 "in a contract unasked for": _each(
                     candidates, lambda each: documents.is_unasked_for(each.document)
                 ),
+                "rival contracts": rivals,
+                "rival contracts, after a named one": rivals * documents.follows_a_contract,
                 "title": _each(weights, lambda each: each.title),
                 "parties": _each(weights, lambda each: each.parties),
                 "proper names": _each(weights, lambda each: each.proper_names),

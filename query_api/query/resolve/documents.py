@@ -14,6 +14,8 @@ from schemas.names import Address
 
 EARLIER = "the document of the earlier question"
 MOST_ANSWERED_APART = 6
+# From this weight up, a card is pointed to.
+LIKELY = 0.5
 _GONE = "The earlier question was about a document that you cannot read. Name another, or start a new conversation."
 
 
@@ -116,6 +118,10 @@ class ResolvedDocuments:
         return frozenset((*self.named, *self.related, *self.discussed))
 
     @property
+    def follows_a_contract(self) -> bool:
+        return bool(self.look_alikes)
+
+    @property
     def is_confined(self) -> bool:
         return any(each.certain for each in self.found)
 
@@ -146,13 +152,21 @@ class ResolvedDocuments:
 
     def is_unasked_for(self, document: PermittedDocument) -> bool:
         """Returns whether it is a contract that nothing points to, while something points away from it."""
-        address = document.revision.address
-        weight = self.weights.get(address, DocumentWeight())
+        weight = self.weights.get(document.revision.address, DocumentWeight())
         if self.describes_a_contract:
             # "The tyre supply contract" is not just any supply contract.
             return document.is_contract and not weight.description
-        is_pointed_to = weight.title or weight.parties or address in self.pointed_to
-        return document.is_contract and bool(self.strangers.names or self.look_alikes) and not is_pointed_to
+        is_pointed_to = weight.title or weight.parties or document.revision.address in self.pointed_to
+        return (
+            document.is_contract
+            and bool(self.strangers.names or self.follows_a_contract)
+            and not is_pointed_to
+        )
+
+    def points_to(self, document: PermittedDocument) -> bool:
+        """Returns whether a name, the conversation, or a rare word of its title or parties does."""
+        weight = self.weights.get(address := document.revision.address, DocumentWeight())
+        return address in self.pointed_to or max(weight.title, weight.parties, weight.description) >= LIKELY
 
     def answers_apart(self, document: PermittedDocument) -> bool:
         """Returns whether it is one of several that the question may mean equally, so that each deserves an answer."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from query_api.permitted_index import PermittedIndex
-from query_api.query.parse.tasks import is_only_a_subject, leans_on_the_last, substance
+from query_api.query.parse.tasks import is_only_a_subject, leans_on_the_last, points_back, substance
 from query_api.query.resolve.documents import EARLIER, ResolvedDocuments, ResolvedName
 from schemas.model.conversations import Turn
 
@@ -17,11 +17,14 @@ async def as_follow_up(
 
     The last turn's documents only gain weight, so that the subject can change. Their look-alikes are left out.
     """
-    leans, moves_on = leans_on_the_last(topic), bool(alone.names) or alone.across
     is_readable = index.may_read(last.sources)
+    # In "does this contract grant a licence?", the second noun names nothing.
+    stays = bool(last.named or last.cited) and points_back(topic) and not any(map(_is_another, alone.names))
+    alone = replace(alone, names=[], describes_a_contract=False) if stays else _narrowed(alone, last)
+    leans, moves_on = leans_on_the_last(topic), bool(alone.names) or alone.across
     if not is_readable or (last.named and not any(last.named)):
         if not moves_on:
-            return replace(alone, names=[ResolvedName(EARLIER)] * leans, look_alikes=last.kinds)
+            return replace(alone, names=[ResolvedName(EARLIER)] * (leans or stays), look_alikes=last.kinds)
         if not is_readable:
             return alone if substance(topic) else replace(alone, names=[ResolvedName(EARLIER)])
     alone = replace(alone, follows=last.topic, inherited=last.sources)
@@ -37,14 +40,34 @@ async def as_follow_up(
     of_a_contract = any(each.is_contract for each in discussed.values())
     if of_a_contract and is_only_a_subject(topic) and (other := await _another_contract(alone, last, index)):
         return replace(alone, topic=last.topic, wording=last.topic, earlier="", names=[other])
-    kept = (last.named or (last.cited[:1],) * (alone.task != "fact")) if leans else ()
+    takes_the_cited = alone.task != "fact" or (stays and of_a_contract)
+    kept = (last.named or (last.cited[:1],) * takes_the_cited) if leans or stays else ()
+    # Never certain, since a policy answers "can I email this contract to myself?".
+    earlier = ResolvedName(EARLIER, certain=False, of_a_contract=stays and of_a_contract)
     return replace(
         alone,
-        names=[ResolvedName(EARLIER, each, certain=False, of_a_contract=False) for each in kept if each],
+        names=[replace(earlier, addresses=each) for each in kept if each],
         excluded=last.excluded if leans else (),
         discussed=tuple(discussed),
         look_alikes=last.kinds,
     )
+
+
+def _is_another(name: ResolvedName) -> bool:
+    """Returns whether it has a party's name or an article, and is more than a word such as "licence"."""
+    return name.certain or any(word.key in ("the", "our") for word in name.words) or not name.singular
+
+
+def _narrowed(alone: ResolvedDocuments, last: Turn) -> ResolvedDocuments:
+    """Takes "the lease" for the one that the conversation is on, if that is a lease."""
+    discussed = {address for each in last.named for address in each}
+    names = [
+        each.among(discussed)
+        if each.singular and not each.certain and discussed & {*each.addresses}
+        else each
+        for each in alone.names
+    ]
+    return replace(alone, names=names)
 
 
 async def _another_contract(

@@ -18,6 +18,7 @@ from schemas.model.index import MAX_COUNTED, ChunkKey, WordUsage
 
 # What a word is worth in each field of a card, as a share of its rarity.
 _FIELDS = {"parties": 1.0, "file": 0.9, "title": 0.85, "proper": 0.6, "vocabulary": 0.15}
+_IN_NAMES = ("parties", "file", "title")
 _PAIRS = {"title": 1.5, "parties": 1.0}
 _KIND_WORTH, _TITLE_WORTH, _AMENDMENT = 1.5, 0.7, 0.9
 _MOST_WORDS = 60
@@ -180,14 +181,14 @@ class NameMatcher:
             if has < 0.5 * sum(map(self._rarity, name)):
                 return False
         if not needed:
-            return all(_is_prominent(card, word, ("parties", "file", "title")) for word in words[-2:]) or any(
+            return all(_is_prominent(card, word, _IN_NAMES) for word in words[-2:]) or any(
                 _is_prominent(card, word, ("parties",)) and ("proper", word.key) in card.found
                 for word in words
             )
         prominent = [
             name
             for name in needed
-            if sum(self._rarity(w) for w in name if _is_prominent(card, w))
+            if sum(self._rarity(w) for w in name if self._stands_out(card, w))
             >= 0.6 * sum(map(self._rarity, name))
         ]
         if len(needed) > 1 and len(prominent) < 2:
@@ -200,6 +201,11 @@ class NameMatcher:
             for name in needed
             for word in name
         )
+
+    def _stands_out(self, card: CardMatch, word: Word) -> bool:
+        """Returns False for the "Data" of a party's name in a document that only capitalises it, as hundreds do."""
+        is_rare = self._usage(word).documents <= _WIDELY_USED
+        return _is_prominent(card, word) if is_rare else _is_prominent(card, word, _IN_NAMES)
 
     async def _match_cards(self, words: Sequence[Word], kinds: set[str]) -> list[CardMatch]:
         words = sorted(set(words), key=lambda word: word.start)[:_MOST_WORDS]

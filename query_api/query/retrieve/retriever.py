@@ -10,7 +10,7 @@ from query_api.candidates import Candidate
 from query_api.filters import Filters
 from query_api.metrics import STEPS
 from query_api.permitted_index import PermittedIndex
-from query_api.query.resolve.documents import ResolvedDocuments
+from query_api.query.resolve.documents import LIKELY, ResolvedDocuments
 from query_api.query.retrieve.fusion import fuse
 from query_api.query.retrieve.look_ups import absent
 from query_api.query.retrieve.query_terms import asks_for_the_preamble, query_terms
@@ -23,7 +23,7 @@ _HITS_A_STORE, _CANDIDATES, _FURTHER_CANDIDATES = 60, 40, 20
 _SPARE = (6, 40, 200)
 # The ranker orders the candidates, so the fusion only has to lose none that either store likes.
 _EVEN = 0.5
-_MOST_LIKELY, _LIKELY = 4, 0.5
+_MOST_LIKELY = 4
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def _likely(documents: ResolvedDocuments) -> list[Address]:
     weighty = [
         address
         for address, each in documents.weights.items()
-        if max(each.title, each.parties, each.description) >= _LIKELY
+        if max(each.title, each.parties, each.description) >= LIKELY
     ]
     return [*documents.pointed_to, *weighty[:_MOST_LIKELY]]
 

@@ -149,6 +149,45 @@ def test_a_conversation_lets_go_when_the_subject_changes(firm):
         assert firm.ask("ana", question, conversation=conversation)["citations"][0]["document"] == document
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "document"),
+    [
+        ("dunmarrow liability cap", "When must we pay under the supply agreement?", "b.txt"),
+        (
+            "Which law governs the Voltaris NDA?",
+            "Does this contract say who keeps the roof in repair?",
+            "e.txt",
+        ),
+        ("Which law governs the Voltaris NDA?", "What licences are granted under the agreement?", "e.txt"),
+    ],
+)
+def test_a_follow_up_about_the_contract_gets_no_other(firm, first, then, document):
+    reply = firm.ask("ana", then, conversation=firm.ask("ana", first)["conversation"])
+    assert reply["named"] == [document] and cited(reply) <= {document, "d.md"}
+
+
+def test_a_policy_still_answers_a_follow_up_about_the_contract(firm):
+    conversation = firm.ask("ana", "Which law governs the Voltaris NDA?")["conversation"]
+    reply = firm.ask("ana", "Can I paste this contract into ChatGPT?", conversation=conversation)
+    assert "d.md" in cited(reply)
+
+
+def test_a_missing_contract_is_not_answered_from_a_kind_that_its_question_mentions(firm):
+    question = "Does the agreement between Larkfield and zorvex count as the lease?"
+    assert firm.ask("ana", question)["status"] == "not_found"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "ERV rent a year",
+        "Tuilagi saw rain come through a hole in the roof last week. Who must repair the roof?",
+    ],
+)
+def test_an_acronym_or_a_person_in_a_story_is_no_missing_party(firm, question):
+    assert "a.txt" in cited(firm.ask("ana", question))
+
+
 def test_a_conversation_lets_go_of_a_missing_document_too(firm):
     conversation = firm.ask("ana", "Which law governs our NDA with Bosch?")["conversation"]
     assert not cited(firm.ask("ana", "Can we solicit employees?", conversation=conversation)) & {
