@@ -9,11 +9,12 @@ import argparse
 import random
 import re
 import uuid
+from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
 from benchmarks.support.corpus import administrator, change, labels, numbers, settle, texts
-from benchmarks.support.questions import OFF_TOPIC, Parts, as_people_type
+from benchmarks.support.questions import OFF_TOPIC, Parts, as_people_type, mentions, names_in
 from benchmarks.support.timing import reader
 from privity.client import Client
 from privity.evaluation.labels import LabelledQuestion
@@ -79,7 +80,13 @@ def answers(folder: Path, sample: int) -> None:
             EvaluationOptions(search=False),
         )
         follow_ups(client, some, everything)
-    forbidden(list({each.about: each for each in some}.values()))
+    documents = texts(folder)
+    one_each = list({each.about: each for each in everything if each.answerable}.values())
+    forbidden("as labelled", [(each, each.question, Parts.of(each).names) for each in one_each], documents)
+    typed = [
+        (each, words, names_in(each, documents)[:1]) for each, words in as_people_type(one_each, documents)
+    ]
+    forbidden("as people type", typed, documents)
 
 
 def follow_ups(client: Client, some: list[LabelledQuestion], everything: list[LabelledQuestion]) -> None:
@@ -114,8 +121,10 @@ def follow_ups(client: Client, some: list[LabelledQuestion], everything: list[La
     )
 
 
-def forbidden(asked: list[LabelledQuestion]) -> None:
-    """Each question comes from a user who may read every document but its own."""
+def forbidden(
+    name: str, asked: list[tuple[LabelledQuestion, str, list[str]]], documents: dict[str, str]
+) -> None:
+    """Takes each question's wording and the names in it. It comes from a user who may read all but its document."""
     users = {uuid.uuid4().hex: each for each in asked}
     with administrator() as admin:
         change(
@@ -126,17 +135,20 @@ def forbidden(asked: list[LabelledQuestion]) -> None:
             admin,
             [
                 {"op": "deny", "target": f"document:{e.about}", "principals": [f"user:{u}"]}
-                for u, e in users.items()
+                for u, (e, _, _) in users.items()
             ],
         )
-    answered = []
-    for user, each in users.items():
+    outcomes = Counter()
+    for user, (_, question, names) in users.items():
         with reader(user) as client:
-            if citations := client.post("/v1/ask", {"question": each.question})["citations"]:
-                answered.append(f"{each.about} from {citations[0]['document']}")
-    print(
-        f"forbidden (n={len(users)}): {1 - len(answered) / len(users):.3f} not found", *answered, sep="\n   "
-    )
+            reply = client.post("/v1/ask", {"question": question})
+        if not reply["citations"]:
+            outcomes["not found"] += 1
+        elif all(mentions(documents[reply["citations"][0]["document"]], each) for each in names):
+            outcomes["from another document that has its names too"] += 1
+        else:
+            outcomes[f"{reply['status']}, from a stranger"] += 1
+    print(f"forbidden, {name} (n={len(users)}):", dict(outcomes))
     settle()
 
 

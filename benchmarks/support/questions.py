@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from privity.evaluation.labels import LabelledQuestion
@@ -65,10 +66,21 @@ def as_people_type(
     labelled: list[LabelledQuestion], texts: Mapping[str, str]
 ) -> Iterator[tuple[LabelledQuestion, str]]:
     """Those whose document has one of its names in its own text, each with a rewording by that one name."""
-    rng, spoken = random.Random(0), dict[str, str]()
+    rng = random.Random(0)
     for each in labelled:
-        parts = Parts.of(each)
-        if each.about not in spoken:
-            spoken[each.about] = f" {' '.join(words_of(texts[each.about]))} "
-        if names := [name for name in parts.names if f" {' '.join(words_of(name))} " in spoken[each.about]]:
-            yield each, parts.typed(names[0], rng)
+        if names := names_in(each, texts):
+            yield each, Parts.of(each).typed(names[0], rng)
+
+
+def names_in(labelled: LabelledQuestion, texts: Mapping[str, str]) -> list[str]:
+    """The question's names that its document's text has."""
+    return [name for name in Parts.of(labelled).names if mentions(texts[labelled.about], name)]
+
+
+def mentions(text: str, name: str) -> bool:
+    return _spoken(name) in _spoken(text)
+
+
+@cache
+def _spoken(text: str) -> str:
+    return f" {' '.join(words_of(text))} "

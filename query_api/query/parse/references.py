@@ -49,6 +49,14 @@ class DocumentReference:
     noun: Word
     # Each party or other name, as the words that could be part of it.
     names: list[list[Word]]
+    # It is all that stands before a dash or a colon, as in "Zix supply agreement: when does it end?".
+    fills_its_part: bool = False
+
+    @property
+    def is_one_whole_name(self) -> bool:
+        """Returns whether it gives a contract one name with a clear start, so that no word of it is the topic."""
+        is_set_off = self.fills_its_part or any(word.key in _DEFINITE for word in self.words[:2])
+        return is_set_off and self.is_to_a_contract and len(self.names) == 1
 
     @property
     def kinds(self) -> set[str]:
@@ -127,7 +135,8 @@ def find_references(question: str, words: Sequence[Word]) -> Iterator[DocumentRe
         names = list(_names(question, words[first if parties is None else parties : last + 1]))
         if names or kinds_of([each.key for each in words[first : at + 1]]):
             taken = last + 1
-            yield DocumentReference(list(words[first:taken]), word, names)
+            fills = words[first].opens_part and taken < len(words) and words[taken].opens_part
+            yield DocumentReference(list(words[first:taken]), word, names, fills)
 
 
 def _goes_on(question: str, words: Sequence[Word], at: int) -> bool:

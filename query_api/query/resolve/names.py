@@ -11,6 +11,8 @@ from query_api.candidates import CardMatch
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import ParsedQuestion
 from query_api.query.parse.references import COLLECTIVE, GENERIC, PLURAL, DocumentReference
+from query_api.query.parse.tasks import task_of
+from query_api.query.parse.thesaurus import synonyms
 from query_api.query.parse.typos import is_ordinary
 from query_api.query.parse.words import Word
 from query_api.query.resolve.documents import ResolvedName
@@ -111,18 +113,18 @@ class NameMatcher:
             hints = [word for word in hints if word.key in GENERIC]
             typed = " ".join(word.text for word in (*words, reference.noun))
         needed = [sure for name in names if (sure := self._certain(name, reference))]
-        fitting = [
-            card
-            for card in await self._match_cards([*words, *hints], kinds)
-            if _is_of_kind(card, kinds) and self._is_about(card, words, needed)
-        ]
+        cards = [c for c in await self._match_cards([*words, *hints], kinds) if _is_of_kind(c, kinds)]
+        if is_whole := len(whole := self._whole_name(reference)) > 1:
+            # "The harbour industries agreement" is no other firm's that has "Industries" in its name.
+            cards = [card for card in cards if _has_all(card, whole)]
+        fitting = [card for card in cards if self._is_about(card, words, needed)]
         coined = reference.noun.key != "policy" and any(self._is_coined(w) for name in needed for w in name)
         certain = bool(needed) and not reference.is_legislation and (reference.has_an_owner or coined)
         if not fitting:
             missing = ResolvedName(
                 typed, words=reference.words, kinds=frozenset(kinds or {reference.noun.key})
             )
-            return missing if certain else await self._by_kind(reference)
+            return missing if certain or (is_whole and not cards) else await self._by_kind(reference)
         best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
         titled = [card for card in fitting if all(("title", word.key) in card.found for word in words)]
         if titled and not any(map(self._is_party, words)):
@@ -170,6 +172,7 @@ class NameMatcher:
         unused = [word for word in name[-1:] if self._is_coined(word) and word.start < reference.noun.start]
         parties = [w for w in reference.parties if not self._usage(w).documents or self._is_only_a_name(w)]
         sure = {*unused, *parties, *reference.surely_a_name}
+        sure |= set(filter(self._is_coined, self._whole_name(reference)))
         return [
             word for word in name if word in sure or (self._is_party(word) and self._is_only_a_name(word))
         ]
@@ -185,6 +188,9 @@ class NameMatcher:
                 _is_prominent(card, word, ("parties",)) and ("proper", word.key) in card.found
                 for word in words
             )
+        # Firms share their later words, such as "Biosciences", so a name on its own must fit by its first.
+        if len(needed) == 1 and len(needed[0]) > 1 and not self._stands_out(card, needed[0][0]):
+            return False
         prominent = [
             name
             for name in needed
@@ -234,6 +240,16 @@ class NameMatcher:
     def _is_coined(self, word: Word) -> bool:
         return not self._usage(word).documents and not is_ordinary(word.key, self.index)
 
+    def _whole_name(self, reference: DocumentReference) -> list[Word]:
+        """Leaves out the first word of "Take Zix's lease" and of "summarise zix lease"."""
+        if not reference.is_one_whole_name:
+            return []
+        first, *rest = reference.names[0]
+        is_a_verb = task_of(first.key)[0] != "fact" or (
+            is_ordinary(first.key, self.index) and any(word.capital for word in rest)
+        )
+        return rest if first.opens_part and is_a_verb else [first, *rest]
+
     def _is_only_a_name(self, word: Word) -> bool:
         """Returns whether it is no ordinary word, or one that the documents use only for a party."""
         usage = self._usage(word)
@@ -279,5 +295,13 @@ def _is_prominent(
     return any((name, word.key) in card.found for name in fields)
 
 
+def _has_all(card: CardMatch, words: Sequence[Word]) -> bool:
+    """Lets it lack a word that the thesaurus knows, for which it may have a word of its own."""
+    return all(card.has("vocabulary", w.key) or _is_prominent(card, w) or synonyms(w.key) for w in words)
+
+
 def _is_of_kind(card: CardMatch, kinds: set[str]) -> bool:
-    return not kinds or not card.kinds or not kinds.isdisjoint(card.kinds)
+    """Takes a card of no known kind for any kind, except that an NDA is never titled as some other agreement."""
+    if card.kinds or not kinds:
+        return not kinds or not kinds.isdisjoint(card.kinds)
+    return kinds != {"nda"} or not any(each.endswith(" agreement") for each in card.document.kinds)

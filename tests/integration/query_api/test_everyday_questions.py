@@ -172,8 +172,16 @@ def test_a_policy_still_answers_a_follow_up_about_the_contract(firm):
     assert "d.md" in cited(reply)
 
 
-def test_a_missing_contract_is_not_answered_from_a_kind_that_its_question_mentions(firm):
-    question = "Does the agreement between Larkfield and zorvex count as the lease?"
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Does the agreement between Larkfield and zorvex count as the lease?",
+        "when must we pay under the zorvex instruments supply agreement",
+        "when must we pay under the silver birch supply agreement",
+        "Zorvex Estates lease - who keeps the roof in repair",
+    ],
+)
+def test_a_missing_contract_is_not_answered_from_one_that_shares_its_kind_or_a_word(firm, question):
     assert firm.ask("ana", question)["status"] == "not_found"
 
 
