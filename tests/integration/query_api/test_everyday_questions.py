@@ -85,7 +85,6 @@ def cited(reply):
 @pytest.mark.parametrize(
     ("question", "words"),
     [
-        ("A client sent me a bottle of wine for Christmas. Can I keep it?", "£60"),
         ("Can I paste a customer's contract into ChatGPT?", "artificial intelligence"),
         ("What is the ChatGPT policy?", "artificial intelligence"),
         ("can i give a gift to a judge", "public official"),
@@ -98,6 +97,11 @@ def test_the_deciding_words_come_first_whatever_the_question_capitalises(firm, q
     reply = firm.ask("ana", question)
     assert words in reply["citations"][0]["text"]
     assert_real(firm, "ana", reply["citations"])
+
+
+def test_a_holiday_is_not_taken_for_a_document(firm):
+    reply = firm.ask("ana", "A client sent me a bottle of wine for Christmas. Can I keep it?")
+    assert "£60" in reply["answer"] and cited(reply) == {"d.md"} and not reply["notes"]
 
 
 def test_a_row_is_quoted_with_its_header(firm):
