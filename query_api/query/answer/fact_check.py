@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from schemas.model.citations import Citation
 _QUOTE = re.compile(r"""["“„«]([^"“”„«»]+)(?:["”“»]|$)|(?<!\w)['‘]((?:[^'‘’]|['’](?=\w))+)['’](?!\w)""")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S*\w|\S+@\S*\w")
 _COMPARES = re.compile(r"\b(?:than|over|above|below|under|exceeds?|within|beyond|between)\b", re.IGNORECASE)
+_WE = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
 _OPENING = """yes however clause section article neither otherwise unless except therefore furthermore instead
     because since although though even whatever whichever whoever anyone anything everyone someone nobody nothing none
     staff people ask get give tell send use keep make take contact call email go put let"""
@@ -57,10 +59,21 @@ def find_fault(sentence: str, sources: Sequence[Source], question: str = "") -> 
     if not _has_the_figures(claim, text, names, _plain(question)):
         return "number"
     # Beside a contract, a name from the question could be passed off as one of its parties.
-    asked = () if any(each.parties for each in cited) else words_of(question)
+    asked = () if any(each.parties for each in cited) else (*words_of(question), *_author(cited, sources))
     if not _names_in(claim, sources) <= {"i", *map(singular, (*source, *asked))}:
         return "name"
     return "address" if any(address not in text for address in _ADDRESS.findall(claim)) else None
+
+
+def _author(cited: Sequence[Source], sources: Sequence[Source]) -> list[str]:
+    """Returns what a policy's "we" may stand for: the few names that most of the passages have."""
+    if not any(_WE.search(each.citation.text) for each in cited):
+        return []
+    texts = (f"{each.citation.title}. {each.citation.text}" for each in sources)
+    counts = Counter(
+        key for text in texts for key in {w.key for w in split_words(text) if w.capital and w.has_content}
+    )
+    return [key for key, count in counts.most_common(3) if count > 1]
 
 
 def _has_the_figures(claim: str, text: str, names: Sequence[str], question: str) -> bool:

@@ -39,7 +39,10 @@ _BELOW_100 = r"(?:(?:{})(?:[- ](?:{}))?|{})\b".format(
 _SPELT = re.compile(
     rf"\b(?:{_BELOW_100}|{_SCALE})(?:\s+{_SCALE}(?:(?:\s+and)?\s+{_BELOW_100})?)*", re.IGNORECASE
 )
-_PRONOUN = re.compile(r"\b(?:one of|(?:no|the|any|each|which|that|this|new) one)\b", re.IGNORECASE)
+_PRONOUN = re.compile(
+    r"\b(?:one (?:of|that|which|who|if|version|edition)|(?:no|the|any|each|which|that|this|new|different|similar|separate) one)\b",
+    re.IGNORECASE,
+)
 _SIGNS = re.compile(r"[$£€¥%]")
 
 

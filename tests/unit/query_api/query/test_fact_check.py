@@ -60,6 +60,7 @@ def test_a_sentence_keeps_to_the_passages_that_it_cites(sentence, expected):
         ("It pays four million two hundred thousand pounds [1].", None),
         ("It pays £100, not £4,200,000 [1].", "number"),
         ("It pays £100 within a year [1].", "number"),
+        ("It is a fee, and one that it pays annually [1].", None),
         ("It has one officer [1].", "number"),
         ("It says “from Amazon” [1].", "quote"),
         ("It is paid by Amazon [1].", "name"),
@@ -78,3 +79,25 @@ def test_a_sentence_may_use_the_parties_names_and_compare_with_the_askers_facts(
         find_fault(sentence, [Source(citation, ("Stratiform Ltd",))], "Is £100 from Amazon enough?")
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Larkfield refunds it [1].", None),
+        ("Corvane refunds it [1].", "name"),
+        ("Larkfield keeps it [4].", "name"),
+    ],
+)
+def test_a_policys_we_may_be_called_by_the_firms_name(sentence, expected):
+    texts = (
+        "We refund it.",
+        "Write to Larkfield or Corvane.",
+        "Staff of Larkfield may ask.",
+        "The bank keeps it.",
+    )
+    sources = [
+        Source(Citation.model_construct(text=text, title="Refunds", document="a", clause=None))
+        for text in texts
+    ]
+    assert find_fault(sentence, sources) == expected
