@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Self
+from typing import Annotated, Self
 
 from more_itertools import map_reduce
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, StringConstraints, model_validator
 
 from privity.client import Client, Json
 from privity.evaluation.labels import prefixed, read_lines
@@ -41,7 +41,7 @@ class Words(BaseModel):
 
 class EstateQuestion(BaseModel):
     question: str
-    kind: str = "everyday"
+    kind: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = "everyday"
     # Both are null when nothing answers it.
     document: Id | None
     quote: str | None = None
