@@ -9,6 +9,7 @@ from query_api.candidates import Candidate
 from query_api.degradation import DegradedPart
 from query_api.permitted_index import PermittedIndex
 from query_api.query.models import Status
+from query_api.query.parse.tasks import says_this_contract
 from query_api.query.rank.findings import Finding, Statement, clause_looked_up
 from query_api.query.rank.ranker import in_turn
 from query_api.query.rank.weights import Weights
@@ -51,8 +52,11 @@ def weigh_evidence(
         each.singular and len(each.addresses) > MOST_ANSWERED_APART for each in documents.names
     )
     lacks_a_name = any(each.certain for each in documents.missing)
+    is_vague = _is_vague(documents, findings)
+    is_ambiguous = is_ambiguous or is_vague
     is_sure = set(statuses) == {"answered"} and not (is_ambiguous or lacks_a_name)
     notes = [*_on_names(documents, statements, index, is_sure), *_on_enquiries(findings, statuses)]
+    notes += ["Which contract do you mean? Name a party to ask only that one."] * is_vague
     ranked = in_turn([each.ranking for each in findings])
     return Evidence(
         documents,
@@ -88,10 +92,23 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
     # The confidence was fitted on whole evidence, and with less it would mean something else.
     if degraded or finding.confidence is None:
         return "unsure"
-    if finding.hope < weights.hopeless:
+    if finding.hope < weights.hopeless and not retrieved.documents.across:
         return "not_found"
     in_doubt = retrieved.absent or is_unasked_for
     return "answered" if finding.confidence >= weights.sure and not in_doubt else "unsure"
+
+
+def _is_vague(documents: ResolvedDocuments, findings: Sequence[Finding]) -> bool:
+    """Returns whether it says "this contract", and a contract answers that nothing chose from among several."""
+    if documents.found or documents.across or not says_this_contract(documents.topic):
+        return False
+    return any(
+        finding.statements[0].passage.document.is_contract
+        and len({each.key.document_key for each in finding.ranking.candidates if each.document.is_contract})
+        > 1
+        for finding in findings
+        if finding.statements
+    )
 
 
 def _on_names(
@@ -117,7 +134,8 @@ def _on_names(
                 "Which do you mean? Name a party to ask only that one."
             )
     if documents.across and quoted:
-        yield f"This covers the {len(quoted)} closest documents only. A review asks each of them all."
+        covers = f"{len(quoted)} closest documents" if len(quoted) > 1 else "closest document"
+        yield f"This covers the {covers} only. A review asks each of them all."
 
 
 def _on_enquiries(findings: Sequence[Finding], statuses: Sequence[Status]) -> Iterator[str]:

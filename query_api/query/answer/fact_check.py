@@ -66,14 +66,15 @@ def find_fault(sentence: str, sources: Sequence[Source], question: str = "") -> 
 
 
 def _author(cited: Sequence[Source], sources: Sequence[Source]) -> list[str]:
-    """Returns what a policy's "we" may stand for: a name that many of the passages have."""
+    """Returns what a policy's "we" may stand for: a name that opens a title, and that many of the passages have."""
     if not any(_WE.search(each.citation.text) for each in cited):
         return []
     texts = (f"{each.citation.title}. {each.citation.text}" for each in sources)
     counts = Counter(
         key for text in texts for key in {w.key for w in split_words(text) if w.capital and w.has_content}
     )
-    return [key for key, count in counts.items() if count >= max(len(sources) / 4, 2)]
+    opening = {word for each in sources for word in words_of(each.citation.title)[:1]}
+    return [key for key in opening if counts[key] >= max(len(sources) / 4, 2)]
 
 
 def _has_the_figures(claim: str, text: str, names: Sequence[str], question: str) -> bool:

@@ -40,7 +40,8 @@ _SPELT = re.compile(
     rf"\b(?:{_BELOW_100}|{_SCALE})(?:\s+{_SCALE}(?:(?:\s+and)?\s+{_BELOW_100})?)*", re.IGNORECASE
 )
 _PRONOUN = re.compile(
-    r"\b(?:one (?:of|that|which|who|if|version|edition)|(?:no|the|any|each|which|that|this|new|different|similar|separate) one)\b",
+    r"\b(?:one (?:of|that|which|who|version|edition)"
+    r"|(?:no|the|any|each|which|that|this|new|different|similar|separate) one)\b",
     re.IGNORECASE,
 )
 _SIGNS = re.compile(r"[$£€¥%]")

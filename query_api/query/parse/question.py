@@ -20,6 +20,7 @@ _ACROSS = re.compile(
     r"|(?:every|each|any) (?:contract|agreement|nda))\b",
     re.IGNORECASE,
 )
+_ALSO_SUBJECTS = ("licences", "licenses", "policies", "documents")
 _EXCLUDING = re.compile(r"\b(?:other than|except|apart from|excluding|besides|but not)\s+$", re.IGNORECASE)
 _COMPARING = re.compile(
     r"\b(?:compar\w+|contrast|differ\w*|versus|vs|both|each|same|than|between|which\b.* or)\b", re.IGNORECASE
@@ -63,11 +64,14 @@ async def parse(text: str, index: PermittedIndex, interpret: bool = True) -> Par
     text, usage = await _mend_typos(unicodedata.normalize("NFC", text), index)
     words = split_words(text)
     references = list(find_references(text, words))[:_MOST_REFERENCES]
-    description, across = (
-        _description(words, references),
-        bool(_ACROSS.search(text)) and not points_back(text),
-    )
+    description, across = _description(words, references), _is_across(text)
     return ParsedQuestion(text, interpret, words, references, description, across, usage)
+
+
+def _is_across(text: str) -> bool:
+    """Returns False for "which licences does this contract grant?", whose plural is a subject of one document."""
+    match = _ACROSS.search(text)
+    return bool(match and not (match[0].lower().endswith(_ALSO_SUBJECTS) and points_back(text)))
 
 
 async def _mend_typos(text: str, index: PermittedIndex) -> tuple[str, dict[str, WordUsage]]:

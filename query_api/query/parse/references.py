@@ -25,7 +25,8 @@ NOUNS = frozenset(_SINGULAR.split()) | PLURAL | _LEGISLATION
 # These say what sort of company or of contract it is, and not which.
 _GENERIC = """inc incorporated llc llp lp ltd limited corp corporation co company plc gmbh ag sa bv nv pty com
     mutual non disclosure signed executed final latest current parent target buyer seller
-    supplier customer client vendor tenant landlord counterparty standard new old main original previous project"""
+    supplier customer client vendor tenant landlord counterparty standard new old main original previous project
+    draft existing revised updated unsigned proposed attached wrong same whole entire"""
 GENERIC = frozenset(_GENERIC.split()) | NOUNS | KIND_OF.keys()
 
 _INDEFINITE = frozenset(("a", "an", "any", "each", "every", "no", "another", "such", "its", "their"))

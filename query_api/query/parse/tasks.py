@@ -43,7 +43,7 @@ _NO_PRONOUN = re.compile(
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
-    r"\b(?:this|that|the(?: same)?) (?:contract|agreement|document|deal)\b(?! (?:with|between)\b)",
+    r"\b(?:(this|that)|the(?: same)?) (?:contract|agreement|document|deal)\b(?! (?:with|between)\b)",
     re.IGNORECASE,
 )
 # After this many words of substance, a pronoun has something of its own question to stand for.
@@ -86,6 +86,11 @@ def leans_on_the_last(topic: str) -> bool:
 def points_back(topic: str) -> bool:
     """Returns whether it speaks of "this contract" or "the document", which in a conversation is the last one."""
     return bool(_POINTS_BACK.search(topic))
+
+
+def says_this_contract(topic: str) -> bool:
+    """Returns whether it points back beyond doubt, which "the contract" does not."""
+    return any(_POINTS_BACK.findall(topic))
 
 
 def is_only_a_subject(topic: str) -> bool:

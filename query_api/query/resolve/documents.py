@@ -156,7 +156,9 @@ class ResolvedDocuments:
         if self.describes_a_contract:
             # "The tyre supply contract" is not just any supply contract.
             return document.is_contract and not weight.description
-        is_pointed_to = weight.title or weight.parties or document.revision.address in self.pointed_to
+        # "How much equipment must we order from Quenby?" is not about another party's Equipment Agreement.
+        by_title = weight.title and not self.strangers.asks_about_a_name
+        is_pointed_to = by_title or weight.parties or document.revision.address in self.pointed_to
         return (
             document.is_contract
             and bool(self.strangers.names or self.follows_a_contract)

@@ -3,7 +3,14 @@
 from dataclasses import replace
 
 from query_api.permitted_index import PermittedIndex
-from query_api.query.parse.tasks import is_only_a_subject, leans_on_the_last, points_back, substance
+from query_api.query.parse.tasks import (
+    is_only_a_subject,
+    leans_on_the_last,
+    points_back,
+    says_this_contract,
+    substance,
+    task_of,
+)
 from query_api.query.resolve.documents import EARLIER, ResolvedDocuments, ResolvedName
 from schemas.model.conversations import Turn
 
@@ -19,7 +26,11 @@ async def as_follow_up(
     """
     is_readable = index.may_read(last.sources)
     # In "does this contract grant a licence?", the second noun names nothing.
-    stays = bool(last.named or last.cited) and points_back(topic) and not any(map(_is_another, alone.names))
+    stays = (
+        bool(last.named or last.cited)
+        and points_back(topic)
+        and not (alone.across or any(map(_is_another, alone.names)))
+    )
     alone = replace(alone, names=[], describes_a_contract=False) if stays else _narrowed(alone, last)
     leans, moves_on = leans_on_the_last(topic), bool(alone.names) or alone.across
     if not is_readable or (last.named and not any(last.named)):
@@ -29,11 +40,17 @@ async def as_follow_up(
             return alone if substance(topic) else replace(alone, names=[ResolvedName(EARLIER)])
     alone = replace(alone, follows=last.topic, inherited=last.sources)
     if leans and not substance(topic) and alone.task == "fact":
-        alone = replace(alone, topic=last.topic, wording=last.topic)
-    elif leans and not (moves_on and substance(topic) > 1):
+        task, subject = task_of(last.topic)
+        alone = replace(alone, topic=last.topic, wording=last.topic, task="fact" if subject else task)
+    elif leans and alone.task == "fact" and not (moves_on and substance(topic) > 1):
         alone = replace(alone, earlier=last.topic)
     if moves_on:
-        return alone
+        # "Is this agreement longer than the Zix one?" is about both.
+        others = [each for each in last.named if each and not {*each} & {*alone.named}]
+        both = others if alone.found and says_this_contract(topic) else ()
+        return replace(
+            alone, names=[*(ResolvedName(EARLIER, each, certain=False) for each in both), *alone.names]
+        )
     discussed = await index.documents(
         [*last.cited[:1], *(address for each in last.named for address in each)]
     )

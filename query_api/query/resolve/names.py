@@ -15,7 +15,7 @@ from query_api.query.parse.tasks import task_of
 from query_api.query.parse.thesaurus import synonyms
 from query_api.query.parse.typos import is_ordinary
 from query_api.query.parse.words import Word
-from query_api.query.resolve.documents import ResolvedName
+from query_api.query.resolve.documents import MOST_ANSWERED_APART, ResolvedName
 from schemas.model.index import MAX_COUNTED, ChunkKey, WordUsage
 
 # What a word is worth in each field of a card, as a share of its rarity.
@@ -116,7 +116,7 @@ class NameMatcher:
         cards = [c for c in await self._match_cards([*words, *hints], kinds) if _is_of_kind(c, kinds)]
         if is_whole := len(whole := self._whole_name(reference)) > 1:
             # "The harbour industries agreement" is no other firm's that has "Industries" in its name.
-            cards = [card for card in cards if _has_all(card, whole)]
+            cards = [card for card in cards if self._accounts_for(card, whole)]
         fitting = [card for card in cards if self._is_about(card, words, needed)]
         coined = reference.noun.key != "policy" and any(self._is_coined(w) for name in needed for w in name)
         certain = bool(needed) and not reference.is_legislation and (reference.has_an_owner or coined)
@@ -124,7 +124,13 @@ class NameMatcher:
             missing = ResolvedName(
                 typed, words=reference.words, kinds=frozenset(kinds or {reference.noun.key})
             )
-            return missing if certain or (is_whole and not cards) else await self._by_kind(reference)
+            if certain:
+                return missing
+            # One of a few leases may be "the office lease" without saying so. Of many, there is none to choose.
+            by_kind = await self._by_kind(reference)
+            if by_kind and is_whole and not cards and len(by_kind.addresses) > MOST_ANSWERED_APART:
+                return replace(missing, words=(), certain=False)
+            return by_kind
         best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
         titled = [card for card in fitting if all(("title", word.key) in card.found for word in words)]
         if titled and not any(map(self._is_party, words)):
@@ -189,7 +195,8 @@ class NameMatcher:
                 for word in words
             )
         # Firms share their later words, such as "Biosciences", so a name on its own must fit by its first.
-        if len(needed) == 1 and len(needed[0]) > 1 and not self._stands_out(card, needed[0][0]):
+        capitals = [word for word in needed[0] if word.capital] or needed[0]
+        if len(needed) == 1 and len(capitals) > 1 and not self._stands_out(card, capitals[0]):
             return False
         prominent = [
             name
@@ -250,6 +257,15 @@ class NameMatcher:
         )
         return rest if first.opens_part and is_a_verb else [first, *rest]
 
+    def _accounts_for(self, card: CardMatch, words: Sequence[Word]) -> bool:
+        """Returns whether it has every word. Beside a name that it has, an ordinary one only describes it."""
+        names = [word for word in words if word.capital or not is_ordinary(word.key, self.index)]
+        is_named = any(_is_prominent(card, word) for word in names)
+        return all(
+            card.has("vocabulary", word.key) or _is_prominent(card, word) or synonyms(word.key)
+            for word in (names if is_named else words)
+        )
+
     def _is_only_a_name(self, word: Word) -> bool:
         """Returns whether it is no ordinary word, or one that the documents use only for a party."""
         usage = self._usage(word)
@@ -293,11 +309,6 @@ def _is_prominent(
     card: CardMatch, word: Word, fields: Sequence[str] = ("parties", "file", "title", "proper")
 ) -> bool:
     return any((name, word.key) in card.found for name in fields)
-
-
-def _has_all(card: CardMatch, words: Sequence[Word]) -> bool:
-    """Lets it lack a word that the thesaurus knows, for which it may have a word of its own."""
-    return all(card.has("vocabulary", w.key) or _is_prominent(card, w) or synonyms(w.key) for w in words)
 
 
 def _is_of_kind(card: CardMatch, kinds: set[str]) -> bool:

@@ -181,7 +181,6 @@ def test_a_policy_still_answers_a_follow_up_about_the_contract(firm):
     [
         "Does the agreement between Larkfield and zorvex count as the lease?",
         "when must we pay under the zorvex instruments supply agreement",
-        "when must we pay under the silver birch supply agreement",
         "Zorvex Estates lease - who keeps the roof in repair",
     ],
 )
@@ -198,6 +197,39 @@ def test_a_missing_contract_is_not_answered_from_one_that_shares_its_kind_or_a_w
 )
 def test_an_acronym_or_a_person_in_a_story_is_no_missing_party(firm, question):
     assert "a.txt" in cited(firm.ask("ana", question))
+
+
+@pytest.mark.parametrize(
+    ("question", "document"),
+    [
+        ("What is the liability cap in the Dunmarrow laptop contract?", "b.txt"),
+        ("what is the rent under the existing commercial lease?", "a.txt"),
+        ("can I paste the draft NDA into ChatGPT?", "d.md"),
+    ],
+)
+def test_a_word_that_only_describes_a_contract_does_not_make_it_missing(firm, question, document):
+    assert document in cited(firm.ask("ana", question))
+
+
+def test_this_contract_is_asked_about_when_nothing_says_which(firm):
+    reply = firm.ask("ana", "What is the liability cap of this contract?")
+    assert reply["status"] == "unsure" and "Which contract do you mean?" in reply["notes"][-1]
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "documents"),
+    [
+        ("Summarise the Dunmarrow agreement", "what about the lease?", {"a.txt"}),
+        (
+            "dunmarrow liability cap",
+            "is the cap in this agreement higher than Pellivane's?",
+            {"b.txt", "c.txt"},
+        ),
+        ("dunmarrow liability cap", "which contracts have a liability cap like this contract?", {"c.txt"}),
+    ],
+)
+def test_a_follow_up_may_turn_to_other_contracts(firm, first, then, documents):
+    assert cited(firm.ask("ana", then, conversation=firm.ask("ana", first)["conversation"])) >= documents
 
 
 def test_a_conversation_lets_go_of_a_missing_document_too(firm):

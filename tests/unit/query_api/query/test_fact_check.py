@@ -93,11 +93,12 @@ def test_a_policys_we_may_be_called_by_the_firms_name(sentence, expected):
     texts = (
         "We refund it.",
         "Write to Larkfield or Corvane.",
-        "Staff of Larkfield may ask.",
+        "Staff of Larkfield may ask Corvane.",
         "The bank keeps it.",
     )
+    titles = ("Refunds", "Larkfield Terms", "Refunds", "Refunds")
     sources = [
-        Source(Citation.model_construct(text=text, title="Refunds", document="a", clause=None))
-        for text in texts
+        Source(Citation.model_construct(text=text, title=title, document="a", clause=None))
+        for text, title in zip(texts, titles, strict=True)
     ]
     assert find_fault(sentence, sources) == expected
