@@ -48,12 +48,11 @@ def weigh_evidence(
     kept = [each for each, status in zip(findings, statuses, strict=True) if status != "not_found"]
     quoted = interleave_longest(*(clause_looked_up(each) or each.statements for each in kept))
     statements = list(unique_everseen(quoted, lambda each: (each.passage.key, each.span)))
-    is_ambiguous = any(
+    is_vague = _is_vague(documents, findings)
+    is_ambiguous = is_vague or any(
         each.singular and len(each.addresses) > MOST_ANSWERED_APART for each in documents.names
     )
     lacks_a_name = any(each.certain for each in documents.missing)
-    is_vague = _is_vague(documents, findings)
-    is_ambiguous = is_ambiguous or is_vague
     is_sure = set(statuses) == {"answered"} and not (is_ambiguous or lacks_a_name)
     notes = [*_on_names(documents, statements, index, is_sure), *_on_enquiries(findings, statuses)]
     notes += ["Which contract do you mean? Name a party to ask only that one."] * is_vague

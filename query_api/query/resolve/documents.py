@@ -14,8 +14,7 @@ from schemas.names import Address
 
 EARLIER = "the document of the earlier question"
 MOST_ANSWERED_APART = 6
-# From this weight up, a card is pointed to.
-LIKELY = 0.5
+_LIKELY = 0.5
 _GONE = "The earlier question was about a document that you cannot read. Name another, or start a new conversation."
 
 
@@ -70,6 +69,10 @@ class DocumentWeight:
     vocabulary: float = 0
     # The share that it has of the words of a description, such as "the cleaning contract".
     description: float = 0
+
+    @property
+    def is_likely(self) -> bool:
+        return max(self.title, self.parties, self.description) >= _LIKELY
 
 
 @dataclass(frozen=True)
@@ -168,7 +171,7 @@ class ResolvedDocuments:
     def points_to(self, document: PermittedDocument) -> bool:
         """Returns whether a name, the conversation, or a rare word of its title or parties does."""
         weight = self.weights.get(address := document.revision.address, DocumentWeight())
-        return address in self.pointed_to or max(weight.title, weight.parties, weight.description) >= LIKELY
+        return address in self.pointed_to or weight.is_likely
 
     def answers_apart(self, document: PermittedDocument) -> bool:
         """Returns whether it is one of several that the question may mean equally, so that each deserves an answer."""

@@ -313,6 +313,6 @@ def _is_prominent(
 
 def _is_of_kind(card: CardMatch, kinds: set[str]) -> bool:
     """Takes a card of no known kind for any kind, except that an NDA is never titled as some other agreement."""
-    if card.kinds or not kinds:
-        return not kinds or not kinds.isdisjoint(card.kinds)
+    if kinds and card.kinds:
+        return not kinds.isdisjoint(card.kinds)
     return kinds != {"nda"} or not any(each.endswith(" agreement") for each in card.document.kinds)

@@ -10,7 +10,7 @@ from query_api.candidates import Candidate
 from query_api.filters import Filters
 from query_api.metrics import STEPS
 from query_api.permitted_index import PermittedIndex
-from query_api.query.resolve.documents import LIKELY, ResolvedDocuments
+from query_api.query.resolve.documents import ResolvedDocuments
 from query_api.query.retrieve.fusion import fuse
 from query_api.query.retrieve.look_ups import absent
 from query_api.query.retrieve.query_terms import asks_for_the_preamble, query_terms
@@ -78,11 +78,7 @@ def _searched(documents: ResolvedDocuments, index: PermittedIndex) -> str:
 
 
 def _likely(documents: ResolvedDocuments) -> list[Address]:
-    weighty = [
-        address
-        for address, each in documents.weights.items()
-        if max(each.title, each.parties, each.description) >= LIKELY
-    ]
+    weighty = [address for address, each in documents.weights.items() if each.is_likely]
     return [*documents.pointed_to, *weighty[:_MOST_LIKELY]]
 
 

@@ -300,4 +300,4 @@ def test_the_answers_on_an_estate_that_nothing_was_fitted_to_stay_as_good(stack)
     firm.run("publish", estate / "docs", "--prefix", "", "--allow", "everyone", "--wait")
     found = firm.json("eval", estate / "questions.jsonl", "--as", "ana")["single-fact"]
     assert found["shown"] >= 0.85 and found["sure"] >= 0.55 and found["right when sure"] >= 0.87, found
-    assert found["refused"] <= 0.05 and found["invented"] <= 0.21, found
+    assert found["refused"] <= 0.05 and found["invented"] <= 0.2, found
