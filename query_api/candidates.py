@@ -54,11 +54,16 @@ class PermittedDocument:
         )
 
     @property
+    def short_parties(self) -> list[str]:
+        """Returns the first word of each party's name."""
+        parties = self.manifest.card.parties if self.manifest.card else ()
+        return [name for party in parties for name in party.removeprefix("The ").split()[:1]]
+
+    @property
     def caption(self) -> str:
-        """Returns its title, and the first word of each party to a contract, for the cross-encoder to read."""
-        parties = self.manifest.card.parties[:3] if self.manifest.card and self.is_contract else ()
-        names = (name for party in parties for name in party.removeprefix("The ").split()[:1])
-        return " ".join([self.manifest.title[:_LONGEST_TITLE], *names])
+        """Returns its title, and a contract's first parties, for the cross-encoder to read."""
+        parties = self.short_parties[:3] if self.is_contract else ()
+        return " ".join([self.manifest.title[:_LONGEST_TITLE], *parties])
 
 
 @dataclass(frozen=True, slots=True)

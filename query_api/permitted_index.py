@@ -6,7 +6,7 @@ they do while the indexes lag, it searches again without them.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -166,6 +166,12 @@ class PermittedIndex:
             for hit in hits
             if self._filter.passes(hit.key)
         ]
+
+    async def saying(self, words: str, documents: Sequence[PermittedDocument]) -> list[PermittedDocument]:
+        """Returns those of the documents that have the words close together."""
+        revisions = [each.revision for each in documents]
+        found = await self._indexes.keywords.saying(words, revisions) if revisions else []
+        return [each for each in documents if each.revision in found]
 
     async def list_documents(
         self, limit: int, cursor: str | None = None

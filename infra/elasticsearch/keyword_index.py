@@ -29,6 +29,8 @@ _DOCUMENTS_A_QUERY = 500
 _EXACT = 4096
 # A query may have 1,024 clauses in all, and each of its terms makes one for each field.
 _MOST_TERMS = 200
+# The moves that turn "printer paper" into "paper for printers".
+_CLOSE = 3
 _TEXT, _PAIRS, _HEADINGS = "text_terms", "text_terms.pairs", "heading_terms"
 
 
@@ -110,6 +112,20 @@ class KeywordIndex:
             Hit(ChunkKey.parse(hit["_id"]), hit["_score"] / 2 % _EXACT, hit["_score"] / 2 >= _EXACT)
             for hit in reply["hits"]["hits"]
         ]
+
+    async def saying(self, words: str, revisions: Sequence[Revision]) -> list[Revision]:
+        """Returns those that have the words close together, in any order."""
+        by_hash = {revision_hash(each.key, each.order): each for each in revisions}
+        close = {"match_phrase": {_TEXT: {"query": analyse(words, _MOST_TERMS), "slop": _CLOSE}}}
+        reply = await self._elastic.search(
+            self._chunks,
+            {
+                "size": 0,
+                "query": {"bool": {"filter": [close, compile_condition(Among("revision", set(by_hash)))]}},
+                "aggs": {"saying": {"terms": {"field": "revision", "size": len(by_hash)}}},
+            },
+        )
+        return [by_hash[int(bucket["key"])] for bucket in reply["aggregations"]["saying"]["buckets"]]
 
     async def read(self, keys: Iterable[ChunkKey]) -> dict[ChunkKey, StoredChunk]:
         found = await self._elastic.get(self._chunks, map(str, keys), list(StoredChunk.model_fields))

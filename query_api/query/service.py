@@ -39,7 +39,9 @@ class QueryService:
             with STEPS.labels("interpret").time():
                 question = await parse(request.query, index, request.interpret)
                 documents = (await resolve(question, index)).or_everywhere(request.query)
-            rankings = await self._rankings(documents, index, request.k, request.alpha, request.rerank)
+            # A question's parts mostly share a subject, which one list of passages serves better than several.
+            enquiries = documents.enquiries(in_parts=False)
+            rankings = await self._rankings(enquiries, index, request.k, request.alpha, request.rerank)
             best = in_turn(rankings)[: request.k]
             notes = [*documents.notes, *(note for each in rankings for note in each.measures.retrieved.notes)]
             results = Results(documents, await as_passages(best, index), notes)
@@ -65,19 +67,18 @@ class QueryService:
     async def _evidence(self, documents: ResolvedDocuments, index: PermittedIndex, k: int) -> Evidence:
         if documents.task != "fact" and len(documents.named) > (documents.task == "comparison"):
             return await summarise(documents, index)
-        rankings = await self._rankings(documents, index)
+        rankings = await self._rankings(documents.enquiries(), index)
         findings = [await find(self.ranker, each, index.degraded) for each in rankings]
         return weigh_evidence(documents, findings, self.ranker.weights, index, k)
 
     async def _rankings(
         self,
-        documents: ResolvedDocuments,
+        enquiries: list[ResolvedDocuments],
         index: PermittedIndex,
         k: int = 0,
         alpha: float | None = None,
         rerank: bool = True,
     ) -> list[Ranking]:
-        enquiries = documents.enquiries()
         return [
             await self.ranker.rank(
                 Measures(await retrieve(each, index, k, alpha)), index.degraded, rerank / len(enquiries)

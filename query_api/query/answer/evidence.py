@@ -52,8 +52,7 @@ def weigh_evidence(
     is_ambiguous = is_vague or any(
         each.singular and len(each.addresses) > MOST_ANSWERED_APART for each in documents.names
     )
-    lacks_a_name = any(each.certain for each in documents.missing)
-    is_sure = set(statuses) == {"answered"} and not (is_ambiguous or lacks_a_name)
+    is_sure = set(statuses) == {"answered"} and not (is_ambiguous or documents.lacks_a_name)
     notes = [*_on_names(documents, statements, index, is_sure), *_on_enquiries(findings, statuses)]
     notes += ["Which contract do you mean? Name a party to ask only that one."] * is_vague
     ranked = in_turn([each.ranking for each in findings])
@@ -63,7 +62,7 @@ def weigh_evidence(
         statements or [each for finding in findings for each in finding.statements],
         list(dict.fromkeys(notes)),
         ranked[:_PASSAGES_SUPPLIED],
-        is_ambiguous or (lacks_a_name and bool(documents.found)),
+        is_ambiguous or (documents.lacks_a_name and bool(documents.found)),
         ranked[:k],
     )
 
@@ -114,14 +113,14 @@ def _on_names(
     documents: ResolvedDocuments, statements: Sequence[Statement], index: PermittedIndex, is_sure: bool
 ) -> Iterator[str]:
     quoted = {each.passage.document.revision.address: each.passage.document for each in statements}
-    if documents.missing and not is_sure:
+    if not is_sure:
         yield from documents.notes
-        if index.filters.documents is not None:
+        if documents.missing and index.filters.documents is not None:
             yield "The filter on documents may be leaving it out."
     if (
         documents.strangers.names
         and not documents.missing
-        and (not quoted or any(map(documents.is_unasked_for, quoted.values())))
+        and all(documents.is_unasked_for(each.passage.document) for each in statements[:1])
     ):
         words = " or ".join(f"“{each}”" for each in documents.strangers.names)
         yield f"No document that you can read mentions {words}."

@@ -72,7 +72,7 @@ async def summarise(documents: ResolvedDocuments, index: PermittedIndex) -> Evid
     ]
     if is_ambiguous := len(named) > len(chosen):
         notes.append(f"{len(named)} documents match, and this covers {len(chosen)}. Which do you mean?")
-    is_sure = not is_ambiguous and not documents.missing
+    is_sure = not (is_ambiguous or documents.missing or documents.lacks_a_name)
     status: Status = "not_found" if not statements else "answered" if is_sure else "unsure"
     passages = list({each.passage.key: each.passage for each in statements}.values())
     return Evidence(documents, status, statements, documents.notes + notes, passages, not is_sure)

@@ -40,6 +40,8 @@ class ParsedQuestion:
     # It asks about many documents at once, as "which contracts…" does.
     across: bool = False
     word_usage: Mapping[str, WordUsage] = field(default_factory=dict)
+    # For each name that was taken for a typo, the word as it was typed.
+    mended: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def compares(self) -> bool:
@@ -53,6 +55,11 @@ class ParsedQuestion:
         outside = replace_words(self.text, ((word, "") for each in self.references for word in each.words))
         return joined or in_parts or bool(_COMPARING.search(outside))
 
+    def unmended(self, phrase: str) -> str:
+        return replace_words(
+            phrase, ((w, self.mended[w.key]) for w in split_words(phrase) if w.key in self.mended)
+        )
+
     def excludes(self, reference: DocumentReference) -> bool:
         """Returns whether the reference is to be left out, as in "other than the Bosch NDA"."""
         return bool(_EXCLUDING.search(self.text, 0, reference.words[0].start))
@@ -61,11 +68,11 @@ class ParsedQuestion:
 async def parse(text: str, index: PermittedIndex, interpret: bool = True) -> ParsedQuestion:
     if not interpret:
         return ParsedQuestion(text, interpret)
-    text, usage = await _mend_typos(unicodedata.normalize("NFC", text), index)
+    text, usage, mended = await _mend_typos(unicodedata.normalize("NFC", text), index)
     words = split_words(text)
     references = list(find_references(text, words))[:_MOST_REFERENCES]
     description, across = _description(words, references), _is_across(text)
-    return ParsedQuestion(text, interpret, words, references, description, across, usage)
+    return ParsedQuestion(text, interpret, words, references, description, across, usage, mended)
 
 
 def _is_across(text: str) -> bool:
@@ -74,15 +81,20 @@ def _is_across(text: str) -> bool:
     return bool(match and not (match[0].lower().endswith(_ALSO_SUBJECTS) and points_back(text)))
 
 
-async def _mend_typos(text: str, index: PermittedIndex) -> tuple[str, dict[str, WordUsage]]:
-    """Returns the mended text, and how the readable documents use its words."""
+async def _mend_typos(text: str, index: PermittedIndex) -> tuple[str, dict[str, WordUsage], dict[str, str]]:
+    """Returns the mended text, how the readable documents use its words, and the names that were mended."""
     words = split_words(text)
     referring = {word.key for each in find_references(text, words) for name in each.names for word in name}
     names = referring | {word.key for word in words if word.capital and word.has_content}
     usage = await index.word_usage(referring | {word.key for word in words if word.has_content}, names)
     mended = await corrections(index, words, referring, usage)
     changes = ((w, mended[w.key].title() if w.capital else mended[w.key]) for w in words if w.key in mended)
-    return replace_words(text, changes), usage
+    typed = {mended[w.key]: w.text for w in words if w.key in mended and w.key in names}
+    return (
+        replace_words(text, changes),
+        usage,
+        {key: word for key, word in typed.items() if usage[key].as_name},
+    )
 
 
 def _description(words: list[Word], references: list[DocumentReference]) -> list[Word]:

@@ -28,6 +28,11 @@ _GENERIC = """inc incorporated llc llp lp ltd limited corp corporation co compan
     supplier customer client vendor tenant landlord counterparty standard new old main original previous project
     draft existing revised updated unsigned proposed attached wrong same whole entire"""
 GENERIC = frozenset(_GENERIC.split()) | NOUNS | KIND_OF.keys()
+# In lower case too, the word before one of these is likely a company's name.
+_ENDINGS = """inc incorporated llc llp lp ltd corp corporation plc gmbh ag bv nv pty bancorp bancshares bank biosciences
+    capital energy enterprises financial group holding holdings industries laboratories labs partners pharma
+    pharmaceuticals technologies therapeutics university ventures"""
+COMPANY_ENDINGS = frozenset(_ENDINGS.split())
 
 _INDEFINITE = frozenset(("a", "an", "any", "each", "every", "no", "another", "such", "its", "their"))
 _DEFINITE = frozenset(("the", "our", "my", "this", "that"))
@@ -125,7 +130,7 @@ def find_references(question: str, words: Sequence[Word]) -> Iterator[DocumentRe
         if at < taken or word.key not in NOUNS or word.quoted or _goes_on(question, words, at):
             continue
         first, last = _start(question, words, at, taken), _end(words, at)
-        if first > 0 and words[first - 1].key in _INDEFINITE and last == at:
+        if first > 0 and words[first - 1].key in (_INDEFINITE if last == at else ("no",)):
             continue
         if word.key == "one" and following and following.has_content and following.part == word.part:
             continue

@@ -37,10 +37,20 @@ class ResolvedName:
     # It means one document, as "the lease" does. A party's name alone does not.
     singular: bool = False
     kinds: frozenset[str] = frozenset()
+    # What was typed, if a party's name had to be mended to fit.
+    mistyped: str = ""
+
+    @property
+    def is_unknown(self) -> bool:
+        """Returns whether it gave more than a kind, and nothing fits it."""
+        return not self.addresses and bool(self.kinds)
 
     @classmethod
     def either(cls, names: Sequence["ResolvedName"]) -> "ResolvedName":
         """Joins names that are not certain, where any one of them may be what the question is about."""
+        # In "the harbour lights lease: does the licence survive?", the second is no way round the first.
+        if names[0].is_unknown:
+            return names[0]
         names = [each for each in names if each.addresses] or names[:1]
         return replace(
             names[0],
@@ -134,10 +144,20 @@ class ResolvedDocuments:
 
     @property
     def notes(self) -> list[str]:
-        return [
+        missing = [
             _GONE if each.name == EARLIER else f"No document that you can read matches “{each.name}”."
             for each in self.missing
         ]
+        return missing + [
+            f"No document that you can read matches “{each.mistyped}”. This is from “{each.name}”, the nearest name."
+            for each in self.found
+            if each.mistyped
+        ]
+
+    @property
+    def lacks_a_name(self) -> bool:
+        """Returns whether a party that it surely names is not there as typed, and so may be forbidden."""
+        return any(each.mistyped or (each.certain and not each.addresses) for each in self.names)
 
     def may_be_about(self, candidate: Candidate) -> bool:
         """Returns False when a certain name is missing, unless the passage itself speaks of that name."""
@@ -156,6 +176,8 @@ class ResolvedDocuments:
     def is_unasked_for(self, document: PermittedDocument) -> bool:
         """Returns whether it is a contract that nothing points to, while something points away from it."""
         weight = self.weights.get(document.revision.address, DocumentWeight())
+        if not self.found and any(each.is_unknown for each in self.names):
+            return document.is_contract
         if self.describes_a_contract:
             # "The tyre supply contract" is not just any supply contract.
             return document.is_contract and not weight.description
@@ -180,7 +202,7 @@ class ResolvedDocuments:
             len(each.addresses) > 1 and address in each.addresses for each in self.names
         )
 
-    def enquiries(self) -> list["ResolvedDocuments"]:
+    def enquiries(self, in_parts: bool = True) -> list["ResolvedDocuments"]:
         """Returns what is ranked apart: each name of a comparison, or each part of a question in parts."""
         topics, wordings = split_parts(self.topic), split_parts(self.wording)
         if len(self.found) == len(topics) == len(wordings) > 1:
@@ -190,7 +212,7 @@ class ResolvedDocuments:
             ]
         if len(self.found) > 1:
             return [replace(self, names=[each]) for each in self.found]
-        if len(topics) == 1 or not self.interpret:
+        if len(topics) == 1 or not (self.interpret and in_parts):
             return [self]
         wordings = wordings if len(wordings) == len(topics) else topics
         return [

@@ -143,6 +143,35 @@ def test_a_name_that_fits_very_many_is_answered_only_from_them_and_never_surely(
     )
 
 
+def test_a_name_of_ordinary_words_fits_only_a_contract_that_has_them_together(stack):
+    firm = stack.firm()
+    scattered = (
+        "\n3. Delivery\n3.1 The goods are electric motors.\n\n4. Place\n4.1 Delivery is in the city.\n"
+    )
+    texts = {f"{n}": supply(f"Dunmarrow {n}", 100 + n) + scattered for n in range(8)}
+    texts["paper"] = supply("Pellivane", 45) + "\n3. Goods\n3.1 The goods are paper for printers.\n"
+    firm.publish(texts)
+    firm.publish({"named": supply("Electric City", 60)}, allow=["user:bob"])
+    question = "when must we pay under the electric city supply agreement"
+    assert cited(firm.ask("bob", question)) == {"named"}
+    assert firm.ask("ana", question)["status"] == "not_found"
+    assert cited(firm.ask("ana", "when must we pay under the printer paper supply agreement")) == {"paper"}
+
+
+def test_a_contract_that_no_document_describes_so_is_never_answered_surely(firm):
+    reply = firm.ask("ana", "what is the supplier's total liability under the quarter roof contract?")
+    assert reply["status"] != "answered" and "matches “the quarter roof contract”" in reply["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "question", ["Which law governs our NDA with Voltarus?", "Summarise the Voltarus NDA"]
+)
+def test_a_party_one_letter_away_is_offered_with_both_spellings_and_never_surely(firm, question):
+    reply = firm.ask("ana", question)
+    assert (reply["status"], cited(reply)) == ("unsure", {"e.txt"})
+    assert "Voltarus" in reply["notes"][0] and "Voltaris" in reply["notes"][0]
+
+
 def test_a_conversation_lets_go_when_the_subject_changes(firm):
     conversation = firm.ask("ana", "Which law governs the Voltaris NDA?")["conversation"]
     for question, document in (
@@ -182,6 +211,9 @@ def test_a_policy_still_answers_a_follow_up_about_the_contract(firm):
         "Does the agreement between Larkfield and zorvex count as the lease?",
         "when must we pay under the zorvex instruments supply agreement",
         "Zorvex Estates lease - who keeps the roof in repair",
+        "when must we pay under the harbour industries supply agreement",
+        "Harbour Instruments supply agreement - when must we pay",
+        "our contract with green valley ltd: when must we pay?",
     ],
 )
 def test_a_missing_contract_is_not_answered_from_one_that_shares_its_kind_or_a_word(firm, question):
@@ -203,6 +235,7 @@ def test_an_acronym_or_a_person_in_a_story_is_no_missing_party(firm, question):
     ("question", "document"),
     [
         ("What is the liability cap in the Dunmarrow laptop contract?", "b.txt"),
+        ("Check Hexworth Estates lease - what is the rent?", "a.txt"),
         ("what is the rent under the existing commercial lease?", "a.txt"),
         ("can I paste the draft NDA into ChatGPT?", "d.md"),
     ],

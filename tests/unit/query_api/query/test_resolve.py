@@ -57,6 +57,9 @@ class Cards:
             matches += [CardMatch(document, score, frozenset(found), frozenset(card["kinds"]))] * bool(found)
         return matches
 
+    async def saying(self, words, documents):
+        return [each for each in documents if words.lower() in TEXTS[each.revision.document].lower()]
+
     async def documents(self, addresses):
         return {address: self._document(address[1]) for address in addresses}
 
@@ -112,6 +115,10 @@ async def test_a_forbidden_document_resolves_as_a_missing_one_does():
     missing = await resolved("Which law governs our NDA with Zenorith?")
     assert named(forbidden) == named(missing) == [[]]
     assert [note.replace("Voltaris", "Zenorith") for note in forbidden.notes] == missing.notes
+
+
+async def test_what_is_said_not_to_exist_names_no_document():
+    assert named(await resolved("We have no NDA with Bosch. May I show them a prototype?")) == []
 
 
 async def test_an_exception_leaves_its_document_out_and_asks_all_the_others():
