@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from query_api.query.rank.weights import Scorer, Signs, as_matrix
 
-_STEPS = 150
+_STEPS, _STARTS = 150, 4
 
 
 def fit_order(lists: Sequence[tuple[Signs, Sequence[bool]]], units: int, decay: float) -> Scorer:
@@ -41,9 +41,27 @@ def _fit(
     # The floor keeps a rare sign from being blown up, and so from escaping the decay.
     mean, spread = values.mean(0), values.std(0).clip(0.1)
     scaled = torch.tensor((values - mean) / spread, dtype=torch.float32)
-    torch.manual_seed(0)
+    # Hidden units settle differently from each start, so the scorer is the mean of several fits.
+    fits = [_fit_once(scaled, loss, units, decay, seed) for seed in range(_STARTS if units else 1)]
+    inner, biases = (
+        np.concatenate([np.mean([each[..., :1] for each in part], 0), *(each[..., 1:] for each in part)], -1)
+        for part in list(zip(*fits, strict=True))[:2]
+    )
+    weights = inner / spread[:, None]
+    return Scorer(
+        weights=dict(zip(names, weights.round(4).tolist(), strict=True)),
+        biases=(biases - mean @ weights).round(4).tolist(),
+        units=(np.concatenate([each[2] for each in fits]) / len(fits)).round(4).tolist(),
+    )
+
+
+def _fit_once(
+    scaled: torch.Tensor, loss: Callable[[torch.Tensor], torch.Tensor], units: int, decay: float, seed: int
+) -> list[np.ndarray]:
+    """Returns the signs' weights, the biases and the units' weights."""
+    torch.manual_seed(seed)
     inner, biases, outer = (
-        0.1 * torch.randn(size) for size in ((len(names), 1 + units), (1 + units,), (units,))
+        0.1 * torch.randn(size) for size in ((scaled.shape[1], 1 + units), (1 + units,), (units,))
     )
     optimiser = torch.optim.LBFGS(
         [each.requires_grad_() for each in (inner, biases, outer)],
@@ -61,9 +79,4 @@ def _fit(
         return total
 
     optimiser.step(step)
-    weights = inner.detach().numpy() / spread[:, None]
-    return Scorer(
-        weights=dict(zip(names, weights.round(4).tolist(), strict=True)),
-        biases=(biases.detach().numpy() - mean @ weights).round(4).tolist(),
-        units=outer.detach().double().numpy().round(4).tolist(),
-    )
+    return [each.detach().double().numpy() for each in (inner, biases, outer)]

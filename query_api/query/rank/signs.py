@@ -32,7 +32,7 @@ _FIGURE = re.compile(
     re.IGNORECASE,
 )
 _RULE = re.compile(r"\b(?:must|shall|may|will|prohibited|required|entitled|not)\b", re.IGNORECASE)
-_USUAL_COSINE = 0.4
+_USUAL_COSINE, _USUAL_LENGTH = 0.4, 2
 _NO_WEIGHT = DocumentWeight()
 
 
@@ -153,7 +153,13 @@ class Measures:
 
     def of_read(self, places: Sequence[int], logits: Values) -> Signs:
         """Returns the signs of the passages at these places, which the cross-encoder has read."""
-        read = {"cross-encoder": logits, "cross-encoder behind the best": logits - logits.max()}
+        behind, length = logits - logits.max(), self.of_question["length of question"] - _USUAL_LENGTH
+        read = {
+            "cross-encoder": logits,
+            "cross-encoder behind the best": behind,
+            # It was tuned on short questions, and keywords do well on long ones.
+            "cross-encoder behind the best, by length of question": behind * length,
+        }
         return self._of_passages_at(list(places)) | read
 
     def of_statements(self, passages: Sequence[Candidate], texts: Sequence[str], logits: Values) -> Signs:
