@@ -14,6 +14,11 @@ _CLUSTERS = ("PRIVITY_KAFKA", "PRIVITY_ELASTICSEARCH", "PRIVITY_MILVUS")
 _SHARED = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_collection_modifyitems(items):
+    """`make test` runs the unit tests beside the first of these, so those that mostly wait go first."""
+    items.sort(key=lambda item: item.path.name != "test_chaos.py")
+
+
 @pytest.fixture(scope="session")
 def local_servers(tmp_path_factory):
     """The servers as a `Deployment` that can pause and kill them, or None when they are your own."""

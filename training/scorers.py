@@ -43,6 +43,7 @@ def _fit(
     scaled = torch.tensor((values - mean) / spread, dtype=torch.float32)
     # Hidden units settle differently from each start, so the scorer is the mean of several fits.
     fits = [_fit_once(scaled, loss, units, decay, seed) for seed in range(_STARTS if units else 1)]
+    # The first column is the plain sum, which is averaged. The others are the units, which are all kept.
     inner, biases = (
         np.concatenate([np.mean([each[..., :1] for each in part], 0), *(each[..., 1:] for each in part)], -1)
         for part in list(zip(*fits, strict=True))[:2]

@@ -25,5 +25,10 @@ def singular(word: str) -> str:
     return word.removesuffix("s")
 
 
-def both_numbers(word: str) -> tuple[str, str]:
-    return singular(word), f"{singular(word)}s"
+def both_numbers(word: str) -> tuple[str, ...]:
+    """Returns the spellings that may be its singular and its plural."""
+    ones = {singular(word), re.sub("ies$", "y", word), re.sub("(x|ch|sh|ss)es$", r"\1", word)}
+    plurals = {
+        re.sub("([^aeou])ys$", r"\1ies", re.sub("(x|ch|sh|ss)s$", r"\1es", f"{each}s")) for each in ones
+    }
+    return tuple(sorted(ones | {each for each in plurals if not each.endswith("ss")}))

@@ -90,7 +90,9 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
     # The confidence was fitted on whole evidence, and with less it would mean something else.
     if degraded or finding.confidence is None:
         return "unsure"
-    if finding.hope < weights.hopeless and not retrieved.documents.across:
+    # In "and the notice period?", the earlier question's words may be what the best passage lacks.
+    is_mixed = retrieved.documents.earlier and retrieved.documents.found
+    if finding.hope < weights.hopeless and not (retrieved.documents.across or is_mixed):
         return "not_found"
     in_doubt = retrieved.absent or is_unasked_for
     return "answered" if finding.confidence >= weights.sure and not in_doubt else "unsure"
@@ -113,6 +115,7 @@ def _on_names(
     documents: ResolvedDocuments, statements: Sequence[Statement], index: PermittedIndex, is_sure: bool
 ) -> Iterator[str]:
     quoted = {each.passage.document.revision.address: each.passage.document for each in statements}
+    is_astray = all(documents.is_unasked_for(each.passage.document) for each in statements[:1])
     if not is_sure:
         yield from documents.notes
         if documents.missing and index.filters.documents is not None:
@@ -120,7 +123,7 @@ def _on_names(
     if (
         documents.strangers.names
         and not documents.missing
-        and all(documents.is_unasked_for(each.passage.document) for each in statements[:1])
+        and (is_astray or (documents.earlier and not is_sure))
     ):
         words = " or ".join(f"“{each}”" for each in documents.strangers.names)
         yield f"No document that you can read mentions {words}."

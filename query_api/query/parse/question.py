@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from processors.text.language.words import both_numbers
 from query_api.permitted_index import PermittedIndex
-from query_api.query.parse.references import PLURAL, DocumentReference, find_references
+from query_api.query.parse.references import GENERIC, PLURAL, DocumentReference, find_references
 from query_api.query.parse.tasks import points_back, split_parts
 from query_api.query.parse.typos import corrections
 from query_api.query.parse.words import QUESTION_WORDS, Word, replace_words, split_words
@@ -40,7 +41,7 @@ class ParsedQuestion:
     # It asks about many documents at once, as "which contracts…" does.
     across: bool = False
     word_usage: Mapping[str, WordUsage] = field(default_factory=dict)
-    # For each name that was taken for a typo, the word as it was typed.
+    # For each party that was taken for a typo, the word as it was typed.
     mended: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -82,19 +83,27 @@ def _is_across(text: str) -> bool:
 
 
 async def _mend_typos(text: str, index: PermittedIndex) -> tuple[str, dict[str, WordUsage], dict[str, str]]:
-    """Returns the mended text, how the readable documents use its words, and the names that were mended."""
+    """Returns the mended text, how the readable documents use its words, and the parties that were mended."""
     words = split_words(text)
-    referring = {word.key for each in find_references(text, words) for name in each.names for word in name}
+    references = list(find_references(text, words))
+    referring = {word.key for each in references for name in each.names for word in name}
     names = referring | {word.key for word in words if word.capital and word.has_content}
-    usage = await index.word_usage(referring | {word.key for word in words if word.has_content}, names)
+    forms = {form for key in referring for form in both_numbers(key)}
+    usage = await index.word_usage(forms | {word.key for word in words if word.has_content}, names | forms)
+    for key in referring & usage.keys():
+        # "The egg contract" is the one on eggs.
+        used = (usage[form] for form in (key, *both_numbers(key)) if form in usage and usage[form].documents)
+        usage[key] = next(used, usage[key])
     mended = await corrections(index, words, referring, usage)
     changes = ((w, mended[w.key].title() if w.capital else mended[w.key]) for w in words if w.key in mended)
-    typed = {mended[w.key]: w.text for w in words if w.key in mended and w.key in names}
-    return (
-        replace_words(text, changes),
-        usage,
-        {key: word for key, word in typed.items() if usage[key].as_name},
-    )
+    in_a_name = {word for each in references if each.is_to_a_contract for word in each.words}
+    parties = {
+        mended[word.key]: word.text
+        for word in words
+        if word.key in mended and mended[word.key] not in GENERIC
+        if usage[mended[word.key]].as_party or (word in in_a_name and word.key in referring)
+    }
+    return replace_words(text, changes), usage, parties
 
 
 def _description(words: list[Word], references: list[DocumentReference]) -> list[Word]:

@@ -29,10 +29,14 @@ _GENERIC = """inc incorporated llc llp lp ltd limited corp corporation co compan
     draft existing revised updated unsigned proposed attached wrong same whole entire"""
 GENERIC = frozenset(_GENERIC.split()) | NOUNS | KIND_OF.keys()
 # In lower case too, the word before one of these is likely a company's name.
-_ENDINGS = """inc incorporated llc llp lp ltd corp corporation plc gmbh ag bv nv pty bancorp bancshares bank biosciences
-    capital energy enterprises financial group holding holdings industries laboratories labs partners pharma
-    pharmaceuticals technologies therapeutics university ventures"""
-COMPANY_ENDINGS = frozenset(_ENDINGS.split())
+_FORMS = """inc incorporated llc llp lp ltd corp corporation plc gmbh ag bv nv pty associates bancorp bancshares bank
+    biosciences brothers enterprises group holding holdings industries laboratories partners pharmaceuticals
+    technologies therapeutics university ventures"""
+COMPANY_FORMS = frozenset(_FORMS.split())
+# These go on a party's name, but may also end a description, as in "the green energy contract".
+_TRADES = """capital chemicals energy engineering estates financial foods international labs logistics pharma solutions
+    transport"""
+COMPANY_ENDINGS = COMPANY_FORMS | frozenset(_TRADES.split())
 
 _INDEFINITE = frozenset(("a", "an", "any", "each", "every", "no", "another", "such", "its", "their"))
 _DEFINITE = frozenset(("the", "our", "my", "this", "that"))

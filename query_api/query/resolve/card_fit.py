@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from query_api.candidates import CardMatch
-from query_api.query.parse.references import DocumentReference
+from query_api.query.parse.references import COMPANY_ENDINGS, GENERIC, DocumentReference
 from query_api.query.parse.thesaurus import synonyms
 from query_api.query.parse.words import Word
 from query_api.query.resolve.name_words import NameWords
@@ -43,10 +43,18 @@ class CardFit:
         if len(needed) > 1:
             return sum(name not in others or self._share(standing_out, name) >= 0.6 for name in needed) > 1
         # Firms share their later words, such as "Biosciences", so a name on its own must fit by its first.
-        name = needed[0]
+        name = [word for word in needed[0] if word.capital or not word.quoted] or needed[0]
         return not others or (
-            is_prominent(card, name[0]) and is_prominent(card, max(in_text, key=self.words.rarity))
+            is_prominent(card, name[0])
+            and is_prominent(
+                card, max((w for w in name if w in in_text), key=self.words.rarity, default=name[0])
+            )
         )
+
+    def is_another_partys(self, card: CardMatch, after: Word) -> bool:
+        """Takes the word after a name that the card has, such as the "Energy" of a sister company."""
+        could_be = after.key in COMPANY_ENDINGS or (after.capital and not after.text.isupper())
+        return could_be and after.key not in GENERIC and not card.has("vocabulary", after.key)
 
     def is_singled_out(self, card: CardMatch, words: list[Word], reference: DocumentReference) -> bool:
         """Returns False for "the AML rules", where hundreds of documents speak of AML and one is titled so."""
@@ -62,9 +70,13 @@ class CardFit:
     def _has_each_word(self, card: CardMatch, name: Sequence[Word]) -> bool:
         """Beside a name that it has, an ordinary word only describes it, and may be the asker's own."""
         names = [word for word in name if word.capital or not self.words.is_ordinary(word)]
+        is_named = any(is_prominent(card, word) for word in names) or _has_as_party(card, name[:2])
+        # What describes comes after the name, and so never before one of the party's own words.
+        last = max((at for at, word in enumerate(name) if ("parties", word.key) in card.found), default=0)
+        names += [*name[:last], *(word for word in name if word.key in COMPANY_ENDINGS)]
         return all(
             card.has("vocabulary", word.key) or is_prominent(card, word) or synonyms(word.key)
-            for word in (names if any(is_prominent(card, word) for word in names) else name)
+            for word in (names if is_named else name)
         )
 
     def _has_the_start(self, card: CardMatch, first: Word, second: Word) -> bool:

@@ -37,13 +37,8 @@ class ResolvedName:
     # It means one document, as "the lease" does. A party's name alone does not.
     singular: bool = False
     kinds: frozenset[str] = frozenset()
-    # What was typed, if a party's name had to be mended to fit.
-    mistyped: str = ""
-
-    @property
-    def is_unknown(self) -> bool:
-        """Returns whether it gave more than a kind, and nothing fits it."""
-        return not self.addresses and bool(self.kinds)
+    # It gives more than a kind, and nothing fits it.
+    is_unknown: bool = False
 
     @classmethod
     def either(cls, names: Sequence["ResolvedName"]) -> "ResolvedName":
@@ -100,6 +95,8 @@ class ResolvedDocuments:
     # It describes a contract, and no card has those words in its title or parties.
     describes_a_contract: bool = False
     strangers: Strangers = field(default_factory=Strangers)
+    # Each party that was taken for a typo, with the word as typed, which may as well be a forbidden party's name.
+    mended: Mapping[str, str] = field(default_factory=dict)
     # The conversation's last question, and the same again if this one cannot stand without it.
     follows: str = ""
     earlier: str = ""
@@ -149,15 +146,15 @@ class ResolvedDocuments:
             for each in self.missing
         ]
         return missing + [
-            f"No document that you can read matches “{each.mistyped}”. This is from “{each.name}”, the nearest name."
-            for each in self.found
-            if each.mistyped
+            f"No document that you can read mentions “{typed}”. It was read as “{key.title()}”."
+            for key, typed in self.mended.items()
+            if self.found
         ]
 
     @property
     def lacks_a_name(self) -> bool:
         """Returns whether a party that it surely names is not there as typed, and so may be forbidden."""
-        return any(each.mistyped or (each.certain and not each.addresses) for each in self.names)
+        return bool(self.mended and self.found) or any(each.certain for each in self.missing)
 
     def may_be_about(self, candidate: Candidate) -> bool:
         """Returns False when a certain name is missing, unless the passage itself speaks of that name."""

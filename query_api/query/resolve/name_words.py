@@ -11,7 +11,7 @@ from processors.text.language.words import folded
 from query_api.candidates import CardMatch
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import ParsedQuestion
-from query_api.query.parse.references import COMPANY_ENDINGS, DocumentReference
+from query_api.query.parse.references import COMPANY_ENDINGS, COMPANY_FORMS, DocumentReference
 from query_api.query.parse.tasks import task_of
 from query_api.query.parse.typos import is_ordinary
 from query_api.query.parse.words import Word
@@ -40,12 +40,10 @@ class NameWords:
             # A capital after a sentence's first word may go on its name: "Harbour Instruments", but "Take Zix".
             if word.capital and not name[0].opens_part:
                 return True
-            could = word.capital or self.is_coined(word) or self._is_only_a_party(word)
-            return (
-                could
-                and word.key not in COMPANY_ENDINGS
-                and (word.key in opening or not self.is_ordinary(word))
-            )
+            if word.key in opening:
+                return word.text[0].isupper() or self._is_only_a_party(word)
+            is_an_ending = word.key in COMPANY_ENDINGS
+            return self.is_coined(word) or (word.capital and not (is_an_ending or self.is_ordinary(word)))
 
         return name[next(locate(name, starts), 0) :]
 
@@ -62,7 +60,7 @@ class NameWords:
     def is_a_companys(self, reference: DocumentReference) -> bool:
         """Returns whether a name in it ends as only a company's does, however it is written."""
         return any(
-            after.key in COMPANY_ENDINGS and any(word in name for name in reference.names)
+            after.key in COMPANY_FORMS and any(word in name for name in reference.names)
             for word, after in pairwise(reference.words)
         )
 

@@ -1,6 +1,6 @@
 """Finds the documents that a question names, among those that the asker may read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -19,6 +19,7 @@ from schemas.model.index import ChunkKey
 
 # What a word is worth in each field of a card, as a share of its rarity.
 _FIELDS = {"parties": 1.0, "file": 0.9, "title": 0.85, "proper": 0.6, "vocabulary": 0.15}
+_IN_A_SUBJECT = {"title": 1.0, "proper": 0.5, "vocabulary": 0.1}
 _PAIRS = {"title": 1.5, "parties": 1.0}
 _KIND_WORTH, _TITLE_WORTH, _AMENDMENT = 1.5, 0.7, 0.9
 _MOST_WORDS = 60
@@ -53,17 +54,24 @@ class NameMatcher:
         ]
         # A party's name may have "Fuel" or "Office" in it, and the question's word is then just that word.
         left = left if any(word.capital or self._words.is_only_a_name(word) for word in left) else []
-        found = []
-        while left and (best := _tied(cards := await self._match_cards(left, set()))):
+        found, text = [], self.question.text
+        following = {
+            a: b for a, b in pairwise(self.question.words) if a in left and text[a.end : b.start] == " "
+        }
+        while left and (best := _tied(cards := await self._match_cards(left, set(), following.values()))):
             if not (matched := [word for word in left if ("parties", word.key) in best[0].found]):
                 break
+            left = [word for word in left if word not in matched]
             names = [word for word in matched if word.capital or self._words.is_only_a_name(word)]
             # A policy has no parties, whatever its card took for one.
-            if names and (best := [card for card in best if card.document.is_contract]):
-                about = [card for card in cards if any(is_prominent(card, word) for word in names)]
-                party = _resolved(" ".join(word.text for word in matched), best, names, False, about)
-                found.append(self._as_typed(party, best[0]))
-            left = [word for word in left if word not in matched]
+            if not (names and (best := [card for card in best if card.document.is_contract])):
+                continue
+            after = following.get(matched[-1])
+            if after and all(CardFit(self._words).is_another_partys(card, after) for card in best):
+                typed = self.question.unmended(" ".join(word.text for word in (*matched, after)))
+                return [ResolvedName(typed, words=[*matched, after], is_unknown=True)]
+            about = [card for card in cards if all(is_prominent(card, word) for word in names)]
+            found.append(_resolved(" ".join(word.text for word in matched), best, names, False, about))
         return found
 
     async def by_subject(self, words: Sequence[Word]) -> ResolvedName | None:
@@ -77,17 +85,20 @@ class NameMatcher:
                 if chosen
                 else None
             )
-        worth = {form: {"title": 1.0, "proper": 0.5} for word in words for form in both_numbers(word.key)}
-        fields = (
-            ("title", "proper")
-            if any(each.is_to_a_contract for each in self.question.references)
-            else ("title",)
-        )
-        fitting = [
-            card
-            for card in await self.index.match_cards(worth, _FEW_DOCUMENTS)
-            if all(any(card.has(name, w.key) for name in fields) for w in words)
-        ]
+        is_a_contract = any(each.is_to_a_contract for each in self.question.references)
+        worth = {form: _IN_A_SUBJECT for word in words for form in both_numbers(word.key)}
+        cards = await self.index.match_cards(worth, _FEW_DOCUMENTS)
+
+        def having(*fields: str) -> list[CardMatch]:
+            return [
+                card for card in cards if all(any(card.has(name, w.key) for name in fields) for w in words)
+            ]
+
+        fitting = having("title", "proper") if is_a_contract else having("title")
+        if is_a_contract and not fitting:
+            # "The flour contract" is the one that speaks of flour, if only one does.
+            speaking = [card for card in having("vocabulary") if card.document.is_contract]
+            fitting = speaking if len(speaking) == 1 else []
         return (
             _resolved(" ".join(word.text for word in words), _tied(fitting), (), False) if fitting else None
         )
@@ -122,9 +133,12 @@ class NameMatcher:
         coined = reference.noun.key != "policy" and any(self._words.is_coined(w) for n in needed for w in n)
         certain = bool(needed) and not reference.is_legislation and (reference.has_an_owner or coined)
         if not fitting:
-            # One word that documents use is too little to tell which of them is meant.
-            described = cards if len(whole) > 1 else [] if any(map(self._words.is_unused, whole)) else None
-            return await self._unmatched(reference, typed, certain, described)
+            described = [card for card in cards if len(whole) != 1 or card.has("vocabulary", whole[0].key)]
+            if certain or (whole and not described and self._words.is_a_companys(reference)):
+                return self._unknown(reference, typed)
+            return await (
+                self._by_description(reference, whole, described) if whole else self._by_kind(reference)
+            )
         best = _tied(fitting, 0.75 if reference.noun.key in COLLECTIVE else _TIE)
         titled = [card for card in fitting if all(("title", word.key) in card.found for word in words)]
         if titled and not any(map(self._words.is_party, words)):
@@ -137,33 +151,35 @@ class NameMatcher:
             card for card in fitting if card.score >= _NEAR * best[0].score or not card.document.is_contract
         ]
         naming = [word for word in reference.words if word not in topical]
-        found = _resolved(typed, best, naming, certain, near, reference.noun.key not in COLLECTIVE)
-        return self._as_typed(found, best[0])
+        return _resolved(typed, best, naming, certain, near, reference.noun.key not in COLLECTIVE)
 
-    def _as_typed(self, found: ResolvedName, card: CardMatch) -> ResolvedName:
-        """Keeps a mended name's spelling, since "Forterra" may be a forbidden party and no slip for "Fonterra"."""
-        mended = [word.key for word in found.words if word.key in self.question.mended]
-        is_mended = any(card.has("parties", key) or not card.has("title", key) for key in mended)
-        return replace(found, mistyped=self.question.unmended(found.name)) if is_mended else found
-
-    async def _unmatched(
-        self, reference: DocumentReference, typed: str, certain: bool, described: list[CardMatch] | None
-    ) -> ResolvedName | None:
-        """Takes a name that fits no card, and the documents that have its words together, if that can be told."""
+    def _unknown(self, reference: DocumentReference, typed: str) -> ResolvedName:
         kinds = frozenset(reference.kinds or {reference.noun.key})
-        missing = ResolvedName(self.question.unmended(typed), words=reference.words, kinds=kinds)
-        if certain or (described == [] and self._words.is_a_companys(reference)):
-            return missing
-        by_kind = await self._by_kind(reference)
-        # One of a few leases may be "the office lease" without saying so. Of many, it must say so.
-        if described is None or (
-            by_kind and len((*by_kind.addresses, *by_kind.related)) <= MOST_ANSWERED_APART
-        ):
+        return ResolvedName(
+            self.question.unmended(typed), words=reference.words, kinds=kinds, is_unknown=True
+        )
+
+    async def _by_description(
+        self, reference: DocumentReference, words: list[Word], described: list[CardMatch]
+    ) -> ResolvedName | None:
+        """Takes the ordinary words of "the printer paper contract", and the documents that have them together."""
+        typed, by_kind = reference.as_typed(self.question.text), await self._by_kind(reference)
+        unknown = replace(self._unknown(reference, typed), words=(), certain=False)
+        if by_kind is None:
+            # "The staff canteen contract" may be the asker's words for any contract.
+            return None if described else replace(unknown, of_a_contract=False)
+        of_the_kind = (*by_kind.addresses, *by_kind.related)
+        is_few = len(of_the_kind) <= MOST_ANSWERED_APART
+        if described := [card for card in described if card.kinds & by_kind.kinds]:
+            found = _resolved(typed, described, by_kind.words, False, (), by_kind.singular)
+            return replace(
+                found, related=tuple(each for each in of_the_kind if is_few and each not in found.addresses)
+            )
+        # One of a few leases may be "the office lease" without saying so.
+        if not of_the_kind or (is_few and (len(words) == 1 or not any(map(self._words.is_unused, words)))):
             return by_kind
-        if described:
-            return by_kind and _resolved(typed, described, by_kind.words, False, (), by_kind.singular)
-        # With no kind, "the staff canteen contract" may be the asker's words for any contract.
-        return replace(missing, words=(), certain=False, of_a_contract=bool(by_kind))
+        # The closest of the kind is offered with a doubt. Of very many, there is none to choose.
+        return replace(unknown, related=of_the_kind if len(of_the_kind) <= _FEW_DOCUMENTS else ())
 
     async def _by_kind(self, reference: DocumentReference) -> ResolvedName | None:
         """Returns the contracts of the kind that "the lease" or "our supply agreement" names."""
@@ -178,12 +194,16 @@ class NameMatcher:
             typed, _tied(fitting, _NEAR), naming, False, fitting, reference.noun.key not in PLURAL
         )
 
-    async def _match_cards(self, words: Sequence[Word], kinds: set[str]) -> list[CardMatch]:
+    async def _match_cards(
+        self, words: Sequence[Word], kinds: set[str], unscored: Iterable[Word] = ()
+    ) -> list[CardMatch]:
+        """Returns the best cards for the words and kinds. Each also tells whether it has the `unscored` words."""
         words = sorted(set(words), key=lambda word: word.start)[:_MOST_WORDS]
         worth = {first.key + second.key: _PAIRS for first, second in pairwise(words)}
         for word in words:
             rare = {name: share * self._words.rarity(word) for name, share in _FIELDS.items()}
             worth[word.key] = {"title": _TITLE_WORTH} if word.key in GENERIC else rare
+        for word in (*words, *unscored):
             for form in both_numbers(word.key):
                 worth.setdefault(form, {"vocabulary": 0})
         # An amendment is meant only when the question says so.

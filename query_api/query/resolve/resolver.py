@@ -27,6 +27,8 @@ async def resolve(
     task, subject = task_of(topic)
     if task != "fact" and not named and (titled := await NameMatcher(question, index).by_subject(subject)):
         named, subject = [titled], []
+    elif any(each.addresses for each in named):
+        subject = [word for word in subject if all(word.key != each.key for each in description)]
     # "How do we get out of the Zix contract?" loses its sense without "the contract".
     generic = {
         word for each in question.references for word in each.generic_words if not question.description
@@ -46,6 +48,7 @@ async def resolve(
         across=not named and bool(excluded or question.across),
         describes_a_contract=bool(description) and not any(each.certain for each in named),
         strangers=strangers(question, index),
+        mended=question.mended,
     )
     return await as_follow_up(alone, topic, last_turn, index) if last_turn else alone
 
@@ -76,7 +79,7 @@ def _combined(kinds: list[ResolvedName], parties: list[ResolvedName], compares: 
     """Narrows "the lease" to the leases of a party that the question mentions too."""
     mentioned = {address for each in parties for address in each.addresses}
     narrowed = [each.among(mentioned) for each in kinds if mentioned.intersection(each.addresses)]
-    if compares and len(parties) > 1:
+    if (compares and len(parties) > 1) or any(each.is_unknown for each in parties):
         return parties
     return narrowed or [*(each for each in kinds if each.addresses), *parties]
 

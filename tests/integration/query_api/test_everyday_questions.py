@@ -148,23 +148,46 @@ def test_a_name_of_ordinary_words_fits_only_a_contract_that_has_them_together(st
     scattered = (
         "\n3. Delivery\n3.1 The goods are electric motors.\n\n4. Place\n4.1 Delivery is in the city.\n"
     )
-    texts = {f"{n}": supply(f"Dunmarrow {n}", 100 + n) + scattered for n in range(8)}
-    texts["paper"] = supply("Pellivane", 45) + "\n3. Goods\n3.1 The goods are paper for printers.\n"
+    texts = {f"{n}": supply(f"Dunmarrow {n}", 100 + n) + scattered for n in range(26)}
+    texts["paper"] = supply("Pellivane", 45) + "\n3. Goods\n3.1 The goods are boxes of paper for printers.\n"
     firm.publish(texts)
     firm.publish({"named": supply("Electric City", 60)}, allow=["user:bob"])
     question = "when must we pay under the electric city supply agreement"
     assert cited(firm.ask("bob", question)) == {"named"}
     assert firm.ask("ana", question)["status"] == "not_found"
-    assert cited(firm.ask("ana", "when must we pay under the printer paper supply agreement")) == {"paper"}
+    for goods in ("printer paper", "printer", "paper box"):
+        assert cited(firm.ask("ana", f"when must we pay under the {goods} supply agreement")) == {"paper"}
+    assert cited(firm.ask("ana", "summarise the paper supply agreement")) == {"paper"}
+
+
+def test_a_party_is_told_from_its_sister_companies_and_from_the_verb_after_it(stack):
+    firm = stack.firm()
+    parties = {"Ashgrove Packaging": 45, "Ashgrove Chemicals": 60, "Red Kite Milling": 30}
+    firm.publish({party: supply(party, days) for party, days in parties.items()})
+    for question, party in (
+        ("when must we pay ashgrove packaging", "Ashgrove Packaging"),
+        ("what payment does our contract with red kite need", "Red Kite Milling"),
+    ):
+        assert cited(firm.ask("ana", question)) == {party}
+    for question in (
+        "when must we pay ashgrove energy",
+        "When must we pay Red Lion?",
+        "when must we pay under the ashgrove logistics agreement",
+        "when must we pay under the red lion milling agreement",
+    ):
+        assert firm.ask("ana", question)["status"] == "not_found", question
+    reply = firm.ask("ana", "what is the total liability of golden field")
+    assert reply["status"] != "answered" and "“golden” or “field”" in reply["notes"][0]
 
 
 def test_a_contract_that_no_document_describes_so_is_never_answered_surely(firm):
-    reply = firm.ask("ana", "what is the supplier's total liability under the quarter roof contract?")
-    assert reply["status"] != "answered" and "matches “the quarter roof contract”" in reply["notes"][0]
+    reply = firm.ask("ana", "what is the supplier's total liability under the yellow roof contract?")
+    assert reply["status"] != "answered" and "matches “the yellow roof contract”" in reply["notes"][0]
 
 
 @pytest.mark.parametrize(
-    "question", ["Which law governs our NDA with Voltarus?", "Summarise the Voltarus NDA"]
+    "question",
+    ["Which law governs our NDA with Voltarus?", "Summarise the Voltarus NDA", "what must Voltarus not copy"],
 )
 def test_a_party_one_letter_away_is_offered_with_both_spellings_and_never_surely(firm, question):
     reply = firm.ask("ana", question)
@@ -191,6 +214,7 @@ def test_a_conversation_lets_go_when_the_subject_changes(firm):
             "Does this contract say who keeps the roof in repair?",
             "e.txt",
         ),
+        ("what is the rent under the hexworth lease", "and the repairs?", "a.txt"),
         ("Which law governs the Voltaris NDA?", "What licences are granted under the agreement?", "e.txt"),
     ],
 )

@@ -83,6 +83,7 @@ def named(documents):
     ("question", "expected"),
     [
         ("How long does our NDA with Voltaris last?", [["voltaris"]]),
+        ("Take Voltaris's NDA; how long does it last?", [["voltaris"]]),
         ("voltaris nda governing law", [["voltaris"]]),
         ("How long does our NDA with Voltarsi last?", [["voltaris"]]),
         ("What must Voltaris not copy?", [["voltaris"]]),
