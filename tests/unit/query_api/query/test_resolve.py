@@ -46,7 +46,7 @@ class Cards:
         }
 
     def is_common_word(self, word):
-        return word in ("last", "long", "about", "signed", "other")
+        return word in ("last", "long", "about", "signed", "other", "take")
 
     async def match_cards(self, weights, _limit):
         matches = []
