@@ -18,7 +18,7 @@ from schemas.names import DEFAULT_TENANT
 Json = dict[str, Any]
 
 # A language model may take minutes over an answer, and the API limits that wait itself.
-NO_READ_TIMEOUT = httpx.Timeout(None, connect=5)
+_NO_READ_TIMEOUT = httpx.Timeout(None, connect=5)
 
 # For a request that can safely be repeated, so that a restart of the API or of a store is waited out.
 with_retries = Retrying(
@@ -49,13 +49,13 @@ class Client:
         return self.call("GET", path, params=without_nones(parameters))
 
     def post(self, path: str, body: Json, **parameters: Any) -> Json:
-        timeout = NO_READ_TIMEOUT if path == "/v1/ask" else self.http.timeout
+        timeout = _NO_READ_TIMEOUT if path == "/v1/ask" else self.http.timeout
         return self.call("POST", path, json=body, params=without_nones(parameters), timeout=timeout)
 
     def events(self, path: str, body: Json) -> Iterator[tuple[str, str]]:
         """Yields the name and the data of each server-sent event."""
         try:
-            with self.http.stream("POST", path, json=body, timeout=NO_READ_TIMEOUT) as reply:
+            with self.http.stream("POST", path, json=body, timeout=_NO_READ_TIMEOUT) as reply:
                 if not reply.is_success:
                     reply.read()
                     raise error_from(reply)

@@ -60,12 +60,12 @@ def mcp(user: As = None, tenant: TenantOption = None, as_json: JsonOption = Fals
     """Serve an agent's tools over standard input and output, as the token's user."""
     import httpx
 
-    from privity.client import NO_READ_TIMEOUT, connect
+    from privity.client import connect
     from query_api.mcp.tools import mcp_server
 
     with connect(settings_with_logs("mcp", "warning"), tenant, user=user) as client:
         http = client.http
         api = httpx.AsyncClient(
-            base_url=http.base_url, headers=http.headers, timeout=NO_READ_TIMEOUT, trust_env=http.trust_env
+            base_url=http.base_url, headers=http.headers, timeout=http.timeout, trust_env=http.trust_env
         )
     mcp_server(api).run("stdio")

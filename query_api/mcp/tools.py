@@ -48,7 +48,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False), structured_output=False
     )
 
-    async def call(context: Context, route: str, **fields: Any) -> Json:
+    async def call(context: Context, route: str, wait: httpx.Timeout = api.timeout, **fields: Any) -> Json:
         method, path = route.split()
         if fields.get("filters"):
             fields["filters"] = fields["filters"].model_dump(mode="json", exclude_none=True)
@@ -56,7 +56,7 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         headers = pick(context.headers or {}, ["authorization"])
         try:
             reply = await (
-                api.post(path, json=given, headers=headers)
+                api.post(path, json=given, headers=headers, timeout=wait)
                 if method == "POST"
                 else api.get(path, params=given, headers=headers)
             )
@@ -117,6 +117,8 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         reply = await call(
             context,
             "POST /v1/ask",
+            # A language model may take minutes, and the API limits that wait itself.
+            httpx.Timeout(None, connect=api.timeout.connect),
             question=question,
             conversation=conversation,
             scopes=scopes,
