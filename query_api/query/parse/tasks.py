@@ -22,6 +22,9 @@ _MANNER = """give get need want like write show list quick quickly short brief b
     terms thing things know draft signed final version versions edition editions old new current previous last year
     policy policies agreement agreements contract contracts document documents rules thanks"""
 _MANNER_WORDS = frozenset(_MANNER.split())
+_TAKING_UP = """amend analyse analyze assess cancel check concerning consider consult examine extend fetch find given
+    inspect locate open read re recheck renew review search see show take terminate use using view"""
+_TAKES_UP = frozenset(_TAKING_UP.split())
 
 _ASKS = rf"(?:{'|'.join(QUESTION_WORDS)}|will|did|should|whats)\b"
 _NEXT_PART = re.compile(
@@ -59,6 +62,11 @@ def task_of(topic: str) -> tuple[Task, list[Word]]:
     return task, [
         word for word in left if word.has_content and word.key not in _MANNER_WORDS and not word.key.isdigit()
     ]
+
+
+def takes_up_a_document(word: Word) -> bool:
+    """Returns whether it is the verb of "Review Shell's NDA", whose capital makes it look like part of the name."""
+    return word.opens_part and (word.key in _TAKES_UP or task_of(word.key)[0] != "fact")
 
 
 def split_parts(question: str) -> list[str]:

@@ -12,7 +12,7 @@ from query_api.candidates import CardMatch
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import ParsedQuestion
 from query_api.query.parse.references import COMPANY_ENDINGS, COMPANY_FORMS, DocumentReference
-from query_api.query.parse.tasks import task_of
+from query_api.query.parse.tasks import takes_up_a_document
 from query_api.query.parse.typos import is_ordinary
 from query_api.query.parse.words import Word
 from schemas.model.index import MAX_COUNTED, WordUsage
@@ -32,7 +32,7 @@ class NameWords:
         if not reference.is_one_whole_name:
             return []
         name = [word for word in reference.names[0] if not word.key.isdigit()]
-        if name and name[0].opens_part and task_of(name[0].key)[0] != "fact":
+        if name and takes_up_a_document(name[0]):
             name = name[1:]
         opening = {folded(word) for card in cards for word in card.document.short_parties}
 

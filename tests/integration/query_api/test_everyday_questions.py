@@ -180,6 +180,18 @@ def test_a_party_is_told_from_its_sister_companies_and_from_the_verb_after_it(st
     assert reply["status"] != "answered" and "“golden” or “field”" in reply["notes"][0]
 
 
+def test_a_name_that_is_an_ordinary_word_is_found_after_the_verb_that_opens_a_question(stack):
+    firm = stack.firm()
+    firm.publish({"Maple NDA.txt": nda("Voltaris", 3), "BT_NDA.txt": nda("Quenby", 7)})
+    for question, document in (
+        ("Review Maple's NDA: which law governs it?", "Maple NDA.txt"),
+        ("Take BT's NDA; which law governs it?", "BT_NDA.txt"),
+        ("Re Maple NDA - which law governs it?", "Maple NDA.txt"),
+    ):
+        assert cited(firm.ask("ana", question)) == {document}, question
+    assert firm.ask("ana", "Golden Maple NDA - which law governs it?")["status"] == "not_found"
+
+
 def test_a_contract_that_no_document_describes_so_is_never_answered_surely(firm):
     reply = firm.ask("ana", "what is the supplier's total liability under the yellow roof contract?")
     assert reply["status"] != "answered" and "matches “the yellow roof contract”" in reply["notes"][0]
