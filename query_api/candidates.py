@@ -54,6 +54,11 @@ class PermittedDocument:
         )
 
     @property
+    def parties(self) -> tuple[str, ...]:
+        """Returns a contract's parties. A policy has none, whatever its card took for one."""
+        return self.manifest.card.parties if self.manifest.card and self.is_contract else ()
+
+    @property
     def short_parties(self) -> list[str]:
         """Returns the first word of each party's name."""
         parties = self.manifest.card.parties if self.manifest.card else ()

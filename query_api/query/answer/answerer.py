@@ -10,6 +10,7 @@ from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.cited_text import CitedText
 from query_api.query.answer.evidence import Evidence
 from query_api.query.answer.fact_check import Source
+from query_api.query.answer.labels import labels_of
 from query_api.query.answer.language_model import AnswerWriter, Asked, Remark
 from query_api.query.answer.quotations import quotations_of, whole_passage
 from query_api.query.models import Sentence
@@ -59,8 +60,9 @@ async def _quoted(evidence: Evidence, index: PermittedIndex, text: CitedText) ->
 
 async def _quote(statements: Sequence[Statement], index: PermittedIndex, text: CitedText) -> list[Sentence]:
     quotations = await quotations_of(index, statements)
-    several = len({quotation.pieces[0].document for quotation in quotations}) > 1
-    return [text.quote(each, with_title=several or text.status == "unsure") for each in quotations]
+    documents = {each.passage.document.revision.address: each.passage.document for each in statements}
+    labels = labels_of(documents.values()) if len(documents) > 1 or text.status == "unsure" else {}
+    return [text.quote(each, labels.get(each.pieces[0].address)) for each in quotations]
 
 
 async def _written(

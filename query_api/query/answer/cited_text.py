@@ -34,14 +34,10 @@ class CitedText:
         self.sentences.insert(0, Sentence(text=reason, citations=[], numbers=[]))
         return self.sentences[0]
 
-    def quote(self, quotation: Quotation, with_title: bool) -> Sentence:
+    def quote(self, quotation: Quotation, label: str | None) -> Sentence:
         pieces = quotation.pieces
         words = " ".join(f"“{_inert(piece.text)}” [{self._number(piece)}]" for piece in pieces)
-        title = (
-            f"{_inert(pieces[0].title)} ({_inert(pieces[0].document.rpartition('/')[2][:48])}): "
-            if with_title
-            else ""
-        )
+        title = f"{_inert(label)}: " if label else ""
         return self._add(f"{title}{words}{' (The sentence goes on.)' if quotation.cut_short else ''}", pieces)
 
     def write(self, text: str, supplied: Sequence[Citation]) -> Sentence:

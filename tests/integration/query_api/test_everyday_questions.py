@@ -128,6 +128,9 @@ def test_when_several_fit_each_is_answered_and_the_asker_is_asked_which(firm):
         and "45 days" in reply["answer"]
         and "Which do you mean?" in reply["notes"][0]
     )
+    for party, name, days in (("Dunmarrow", "b.txt", 30), ("Pellivane", "c.txt", 45)):
+        (line,) = (line for line in reply["answer"].splitlines() if f"{days} days" in line)
+        assert line.lower().startswith(f"supply agreement, {party.lower()} limited ({name}): ")
 
 
 def test_a_name_that_fits_very_many_is_answered_only_from_them_and_never_surely(stack):
