@@ -95,7 +95,9 @@ async def _mend_typos(text: str, index: PermittedIndex) -> tuple[str, dict[str, 
         used = (usage[form] for form in (key, *both_numbers(key)) if form in usage and usage[form].documents)
         usage[key] = next(used, usage[key])
     mended = await corrections(index, words, referring, usage)
-    changes = ((w, mended[w.key].title() if w.capital else mended[w.key]) for w in words if w.key in mended)
+    changes = (
+        (w, mended[w.key].title() if w.text[0].isupper() else mended[w.key]) for w in words if w.key in mended
+    )
     in_a_name = {word for each in references if each.is_to_a_contract for word in each.words}
     parties = {
         mended[word.key]: word.text

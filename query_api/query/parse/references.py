@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from more_itertools import locate
+from more_itertools import locate, unique_everseen
 
 from processors.text.cards.search_words import KIND_OF, kinds_of
 from processors.text.language.words import singular
@@ -100,6 +100,12 @@ class DocumentReference:
         return [word for name in self.names for word in name if word in beside]
 
     @property
+    def has_a_bare_party(self) -> bool:
+        """Returns True for "with golden field", and False for "with the cleaners" and "with job candidates"."""
+        last = self.names[-1][-1].key
+        return self.names[0][0] in self.parties and singular(last) == last
+
+    @property
     def is_to_a_contract(self) -> bool:
         """Returns False for "my contract" too, which is seldom among a firm's documents."""
         return singular(self.noun.key) in _CONTRACT_NOUNS and all(word.key != "my" for word in self.words)
@@ -142,7 +148,8 @@ def find_references(question: str, words: Sequence[Word]) -> Iterator[DocumentRe
             first -= first > taken and words[first - 1].key in leading and words[first - 1].part == word.part
         parties = next((n for n in range(at, last) if words[n].key in _TO_PARTIES), None)
         # Where parties follow, the words before them are a title, which people often get a little wrong.
-        names = list(_names(question, words[first if parties is None else parties : last + 1]))
+        given = _names(question, words[first if parties is None else parties : last + 1])
+        names = list(unique_everseen(given, lambda name: tuple(each.key for each in name)))
         if names or kinds_of([each.key for each in words[first : at + 1]]):
             taken = last + 1
             fills = words[first].opens_part and taken < len(words) and words[taken].opens_part

@@ -44,6 +44,9 @@ class CardFit:
             return sum(name not in others or self._share(standing_out, name) >= 0.6 for name in needed) > 1
         # Firms share their later words, such as "Biosciences", so a name on its own must fit by its first.
         name = [word for word in needed[0] if word.capital or not word.quoted] or needed[0]
+        # Some street or signatory is a letter away from most names, so a typo is mended only into a party.
+        if name[0].key in self.words.question.mended and not is_prominent(card, name[0], _IN_NAMES):
+            return False
         return not others or (
             is_prominent(card, name[0])
             and is_prominent(
@@ -89,7 +92,7 @@ class CardFit:
             return is_prominent(card, first, _IN_NAMES) or self._is_its_own_name(card, first)
         # The second may be the other party, as in "the Zix BMW deal".
         is_its_own = is_prominent(card, second, _IN_NAMES) or self._stands_out(card, second)
-        if self.words.goes_on_a_name(second) and not is_its_own:
+        if second.key in COMPANY_ENDINGS or (self.words.goes_on_a_name(second) and not is_its_own):
             return False
         is_distinct = first.capital or self.words.is_rare(first)
         return (is_distinct and is_prominent(card, first, _IN_NAMES)) or self._is_its_own_name(card, first)

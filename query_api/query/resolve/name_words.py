@@ -31,7 +31,8 @@ class NameWords:
         """Returns its one name from the first word on, which in "the 2024 Zix hosting contract" is "Zix"."""
         if not reference.is_one_whole_name:
             return []
-        name = [word for word in reference.names[0] if not word.key.isdigit()]
+        # Every contract has the initials of "j p morgan", as the letters of its clauses.
+        name = [w for w in reference.names[0] if not w.key.isdigit() and (len(w.key) > 1 or w.capital)]
         if name and takes_up_a_document(name[0]):
             name = name[1:]
         opening = {folded(word) for card in cards for word in card.document.short_parties}
@@ -66,7 +67,7 @@ class NameWords:
 
     def goes_on_a_name(self, word: Word) -> bool:
         """Returns False for the "laptop" of "the Zix laptop contract", which only describes it."""
-        return word.capital or word.key in COMPANY_ENDINGS or self.is_party(word)
+        return word.capital or self.is_party(word)
 
     def is_party(self, word: Word) -> bool:
         usage = self._usage(word)

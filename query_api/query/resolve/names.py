@@ -145,7 +145,9 @@ class NameMatcher:
             # "The agency agreement" fits every one of that title equally, whatever their parties are called.
             best = titled
         if not fit.is_singled_out(best[0], words, reference):
-            return await self._by_kind(reference)
+            # Hundreds of contracts capitalise "Target", and none of them is "our agreement with Target".
+            is_missing = certain and bool(reference.parties)
+            return self._unknown(reference, typed) if is_missing else await self._by_kind(reference)
         topical = [word for word in words if not (word.capital or word.quoted or is_prominent(best[0], word))]
         near = [
             card for card in fitting if card.score >= _NEAR * best[0].score or not card.document.is_contract
@@ -164,7 +166,9 @@ class NameMatcher:
     ) -> ResolvedName | None:
         """Takes the ordinary words of "the printer paper contract", and the documents that have them together."""
         typed, by_kind = reference.as_typed(self.question.text), await self._by_kind(reference)
-        unknown = replace(self._unknown(reference, typed), words=(), certain=False)
+        unknown = self._unknown(reference, typed)
+        if not reference.has_a_bare_party:
+            unknown = replace(unknown, words=(), certain=False)
         if by_kind is None:
             # "The staff canteen contract" may be the asker's words for any contract.
             return None if described else replace(unknown, of_a_contract=False)

@@ -175,6 +175,7 @@ def test_a_party_is_told_from_its_sister_companies_and_from_the_verb_after_it(st
     for question in (
         "when must we pay ashgrove energy",
         "When must we pay Red Lion?",
+        "When must we pay under our agreement with Larkfield Chemicals?",
         "when must we pay under the ashgrove logistics agreement",
         "when must we pay under the red lion milling agreement",
     ):
@@ -253,6 +254,8 @@ def test_a_policy_still_answers_a_follow_up_about_the_contract(firm):
         "when must we pay under the harbour industries supply agreement",
         "Harbour Instruments supply agreement - when must we pay",
         "our contract with green valley ltd: when must we pay?",
+        "when must we pay under our supply agreement with golden field",
+        "Quenbo Instruments supply agreement - when must we pay",
     ],
 )
 def test_a_missing_contract_is_not_answered_from_one_that_shares_its_kind_or_a_word(firm, question):
@@ -276,6 +279,7 @@ def test_an_acronym_or_a_person_in_a_story_is_no_missing_party(firm, question):
         ("What is the liability cap in the Dunmarrow laptop contract?", "b.txt"),
         ("Check Hexworth Estates lease - what is the rent?", "a.txt"),
         ("what is the rent under the existing commercial lease?", "a.txt"),
+        ("what is the rent under our lease with the property owner", "a.txt"),
         ("can I paste the draft NDA into ChatGPT?", "d.md"),
     ],
 )
