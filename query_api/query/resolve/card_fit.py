@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from query_api.candidates import CardMatch
-from query_api.query.parse.references import COMPANY_ENDINGS, GENERIC, DocumentReference
+from query_api.query.parse.references import COMPANY_ENDINGS, COMPANY_FORMS, GENERIC, DocumentReference
 from query_api.query.parse.thesaurus import synonyms
 from query_api.query.parse.words import Word
 from query_api.query.resolve.name_words import NameWords
@@ -68,7 +68,8 @@ class CardFit:
         has_parties = card.document.is_contract or any(word.key == "privacy" for word in reference.words)
         as_party = has_parties and any(("parties", word.key) in card.found for word in words)
         titled = reference.noun.key == "agreement" and ("title", f"{words[-1].key}agreement") in card.found
-        return is_rare or as_party or titled
+        filed = bool(reference.parties) and all(is_prominent(card, word, ("file",)) for word in words)
+        return is_rare or as_party or titled or filed
 
     def _has_each_word(self, card: CardMatch, name: Sequence[Word]) -> bool:
         """Beside a name that it has, an ordinary word only describes it, and may be the asker's own."""
@@ -107,7 +108,8 @@ class CardFit:
         return is_prominent(card, word) if self.words.is_rare(word) else is_prominent(card, word, _IN_NAMES)
 
     def _share(self, found: Sequence[Word], name: Sequence[Word]) -> float:
-        return sum(self.words.rarity(w) for w in name if w in found) / sum(map(self.words.rarity, name))
+        own = [word for word in name if word.key not in COMPANY_FORMS] or name
+        return sum(self.words.rarity(w) for w in own if w in found) / sum(map(self.words.rarity, own))
 
 
 def is_prominent(card: CardMatch, word: Word, fields: Sequence[str] = (*_IN_NAMES, "proper")) -> bool:

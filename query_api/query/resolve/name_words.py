@@ -41,10 +41,11 @@ class NameWords:
             # A capital after a sentence's first word may go on its name: "Harbour Instruments", but "Take Zix".
             if word.capital and not name[0].opens_part:
                 return True
+            if word.key in COMPANY_ENDINGS:
+                return False
             if word.key in opening:
                 return word.text[0].isupper() or self._is_only_a_party(word)
-            is_an_ending = word.key in COMPANY_ENDINGS
-            return self.is_coined(word) or (word.capital and not (is_an_ending or self.is_ordinary(word)))
+            return self.is_coined(word) or (word.capital and not self.is_ordinary(word))
 
         return name[next(locate(name, starts), 0) :]
 
