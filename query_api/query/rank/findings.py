@@ -18,7 +18,9 @@ from query_api.query.resolve.documents import MOST_ANSWERED_APART
 
 # A passage or a statement below its probability here is not read again, or not quoted.
 _LEAST_PASSAGE, _LEAST_STATEMENT = 0.005, 0.005
-_MOST_PASSAGES, _MOST_PASSAGES_SPLIT, _MOST_QUOTED = 8, 6, 8
+_MOST_PASSAGES, _MOST_QUOTED = 8, 8
+# The best passages are split until their statements come to this, each with the question that it is read after.
+_CHARACTERS_READ = 2500
 # About as much as someone reads before giving up.
 _CHARACTERS_QUOTED = 1800
 # Of several documents that a name fits, one whose logit is this far below the best has nothing to say.
@@ -80,13 +82,15 @@ async def read_statements(
     passages = list(unique_everseen([*likely, *apart], lambda each: each.key))
     # A passage of one statement has been read already, and a less likely one is quoted whole or not at all.
     within = {each.key: Statement.each_of(each) for each in passages}
-    split = [key for key, some in within.items() if len(some) > 1][:_MOST_PASSAGES_SPLIT]
+    question, budget, split = ranking.measures.retrieved.terms.for_models, _CHARACTERS_READ, []
+    for key, some in within.items():
+        if len(some) > 1 and budget > 0:
+            split.append(key)
+            budget -= sum(len(question) + len(each.passage.captioned(each.words)) for each in some)
     unread = [each for key in split for each in within[key]]
     with STEPS.labels("rerank").time():
         texts = [each.passage.captioned(each.words) for each in unread]
-        logits = await ranker.cross_encoder.logits(
-            ranking.measures.retrieved.terms.for_models, texts, degraded
-        )
+        logits = await ranker.cross_encoder.logits(question, texts, degraded)
     if logits is None or not passages:
         return None
     statements = [replace(each, relevance=logit) for each, logit in zip(unread, logits, strict=True)]

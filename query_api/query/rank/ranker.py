@@ -17,8 +17,8 @@ from query_api.query.resolve.documents import MOST_ANSWERED_APART
 CPU_DEPTH, GPU_DEPTH = 24, 50
 # The cross-encoder reads until this much of the first order's probability is covered, so doubt costs more than ease.
 _ENOUGH, _LEAST_DEPTH = 0.99, 6
-# The budget for each unit of depth, which is about 130 tokens.
-_CHARACTERS_A_CANDIDATE = 600
+# The budget for each unit of depth, which is about 100 tokens. The question counts, as it is read with each passage.
+_CHARACTERS_A_CANDIDATE = 450
 # Added to an exact hit's score, which nothing else can make up for.
 _EXACT = 20
 
@@ -99,10 +99,10 @@ def _worth_reading(measures: Measures, shares: Values, depth: int) -> list[int]:
         list[int](),
     )
     for at in order[:depth]:
-        if budget <= 0 or (len(places) >= _LEAST_DEPTH and shares[places].sum() >= _ENOUGH):
+        if len(places) >= _LEAST_DEPTH and (budget <= 0 or shares[places].sum() >= _ENOUGH):
             break
         places.append(at)
-        budget -= len(candidates[at].in_context)
+        budget -= len(measures.retrieved.terms.for_models) + len(candidates[at].in_context)
     # Each document that may get an answer of its own has its best passage read.
     apart = (at for at in order if documents.answers_apart(candidates[at].document))
     best = list(unique_everseen(apart, lambda at: candidates[at].key.document_key))[:MOST_ANSWERED_APART]
