@@ -13,8 +13,8 @@ def labels_of(documents: Collection[PermittedDocument]) -> dict[Address, str]:
 
 
 def _label(document: PermittedDocument, quoted: Collection[PermittedDocument]) -> str:
-    """Returns its title and file's name, and among contracts of one title, the parties that not all of them have."""
+    """Returns its title and file's name, and among contracts of one kind, the parties that not all of them have."""
     title, (_, name) = document.manifest.title, document.revision.address
-    namesakes = [each for each in quoted if each.manifest.title.casefold() == title.casefold()]
-    own = [party for party in document.parties if not all(party in each.parties for each in namesakes)]
+    alike = [each for each in quoted if each.kinds & document.kinds]
+    own = [party for party in document.parties if not all(party in each.parties for each in alike)]
     return f"{', '.join([title, *own[:_MOST_PARTIES]])} ({name.rpartition('/')[2][:_LONGEST_FILE_NAME]})"

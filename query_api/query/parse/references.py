@@ -101,9 +101,12 @@ class DocumentReference:
 
     @property
     def has_a_bare_party(self) -> bool:
-        """Returns True for "with golden field", and False for "with the cleaners" and "with job candidates"."""
+        """Returns True for "in our NDA with golden field", and False for "with job candidates".
+
+        Without "in" or the like, the words may belong to a verb, as in "end the lease with written notice".
+        """
         last = self.names[-1][-1].key
-        return self.names[0][0] in self.parties and singular(last) == last
+        return self.words[0].key in _PLACING and self.names[0][0] in self.parties and singular(last) == last
 
     @property
     def is_to_a_contract(self) -> bool:

@@ -31,8 +31,9 @@ class NameWords:
         """Returns its one name from the first word on, which in "the 2024 Zix hosting contract" is "Zix"."""
         if not reference.is_one_whole_name:
             return []
-        # Every contract has the initials of "j p morgan", as the letters of its clauses.
-        name = [w for w in reference.names[0] if not w.key.isdigit() and (len(w.key) > 1 or w.capital)]
+        name = [word for word in reference.names[0] if not word.key.isdigit()]
+        # Every contract has the initials of "j p morgan", as the letters of its clauses. "p&g" has no more.
+        name = [word for word in name if len(word.key) > 1 or word.capital] or name
         if name and takes_up_a_document(name[0]):
             name = name[1:]
         opening = {folded(word) for card in cards for word in card.document.short_parties}

@@ -163,6 +163,25 @@ def test_a_name_of_ordinary_words_fits_only_a_contract_that_has_them_together(st
     assert cited(firm.ask("ana", "summarise the paper supply agreement")) == {"paper"}
 
 
+def test_among_many_of_a_kind_only_what_stands_as_a_party_is_refused(stack):
+    firm = stack.firm()
+    more = """
+3. Orders
+3.1 Each order for electric motors is written on the Buyer's form, and delivered to its depot in the city.
+
+4. Termination
+4.1 Either party may end this Agreement by giving three months' notice.
+"""
+    firm.publish({f"{n}": supply(f"Dunmarrow {n}", 100 + n) + more for n in range(8)})
+    firm.publish({"named": supply("e.l.k. Harvest", 60)})
+    under = "when must we pay under our supply agreement with"
+    assert cited(firm.ask("ana", f"{under} e.l.k. harvest")) == {"named"}
+    assert firm.ask("ana", f"{under} electric city")["status"] == "not_found"
+    assert "three months" in firm.ask("ana", "Can we end our supply agreement with written notice?")["answer"]
+    reply = firm.ask("ana", "when must we pay under the b&q supply agreement")
+    assert reply["status"] != "answered" and "matches “the b&q supply agreement”" in reply["notes"][0]
+
+
 def test_a_party_is_told_from_its_sister_companies_and_from_the_verb_after_it(stack):
     firm = stack.firm()
     parties = {"Ashgrove Packaging": 45, "Ashgrove Chemicals": 60, "Red Kite Milling": 30}
