@@ -90,8 +90,8 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
     # The confidence was fitted on whole evidence, and with less it would mean something else.
     if degraded or finding.confidence is None:
         return "unsure"
-    # In "and the notice period?", the earlier question's words may be what the best passage lacks.
-    is_mixed = retrieved.documents.earlier and retrieved.documents.found
+    # What the best passage lacks may be the earlier question's words, or the other side of a comparison.
+    is_mixed = (retrieved.documents.earlier and retrieved.documents.found) or retrieved.documents.is_compared
     if finding.hope < weights.hopeless and not (retrieved.documents.across or is_mixed):
         return "not_found"
     in_doubt = retrieved.absent or is_unasked_for

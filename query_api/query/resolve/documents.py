@@ -92,6 +92,8 @@ class ResolvedDocuments:
     weights: Mapping[Address, DocumentWeight] = field(default_factory=dict)
     excluded: Sequence[Address] = ()
     across: bool = False
+    # It is one side of a comparison, whose wording may have the other side's name.
+    is_compared: bool = False
     # It describes a contract, and no card has those words in its title or parties.
     describes_a_contract: bool = False
     strangers: Strangers = field(default_factory=Strangers)
@@ -208,7 +210,7 @@ class ResolvedDocuments:
                 replace(self, names=[name], topic=topic, wording=words) for name, topic, words in each_part
             ]
         if len(self.found) > 1:
-            return [replace(self, names=[each]) for each in self.found]
+            return [replace(self, names=[each], is_compared=True) for each in self.found]
         if len(topics) == 1 or not (self.interpret and in_parts):
             return [self]
         wordings = wordings if len(wordings) == len(topics) else topics
