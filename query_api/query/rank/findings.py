@@ -82,14 +82,13 @@ async def read_statements(
     passages = list(unique_everseen([*likely, *apart], lambda each: each.key))
     # A passage of one statement has been read already, and a less likely one is quoted whole or not at all.
     within = {each.key: Statement.each_of(each) for each in passages}
-    question, budget, split = ranking.measures.retrieved.terms.for_models, _CHARACTERS_READ, []
+    question, split, texts = ranking.measures.retrieved.terms.for_models, [], list[str]()
     for key, some in within.items():
-        if len(some) > 1 and budget > 0:
+        if len(some) > 1 and sum(len(question) + len(text) for text in texts) < _CHARACTERS_READ:
             split.append(key)
-            budget -= sum(len(question) + len(each.passage.captioned(each.words)) for each in some)
+            texts += (each.passage.captioned(each.words) for each in some)
     unread = [each for key in split for each in within[key]]
     with STEPS.labels("rerank").time():
-        texts = [each.passage.captioned(each.words) for each in unread]
         logits = await ranker.cross_encoder.logits(question, texts, degraded)
     if logits is None or not passages:
         return None
