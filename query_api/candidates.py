@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
-from processors.text.cards.kinds import LEGISLATION
+from processors.text.cards.kinds import is_rules
 from processors.text.cards.search_words import kinds_of
 from processors.text.language.spans import squeezed
 from processors.text.language.words import both_numbers, words_of
@@ -14,17 +14,6 @@ from schemas.model.citations import Citation
 from schemas.model.index import ChunkKey, Manifest, StoredChunk
 
 _CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license", "amendment", "addendum")
-_RULES = (
-    "policy",
-    "handbook",
-    "manual",
-    "procedure",
-    "code",
-    "guidance",
-    "guidelines",
-    "standard",
-    *LEGISLATION,
-)
 _LONGEST_TITLE = 60
 # A link's target, a tag, or a rule: many tokens, and no meaning.
 _MARKUP = re.compile(r"\]\([^()\s]*\)|</?[a-z][^<>]*>|[-_*#.=]{3,}|[*#\[]")
@@ -41,7 +30,7 @@ class PermittedDocument:
 
     @property
     def is_contract(self) -> bool:
-        if (card := self.manifest.card) is None or (kind := card.kind or "").endswith(_RULES):
+        if (card := self.manifest.card) is None or is_rules(kind := card.kind or ""):
             return False
         return len(card.parties) > 1 or kind.endswith(_CONTRACTS)
 

@@ -85,8 +85,11 @@ class Card:
     date: str | None
     kind: str | None
     summary: str
-    # The short names that the document gives its parties: "IBM", but not "Supplier".
+    # Other names that it can be asked for by: a party's short or former name, or one that it keeps using.
     aliases: tuple[str, ...] = ()
+    # The day from which it says that it applies, if it names one.
+    effective: str | None = None
+    signed_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,18 @@
 import re
 from pathlib import PurePosixPath
 
-from processors.text.cards.dates import find_date
-from processors.text.cards.kinds import LEGISLATION, PRIVACY_POLICY, find_kind
-from processors.text.cards.parties import find_aliases, find_issuers, find_parties
+from processors.text.cards.dates import find_date, find_effective
+from processors.text.cards.kinds import LEGISLATION, PRIVACY_POLICY, find_kind, is_correspondence, is_rules
+from processors.text.cards.parties import (
+    find_aliases,
+    find_former_names,
+    find_issuers,
+    find_organisations,
+    find_parties,
+    in_lines,
+)
+from processors.text.cards.signers import find_signers
+from processors.text.language.dates import writes_day_first
 from processors.text.cards.titles import find_title
 from processors.text.language.spans import squeezed
 from processors.text.structure.markers import Kind
@@ -21,7 +30,7 @@ _PREAMBLE = re.compile(
     re.VERBOSE,
 )
 _BODY = (Kind.RECITALS, Kind.ARTICLE, Kind.SECTION)
-_SUMMARY = 500
+_SUMMARY, _LETTERHEAD = 500, 600
 
 
 def build_card(parsed: ParsedText, text: str, tree: ClauseTree, name: str) -> Card:
@@ -31,23 +40,42 @@ def build_card(parsed: ParsedText, text: str, tree: ClauseTree, name: str) -> Ca
     start = _preamble_start(text, contents[-1].end if contents else 0)
     reach = start + 3000
     end = next((c.start for c in tree.starting_in(start + 150, reach) if c.kind in _BODY), reach)
-    preamble = squeezed(text[start:end])
-    cover = squeezed(text[: min(contents[0].start if contents else start, 2000)])
+    preamble = in_lines(text[start:end])
+    cover = in_lines(text[: min(contents[0].start if contents else start, 2000)])
     opening = squeezed(text[start : start + 8000])
     title = find_title(parsed, text, opening)
     kind = find_kind(title, opening)
-    parties = () if kind in LEGISLATION else _parties(text, tree, preamble, cover, kind == PRIVACY_POLICY)
+    parties, likely = ((), ()) if kind in LEGISLATION else _parties(text, tree, preamble, cover, kind)
     if not title:
         title = f"{parties[0]} {kind}" if parties and kind else PurePosixPath(name.replace("\\", "/")).stem
-    summary = opening_sentence(parsed.text, text, start, len(text), _SUMMARY)
-    return Card(title, parties, find_date(preamble, cover), kind, summary, find_aliases(preamble, parties))
+    day_first = writes_day_first(text[:_FRONT])
+    return Card(
+        title,
+        parties,
+        find_date(preamble, cover, day_first=day_first),
+        kind,
+        opening_sentence(parsed.text, text, start, len(text), _SUMMARY),
+        (*find_aliases(preamble, parties), *find_former_names(preamble), *likely),
+        find_effective(text[start if contents else 0 :], day_first),
+        find_signers(parsed.text, parties),
+    )
 
 
-def _parties(text: str, tree: ClauseTree, preamble: str, cover: str, policy: bool) -> tuple[str, ...]:
+def _parties(
+    text: str, tree: ClauseTree, preamble: str, cover: str, kind: str | None
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Returns the parties, and the names that help to find the document but may be no party's."""
     signed = next((clause.start for clause in tree.clauses if clause.kind is Kind.SIGNATURES), None)
-    signatures = squeezed(text[-1500:] if signed is None else text[signed : signed + 2000])
-    found = () if policy else find_parties(preamble, cover, signatures)
-    return found or find_issuers(squeezed(text[:_FRONT]), policy=policy)
+    signatures = in_lines(text[-1500:] if signed is None else text[signed : signed + 2000])
+    if not (is_rules(kind) or is_correspondence(text)) and (
+        found := find_parties(preamble, cover, signatures)
+    ):
+        return found, ()
+    issuers = find_issuers(in_lines(text[:_FRONT]), policy=kind == PRIVACY_POLICY)
+    sure = (*find_organisations(in_lines(text[:_LETTERHEAD])), *(issuers if kind == PRIVACY_POLICY else ()))[
+        :1
+    ]
+    return sure, tuple(each for each in issuers if each not in sure)
 
 
 def _preamble_start(text: str, after: int) -> int:

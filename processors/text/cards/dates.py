@@ -1,46 +1,83 @@
-"""Finds the date that a document gives for itself."""
+"""Finds the dates that a document gives for itself: when it was made, and when it takes effect."""
 
 import re
-from datetime import date
+from collections.abc import Iterator
 
-from processors.text.language.spans import preceding
+from processors.text.language.dates import WrittenDate, dates_in
+from processors.text.language.spans import preceding, squeezed
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = r"""jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?
-    |oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"""
-_DATE = re.compile(
-    rf"""\b(?:(?P<d1>\d\d?)\ ?(?:st|nd|rd|th)?\ (?:day\ )?(?:of\ )?(?P<m1>{_MONTH})\.?\ ?,?\ (?P<y1>\d{{4}})
-          | (?P<m2>{_MONTH})\.?\ (?P<d2>\d\d?)(?:st|nd|rd|th)?\ ?,?\ ?(?P<y2>\d{{4}})
-          | (?P<y3>\d{{4}})[-年](?P<m3>\d\d?)[-月](?P<d3>\d\d?)
-          | (?P<d4>\d\d?)[/.](?P<m4>\d\d?)[/.](?P<y4>\d{{4}}))(?!\d)""",
+_ANNOUNCED = re.compile(
+    r"(?i)\b(?:dated?|as of|made|entered|effective|updated|revised|executed|signed|agreed)\b[^.]{0,40}$"
+)
+_TAKES_EFFECT = re.compile(
+    r"""(?:\beffective|\b(?:with|takes?|taking|ha(?:s|ve)|into|in)\ (?:full\ )?(?:effect|force|operation)
+      | \b(?:appl(?:y|ies)|applicable|operates?|operative|valid|starts?|begins?|commences?)\ (?:on\ and\ )?(?:from|on)
+      | \bon\ and\ (?:from|after)|\b(?:start|commencement)\ date|\bcommencement:|\bas\ from
+      | \b(?:var(?:y|ied)|amend(?:ed)?)\ (?:\w+\ ){0,3}from|^from|^(?:beginning|starting|commencing))
+    (?:[\s:|.,(”"’)-]|\b(?:date|as|at|of|on|from|and|after|the|this|is|shall|be|only|starting|beginning|day)\b)*$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ANNOUNCED = re.compile(
-    r"(?i)\b(?:dated?|as of|made|entered|effective|updated|revised|executed)\b[^.]{0,40}$"
+_NAMED_EFFECTIVE = re.compile(r"""(?i),? ?\((?:the )?["“']?(?:\w+ ){0,3}(?:effective|restatement) date""")
+_INSTRUMENT = r"""agreement|contract|lease|sublease|deed|licen[cs]e|letter|amendment|addendum|variation|policy
+    |handbook|manual|edition|version|issue|order|terms|deal|msa|sow|schedule|note|charter|facility"""
+# "The Lease dated 3 June 2022" gives another document's date, and "this Lease dated" its own.
+_CITED = re.compile(
+    rf"""\b(?:the|an?|our|your|their|its|certain|to|into|replaces|supersedes|by)\ (?:(?!this\b)[^\s:;]+\ ){{0,9}}?
+        (?:{_INSTRUMENT})\b(?:(?!\b(?:this|is|are|shall|will|takes?|from|until|agree)\b|[a-z]{{3}}\.\ |:\ ).){{0,150}}?
+        (?:\b(?:dated|of|on|in|effective|made)(?:\ the)?\ |[,(]\ ?)$""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_NEAR_THE_TOP = 600
+_NOT_ITS_OWN = re.compile(
+    r"(?i)\b(?:until|through|expir\w+|end(?:s|ing)|review\w*|name|replaces|supersedes|previous\w*|original\w*"
+    r"|as amended)\b[^.|\n]{0,45}$|(?:underlying|(?:original|principal) (?:agreement|contract)\s*[:|])[^\n]*$"
+)
+_NEAR_THE_TOP, _FRONT = 600, 6000
 
 
-def find_date(*passages: str) -> str | None:
-    """Searches single-spaced passages, the likeliest first. An announced date beats an earlier one."""
-    found = [(match, iso) for text in passages for match in _DATE.finditer(text) if (iso := _iso(match))]
-    for match, iso in found:
-        before = preceding(match.string, match.start(), 60)
-        if match.start() < 4 * _NEAR_THE_TOP and _ANNOUNCED.search(before):
-            return iso
-    return next((iso for match, iso in found if match.start() < _NEAR_THE_TOP), None)
+def find_date(*passages: str, day_first: bool | None = None) -> str | None:
+    """Searches the passages, the likeliest first. An announced date beats an earlier one."""
+    found = [(text, each) for text in passages for each in _own_dates(text, day_first) if each.has_day]
+    for text, each in found:
+        heads_a_letter = text.startswith("\n", each.end) and "\nDear " in text[each.end : each.end + 400]
+        is_announced = heads_a_letter or _ANNOUNCED.search(preceding(text, each.start, 60))
+        if is_announced and each.start < 4 * _NEAR_THE_TOP:
+            return each.iso
+    return next((each.iso for _, each in found if each.start < _NEAR_THE_TOP), None)
 
 
-def _iso(match: re.Match[str]) -> str | None:
-    form = next(digit for digit in "1234" if match[f"y{digit}"])
-    year, day, written = int(match[f"y{form}"]), int(match[f"d{form}"]), match[f"m{form}"].casefold()[:3]
-    month = int(written) if written.isdecimal() else _MONTHS.index(written) + 1
-    if form == "4" and day != month and max(day, month) <= 12:
-        # 3/4/2020 is in March or in April, depending on who wrote it.
-        return None
-    if form == "4" and month > 12:
-        day, month = month, day
-    try:
-        return date(year, month, day).isoformat() if 1800 < year < 2200 else None
-    except ValueError:
-        return None
+def find_effective(text: str, day_first: bool | None) -> str | None:
+    """Returns the first date from which the text says that it applies."""
+    text = text[:_FRONT]
+    for each in _own_dates(text, day_first):
+        if takes_effect(text, each) or takes_effect_by_column(text, each):
+            # A table of editions has a date in each row, and the last is this edition's.
+            rows = [other for other in dates_in(text, day_first) if takes_effect_by_column(text, other)]
+            return max(other.first_day for other in rows) if each in rows else each.first_day
+    return None
+
+
+def takes_effect(text: str, written: WrittenDate) -> bool:
+    before = re.split(
+        r"(?<=[a-z)]\.)\s+(?=[A-Z])|(?:^|\n)\s*\(?\w{1,3}[.)]\s", preceding(text, written.start, 90)
+    )
+    return bool(_TAKES_EFFECT.search(squeezed(before[-1])) or _NAMED_EFFECTIVE.match(text, written.end))
+
+
+def takes_effect_by_column(text: str, written: WrittenDate) -> bool:
+    *above, row = text[: written.start].split("\n")
+    header = row
+    while above and "|" in above[-1]:
+        header = above.pop()
+    cells = header.split("|")
+    return header != row and row.count("|") < len(cells) and bool(_TAKES_EFFECT.search(cells[row.count("|")]))
+
+
+def is_cited(text: str, written: WrittenDate) -> bool:
+    """Returns whether it is the date of some other document."""
+    return bool(_CITED.search(" ".join(preceding(text, written.start, 240).split()) + " "))
+
+
+def _own_dates(text: str, day_first: bool | None) -> Iterator[WrittenDate]:
+    for each in dates_in(text, day_first):
+        if not (is_cited(text, each) or _NOT_ITS_OWN.search(preceding(text, each.start, 60))):
+            yield each

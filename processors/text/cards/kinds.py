@@ -8,6 +8,22 @@ PRIVACY_POLICY = "privacy policy"
 # These have no parties.
 LEGISLATION = frozenset(("regulation", "rulebook", "statute", "directive"))
 
+_RULES = (
+    "policy",
+    "handbook",
+    "manual",
+    "procedure",
+    "code",
+    "guidance",
+    "guidelines",
+    "standard",
+    *LEGISLATION,
+)
+_CORRESPONDENCE = re.compile(
+    r"(?im)^\W*from:.*\n(?:.*\n){0,8}?\W*(?:subject|re):|^\W*(?:present|attendees|in attendance):|\bminutes of\b"
+    r"|^\W*(?:\w+ )?memo(?:randum)?\W*$"
+)
+
 _BY_TITLE = {
     "non-disclosure agreement": (
         r"non[- ]?disclosure|confidential(?:ity)?\b.*(?:agreement|undertaking)|\bm?nda\b|secrecy"
@@ -44,3 +60,13 @@ def find_kind(title: str, opening: str) -> str | None:
         return "non-disclosure agreement"
     noun = DOCUMENT_NOUN.search(lowered)
     return noun[0] if noun else None
+
+
+def is_rules(kind: str | None) -> bool:
+    """Returns whether it is a kind that one body issues, and that has no parties."""
+    return (kind or "").endswith(_RULES)
+
+
+def is_correspondence(text: str) -> bool:
+    """Returns whether it opens as an email, a memo or minutes, which speak of documents and are none of them."""
+    return bool(_CORRESPONDENCE.search(text[:600]))

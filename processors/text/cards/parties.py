@@ -1,4 +1,4 @@
-"""Finds a document's parties. Every passage given here has single spaces."""
+"""Finds a document's parties, and gives none before a wrong one. Every passage given here is from `in_lines`."""
 
 import re
 from collections import Counter
@@ -11,34 +11,72 @@ from processors.text.language.proper_names import (
     is_distinctive,
     is_organisation,
 )
+from processors.text.language.sentences import sentences
 from processors.text.language.spans import preceding
 from processors.text.language.words import singular
 
-_BETWEEN = re.compile(r"(?i)\b(?:between|among|amongst)[: ]++(?:\(\w\) |\d\. )?(?:the )?$")
-_AND = re.compile(r"(?i)(?:\band|&|\(\w\)|\)[;,])[ :,-]*+(?:\(\w\) |\d\. )?(?:the )?$")
+_NUMBER = r"(?:\(\w{1,3}\)|\d[.)])"
+_BETWEEN = re.compile(rf"(?i)\b(?:between|among|amongst|parties:)[: ]*+(?:{_NUMBER} )?(?:the )?$")
+_AND = re.compile(rf"(?i)(?:\band|&|{_NUMBER}|\)[;,])[ :,-]*+(?:{_NUMBER} )?(?:the )?$")
+_ROLES = """landlord tenant lessor lessee licensor licensee supplier buyer seller purchaser vendor customer client
+    contractor consultant employer employee lender borrower provider distributor owner operator company carrier charterer"""
+_LABELLED = re.compile(rf"(?im)^[| ]*+(?:the )?(?:{'|'.join(_ROLES.split())})s?\s?[:|\n]\s*+\Z")
 _DESCRIBED = re.compile(
     r""",?\ ?(?:\(?an?\ (?:[\w.-]++\ ){0,6}?
             (?i:corporation|company|partnership|individual|trust|bank|association|entity|society|institution)\b
       | (?:having|with)\ (?:its|an?|offices)|whose\ (?:registered|principal|address)
-      | (?:incorporated|registered|located|organi[sz]ed|residing)\ )""",
+      | (?:incorporated|registered|located|organi[sz]ed|residing|hereinafter)\ )""",
     re.VERBOSE,
 )
+_IN_A_ROLE = re.compile(rf"(?i),? +(?:\((?:the )?|as )(?:{'|'.join(_ROLES.split())})s?\b")
 _NICKNAMED = re.compile(r""",? ?\((?:the |here|["“'])""")
 _PLACED = re.compile(r"(?i)(?:\b(?:an?|of|at|in|this|each|its|such|any)|\d,?|[\"“'‘]) ?(?:the )?$")
-_PLACE = re.compile(
-    r"(?i)(?:state|commonwealth|province|republic) of |.*\b(?:street|avenue|ave|road|suite)\b"
+_FORMERLY = r"""formerly(?:\ (?:known\ as|called|named))?|f/?k/?a|previously\ (?:known\ as|called|named)
+    |known\ until\ [\w ,]{0,24}\ as|then\ (?:known\ as|called|named)|name\ from|successor[\w -]{0,20}\ to"""
+# What follows these words describes a party, and is not one.
+_DESCRIBES = re.compile(
+    rf"""(?:\b(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on|source:|attention:
+            |(?:division|subsidiary|affiliate|unit|member|part)\ of|(?:agent|administrator|counsel)\ for)
+        |(?-i:\b(?:an?|as))|["“])[,:]?\ ?(?:the\ )?$""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_WAS_CALLED = re.compile(rf"\b(?:{_FORMERLY})[ ,:\"“]*+$", re.IGNORECASE | re.VERBOSE)
+_NO_PARTY = re.compile(
+    r"""(?i:(?:state|commonwealth|province|(?:people.s\ )?republic|kingdom|sultanate)\ of\ 
+        |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act|code|officer|boulevard|manual|policy|xxx+)\b)
+      | .*(?:\ limited$|,\ CO$|\d{5}|\b(?:19|20)\d\d\ )""",
+    re.VERBOSE,
+)
+_ADVISERS = re.compile(r"(?i),?\s(?:solicitors|advocates|barristers|attorneys|lawyers)")
+_GOES_ON = re.compile(rf"(?i)and\b|{_NUMBER}|- and")
 _SHORT_NAME = re.compile(r"""["“]\s?([A-Z0-9][^"“”]{1,30}?)[,.]?\s?["”]""")
 _PROPER = re.compile(r"(?<=[a-z,] )(?:[A-Z][A-Za-z]{2,20}+|\d{1,3}[a-z]{1,5}[A-Z][a-z]++)\b(?! [A-Z])")
 _MOST = 10
 
 
+def in_lines(text: str) -> str:
+    """Returns the text with single spaces, and a line end only where its author ended a line or a column."""
+    lines = (
+        part for start, end in sentences(text) for part in re.split(r"(?<=\S) {5,}(?=\S)", text[start:end])
+    )
+    return "\n".join(" ".join(line.split()) for line in lines)
+
+
 def find_parties(preamble: str, cover: str, signatures: str) -> tuple[str, ...]:
     """Returns the parties in the preamble's spelling, since covers are set in capitals."""
-    found = distinct_names([*_introduced(preamble), *_introduced(cover)], _MOST)
-    if sum(map(is_organisation, found)) < 2:
-        found = distinct_names([*found, *_organisations(signatures)], _MOST)
-    return found
+    found = distinct_names(_introduced(preamble), _MOST)
+    if len(found) < 2:
+        found = distinct_names([*found, *_introduced(cover)], _MOST)
+    if len(found) < 2:
+        found = distinct_names([*found, *find_organisations(signatures)], _MOST)
+    # A lone name that is no organisation's is more often a heading than a party.
+    return found if len(found) > 1 or any(map(is_organisation, found)) else ()
+
+
+def find_former_names(text: str) -> tuple[str, ...]:
+    flat = text.replace("\n", " ")
+    names = (name for name, start, _ in find_names(text) if _WAS_CALLED.search(preceding(flat, start, 50)))
+    return distinct_names(names, _MOST)
 
 
 def find_aliases(preamble: str, found: Sequence[str]) -> tuple[str, ...]:
@@ -55,7 +93,7 @@ def find_aliases(preamble: str, found: Sequence[str]) -> tuple[str, ...]:
 
 
 def find_issuers(text: str, *, policy: bool) -> tuple[str, ...]:
-    """Finds who a policy or a form is from: it has no preamble, but keeps naming its company."""
+    """Finds who a policy or a form may be from: it has no preamble, but keeps naming its company."""
     lower = Counter(re.findall(r"\b[a-z]{3,}+\b", text))
     # In a contract, a capitalised word in quotation marks is a defined term.
     terms = set() if policy else {word for term in _SHORT_NAME.findall(text) for word in term.split()}
@@ -65,33 +103,53 @@ def find_issuers(text: str, *, policy: bool) -> tuple[str, ...]:
             scores[word] = count - 3 * (lower[word.lower()] + lower[singular(word.lower())])
     best = scores.most_common(2)
     frequent = [word for word, score in best if score >= max(3, best[0][1] / 2)]
-    companies = list(_organisations(text))
+    companies = list(find_organisations(text))
     full = [name for word in frequent for name in companies if name.lower().startswith(word.lower())]
     return distinct_names([*full, *frequent, *(name for name in companies[:1] if not full)], 4)
 
 
 def _introduced(passage: str) -> Iterator[str]:
-    first_ended = None
-    for name, start, end in find_names(passage):
-        before = preceding(passage, start, 24)
-        if _BETWEEN.search(before):
-            first_ended = end
-            yield name
-        elif is_company(name):
-            yield name
-        elif _PLACE.match(name) or (_PLACED.search(before) and "behalf of" not in before):
+    """Yields the names that the passage brings in as parties, up to the end of the sentence that lists them."""
+    flat, found, ended, first_ended = passage.replace("\n", " "), list[str](), 0, None
+    for name, start, end in _names(passage):
+        before, between = preceding(flat, start, 24), passage[ended:start]
+        is_first = bool(_BETWEEN.search(before))
+        is_labelled = bool(_LABELLED.search(preceding(passage, start, 40)) or _IN_A_ROLE.match(flat, end))
+        if len(distinct_names(found, _MOST)) > 1 and not (is_first or is_labelled) and _has_ended(between):
+            break
+        described = _DESCRIBED.match(flat, end) or _NICKNAMED.match(flat, end)
+        if is_first and first_ended is None:
+            # A letterhead or a title named them first, and less exactly.
+            found, first_ended = [], end
+        elif is_company(name) or (is_labelled and " " in name):
+            pass
+        elif _PLACED.search(before) and "behalf of" not in before:
             continue
-        elif is_organisation(name) or (" " in name and _DESCRIBED.match(passage, end)):
-            yield name
-        elif _AND.search(before):
+        elif not (is_organisation(name) or (" " in name and _DESCRIBED.match(flat, end))):
             next_to_first = first_ended is not None and start - first_ended < 10
             after_a_party = " " in name and before.lower().endswith((") and ", "), and ", "); and "))
-            described = _DESCRIBED.match(passage, end) or _NICKNAMED.match(passage, end)
-            if next_to_first or after_a_party or described:
-                yield name
+            if not (_AND.search(before) and (next_to_first or after_a_party or described)):
+                continue
+        found.append(name)
+        ended = end
+    yield from found
 
 
-def _organisations(passage: str) -> Iterator[str]:
-    found = (name for name, _, _ in find_names(passage) if is_organisation(name) and not _PLACE.match(name))
+def _has_ended(between: str) -> bool:
+    """Takes the words between two names, and returns whether the list of parties ends there."""
+    before, stop, after = between.rpartition(".\n")
+    return len(between) > 450 or bool(stop and len(before) > 3 and not _GOES_ON.match(after))
+
+
+def _names(passage: str) -> Iterator[tuple[str, int, int]]:
+    flat = passage.replace("\n", " ")
+    for name, start, end in find_names(passage):
+        is_other = _DESCRIBES.search(preceding(flat, start, 50)) or _ADVISERS.match(flat, end)
+        if not (is_other or _NO_PARTY.match(name) or name.count(" ") > 8):
+            yield name, start, end
+
+
+def find_organisations(passage: str) -> Iterator[str]:
+    found = (name for name, _, _ in _names(passage) if is_organisation(name))
     # A blank signature form is full of labels such as "Signed Company".
     return (name for name in found if not name.endswith("Company") and name.count(" ") < 7)

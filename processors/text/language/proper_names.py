@@ -5,23 +5,25 @@ from collections.abc import Iterable, Iterator
 
 _FORMS = """Inc Incorporated Corp Corporation Company Co Ltd Limited LLC L.L.C LLP L.L.P LP L.P PLC N.A GmbH
     AG KG SE S.A SA SAS S.A.S S.p.A SpA S.r.l SARL S.A.R.L B.V BV N.V NV AB ASA A/S Oy Oyj K.K Pty Pte Pvt
-    Bhd Trust Bank University Institute Foundation Association Partners Holdings Group Fund Bancorp"""
+    Bhd DAC Cooperative Union Trust Bank University Institute Foundation Association Partners Holdings Group Fund Bancorp"""
 _FORM_SET = frozenset(_FORMS.upper().split())
 _INSTITUTIONS = frozenset(("UNIVERSITY", "BANK", "INSTITUTE", "SCHOOL", "DEPARTMENT", "COLLEGE", "HOSPITAL"))
 _SUFFIX = r"""(?i:inc|incorporated|corp|ltd|limited|llc|l\.l\.c|l\.?l\.?p|l\.?p|plc|n\.a|s\.a|gmbh|co
-    |s\.à\ ?r\.l)\b\.?"""
+    |s\.à\ ?r\.l|bhd|pty|pte|dac|a/s)\b\.?"""
 _IS_SUFFIX = re.compile(_SUFFIX, re.VERBOSE)
 _WORD = r"(?:[A-ZÀ-Þ]|[a-z]{1,2}[A-Z]|\d{1,4}-?[A-Za-z]{2}|\d[A-Z]|\d{6})[\w&'’.+!/-]{0,40}+"
 _LINK = r"of\ the|of|for|de|du|la|van|von|der|&|\d{1,4}|\([A-Z][\w. ]{1,20}\)|and(?=\ C[Oo])"
+# As in "College of Arts and Technology", where one word is left over.
+_AND_MORE = r"(?i:of)(?:\ [A-Z]\w++){1,2}\ (?i:and)\ [A-Z]\w++(?![ ,]{1,2}[A-Z])"
 _NAME = re.compile(
-    rf"(?<![\w.-]){_WORD}(?:(?:\ \([A-Z][\w. ]{{1,20}}\))?,?\ {_SUFFIX}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+",
+    rf"(?<![\w.-]){_WORD}(?:\ {_AND_MORE}|(?:\ \([A-Z][\w. ]{{1,20}}\))?,?\ {_SUFFIX}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+",
     re.VERBOSE,
 )
 # Capitalised on covers and in headings, but never a part of a name.
 _NOT_IN_NAMES = re.compile(
     r"""\b(?=[A-Z])(?ai:agreement|contract|between|among|amongst|whereas|exhibit|version|table|contents|dated
         |recitals|witnesseth|confidential|gentlemen|signature|name|by|source|and|with|to|this|any|other|its
-        |laws|address|date|title|is|as|plan\ of\ merger)\b(?![-'’.]\w)""",
+        |signed|signatures|laws|address|date|title|is|as|plan\ of\ merger)\b(?![-'’.]\w)""",
     re.VERBOSE,
 )
 _COMMON = """the these company corporation party parties parent purchaser buyer seller supplier customer
@@ -36,7 +38,8 @@ _COMMON = """the these company corporation party parties parent purchaser buyer 
     commission act term product products agreement reseller owner representatives statement initial target
     individual sponsor manufacturer developer franchisee franchisor shipper carrier affiliate affiliates
     adviser advisor administrator transaction confidential acquisition offer subsidiary guarantor execution
-    first second each both collectively closing exhibit full material materials project contract"""
+    first second each both collectively closing exhibit full material materials project contract college owners
+    charterers part signed signatures"""
 _COMMON_WORDS = frozenset(_COMMON.split())
 
 
@@ -59,7 +62,9 @@ def is_company(name: str) -> bool:
 
 def is_organisation(name: str) -> bool:
     words = [word.rstrip(".,") for word in name.upper().split()]
-    return len(words) > 1 and (words[-1] in _FORM_SET or bool(_INSTITUTIONS.intersection(words)))
+    return len(words) > 1 and (
+        words[-1] in _FORM_SET or words[0] == "PT" or bool(_INSTITUTIONS.intersection(words))
+    )
 
 
 def is_distinctive(name: str) -> bool:
@@ -72,11 +77,11 @@ def distinct_names(found: Iterable[str], most: int) -> tuple[str, ...]:
     kept: list[tuple[str, str]] = []
     for name in found:
         words = re.findall(r"\w+", name.casefold().replace(".", ""))
-        key = f" {' '.join(words).removeprefix('the ')} "
+        key = f" {' '.join(words).removeprefix('the ')} ".replace(" limited ", " ltd ")
         if any(key in other for other, _ in kept):
             continue
         short = next((at for at, (other, _) in enumerate(kept) if key.startswith(other)), None)
-        if short is not None and not is_organisation(kept[short][1]):
+        if short is not None and not is_company(kept[short][1]):
             kept[short] = key, name
         elif len(kept) < most:
             kept.append((key, name))
