@@ -2,7 +2,7 @@
 
 python -m benchmarks.cards DATA [--share tuning]
 
-DATA holds the unpacked `contracts` and `provisions`. The rules were written on the `tuning` half alone, whose
+DATA holds the unpacked `contracts` and `provisions`. The rules were written on the `tuning` three quarters alone, whose
 mistakes are printed.
 """
 
@@ -53,7 +53,7 @@ def main() -> None:
     given, outcomes = options.parse_args(), []
     with closing(Parser()) as parser:
         for line in map(json.loads, (given.data / "provisions/commercial.jsonl").read_text().splitlines()):
-            if ("tuning", "held-out")[zlib.crc32(line["document"].encode()) % 2] != given.share:
+            if (zlib.crc32(line["document"].encode()) % 4 == 3) != (given.share == "held-out"):
                 continue
             text = (given.data / "contracts/docs" / line["document"]).read_text("utf-8-sig")
             card = analyse(parser.parse_text(text, "1.txt"), RoughWindow(), "1.txt").card

@@ -66,7 +66,9 @@ def _parties(
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Returns the parties, and the names that help to find the document but may be no party's."""
     signed = next((clause.start for clause in tree.clauses if clause.kind is Kind.SIGNATURES), None)
-    signatures = in_lines(text[-1500:] if signed is None else text[signed : signed + 2000])
+    signatures = in_lines(
+        text[-1500:].partition("\n")[2] or text[-1500:] if signed is None else text[signed : signed + 2000]
+    )
     if not (is_rules(kind) or is_correspondence(text)) and (
         found := find_parties(preamble, cover, signatures)
     ):

@@ -20,7 +20,7 @@ _RULES = (
     *LEGISLATION,
 )
 _CORRESPONDENCE = re.compile(
-    r"(?im)^\W*from:.*\n(?:.*\n){0,8}?\W*(?:subject|re):|^\W*(?:present|attendees|in attendance):|\bminutes of\b"
+    r"(?im)^\W*from:.*\n(?:.*\n){0,8}?\W*(?:subject|re):|^\W*(?:present|attendees|in attendance):|^\W*minutes of (?:the|a) "
     r"|^\W*(?:\w+ )?memo(?:randum)?\W*$"
 )
 

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 from processors.text.language.proper_names import (
     distinct_names,
@@ -15,12 +17,14 @@ from processors.text.language.sentences import sentences
 from processors.text.language.spans import preceding
 from processors.text.language.words import singular
 
-_NUMBER = r"(?:\(\w{1,3}\)|\d[.)])"
+_NUMBER = r"(?:\((?:\w|[ivx]{2,3})\)|\d[.)])"
 _BETWEEN = re.compile(rf"(?i)\b(?:between|among|amongst|parties:)[: ]*+(?:{_NUMBER} )?(?:the )?$")
 _AND = re.compile(rf"(?i)(?:\band|&|{_NUMBER}|\)[;,])[ :,-]*+(?:{_NUMBER} )?(?:the )?$")
 _ROLES = """landlord tenant lessor lessee licensor licensee supplier buyer seller purchaser vendor customer client
     contractor consultant employer employee lender borrower provider distributor owner operator company carrier charterer"""
-_LABELLED = re.compile(rf"(?im)^[| ]*+(?:the )?(?:{'|'.join(_ROLES.split())})s?\s?[:|\n]\s*+\Z")
+_LABELLED = re.compile(
+    rf"(?im)^[| ]*+(?:the )?(?:{'|'.join(_ROLES.split())})s?\s?[:|\n]\s*+\Z|\bparty [a-d](?: \(\w+\))?:\s*+\Z"
+)
 _DESCRIBED = re.compile(
     r""",?\ ?(?:\(?an?\ (?:[\w.-]++\ ){0,6}?
             (?i:corporation|company|partnership|individual|trust|bank|association|entity|society|institution)\b
@@ -28,14 +32,14 @@ _DESCRIBED = re.compile(
       | (?:incorporated|registered|located|organi[sz]ed|residing|hereinafter)\ )""",
     re.VERBOSE,
 )
-_IN_A_ROLE = re.compile(rf"(?i),? +(?:\((?:the )?|as )(?:{'|'.join(_ROLES.split())})s?\b")
+_IN_A_ROLE = re.compile(rf"(?i),? +(?:\((?:the )?[\"“]?|as )(?:{'|'.join(_ROLES.split())})s?\b")
 _NICKNAMED = re.compile(r""",? ?\((?:the |here|["“'])""")
 _PLACED = re.compile(r"(?i)(?:\b(?:an?|of|at|in|this|each|its|such|any)|\d,?|[\"“'‘]) ?(?:the )?$")
 _FORMERLY = r"""formerly(?:\ (?:known\ as|called|named))?|f/?k/?a|previously\ (?:known\ as|called|named)
     |known\ until\ [\w ,]{0,24}\ as|then\ (?:known\ as|called|named)|name\ from|successor[\w -]{0,20}\ to"""
 # What follows these words describes a party, and is not one.
 _DESCRIBES = re.compile(
-    rf"""(?:\b(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on|source:|attention:
+    rf"""(?:\b(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on|(?:represented|insured|issued|regulated|owned|managed)\ by|by:|source:|attention:
             |(?:division|subsidiary|affiliate|unit|member|part)\ of|(?:agent|administrator|counsel)\ for)
         |(?-i:\b(?:an?|as))|["“])[,:]?\ ?(?:the\ )?$""",
     re.IGNORECASE | re.VERBOSE,
@@ -43,19 +47,34 @@ _DESCRIBES = re.compile(
 _WAS_CALLED = re.compile(rf"\b(?:{_FORMERLY})[ ,:\"“]*+$", re.IGNORECASE | re.VERBOSE)
 _NO_PARTY = re.compile(
     r"""(?i:(?:state|commonwealth|province|(?:people.s\ )?republic|kingdom|sultanate)\ of\ 
-        |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act|code|officer|boulevard|manual|policy|xxx+)\b)
-      | .*(?:\ limited$|,\ CO$|\d{5}|\b(?:19|20)\d\d\ )""",
+        |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act(?! ltd)|code|officer|boulevard|manual|policy|xxx+)\b)
+      | (?:An?|[a-z]+|DBA|Near)\ [A-Za-z]{2}|.*(?:\ limited$|\ \d[A-Z][A-Z\d]$|\ Department$|,\ CO$|\ \d{5}|\b(?:19|20)\d\d\ )""",
     re.VERBOSE,
 )
 _ADVISERS = re.compile(r"(?i),?\s(?:solicitors|advocates|barristers|attorneys|lawyers)")
 _GOES_ON = re.compile(rf"(?i)and\b|{_NUMBER}|- and")
 _SHORT_NAME = re.compile(r"""["“]\s?([A-Z0-9][^"“”]{1,30}?)[,.]?\s?["”]""")
 _PROPER = re.compile(r"(?<=[a-z,] )(?:[A-Z][A-Za-z]{2,20}+|\d{1,3}[a-z]{1,5}[A-Z][a-z]++)\b(?! [A-Z])")
+_AFTER_A_PARTY = re.compile(rf"(?i)(?:\)[,;]? and|{_NUMBER}) $")
+_CALLED = re.compile(r"""\([^()]{0,90}["“”']|\((?:the )?[A-Z]\w++\)|(?i:herein|referred to|hereafter)""")
+_IN_A_ROW = re.compile(r"(?:, an? [^,;]{1,60})?[,;/ ]*+(?:and )?")
+_OFFICE = re.compile(r"(?i)^.*\b(?:president|ceo|cfo|director|secretary|individual) (?=\w+ \w)")
 _MOST = 10
+
+
+@dataclass(frozen=True, slots=True)
+class _Named:
+    name: str
+    start: int
+    end: int
+    # It stands where only a party does, as after "between".
+    is_listed: bool = False
 
 
 def in_lines(text: str) -> str:
     """Returns the text with single spaces, and a line end only where its author ended a line or a column."""
+    # Filings underline words with a line of dashes, which has been blanked.
+    text = re.sub(r"(?<=[^\n]{55})\n {3,}\n", "\n", text)
     lines = (
         part for start, end in sentences(text) for part in re.split(r"(?<=\S) {5,}(?=\S)", text[start:end])
     )
@@ -108,37 +127,53 @@ def find_issuers(text: str, *, policy: bool) -> tuple[str, ...]:
     return distinct_names([*full, *frequent, *(name for name in companies[:1] if not full)], 4)
 
 
-def _introduced(passage: str) -> Iterator[str]:
-    """Yields the names that the passage brings in as parties, up to the end of the sentence that lists them."""
-    flat, found, ended, first_ended = passage.replace("\n", " "), list[str](), 0, None
+def _introduced(passage: str) -> list[str]:
+    """Returns the names that the passage brings in as parties, up to the end of the sentence that lists them."""
+    flat, found, between_at = passage.replace("\n", " "), list[_Named](), None
     for name, start, end in _names(passage):
-        before, between = preceding(flat, start, 24), passage[ended:start]
+        before, gap = preceding(flat, start, 24), passage[found[-1].end if found else 0 : start]
         is_first = bool(_BETWEEN.search(before))
         is_labelled = bool(_LABELLED.search(preceding(passage, start, 40)) or _IN_A_ROLE.match(flat, end))
-        if len(distinct_names(found, _MOST)) > 1 and not (is_first or is_labelled) and _has_ended(between):
+        is_enough = len(distinct_names((each.name for each in found), _MOST)) > 1
+        goes_on = (is_first and between_at is None) or (is_labelled and is_organisation(name))
+        if is_enough and not goes_on and _has_ended(gap):
             break
-        described = _DESCRIBED.match(flat, end) or _NICKNAMED.match(flat, end)
-        if is_first and first_ended is None:
+        is_joined = bool(found and _AND.search(before))
+        is_described = bool(_DESCRIBED.match(flat, end) or _NICKNAMED.match(flat, end))
+        if is_first and between_at is None:
             # A letterhead or a title named them first, and less exactly.
-            found, first_ended = [], end
-        elif is_company(name) or (is_labelled and " " in name):
-            pass
-        elif _PLACED.search(before) and "behalf of" not in before:
-            continue
-        elif not (is_organisation(name) or (" " in name and _DESCRIBED.match(flat, end))):
-            next_to_first = first_ended is not None and start - first_ended < 10
-            after_a_party = " " in name and before.lower().endswith((") and ", "), and ", "); and "))
-            if not (_AND.search(before) and (next_to_first or after_a_party or described)):
+            found, between_at = [], end
+        elif not (is_company(name) or (is_labelled and " " in name)):
+            if _PLACED.search(before) and "behalf of" not in before:
                 continue
-        found.append(name)
-        ended = end
-    yield from found
+            follows_a_party = start - (between_at or -10) < 10 or (
+                " " in name and _AFTER_A_PARTY.search(before)
+            )
+            is_one = is_organisation(name) or (" " in name and _DESCRIBED.match(flat, end))
+            if not (is_one or (is_joined and (follows_a_party or is_described))):
+                continue
+        found.append(_Named(name, start, end, is_first or is_labelled or (is_joined and " " in name)))
+    return _without_bystanders(found, flat)
+
+
+def _without_bystanders(found: list[_Named], passage: str) -> list[str]:
+    """Where parties are given short names, drops a name that has none and that nothing else makes a party."""
+    after = [
+        passage[a.end : min(b.start, a.end + 450)] for a, b in pairwise([*found, _Named("", len(passage), 0)])
+    ]
+    listed = [each.is_listed or bool(_CALLED.search(words)) for each, words in zip(found, after, strict=True)]
+    for at in reversed(range(len(found) - 1)):
+        # Several in a row may share one short name.
+        listed[at] |= listed[at + 1] and is_company(found[at].name) and bool(_IN_A_ROW.fullmatch(after[at]))
+    kept = [each.name for each, is_listed in zip(found, listed, strict=True) if is_listed]
+    return kept if len(distinct_names(kept, _MOST)) > 1 else [each.name for each in found]
 
 
 def _has_ended(between: str) -> bool:
     """Takes the words between two names, and returns whether the list of parties ends there."""
     before, stop, after = between.rpartition(".\n")
-    return len(between) > 450 or bool(stop and len(before) > 3 and not _GOES_ON.match(after))
+    is_far = len(between) > 450 or bool(re.search("WHEREAS|RECITALS", between))
+    return is_far or bool(stop and len(before) > 3 and not _GOES_ON.match(after))
 
 
 def _names(passage: str) -> Iterator[tuple[str, int, int]]:
@@ -146,7 +181,7 @@ def _names(passage: str) -> Iterator[tuple[str, int, int]]:
     for name, start, end in find_names(passage):
         is_other = _DESCRIBES.search(preceding(flat, start, 50)) or _ADVISERS.match(flat, end)
         if not (is_other or _NO_PARTY.match(name) or name.count(" ") > 8):
-            yield name, start, end
+            yield _OFFICE.sub("", name), start, end
 
 
 def find_organisations(passage: str) -> Iterator[str]:

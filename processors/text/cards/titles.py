@@ -22,8 +22,9 @@ _SELF_NAMED = re.compile(
 # Filings have lost their line ends, and show them as runs of spaces.
 _LINE = re.compile(r"[^\s|](?:[^\s|]|[ ]{1,2}+(?=[^\s|]))*+")
 _SHOUTED = re.compile(r"(?:[A-Z][A-Z&/'’-]{1,30}+,? ){1,10}?(?:AGREEMENT|CONTRACT|POLICY)\b")
+_IN_PROSE = re.compile(rf"(?!This |The )[A-Z][\w-]++ (?:{_WORD} (?:the )?){{0,8}}?(?:Agreement|Contract)\b")
 _NOT_A_TITLE = re.compile(
-    r"""this\ |the\ following|source:|pursuant|confidential\ treatment|certain\ |portions|table\ of|page\ \d
+    r"""this\ |licen[sc]e?or:|the\ following|source:|pursuant|confidential\ treatment|certain\ |portions|table\ of|page\ \d
       | article\ |section\ |whereas|[\d(\[]|(?:contract|agreement)\ (?:no\b|number|\#)
       | .*\b(?:rule\ \d|regulation\ s-k|securities\ (?:exchange\ )?act
             |omitted|redacted|please|you|is|are)\b""",
@@ -31,7 +32,9 @@ _NOT_A_TITLE = re.compile(
 )
 _TRIMMINGS = re.compile(
     r"""^(?:(?:exhibits?|ex-)\ ?[\d.]++\S*+\ ?|(?:execution\ (?:version|copy)|re:|subject:)\ ?)++
-      | (?<=[a-z]{3}),?\ (?:(?:by\ and\ )?(?:between|among|dated|this)\b|[-–—]\ as\ amended|contract\ no\b).*
+      | (?<=[a-z]{2}[a-z)]),?\ (?:(?:by\ and\ )?(?:between|among|dated|this)\b|[-–—]\ as\ amended|contract\ no\b).*
+      | \ \((?:the\ ["“]|this\ |execution|agreement\ no).*
+      | (?<=agreement)\ agreement.*
       | (?<=agreement)\ [\w ]{3,30}:.*""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -63,7 +66,14 @@ def find_title(parsed: ParsedText, text: str, opening: str) -> str:
     given = "" if _JUNK.search(given) else given
     written = _title_line(lines)
     shorter = len(written) < len(own_name) and written.lower() in own_name.lower()
-    if named and named.start() < 600 and (" " not in written or shorter):
+    # Where a line repeats the name that it calls itself by, any other line is a running header or a subtitle.
+    repeated = (
+        " " in own_name
+        and own_name.lower() in map(str.lower, lines)
+        and own_name.lower() not in written.lower()
+    )
+    with_a_party = written.lower().startswith(own_name.lower()) and is_company(written) and " " in own_name
+    if named and named.start() < 600 and (" " not in written or shorter or repeated or with_a_party):
         written = own_name
     if written or DOCUMENT_NOUN.search(given):
         return _with_its_base(written, text) or given
@@ -72,8 +82,10 @@ def find_title(parsed: ParsedText, text: str, opening: str) -> str:
     shouted = _SHOUTED.search(squeezed(text[:600]))
     marked = next((squeezed(text[h.start : h.end])[:200] for h in parsed.headings[:1] if h.start < 300), "")
     first = next((line for line in lines[:3] if _could_be_title(line)), "")
-    bare = re.match(rf"(?:This|THIS) ({_NOUN})\b", opening)
-    return shouted[0] if shouted else given or marked or own_name or (bare[1].title() if bare else first)
+    bare = re.match(rf"(?:This|THIS) (?!(?i:agreement))({_NOUN})\b", opening)
+    in_prose = _IN_PROSE.search(squeezed(text[:300]))
+    last = bare[1].title() if bare else first or (in_prose[0] if in_prose else "")
+    return shouted[0] if shouted else given or marked or own_name or last
 
 
 def _title_line(lines: list[str]) -> str:
@@ -85,7 +97,10 @@ def _title_line(lines: list[str]) -> str:
             above = lines[position - 1] if position else ""
             alone = " " not in line and above.isupper() == line.isupper() and not is_company(above)
             joined = (_CONTINUED.search(above) or alone) and is_title(above) and not _NOT_A_TITLE.match(above)
-            found[position] = (f"{above} {line}" if joined else line).strip(" .:")
+            below = lines[position + 1 : position + 2] if _CONTINUED.search(line) else []
+            words = " ".join([*[above] * bool(joined), line, *filter(is_title, below)]).strip(" .:")
+            # A running header may stand right before the title.
+            found[position] = re.sub(r"^(.+) \1$", r"\1", words)
     return next((each for each in found.values() if _stands_out(each)), next(iter(found.values()), ""))
 
 

@@ -9,21 +9,23 @@ _FORMS = """Inc Incorporated Corp Corporation Company Co Ltd Limited LLC L.L.C L
 _FORM_SET = frozenset(_FORMS.upper().split())
 _INSTITUTIONS = frozenset(("UNIVERSITY", "BANK", "INSTITUTE", "SCHOOL", "DEPARTMENT", "COLLEGE", "HOSPITAL"))
 _SUFFIX = r"""(?i:inc|incorporated|corp|ltd|limited|llc|l\.l\.c|l\.?l\.?p|l\.?p|plc|n\.a|s\.a|gmbh|co
-    |s\.à\ ?r\.l|bhd|pty|pte|dac|a/s)\b\.?"""
+    |s\.à\ ?r\.l|bhd|pty|pte|dac|a/s|s/a|srl|ltda|aktiengesellschaft|b\.v|n\.v|g\.i\.e)\b\.?"""
 _IS_SUFFIX = re.compile(_SUFFIX, re.VERBOSE)
-_WORD = r"(?:[A-ZÀ-Þ]|[a-z]{1,2}[A-Z]|\d{1,4}-?[A-Za-z]{2}|\d[A-Z]|\d{6})[\w&'’.+!/-]{0,40}+"
+_WORD = r"(?:[A-ZÀ-Þ]|[a-z]{1,2}[A-Z]|\d{1,4}-?[A-Za-z]{2}|\d[A-Z]|\d{6}|[a-z]{3,20}\.com(?=,? [IL]))[\w&'’.+!/-]{0,40}+"
 _LINK = r"of\ the|of|for|de|du|la|van|von|der|&|\d{1,4}|\([A-Z][\w. ]{1,20}\)|and(?=\ C[Oo])"
 # As in "College of Arts and Technology", where one word is left over.
 _AND_MORE = r"(?i:of)(?:\ [A-Z]\w++){1,2}\ (?i:and)\ [A-Z]\w++(?![ ,]{1,2}[A-Z])"
+# As in "Gas and Electric Company", where the end alone would be no name.
+_AND_ITS_END = r"(?<![.,])(?<!Ltd|Inc|LLC|INC|LTD)\ and\ (?i:electric|power|light|trust|loan|gas|sons?)\b"
 _NAME = re.compile(
-    rf"(?<![\w.-]){_WORD}(?:\ {_AND_MORE}|(?:\ \([A-Z][\w. ]{{1,20}}\))?,?\ {_SUFFIX}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+",
+    rf"(?<![\w.-]){_WORD}(?:\ {_AND_MORE}|{_AND_ITS_END}|(?:\ \([A-Z][\w. ]{{1,20}}\))?,?\ {_SUFFIX}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+",
     re.VERBOSE,
 )
 # Capitalised on covers and in headings, but never a part of a name.
 _NOT_IN_NAMES = re.compile(
     r"""\b(?=[A-Z])(?ai:agreement|contract|between|among|amongst|whereas|exhibit|version|table|contents|dated
         |recitals|witnesseth|confidential|gentlemen|signature|name|by|source|and|with|to|this|any|other|its
-        |signed|signatures|laws|address|date|title|is|as|plan\ of\ merger)\b(?![-'’.]\w)""",
+        |signed|signatures|party|including|laws|address|date|title|is|as|plan\ of\ merger)\b(?![-'’.]\w)""",
     re.VERBOSE,
 )
 _COMMON = """the these company corporation party parties parent purchaser buyer seller supplier customer
@@ -39,7 +41,7 @@ _COMMON = """the these company corporation party parties parent purchaser buyer 
     individual sponsor manufacturer developer franchisee franchisor shipper carrier affiliate affiliates
     adviser advisor administrator transaction confidential acquisition offer subsidiary guarantor execution
     first second each both collectively closing exhibit full material materials project contract college owners
-    charterers part signed signatures"""
+    charterers holding mutual relating part signed signatures"""
 _COMMON_WORDS = frozenset(_COMMON.split())
 
 
@@ -63,7 +65,7 @@ def is_company(name: str) -> bool:
 def is_organisation(name: str) -> bool:
     words = [word.rstrip(".,") for word in name.upper().split()]
     return len(words) > 1 and (
-        words[-1] in _FORM_SET or words[0] == "PT" or bool(_INSTITUTIONS.intersection(words))
+        words[-1] in _FORM_SET or words[0] in ("PT", "JSC") or bool(_INSTITUTIONS.intersection(words))
     )
 
 
@@ -94,7 +96,8 @@ def _name_lengths(run: str) -> Iterator[int]:
     first = 0
     for position, word in enumerate(words[:-1]):
         form = _IS_SUFFIX.fullmatch(word) and word.rstrip(".").upper() != "CO" and position > first
-        closed = form and words[position + 1].rstrip(".,").upper() not in _FORM_SET
+        closed = form and words[position + 1].rstrip(".,").upper() not in (*_FORM_SET, "&")
+        closed = closed or (word in ("Corporation", "Company") and words[position + 1][0].isdigit())
         if closed or _without_stop(word) != word:
             yield len(" ".join(words[first : position + 1]))
             first = position + 1

@@ -17,7 +17,9 @@ _PAGE_NUMBER = re.compile(
       | (?<=\ \ )\d{1,3}\ {3,}+(?=[a-z(]))""",
     re.VERBOSE,
 )
-_TRAILING_PAGE_NUMBER = re.compile(r"(?:(?<=\s\s)|(?<=[.;]\s))-?\d{1,3}-?$|(?i:page) \d{1,4} of \d{1,4}$")
+_TRAILING_PAGE_NUMBER = re.compile(
+    r"(?:(?<=\s\s)|(?<=[.;]\s)(?<!N[Oo]\.\s))-?\d{1,3}-?$|(?i:page) \d{1,4} of \d{1,4}$"
+)
 _PAGE_GAP = re.compile(r"\n(?:[ \t]*+\n){3,}+|\f")
 _SHORTEST_PAGE = 200
 _REPEATS_OF_A_FOOTER = 4
