@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from infra.blobs.prepared import PreparedBlobs
@@ -13,6 +14,7 @@ from processors.parsing.formats import is_supported
 from processors.text.cards.search_words import card_words
 from processors.text.chunks.stored_chunks import stored_chunks
 from processors.text.language.sketch import sketch
+from processors.text.lineage.keys import known_as, refers_to
 from schemas.events.documents import Revision
 from schemas.model.index import CardWords, ChunkedDocument, LabelledRevision, Manifest, StoredChunk
 
@@ -59,6 +61,7 @@ class Indexer:
                 revision=revision,
                 metadata=d.metadata,
                 card=d.analysis.card,
+                lineage=d.analysis.lineage,
                 chunks=len(d.analysis.chunks),
                 sketch=sketch(d.text),
                 original=d.original,
@@ -87,9 +90,9 @@ def _searchable(manifest: Manifest, document: ChunkedDocument) -> tuple[CardWord
     labelled = bool(manifest.metadata.title) or (
         is_supported(name) and (is_headed or bool(_WORDY_FILE.search(name)))
     )
-    return card_words(document.text, document.analysis.card, manifest.title, name, labelled), stored_chunks(
-        document
-    )
+    words = card_words(document.text, document.analysis.card, manifest.title, name, labelled)
+    keys = replace(words, known_as=sorted(known_as(manifest)), refers_to=sorted(refers_to(manifest)))
+    return keys, stored_chunks(document)
 
 
 def _flipped(new: Manifest, current: Manifest | None) -> Manifest:

@@ -1,4 +1,4 @@
-"""Reads a document's chunks, definitions, outline and card from its text."""
+"""Reads a document's chunks, definitions, outline, card and lineage from its text."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,7 @@ from processors.text.chunks.embedding_window import Window, WindowFitter
 from processors.text.chunks.masking import mask_numbers
 from processors.text.chunks.splitting import Splitter
 from processors.text.language.typesetting import blank_typesetting
+from processors.text.lineage.lineage import build_lineage
 from processors.text.structure.defined_terms import find_terms
 from processors.text.structure.glossary import Glossary
 from processors.text.structure.outline import build_outline, heading_of, page_at
@@ -29,8 +30,10 @@ def analyse(parsed: ParsedText, window: Window, name: str) -> Analysis:
     splitter = Splitter(text, mask_numbers(text, tree), parsed.tables)
     drafts = ClauseChunker(text, splitter, glossary.entries).chunk(tree)
     drafts = WindowFitter(parsed.text, tree, splitter, window).fit(drafts)
+    card = build_card(parsed, text, tree, name)
     return Analysis(
-        card=build_card(parsed, text, tree, name),
+        card=card,
+        lineage=build_lineage(parsed.text, text, card),
         chunks=tuple(_chunks(parsed, text, tree, glossary, drafts)),
         outline=tuple(build_outline(parsed, text, tree)),
         definitions=tuple(

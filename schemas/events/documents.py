@@ -2,20 +2,23 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from schemas.names import DEFAULT_TENANT, Address, Id, Tenant, canonical_user, digest, document_key
 from schemas.times import parse_time
 
-MAX_TAGS, MAX_FORMER_IDS = 64, 1000
+MAX_TAGS, MAX_FORMER_IDS, MAX_RELATIONS = 64, 1000, 200
 # A publisher's version may be as high as the first. That leaves room for those that Privity adds after it, up to
 # the second. The third is the most that a log may hold.
 MAX_VERSION, HIGHEST_USABLE, HIGHEST_STORED = 2**62, 2**62 + 2**61, 2**63 - 1
 _REMOVAL = 1 << 62
 
 DocumentOp = Literal["upsert", "delete", "purge"]
+Forward = Literal["amends", "supersedes", "draft_of"]
+Backward = Literal["amended_by", "superseded_by", "has_draft"]
+INVERSE_RELATIONS: dict[Backward, Forward] = dict(zip(get_args(Backward), get_args(Forward), strict=True))
 Line = Annotated[str, Field(max_length=2048)]
 
 
@@ -78,6 +81,11 @@ class DocumentVersion(BaseModel):
         return self.tenant, self.document
 
 
+class Relation(BaseModel, frozen=True, extra="forbid"):
+    relation: Forward | Backward
+    document: Id
+
+
 class Metadata(BaseModel, frozen=True, extra="forbid"):
     """Holds what a publisher says about a document, apart from its body."""
 
@@ -90,6 +98,9 @@ class Metadata(BaseModel, frozen=True, extra="forbid"):
     date: Time | None = None
     url: Line | None = None
     origin: Line | None = None
+    relations: Annotated[tuple[Relation, ...], Field(max_length=MAX_RELATIONS)] | None = Field(
+        None, description="These replace the links that are read from its text. An empty list says that it has none."
+    )
 
     def metadata(self) -> "Metadata":
         return Metadata.model_construct(**{name: getattr(self, name) for name in Metadata.model_fields})

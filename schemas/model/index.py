@@ -1,13 +1,14 @@
 """Defines what the indexes hold about a document, and what they are asked."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel
 
 from schemas.events.documents import Metadata, Revision
 from schemas.model.access import AccessFields
+from schemas.model.lineage import Lineage
 from schemas.model.text import Analysis, Card
 from schemas.names import hash63
 from schemas.times import day_ordinal
@@ -112,6 +113,9 @@ class CardWords:
     kinds: list[str]
     # False for a fragment, such as one rule of a rulebook, which may mention a document but is not one.
     whole: bool
+    # The keys by which its relatives are found.
+    known_as: list[str] = field(default_factory=list)
+    refers_to: list[str] = field(default_factory=list)
 
 
 class ChunkedDocument(BaseModel, frozen=True):
@@ -131,6 +135,7 @@ class Manifest(BaseModel, frozen=True):
     revision: Revision
     metadata: Metadata = Metadata()
     card: Card | None = None
+    lineage: Lineage = Lineage()
     chunks: int = 0
     # By this, `publish` recognises an edited copy of a file that has vanished.
     sketch: str | None = None

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from schemas.model.lineage import Lineage
+
 
 @dataclass(frozen=True, slots=True)
 class Heading:
@@ -98,3 +100,4 @@ class Analysis:
     chunks: tuple[Chunk, ...]
     outline: tuple[Section, ...]
     definitions: tuple[Definition, ...]
+    lineage: Lineage

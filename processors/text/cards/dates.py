@@ -79,5 +79,5 @@ def is_cited(text: str, written: WrittenDate) -> bool:
 
 def _own_dates(text: str, day_first: bool | None) -> Iterator[WrittenDate]:
     for each in dates_in(text, day_first):
-        if not (is_cited(text, each) or _NOT_ITS_OWN.search(preceding(text, each.start, 60))):
+        if not (is_cited(text, each) or _NOT_ITS_OWN.search(preceding(text, each.start, 90))):
             yield each

@@ -27,5 +27,10 @@ def sketch(text: str) -> str:
     return bytes(np.packbits(2 * ones > len(features))).hex()
 
 
+def likeness(one: str | None, other: str | None) -> float:
+    """Returns about 1 for the same text, and about 0.1 for two that have nothing to do with each other."""
+    return math.cos(math.pi * (int(one, 16) ^ int(other, 16)).bit_count() / _BITS) if one and other else 0
+
+
 def resembles(one: str, other: str) -> bool:
-    return math.cos(math.pi * (int(one, 16) ^ int(other, 16)).bit_count() / _BITS) >= _LEAST_COSINE
+    return likeness(one, other) >= _LEAST_COSINE

@@ -1,0 +1,135 @@
+"""Builds a document's lineage from its text and its card."""
+
+import re
+from collections.abc import Iterator
+
+from more_itertools import unique_everseen
+
+from processors.text.cards.dates import is_cited
+from processors.text.cards.kinds import is_correspondence, is_rules
+from processors.text.cards.parties import find_former_names, in_lines
+from processors.text.language.dates import dates_in, writes_day_first
+from processors.text.language.proper_names import is_distinctive
+from processors.text.language.sentences import sentences
+from processors.text.language.spans import squeezed
+from processors.text.language.words import WORD, folded, singular, words_of
+from processors.text.lineage.changes import Amendment, read_amendment
+from processors.text.lineage.drafts import is_draft, is_undated, is_withdrawn
+from processors.text.lineage.instructions import Act
+from processors.text.lineage.mentions import mentions_in, speaks_of_replacing
+from processors.text.lineage.titles import codes_in, names_an_amendment, number_in, subject_of
+from schemas.model.lineage import Lineage, Mention, Role
+from schemas.model.text import Card
+
+_RESTATED = re.compile(r"(?i)\b(?:restated|restatement|replacement|consolidated)\b")
+_HAS_EDITIONS = re.compile(
+    r"(?i)\b(?:polic(?:y|ies)|handbook|manual|procedures?|code|guid\w+|standards?|rules|terms|notice|statement|plan|charter"
+    r"|protocol|framework|by-?laws|list|tariff|card|schedule|matrix|program(?:me)?|scheme)\b"
+)
+_COUNTERSIGNED = re.compile(r"(?i)\b(?:counter-?sign|sign (?:below|and return|the enclosed|at the)|(?:agreed|accepted|acknowledged)\b[\w ]{0,25}(?:for|by|:))")
+_DEPARTS = re.compile(r"(?i)\b(?:notwithstanding|instead|from now|from today|no longer|going forward|despite|amend|vary|extend|waive|change)")
+_TOP, _FRONT, _END = 700, 2000, 1200
+# An amendment that is not called one is never longer than this.
+_SHORT = 15_000
+_MOST_MENTIONS, _MOST_DATES, _MOST_REPLACING = 24, 8, 40
+
+
+def build_lineage(written: str, text: str, card: Card) -> Lineage:
+    """Takes the text as `written`, and with its typesetting blanked."""
+    day_first, is_a_note = writes_day_first(text[:_SHORT]), is_correspondence(text)
+    is_titled = names_an_amendment(card.title) and not is_a_note and not _restates(card.title)
+    amendment = read_amendment(text) if is_titled or len(text) < _SHORT else Amendment()
+    role = _role(text, card, amendment, is_titled, is_a_note)
+    former = find_former_names(in_lines(text[: 2 * _FRONT]))
+    party_words = {singular(word) for name in (*card.parties, *former) for word in words_of(name)}
+    # "Acme Supply Ltd" must not take "supply" out of a title.
+    names = tuple(dict.fromkeys(filter(None, map(_first_word, (*card.parties, *former)))))
+    title = re.sub("|".join(map(re.escape, card.parties)) or "$", " ", card.title, flags=re.IGNORECASE)
+    restates = role != "amendment" and _restates(card.title)
+    mentions = _mentions(text, names, day_first, amendment if role == "amendment" else None, restates)
+    return Lineage(
+        role=role,
+        is_draft=not is_a_note and is_draft(written, bool(card.signed_by)),
+        is_undated=is_undated(written) and not card.signed_by,
+        is_withdrawn=is_withdrawn(written),
+        restates=restates,
+        number=number_in(card.title) or (number_in(_own_top(text)) if role == "edition" else ()),
+        since=_since(card, role, restates, amendment),
+        until=amendment.until if role == "amendment" else None,
+        dates=_dates(text, card, day_first),
+        subject=subject_of(title, names),
+        names=names,
+        letterhead=tuple(sorted(party_words | {singular(folded(w)) for w in WORD.findall(text[:_TOP]) if w[0].isupper()})),
+        codes=codes_in(text[: _FRONT if role == "amendment" or restates else _TOP]),
+        mentions=tuple(unique_everseen(mentions))[:_MOST_MENTIONS],
+    )
+
+
+def _restates(title: str) -> bool:
+    """Returns False for an amendment to a restated agreement."""
+    restated = _RESTATED.search(title)
+    return bool(restated and (title[restated.start() :].lower().startswith("restatement") or not names_an_amendment(title[: restated.start()])) and not names_an_amendment(title[restated.end() :]))
+
+
+def _role(text: str, card: Card, amendment: Amendment, is_titled: bool, is_a_note: bool) -> Role:
+    acts = [each.instruction for each in amendment.changes]
+    aimed = sum(bool(each.clauses) and each.act is not Act.STATE for each in acts)
+    is_a_letter = bool(re.search(r"\n\s*Dear ", text[:_FRONT])) and bool(_COUNTERSIGNED.search(text[-_END:]))
+    is_agreed = amendment.keeps_the_rest and (is_a_letter or aimed or (not is_a_note and len(text) < _SHORT / 5))
+    # A contract about extensions to a building, or a policy on supplementary pay, amends nothing.
+    is_titled = is_titled and bool(amendment.keeps_the_rest or aimed or not is_rules(card.kind))
+    is_short_letter = is_a_letter and len(text) < _SHORT / 5 and _DEPARTS.search(text)
+    if is_titled or (not _restates(card.title) and (is_agreed or is_short_letter or aimed > max(1, len(acts) / 3))):
+        return "amendment"
+    has_editions = _HAS_EDITIONS.search(card.title) or number_in(_own_top(text)) or not card.kind
+    return "edition" if has_editions and len(card.parties) < 2 and not is_a_note and "greement" not in card.title.lower() else "original"
+
+
+def _own_top(text: str) -> str:
+    return re.sub(r"(?i)\b(?:replac|supersed)[^.|\n]*(?:\|[^|\n]*)?", " ", text[:_TOP])
+
+
+def _since(card: Card, role: Role, restates: bool, amendment: Amendment) -> str | None:
+    if role == "amendment":
+        days = {each.since for each in amendment.changes if each.instruction.act is not Act.STATE}
+        days = days or {each.since for each in amendment.changes}
+        return amendment.since or (None if None in days else min(filter(None, days), default=None)) or card.date
+    if role == "edition" or restates:
+        return card.effective or card.date
+    # A contract binds from its date, though its term may begin later.
+    return min(filter(None, (card.date, card.effective)), default=None)
+
+
+def _first_word(name: str) -> str:
+    words = [word for word in words_of(name) if len(word) > 2 and is_distinctive(word)]
+    return singular(next(iter(words or words_of(name)), ""))
+
+
+def _dates(text: str, card: Card, day_first: bool | None) -> tuple[str, ...]:
+    near = (
+        each.iso
+        for part in (text[:_TOP], text[-_END:])
+        for each in dates_in(part, day_first)
+        if each.has_day and not is_cited(part, each)
+    )
+    return tuple(dict.fromkeys(filter(None, (card.date, card.effective, *near))))[:_MOST_DATES]
+
+
+def _mentions(
+    text: str, names: tuple[str, ...], day_first: bool | None, amendment: Amendment | None, restates: bool
+) -> Iterator[Mention]:
+    if amendment or restates:
+        # A title and its date may stand on two lines, or in two cells.
+        front = text[: _SHORT if amendment else 3 * _FRONT]
+        changing = [each for each in (amendment.changes if amendment else ()) if each.instruction.act is not Act.STATE]
+        opening = squeezed(front[: changing[0].start if changing and changing[0].start > _TOP else None])
+        for start, end in sentences(opening):
+            yield from mentions_in(opening[start:end], names, day_first, False)
+        for each in changing:
+            yield from (m for m in mentions_in(each.words, names, day_first, True) if m.is_an_amendment or m.date)
+    if not amendment:
+        for at in list(speaks_of_replacing(text))[:_MOST_REPLACING]:
+            around = squeezed(text[max(at - 300, 0) : at + 400])
+            middle = len(squeezed(text[max(at - 300, 0) : at + 1])) - 1
+            sentence = next((around[a:b] for a, b in sentences(around) if a <= middle < b), "")
+            yield from (m for m in mentions_in(sentence, names, day_first, False) if m.is_replaced)

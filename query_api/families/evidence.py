@@ -1,0 +1,73 @@
+"""Weighs how well what one document says fits another: its parties, its title, its date and its reference number."""
+
+from datetime import date
+
+from processors.text.language.sketch import likeness
+from schemas.model.index import Manifest
+from schemas.model.lineage import Lineage, Mention
+
+# A contract is often cited by the day that it was signed, which is a little off the day that it gives.
+_DAYS_OFF = 45
+# Two texts that name no issuer are one body's when they are this alike.
+_ALIKE = 0.3
+
+
+def shared_parties(one: Lineage, other: Lineage) -> int:
+    return max(sum(name in b.names or name in b.letterhead for name in a.names) for a, b in ((one, other), (other, one)))
+
+
+def is_same_subject(one: Lineage, other: Lineage) -> bool:
+    """Allows for the issuer's name before either title."""
+    apart = set(one.subject) ^ set(other.subject)
+    return bool(set(one.subject) & set(other.subject)) and apart <= {*one.names, *other.names}
+
+
+def is_same_issuer(one: Manifest, other: Manifest) -> bool:
+    if shared_parties(one.lineage, other.lineage):
+        return True
+    return not (one.lineage.names and other.lineage.names) and likeness(one.sketch, other.sketch) >= _ALIKE
+
+
+def mention_fit(mention: Mention, lineage: Lineage) -> float:
+    """Returns up to 3 for the date and 2 for the title, and 0 if either is plainly another document's."""
+    by_date, by_title = _date_fit(mention, lineage), _title_fit(mention, lineage)
+    if by_date == 0 or (by_title == 0 and by_date != 3):
+        return 0
+    return (by_date or 0) + 2 * (by_title or 0)
+
+
+def amended_by_fit(amendment: Manifest, base: Manifest) -> float:
+    """Returns 0 unless the amendment may be to this document."""
+    own, other = amendment.lineage, base.lineage
+    mentions = [each for each in own.mentions if not each.is_an_amendment]
+    dated = [each for each in mentions if each.date and other.dates]
+    # With the base missing, its title alone would fit next year's contract too.
+    fits = [mention_fit(each, other) for each in dated or mentions]
+    fit = max((each + (0.5 if each and not at else 0) for at, each in enumerate(fits)), default=0)
+    has_its_code, parties = bool(set(own.codes) & set(other.codes)), shared_parties(own, other)
+    if has_its_code and any(_title_fit(each, other) for each in mentions) | (not dated):
+        fit += 3
+    if other.role == "edition":
+        return fit if fit >= 2 and (not (own.names and other.names) or parties) else 0
+    if parties > 1:
+        is_nameless = not dated and not any(each.subject for each in mentions[:1])
+        return fit + 1 if fit >= 1 or is_nameless else 0
+    # A party may have been renamed, or have assigned its side.
+    return fit if fit >= (4 if parties else 7) else 0
+
+
+def _date_fit(mention: Mention, lineage: Lineage) -> float | None:
+    if not (mention.date and lineage.dates):
+        return None
+    if any(day.startswith(mention.date) for day in lineage.dates):
+        return 1 + mention.date.count("-")
+    if mention.date.count("-") < 2 or _title_fit(mention, lineage) != 1:
+        return 0
+    off = min(abs((date.fromisoformat(day) - date.fromisoformat(mention.date)).days) for day in lineage.dates)
+    return 0.5 if off <= _DAYS_OFF else 0
+
+
+def _title_fit(mention: Mention, lineage: Lineage) -> float | None:
+    title = set(lineage.subject)
+    said = set(mention.subject) - (set(lineage.letterhead) - title)
+    return len(said & title) / (len(said) * len(title)) ** 0.5 if said and title else None
