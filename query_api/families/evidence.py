@@ -45,7 +45,7 @@ def amended_by_fit(amendment: Manifest, base: Manifest) -> float:
     fits = [mention_fit(each, other) for each in dated or mentions]
     fit = max((each + (0.5 if each and not at else 0) for at, each in enumerate(fits)), default=0)
     has_its_code, parties = bool(set(own.codes) & set(other.codes)), shared_parties(own, other)
-    if has_its_code and any(_title_fit(each, other) for each in mentions) | (not dated):
+    if has_its_code and (fit or not dated or any(_title_fit(each, other) for each in mentions)):
         fit += 3
     if other.role == "edition":
         return fit if fit >= 2 and (not (own.names and other.names) or parties) else 0

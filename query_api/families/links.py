@@ -115,6 +115,7 @@ class _Linker:
                 for each in earlier
                 if each.lineage.role == "edition" and is_same_issuer(later, each)
                 if is_same_subject(own, each.lineage) or set(own.codes) & set(each.lineage.codes[:1]) & set(own.codes[:1])
+                or any(m.subject and m.subject == each.lineage.codes[:1] for m in replaced)
                 or any(m.subject and set(m.subject) - set(each.lineage.letterhead).difference(each.lineage.subject) == set(each.lineage.subject) for m in replaced)
             ]
             # It may replace several policies, and of each only the latest edition.

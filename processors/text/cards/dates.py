@@ -35,8 +35,9 @@ _NEAR_THE_TOP, _FRONT = 600, 6000
 
 
 def find_date(*passages: str, day_first: bool | None = None) -> str | None:
-    """Searches the passages, the likeliest first. An announced date beats an earlier one."""
-    found = [(text, each) for text in passages for each in _own_dates(text, day_first) if each.has_day]
+    """Searches passages from `in_lines`, the likeliest first. An announced date beats an earlier one."""
+    apart = [text.replace("\n", "\n\n") for text in passages]
+    found = [(text, each) for text in apart for each in _own_dates(text, day_first) if each.has_day]
     for text, each in found:
         heads_a_letter = text.startswith("\n", each.end) and "\nDear " in text[each.end : each.end + 400]
         is_announced = heads_a_letter or _ANNOUNCED.search(preceding(text, each.start, 60))
@@ -74,7 +75,7 @@ def takes_effect_by_column(text: str, written: WrittenDate) -> bool:
 
 def is_cited(text: str, written: WrittenDate) -> bool:
     """Returns whether it is the date of some other document."""
-    return bool(_CITED.search(" ".join(preceding(text, written.start, 240).split()) + " "))
+    return bool(_CITED.search(squeezed(preceding(text, written.start, 240).rpartition("\n\n")[2]) + " "))
 
 
 def _own_dates(text: str, day_first: bool | None) -> Iterator[WrittenDate]:

@@ -19,6 +19,7 @@ from processors.text.language.words import singular
 
 _NUMBER = r"(?:\((?:\w|[ivx]{2,3})\)|\d[.)])"
 _BETWEEN = re.compile(rf"(?i)\b(?:between|among|amongst|parties:)[: ]*+(?:{_NUMBER} )?(?:the )?$")
+_LISTS_PARTIES = re.compile(r"(?i)\b(?:between|among|amongst|parties:)")
 _AND = re.compile(rf"(?i)(?:\band|&|{_NUMBER}|\)[;,])[ :,-]*+(?:{_NUMBER} )?(?:the )?$")
 _ROLES = """landlord tenant lessor lessee licensor licensee supplier buyer seller purchaser vendor customer client
     contractor consultant employer employee lender borrower provider distributor owner operator company carrier charterer"""
@@ -58,7 +59,7 @@ _PROPER = re.compile(r"(?<=[a-z,] )(?:[A-Z][A-Za-z]{2,20}+|\d{1,3}[a-z]{1,5}[A-Z
 _AFTER_A_PARTY = re.compile(rf"(?i)(?:\)[,;]? and|{_NUMBER}) $")
 _CALLED = re.compile(r"""\([^()]{0,90}["“”']|\((?:the )?[A-Z]\w++\)|(?i:herein|referred to|hereafter)""")
 _IN_A_ROW = re.compile(r"(?:, an? [^,;]{1,60})?[,;/ ]*+(?:and )?")
-_OFFICE = re.compile(r"(?i)^.*\b(?:president|ceo|cfo|director|secretary|individual) (?=\w+ \w)")
+_OFFICE = re.compile(r"(?i)^(?:.*\b(?:president|ceo|cfo|director|secretary|individual)|for) (?=\w+ \w)")
 _MOST = 10
 
 
@@ -83,6 +84,8 @@ def in_lines(text: str) -> str:
 
 def find_parties(preamble: str, cover: str, signatures: str) -> tuple[str, ...]:
     """Returns the parties in the preamble's spelling, since covers are set in capitals."""
+    if _LISTS_PARTIES.search(cover) and not _LISTS_PARTIES.search(preamble):
+        preamble, cover = cover, preamble
     found = distinct_names(_introduced(preamble), _MOST)
     if len(found) < 2:
         found = distinct_names([*found, *_introduced(cover)], _MOST)

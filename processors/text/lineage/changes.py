@@ -26,6 +26,8 @@ _UNCHANGED = re.compile(
       | \botherwise\ (?:remains?|continues?|unchanged|unaffected|stands)|\b(?:remaining|other)\ (?:terms|provisions)\ """,
     re.IGNORECASE | re.VERBOSE,
 )
+_STANDS = re.compile(r"(?i)\b(?:un(?:changed|altered|affected|modified|amended)|force|stays?|same|ratified|confirmed|continues?|remains?|affected|varied|stands?)\b")
+_SEVERS = re.compile(r"(?i)invalid|unenforceable|illegal|\bvoid\b|sever|terminat|surviv")
 _FORMALITY = re.compile(
     rf"""\bcounterparts?\b|\b(?:electronic|scanned|facsimile)\ (?:signature|cop)|\b(?:capitali[sz]ed|defined)\ (?:terms|words)
       | \bterms\ defined\b|\b{_THIS}\b[^.]{{0,90}}\b(?:governed|construed|subject\ to\ [\w ]{{0,25}}laws?)\b
@@ -156,7 +158,7 @@ class _Reader:
         return Amendment(
             changes,
             formalities,
-            any(_UNCHANGED.search(each.words) for each in self._sentences),
+            any(_UNCHANGED.search(each.words) and _STANDS.search(each.words) and not _SEVERS.search(each.words) for each in self._sentences),
             find_effective(general, self._day_first),
             next((each.iso for each in dates_in(self._masked, self._day_first) if self._ends_it(each.start)), None),
         )

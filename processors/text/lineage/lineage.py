@@ -28,6 +28,9 @@ _HAS_EDITIONS = re.compile(
 )
 _COUNTERSIGNED = re.compile(r"(?i)\b(?:counter-?sign|sign (?:below|and return|the enclosed|at the)|(?:agreed|accepted|acknowledged)\b[\w ]{0,25}(?:for|by|:))")
 _DEPARTS = re.compile(r"(?i)\b(?:notwithstanding|instead|from now|from today|no longer|going forward|despite|amend|vary|extend|waive|change)")
+# A title and its date may stand on two lines, or in two cells.
+_DATE_BELOW = re.compile(r"(?i)(?<=agreement|.contract|....lease)\W{0,3}\n(?=[| ]*(?:dated|\(?\d|original|(?:agreement|contract) date))")
+_ORDERS_A_CHANGE = re.compile(r"(?i)\b(?:amend|replac|delet|substitut|insert|struck|strike|varied|added|removed|reads?\b)")
 _TOP, _FRONT, _END = 700, 2000, 1200
 # An amendment that is not called one is never longer than this.
 _SHORT = 15_000
@@ -72,14 +75,17 @@ def _restates(title: str) -> bool:
 
 
 def _role(text: str, card: Card, amendment: Amendment, is_titled: bool, is_a_note: bool) -> Role:
-    acts = [each.instruction for each in amendment.changes]
-    aimed = sum(bool(each.clauses) and each.act is not Act.STATE for each in acts)
+    aimed = sum(
+        bool(each.instruction.clauses and each.instruction.act is not Act.STATE and _ORDERS_A_CHANGE.search(each.words))
+        for each in amendment.changes
+    )
     is_a_letter = bool(re.search(r"\n\s*Dear ", text[:_FRONT])) and bool(_COUNTERSIGNED.search(text[-_END:]))
-    is_agreed = amendment.keeps_the_rest and (is_a_letter or aimed or (not is_a_note and len(text) < _SHORT / 5))
+    is_brief = not is_a_note and len(text) < _SHORT / 5 and not is_rules(card.kind) and _DEPARTS.search(text)
+    is_agreed = amendment.keeps_the_rest and (is_a_letter or aimed or is_brief)
     # A contract about extensions to a building, or a policy on supplementary pay, amends nothing.
     is_titled = is_titled and bool(amendment.keeps_the_rest or aimed or not is_rules(card.kind))
     is_short_letter = is_a_letter and len(text) < _SHORT / 5 and _DEPARTS.search(text)
-    if is_titled or (not _restates(card.title) and (is_agreed or is_short_letter or aimed > max(1, len(acts) / 3))):
+    if is_titled or (not _restates(card.title) and (is_agreed or is_short_letter or aimed > max(1, len(amendment.changes) / 3))):
         return "amendment"
     has_editions = _HAS_EDITIONS.search(card.title) or number_in(_own_top(text)) or not card.kind
     return "edition" if has_editions and len(card.parties) < 2 and not is_a_note and "greement" not in card.title.lower() else "original"
@@ -119,12 +125,11 @@ def _mentions(
     text: str, names: tuple[str, ...], day_first: bool | None, amendment: Amendment | None, restates: bool
 ) -> Iterator[Mention]:
     if amendment or restates:
-        # A title and its date may stand on two lines, or in two cells.
         front = text[: _SHORT if amendment else 3 * _FRONT]
         changing = [each for each in (amendment.changes if amendment else ()) if each.instruction.act is not Act.STATE]
-        opening = squeezed(front[: changing[0].start if changing and changing[0].start > _TOP else None])
-        for start, end in sentences(opening):
-            yield from mentions_in(opening[start:end], names, day_first, False)
+        opening = in_lines(front[: changing[0].start if changing and changing[0].start > _TOP else None])
+        for line in _DATE_BELOW.sub(" ", opening).split("\n"):
+            yield from mentions_in(line, names, day_first, False)
         for each in changing:
             yield from (m for m in mentions_in(each.words, names, day_first, True) if m.is_an_amendment or m.date)
     if not amendment:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 
 from processors.text.language.dates import dates_in
-from processors.text.lineage.titles import names_an_amendment, number_in, subject_of
+from processors.text.lineage.titles import codes_in, names_an_amendment, number_in, subject_of
 from schemas.model.lineage import Mention
 
 _NOUNS = r"""agreement|contract|(?:sub)?lease|licen[cs]e|deed|letter|amendment|addendum|variation|supplement(?:al)?
     |modification|policy|handbook|manual|procedure|guidelines|standard|code|terms|deal|order|msa|sow|nda|edition|version
-    |statement\ of\ work|note|charter|facility|list|guide|rules|plan"""
+    |statement\ of\ work|note|charter|facility(?!\ [A-Z])|list|guide|rules|plan"""
 _STOPS = r"""the|an?|our|your|their|its|this|these|that|certain|to|into|by|under|with|in|on|from|as|is|are|all|any|said|of|for
     |replaces?|supersedes?|amends?|varies|modify|between|about|whatever|parties|no|other|such|which|or|each"""
 _TITLE = re.compile(
@@ -59,6 +59,8 @@ def mentions_in(sentence: str, names: Collection[str], day_first: bool | None, c
         )
         if mention.subject or mention.date or mention.number:
             yield mention
+    for code in codes_in(sentence[replaces.end() :]) if replaces and not changes else ():
+        yield Mention((code,), is_replaced=True)
 
 
 def speaks_of_replacing(text: str) -> Iterator[int]:

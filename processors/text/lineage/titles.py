@@ -21,7 +21,7 @@ _COUNTED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CODE = re.compile(
-    r"""\b(?-i:[A-Z]{1,5}[-/](?:[A-Z]{1,4}[-/])*\d[\dA-Z]*+(?:[-/]\d+)*)
+    r"""(?<![\w-])(?-i:[A-Z]{1,5}[-/](?:[A-Z]{1,4}[-/])*\d[\dA-Z]*+(?:[-/]\d+)*)
       | \b(?:agreement|contract|policy|lease)\ (?:no\.?|number|\#)[\s:]*+(?P<number>\d[\d/-]{3,})""",
     re.IGNORECASE | re.VERBOSE,
 )
