@@ -23,14 +23,20 @@ def manifests(parser: Parser, docs: Path) -> list[Manifest]:
         parsed = parser.parse(path.read_bytes(), path.name)
         analysis = analyse(parsed, RoughWindow(), "1.txt")
         revision = Revision("default", path.relative_to(docs).as_posix(), 1, 0)
-        found.append(Manifest(revision=revision, card=analysis.card, lineage=analysis.lineage, sketch=sketch(parsed.text)))
+        found.append(
+            Manifest(
+                revision=revision, card=analysis.card, lineage=analysis.lineage, sketch=sketch(parsed.text)
+            )
+        )
     return found
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("folders", type=Path, nargs="+")
-    options.add_argument("--list", action="store_true", help="Print each link that is not both found and labelled.")
+    options.add_argument(
+        "--list", action="store_true", help="Print each link that is not both found and labelled."
+    )
     given, found, labelled = options.parse_args(), set(), set()
     with closing(Parser()) as parser:
         for folder in given.folders:
@@ -41,7 +47,9 @@ def main() -> None:
                 labelled |= {(folder.name, e["document"], e["relation"], e["target"]) for e in lines}
     for link in sorted(found ^ labelled) if given.list else ():
         print("found " if link in found else "missed", *link, sep="  ")
-    print(f"{len(labelled)} links labelled, {len(found)} found, and {len(found & labelled)} of those are labelled")
+    print(
+        f"{len(labelled)} links labelled, {len(found)} found, and {len(found & labelled)} of those are labelled"
+    )
 
 
 if __name__ == "__main__":

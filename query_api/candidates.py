@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from processors.text.cards.kinds import is_rules
 from processors.text.cards.search_words import kinds_of
 from processors.text.language.spans import squeezed
 from processors.text.language.words import both_numbers, words_of
+from query_api.standing import Standing
 from schemas.events.documents import Revision
 from schemas.model.citations import Citation
 from schemas.model.index import ChunkKey, Manifest, StoredChunk
@@ -23,6 +23,8 @@ _MARKUP = re.compile(r"\]\([^()\s]*\)|</?[a-z][^<>]*>|[-_*#.=]{3,}|[*#\[]")
 class PermittedDocument:
     manifest: Manifest
     matter: str | None
+    # `Families` gives it.
+    standing: Standing = field(default_factory=Standing, compare=False)
 
     @property
     def revision(self) -> Revision:
@@ -90,6 +92,12 @@ class Candidate:
     relevance: float | None = None
     # Chunks of other documents that have the same words.
     copies: tuple["Candidate", ...] = ()
+    # Taken off its score, since the question does not want such words.
+    handicap: float = 0
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.document.standing.is_wanted(self.chunk.start, self.chunk.end)
 
     @property
     def in_context(self) -> str:
@@ -103,31 +111,28 @@ class Candidate:
         headings = [each for each in chunk.headings[-1:] if each != title and each not in words[:100]]
         return squeezed(f"{' > '.join([self.document.caption, *headings])}: {_MARKUP.sub(' ', words)}")
 
-    def citation_fields(self) -> dict[str, Any]:
-        """Returns the fields that every citation of this chunk shares."""
-        manifest, revision = self.document.manifest, self.document.revision
-        return {
-            "tenant": revision.tenant,
-            "document": revision.document,
-            "version": revision.version,
-            "chunk_id": f"{revision.document}::{self.key.ordinal}::{revision.version}",
-            "title": manifest.title,
-            "matter": self.document.matter,
-            "date": manifest.date,
-            "url": manifest.metadata.url,
-            "score": self.score,
-        }
-
     def cite_whole(self) -> Citation:
         return self.cite(self.chunk.start, self.chunk.end)
 
     def cite(self, start: int, end: int) -> Citation:
         """Cites a span of the chunk, by offsets in the document, under the narrowest clause that holds all of it."""
-        chunk = self.chunk
+        chunk, manifest, standing = self.chunk, self.document.manifest, self.document.standing
+        revision = manifest.revision
         opened = [number for offset, number in chunk.clauses if offset <= start]
         straddles = any(start < offset < end for offset, _ in chunk.clauses)
         return Citation(
-            **self.citation_fields(),
+            tenant=revision.tenant,
+            document=revision.document,
+            version=revision.version,
+            revision=manifest.text_hash,
+            chunk_id=f"{revision.document}::{self.key.ordinal}::{revision.version}",
+            title=manifest.title,
+            matter=self.document.matter,
+            date=manifest.date,
+            url=manifest.metadata.url,
+            score=self.score,
+            validity=standing.validity(start, end),
+            changed_by=standing.changed_by(start, end),
             clause=opened[-1] if opened and not straddles else chunk.clause,
             page=chunk.page and chunk.page + bisect_right(chunk.page_breaks, start),
             start=start,

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import structlog
 
 T = TypeVar("T")
-DegradedPart = Literal["vectors", "reranker", "llm"]
+DegradedPart = Literal["vectors", "reranker", "llm", "amendments"]
 
 # After a failure, requests skip the part for this long and do not each wait for its timeout.
 _REST_SECONDS = 1.0

@@ -10,7 +10,7 @@ from processors.access.prefilter import matter_hash
 from schemas.model.access import Clearance
 from schemas.model.conditions import AllOf, Among, Between, Condition, ContainsAny, NotAmong
 from schemas.model.index import Facet, facet_hash, shard_hash
-from schemas.names import PUBLIC_TENANT, Id, document_key, hash63
+from schemas.names import Id, document_key, hash63
 
 Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
 
@@ -32,8 +32,7 @@ class Filters(BaseModel, frozen=True, extra="forbid"):
 
 def search_condition(clearance: Clearance, filters: Filters) -> Condition:
     """Returns the pre-filter, narrowed by the filters. They can never widen it."""
-    tenants = {clearance.asker.tenant} | ({PUBLIC_TENANT} if "public" in clearance.scopes else set())
-    return AllOf((*_conditions(tenants, filters), clearance.prefilter))
+    return AllOf((*_conditions(clearance.tenants, filters), clearance.prefilter))
 
 
 def _conditions(tenants: set[str], filters: Filters) -> Iterator[Condition]:

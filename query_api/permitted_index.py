@@ -6,11 +6,14 @@ they do while the indexes lag, it searches again without them.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from infra.blobs.prepared import PreparedBlobs
 from infra.elasticsearch.epochs import Epoch
@@ -27,10 +30,10 @@ from query_api.metrics import STEPS
 from query_api.post_filter import PostFilter
 from schemas.errors import NeedsOperatorError, UnusableDocumentError
 from schemas.model.access import DEFAULT_SCOPES, Asker, Clearance, Scope
-from schemas.model.conditions import AllOf, Condition
+from schemas.model.conditions import AllOf, Among, Condition, NotAmong
 from schemas.model.conversations import Turn
 from schemas.model.index import ChunkedDocument, ChunkKey, Hit, QueryTerms, WordUsage
-from schemas.names import Address, digest, document_key
+from schemas.names import Address, digest, document_key, hash63
 
 T = TypeVar("T")
 # Takes the permitted hits by keywords and by vectors, and returns the best of them.
@@ -77,8 +80,10 @@ class PermittedIndex:
         self.degraded: set[DegradedPart] = set()
         self._shared, self._stores, self._epoch = shared, shared._stores, epoch
         self._indexes, self._embedder = shared._live.indexes, shared._live.embedder
-        self._embed = lru_cache(self._embedder.embed_query)
-        self._condition = search_condition(clearance, filters)
+        self.embed = lru_cache(self._embedder.embed_query)
+        # How the texts were read and embedded.
+        self.recipe = self._indexes.generation.recipe
+        self._condition, self._included = search_condition(clearance, filters), tuple[str, ...]()
         self._filter = PostFilter(shared._gate, clearance, filters.matters, self._indexes.manifests.get)
 
     # Chunks
@@ -120,6 +125,25 @@ class PermittedIndex:
         chunks = await self._indexes.keywords.read(beside)
         return {key: replace(beside[key], key=key, chunk=chunk) for key, chunk in chunks.items()}
 
+    async def chunks_of(self, wanted: Iterable[tuple[PermittedDocument, int]]) -> dict[ChunkKey, Candidate]:
+        """Returns, for each document and ordinal, that chunk, unless the request's filters or scopes leave it out."""
+        of = {ChunkKey(each.revision.key, each.revision.order, ordinal): each for each, ordinal in wanted}
+        if of and (self.filters != _NO_FILTERS or not self.clearance.scopes >= DEFAULT_SCOPES):
+            documents = {hash63(key.document_key) for key in of}
+            where = AllOf((Among("document", documents), self._condition))
+            within = {
+                key.document_key
+                for _, key in await self._indexes.keywords.cards.listed(where, 2 * len(documents), None)
+            }
+            matters = self.filters.matters
+            of = {
+                key: each
+                for key, each in of.items()
+                if key.document_key in within and (matters is None or each.matter in matters)
+            }
+        chunks = await self._indexes.keywords.read(of)
+        return {key: Candidate(key, of[key], chunk, 1) for key, chunk in chunks.items()}
+
     async def _rankings(
         self, terms: QueryTerms, alpha: float, where: Condition, limit: int
     ) -> tuple[list[Hit], list[Hit]]:
@@ -145,7 +169,7 @@ class PermittedIndex:
         )
 
         async def search() -> list[Hit]:
-            vector = await asyncio.to_thread(self._embed, terms.for_models)
+            vector = await asyncio.to_thread(self.embed, terms.for_models)
             return await self._indexes.vectors.search(vector, where, limit, strong)
 
         hits = await self._shared._vectors.attempt(search, self.degraded) or []
@@ -166,6 +190,30 @@ class PermittedIndex:
             for hit in hits
             if self._filter.passes(hit.key)
         ]
+
+    async def relatives(
+        self, known_as: Set[str], refers_to: Set[str], known: Collection[Address], limit: int
+    ) -> list[PermittedDocument]:
+        """Returns other documents that share a key, whatever the request's filters and scopes."""
+        gate, cards = self._shared._gate, self._indexes.keywords.cards
+        clearance = gate.in_every_scope(self.clearance)
+        unfiltered = PostFilter(gate, clearance, None, self._indexes.manifests.get)
+        others = AllOf(
+            (clearance.prefilter, NotAmong("document", {hash63(document_key(*each)) for each in known}))
+        )
+        for _ in _HIT_ROUNDS:
+            keys = await cards.related(known_as, refers_to, unfiltered.narrowed(others), limit)
+            if not keys or await unfiltered.check(keys):
+                break
+        return [each for each in unfiltered.admitted.values() if each.manifest.card]
+
+    def include(self, documents: Iterable[str]) -> None:
+        """Adds to those that the filter on documents lets through."""
+        self._included = (*self._included, *documents)
+        chosen = self.filters.documents and (*self.filters.documents, *self._included)
+        self._condition = search_condition(
+            self.clearance, self.filters.model_copy(update={"documents": chosen})
+        )
 
     async def saying(self, words: str, documents: Sequence[PermittedDocument]) -> list[PermittedDocument]:
         """Returns those of the documents that have the words close together."""
@@ -240,6 +288,12 @@ class PermittedIndex:
     async def content(self, document: PermittedDocument) -> ChunkedDocument:
         async with self._needing_blob(document):
             return await PreparedBlobs(self._stores.blobs, self._indexes.generation).chunks(document.revision)
+
+    async def chunk_vectors(self, document: PermittedDocument) -> NDArray[np.float32]:
+        async with self._needing_blob(document):
+            return await PreparedBlobs(self._stores.blobs, self._indexes.generation).vectors(
+                document.revision
+            )
 
     async def original(self, document: PermittedDocument, blob: str) -> bytes:
         async with self._needing_blob(document):

@@ -9,7 +9,7 @@ from more_itertools import chunked
 from query_api.metrics import STEPS
 from schemas.events.internal import QueryRecord, Shown
 from schemas.model.access import Clearance
-from schemas.model.citations import Citation, Copy, Passage
+from schemas.model.citations import ChangedBy, Citation, Copy, Passage
 from topics.declarations import QUERY_LOG
 from topics.producer import Producer
 
@@ -46,4 +46,10 @@ def shown_spans(citations: Iterable[Citation]) -> list[Shown]:
     spans: list[Citation | Copy] = []
     for each in citations:
         spans += [each, *each.definitions, *each.copies] if isinstance(each, Passage) else [each]
-    return [Shown.of(each, each.start, each.end) for each in spans]
+    # Naming what changed a span shows none of its words.
+    named = [shown_name(each.tenant, change) for each in spans for change in each.changed_by]
+    return [*(Shown.of(each, each.start, each.end) for each in spans), *named]
+
+
+def shown_name(tenant: str, change: ChangedBy) -> Shown:
+    return Shown(tenant=tenant, document=change.document, version=change.version, start=0, end=0)

@@ -6,6 +6,7 @@ Each FOLDER is an estate, `contracts` or `regulations`, already published by `be
 """
 
 import argparse
+import datetime
 import pickle
 import random
 from collections.abc import AsyncIterator, Iterator
@@ -23,11 +24,12 @@ from privity.wiring.connections import Connections
 from privity.wiring.models import Models
 from processors.access.gate import Gate
 from processors.text.language.spans import Span
+from query_api.families.families import Families
 from query_api.filters import Filters
 from query_api.permitted_index import IndexGate, PermittedIndex
 from query_api.query.conversations import new_turn
 from query_api.query.parse.question import parse
-from query_api.query.resolve.resolver import resolve
+from query_api.query.resolve.resolver import resolve_in_families
 from query_api.query.retrieve.retriever import Retrieved, retrieve
 from schemas.model.access import Asker
 
@@ -73,14 +75,14 @@ async def gather(connections: Connections, folders: list[Path]) -> list[Case]:
 
 
 async def _retrieve(case: Case, index: PermittedIndex) -> None:
-    turn = None
+    turn, families = None, Families(index, datetime.date.today().isoformat())
     if case.after:
         # There is no ranker yet, so the earlier answer is taken to have cited the first candidate.
-        earlier = await resolve(await parse(case.after, index), index)
-        first = (await retrieve(earlier, index)).candidates[:1]
+        earlier = await resolve_in_families(await parse(case.after, index), index, families)
+        first = (await retrieve(earlier, index, families)).candidates[:1]
         turn = new_turn(earlier, [each.cite_whole() for each in first], 60)
-    documents = await resolve(await parse(case.question, index), index, turn)
-    case.retrieved = [await retrieve(each, index) for each in documents.enquiries()]
+    documents = await resolve_in_families(await parse(case.question, index), index, families, turn)
+    case.retrieved = [await retrieve(each, index, families) for each in documents.enquiries()]
 
 
 async def _of_estate(folder: Path, index: PermittedIndex, rng: random.Random) -> AsyncIterator[Case]:

@@ -1,6 +1,6 @@
 """Searches the documents' cards: which words they use, and which of them a name fits."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from infra.elasticsearch.client import ElasticClient, Json, compile_condition
@@ -59,6 +59,24 @@ class CardIndex:
         }
         reply = await self._elastic.search(self._index, body | ({"search_after": [after]} if after else {}))
         return [(hit["sort"][0], ChunkKey.parse(hit["_id"])) for hit in reply["hits"]["hits"]]
+
+    async def related(
+        self, known_as: Set[str], refers_to: Set[str], where: Condition, limit: int
+    ) -> list[ChunkKey]:
+        """Returns the cards that refer to a key of `known_as`, or are known by one of `refers_to`."""
+        either = [{"terms": {"refers_to": sorted(known_as)}}, {"terms": {"known_as": sorted(refers_to)}}]
+        query = {"bool": {"should": either, "minimum_should_match": 1, "filter": compile_condition(where)}}
+        body = {
+            "query": query,
+            "size": limit,
+            "sort": ["document"],
+            "_source": False,
+            "track_total_hits": False,
+        }
+        return [
+            ChunkKey.parse(hit["_id"])
+            for hit in (await self._elastic.search(self._index, body))["hits"]["hits"]
+        ]
 
     async def spellings(self, words: Mapping[str, int]) -> dict[str, list[str]]:
         """Returns the words within so many edits of each, from all documents, readable or not."""

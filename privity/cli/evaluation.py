@@ -44,7 +44,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure quality on labelled questions, or sample the query log for people to review."""
-    from privity.evaluation import estates, labels, scoring
+    from privity.evaluation import estates, families, labels, scoring
 
     settings = load_settings()
     if questions is None:
@@ -55,7 +55,16 @@ def evaluate(
         asked = labels.sampled(asked, sample, seed) if sample else asked
         with connect(settings, tenant, user=user) as client, progress("Asking", len(asked)) as advance:
             report = estates.evaluate_estate(client, asked, prefix, advance)
-        show(as_json, report, table(("kind", "questions", *estates.MEASURES), list(estates.rows(report))))
+            if (relations := questions.with_name("relations.jsonl")).exists():
+                report["links"] = families.evaluate_links(client, relations, prefix, settings.encodings)
+        lines = [*table(("kind", "questions", *estates.MEASURES), list(estates.rows(report)))]
+        if "links" in report:
+            lines.append(
+                "Links: {labelled} labelled, {found} found, and {right} of those right.".format(
+                    **report["links"]
+                )
+            )
+        show(as_json, report, lines)
         return
     labelled = labels.read_labels(questions, prefix, settings.encodings)
     labelled = labels.sampled(labelled, sample, seed) if sample else labelled

@@ -4,6 +4,7 @@ import datetime
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Self
@@ -29,7 +30,8 @@ SINGLE_FACT = (
     "date",
     "unanswerable",
 )
-MEASURES = ("shown", "refused", "sure", "right when sure", "invented")
+OF_VERSIONS = ("amended", "edition", "draft")
+MEASURES = ("shown", "refused", "sure", "right when sure", "invented", "dead as current")
 # How much of the citations a reader is taken to read.
 CHARACTERS_READ = 1800
 
@@ -62,8 +64,26 @@ class EstateQuestion(BaseModel):
         return self.kind, bool(self.document)
 
     @property
+    def is_about_versions(self) -> bool:
+        return self.kind in OF_VERSIONS or self.stale is not None
+
+    @property
     def is_single_fact(self) -> bool:
         return self.kind in SINGLE_FACT and not self.stale
+
+
+@dataclass(frozen=True)
+class Outcome:
+    asked: EstateQuestion
+    reply: Json
+    # It shows the deciding words, and no stale ones as current.
+    is_shown: bool
+    is_dead_as_current: bool
+    seconds: float
+
+    @property
+    def status(self) -> str:
+        return str(self.reply["status"])
 
 
 class _Line(BaseModel, extra="allow"):
@@ -99,44 +119,46 @@ def shows(citations: Sequence[Json], document: str, places: Sequence[Span]) -> b
 def evaluate_estate(
     client: Client, questions: Sequence[EstateQuestion], prefix: str, advance: Callable[[int], None]
 ) -> Json:
-    texts, outcomes, seconds = DocumentTexts(client), [], []
+    texts, outcomes = DocumentTexts(client), []
     for each in questions:
-        reply, shown, took = put_to(client, texts, each, prefix)
-        outcomes.append((each, reply["status"], shown))
-        seconds.append(took)
+        outcomes.append(put_to(client, texts, each, prefix))
         advance(1)
-    groups = map_reduce(outcomes, lambda outcome: outcome[0].kind)
-    single = [outcome for outcome in outcomes if outcome[0].is_single_fact]
+    groups = map_reduce(outcomes, lambda each: each.asked.kind)
     return {
         "questions": len(questions),
         "kinds": {kind: measures(groups[kind]) for kind in sorted(groups)},
-        "single-fact": measures(single),
+        "single-fact": measures([each for each in outcomes if each.asked.is_single_fact]),
+        "versions": measures([each for each in outcomes if each.asked.is_about_versions]),
         "all": measures(outcomes),
-        "p95 seconds": sorted(seconds)[int(0.95 * len(seconds))],
+        "p95 seconds": sorted(each.seconds for each in outcomes)[int(0.95 * len(outcomes))],
     }
 
 
-def put_to(
-    client: Client, texts: DocumentTexts, asked: EstateQuestion, prefix: str
-) -> tuple[Json, bool, float]:
-    """Returns the reply, whether it shows the deciding words and no stale ones, and the seconds that it took."""
-    conversation = asked.after and client.post("/v1/ask", {"question": asked.after})["conversation"]
+def put_to(client: Client, texts: DocumentTexts, asked: EstateQuestion, prefix: str) -> Outcome:
+    day = {"as_of": asked.as_of.isoformat()} if asked.as_of else {}
+    conversation = asked.after and client.post("/v1/ask", {"question": asked.after} | day)["conversation"]
     began = time.perf_counter()
-    reply = client.post("/v1/ask", {"question": asked.question, "conversation": conversation})
+    reply = client.post("/v1/ask", {"question": asked.question, "conversation": conversation} | day)
     took = time.perf_counter() - began
 
-    def has(document: str, quote: str) -> bool:
+    def has(document: str, quote: str, citations: Sequence[Json]) -> bool:
         name = prefixed(prefix, document)
         if not (places := list(places_of(quote, texts.current(name)))):
             raise PrivityError(f"The quote “{quote[:60]}” is not in {name}. Correct that label.")
-        return shows(reply["citations"], name, places)
+        return shows(citations, name, places)
 
-    shown = bool(asked.document and asked.quote and has(asked.document, asked.quote))
-    return reply, shown and not (asked.stale and has(asked.stale.document, asked.stale.quote)), took
+    # Dead words mislead wherever in the answer they stand.
+    current = [each for each in reply["citations"] if each["validity"] == "current"]
+    is_dead = asked.stale is not None and any(
+        has(asked.stale.document, asked.stale.quote, [each]) for each in current
+    )
+    is_shown = bool(asked.document and asked.quote and has(asked.document, asked.quote, reply["citations"]))
+    return Outcome(asked, reply, is_shown and not is_dead, is_dead, took)
 
 
 def rows(report: Json) -> Iterator[tuple[str, ...]]:
-    for kind, found in (report["kinds"] | {name: report[name] for name in ("single-fact", "all")}).items():
+    totals = {name: report[name] for name in ("single-fact", "versions", "all") if report[name]["questions"]}
+    for kind, found in (report["kinds"] | totals).items():
         yield (
             kind,
             str(found["questions"]),
@@ -144,15 +166,15 @@ def rows(report: Json) -> Iterator[tuple[str, ...]]:
         )
 
 
-def measures(outcomes: Sequence[tuple[EstateQuestion, str, bool]]) -> dict[str, float]:
-    """Takes each question with its reply's status, and whether its words were shown."""
-    answerable = [(status, shown) for each, status, shown in outcomes if each.document]
+def measures(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    answerable = [each for each in outcomes if each.asked.document]
     values = (
-        [shown for _, shown in answerable],
-        [status == "not_found" for status, _ in answerable],
-        [status == "answered" for status, _ in answerable],
-        [shown for _, status, shown in outcomes if status == "answered"],
-        [status == "answered" for each, status, _ in outcomes if not each.document],
+        [each.is_shown for each in answerable],
+        [each.status == "not_found" for each in answerable],
+        [each.status == "answered" for each in answerable],
+        [each.is_shown for each in outcomes if each.status == "answered"],
+        [each.status == "answered" for each in outcomes if not each.asked.document],
+        [each.is_dead_as_current for each in outcomes if each.asked.stale],
     )
     shares = {name: fmean(some) for name, some in zip(MEASURES, values, strict=True) if some}
     return {"questions": len(outcomes)} | shares

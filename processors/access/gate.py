@@ -30,6 +30,10 @@ class Gate:
     async def clearance(self, asker: Asker, scopes: frozenset[Scope] = DEFAULT_SCOPES) -> Clearance:
         return self._cleared(asker, scopes, await self._barrier.cross(_tenants(asker, scopes)))
 
+    def in_every_scope(self, clearance: Clearance) -> Clearance:
+        """Returns the same clearance for all that the asker may read, whatever scopes they chose to search."""
+        return self._cleared(clearance.asker, clearance.scopes | DEFAULT_SCOPES, clearance.offset)
+
     def clearance_at(self, asker: Asker, scopes: frozenset[Scope], offset: int) -> Clearance:
         view = self._view
         if (unreadable := view.closing(asker.tenant, offset)) is not None:

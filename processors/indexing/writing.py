@@ -17,6 +17,7 @@ from processors.text.language.sketch import sketch
 from processors.text.lineage.keys import known_as, refers_to
 from schemas.events.documents import Revision
 from schemas.model.index import CardWords, ChunkedDocument, LabelledRevision, Manifest, StoredChunk
+from schemas.names import digest
 
 # Bounds memory, however large the batch's documents are.
 _CHUNKS_A_WRITE = 4000
@@ -63,6 +64,7 @@ class Indexer:
                 card=d.analysis.card,
                 lineage=d.analysis.lineage,
                 chunks=len(d.analysis.chunks),
+                text_hash=digest(revision.key, d.text).hex(),
                 sketch=sketch(d.text),
                 original=d.original,
             )

@@ -1,6 +1,7 @@
 """Finds and lists the documents that an asker may read, by their cards."""
 
 from query_api.documents.models import CardsReply, CardsRequest, DocumentCard
+from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.question import parse
 from query_api.query.resolve.names import NameMatcher
@@ -15,4 +16,7 @@ async def find_cards(index: PermittedIndex, request: CardsRequest, query_log: Qu
     else:
         documents, cursor = await index.list_documents(request.limit, request.cursor)
     await query_log.record(index.clearance, "cards", request.query, (Shown.of(e.revision) for e in documents))
-    return CardsReply(documents=[DocumentCard.of(each) for each in documents], next=cursor)
+    families = Families(index, request.as_of.isoformat())
+    await families.meet(documents)
+    cards = [DocumentCard.of(each, validity=families.validity(each.revision.address)) for each in documents]
+    return CardsReply(documents=cards, next=cursor)

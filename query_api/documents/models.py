@@ -1,12 +1,14 @@
 """Defines the requests and replies about whole documents."""
 
+from dataclasses import asdict
 from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
 
 from query_api.candidates import PermittedDocument
-from query_api.query.models import QueryText, ScopedRequest
-from schemas.events.documents import DocumentVersion
+from query_api.query.models import AsOf, DatedRequest, QueryText
+from schemas.events.documents import DocumentVersion, Relation
+from schemas.model.citations import Judged, Validity
 from schemas.model.text import Definition, Section
 from schemas.names import Id, Tenant
 
@@ -15,6 +17,7 @@ class DocumentRequest(BaseModel):
     document: Id
     version: int | None = Field(None, description="A 409 unless this is the current one.")
     tenant: Tenant | None = Field(None, description="The citation's. Yours comes first, then `public`.")
+    as_of: AsOf
 
 
 class TextRequest(DocumentRequest):
@@ -32,7 +35,12 @@ class DocumentCard(DocumentVersion):
     title: str
     matter: str | None
     parties: tuple[str, ...]
+    signed_by: tuple[str, ...]
     date: str | None
+    effective: str | None = Field(description="The day from which it says that it applies.")
+    validity: Validity = Field(
+        description="Of the whole, on `as_of`, and by the documents that you may read."
+    )
     kind: str | None
     url: str | None
     summary: str
@@ -42,14 +50,43 @@ class DocumentCard(DocumentVersion):
         manifest, matter = document.manifest, document.matter
         return cls.model_validate(
             {name: getattr(manifest.revision, name) for name in ("tenant", "document", "version")}
-            | {name: getattr(manifest.card, name) for name in ("parties", "kind", "summary")}
+            | {
+                name: getattr(manifest.card, name)
+                for name in ("parties", "signed_by", "effective", "kind", "summary")
+            }
             | {"title": manifest.title, "matter": matter, "date": manifest.date, "url": manifest.metadata.url}
             | more
         )
 
 
+class Relative(Relation, frozen=True):
+    title: str
+    effective: str | None
+    validity: Validity
+
+
+class ChangedClause(Judged, frozen=True):
+    clause: str | None
+    start: int
+    end: int
+
+
+class OutlineSection(ChangedClause, frozen=True):
+    heading: str
+    level: int
+    page: int | None
+    summary: str
+
+    @classmethod
+    def of(cls, section: Section, **more: object) -> Self:
+        return cls.model_validate(asdict(section) | more)
+
+
 class Outline(DocumentCard):
-    outline: tuple[Section, ...]
+    revision: str = Field(description="That of the citations which point into this text.")
+    relations: tuple[Relative, ...]
+    changes: tuple[ChangedClause, ...] = Field(description="Each place that another document has changed.")
+    outline: tuple[OutlineSection, ...]
     length: int = Field(description="Of the text, in code points.")
 
 
@@ -58,7 +95,7 @@ class DocumentReply(Outline):
     definitions: tuple[Definition, ...]
 
 
-class Excerpt(BaseModel):
+class Excerpt(Judged, frozen=True):
     document: str
     version: int
     clause: str | None
@@ -73,7 +110,7 @@ class Excerpt(BaseModel):
     next: int | None = Field(None, description="Where to read on, if the clause or range was longer.")
 
 
-class CardsRequest(ScopedRequest):
+class CardsRequest(DatedRequest):
     query: QueryText | None = Field(
         None, description="A party, title or file name. Without one, all are listed."
     )

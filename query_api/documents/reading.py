@@ -5,9 +5,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
-from processors.text.language.clause_keys import clause_key, clause_keys
 from processors.text.language.words import singular, words_of
+from processors.text.structure.clause_spans import clause_span
 from query_api.candidates import PermittedDocument
+from query_api.documents.family import changed_clauses, judged, relatives, sections
 from query_api.documents.models import (
     DefinitionRequest,
     DocumentReply,
@@ -17,6 +18,7 @@ from query_api.documents.models import (
     TextRequest,
 )
 from query_api.errors import NO_SUCH_DOCUMENT, NotFoundError, OutdatedError, RefusalError
+from query_api.families.families import Families
 from query_api.permitted_index import IndexGate, PermittedIndex
 from query_api.query_log import QueryLog
 from schemas.events.internal import Shown
@@ -30,9 +32,18 @@ class _OpenDocument:
     index: PermittedIndex
     document: PermittedDocument
     content: ChunkedDocument
+    families: Families
 
     def outline(self) -> dict[str, Any]:
-        return {"outline": self.content.analysis.outline, "length": len(self.content.text)}
+        address, standing = self.document.revision.address, self.document.standing
+        return {
+            "revision": self.document.manifest.text_hash,
+            "validity": self.families.validity(address),
+            "relations": relatives(self.families, address),
+            "changes": changed_clauses(standing, self.content),
+            "outline": sections(standing, self.content),
+            "length": len(self.content.text),
+        }
 
     def excerpt(self, start: int, end: int, **fields: Any) -> Excerpt:
         revision, pages = self.document.revision, self.content.page_starts
@@ -43,6 +54,7 @@ class _OpenDocument:
             start=start,
             end=end,
             text=self.content.text[start:end],
+            **judged(self.document.standing, start, end),
             **fields,
         )
 
@@ -113,28 +125,34 @@ class DocumentReader:
                     raise OutdatedError(
                         f"Version {request.version} is not the current one, which is {current}."
                     )
-                return _OpenDocument(index, document, await index.content(document))
+                families = Families(index, request.as_of.isoformat())
+                await families.meet([document])
+                content = await index.content(document)
+                return _OpenDocument(
+                    index, await families.judged(document.revision.address), content, families
+                )
         raise NotFoundError(NO_SUCH_DOCUMENT)
 
     async def _record(self, found: _OpenDocument, route: str, start: int = 0, end: int = 0) -> None:
+        """Also records the relatives that the reply may name."""
+        revision, standing = found.document.revision, found.document.standing
+        named = {each.address for each in standing.changes_to(start, end or len(found.content.text))}
+        if route in ("document", "outline"):
+            named |= {manifest.revision.address for _, manifest in found.families.relations(revision.address)}
+        others = (
+            Shown.of(standing.family[each].revision)
+            for each in sorted(named - {revision.address})
+            if route != "original"
+        )
         await self.query_log.record(
-            found.index.clearance, route, None, [Shown.of(found.document.revision, start, end)]
+            found.index.clearance, route, None, [Shown.of(revision, start, end), *others]
         )
 
 
 def _clause_span(content: ChunkedDocument, clause: str) -> tuple[int, int]:
-    """Returns the span from where the clause starts to where the next one that is no part of it starts."""
-    key, start = clause_key(clause), None
-    for chunk in content.analysis.chunks:
-        for offset, number in chunk.clauses or [(chunk.start, chunk.clause or "")]:
-            inside = key in clause_keys([number])
-            if inside and start is None:
-                start = offset
-            elif start is not None and not inside:
-                return start, start + len(content.text[start:offset].rstrip())
-    if start is None:
+    if (span := clause_span(content.text, content.analysis.chunks, clause)) is None:
         raise NotFoundError(f"It has no clause {clause}. Its outline lists those that it has.")
-    return start, len(content.text)
+    return span
 
 
 def _term_key(term: str) -> str:

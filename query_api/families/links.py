@@ -8,7 +8,13 @@ from more_itertools import map_reduce
 
 from processors.text.language.sketch import likeness
 from processors.text.lineage.keys import known_as, refers_to
-from query_api.families.evidence import amended_by_fit, is_same_issuer, is_same_subject, mention_fit, shared_parties
+from query_api.families.fit import (
+    amended_by_fit,
+    is_same_issuer,
+    is_same_subject,
+    mention_fit,
+    shared_parties,
+)
 from schemas.events.documents import INVERSE_RELATIONS
 from schemas.model.index import Manifest
 from schemas.model.lineage import Mention
@@ -45,7 +51,11 @@ def find_links(manifests: Iterable[Manifest]) -> list[Link]:
 class _Linker:
     def __init__(self, manifests: Sequence[Manifest]) -> None:
         self._all = {each.revision.address: each for each in manifests}
-        self._by_key = map_reduce(((key, each) for each in manifests for key in known_as(each)), lambda pair: pair[0], lambda pair: pair[1])
+        self._by_key = map_reduce(
+            ((key, each) for each in manifests for key in known_as(each)),
+            lambda pair: pair[0],
+            lambda pair: pair[1],
+        )
         self._stated = list(self._as_stated())
         self._read = [each for each in manifests if each.metadata.relations is None]
         self._drafts = {address for address, each in self._all.items() if each.lineage.is_draft}
@@ -58,7 +68,9 @@ class _Linker:
         found += self._among_amendments(found)
         # What a publisher says of two documents is all that is said of them.
         pairs = {frozenset((each.source, each.target)) for each in self._stated}
-        return sorted({each for each in found if each in self._stated or {each.source, each.target} not in pairs})
+        return sorted(
+            {each for each in found if each in self._stated or {each.source, each.target} not in pairs}
+        )
 
     def _as_stated(self) -> Iterator[Link]:
         for address, manifest in self._all.items():
@@ -71,7 +83,11 @@ class _Linker:
 
     def _each(self, kind: LinkKind, targets: Callable[[Manifest], Iterable[Manifest]]) -> list[Link]:
         return [
-            Link(source, "akin" if kind != "draft_of" and source in self._drafts else kind, target.revision.address)
+            Link(
+                source,
+                "akin" if kind != "draft_of" and source in self._drafts else kind,
+                target.revision.address,
+            )
             for each in self._read
             for source in [each.revision.address]
             for target in targets(each)
@@ -79,7 +95,9 @@ class _Linker:
 
     def _near(self, manifest: Manifest) -> list[Manifest]:
         """Returns those that it may be linked to, the earliest first. None is a draft."""
-        found = {each.revision.address: each for key in refers_to(manifest) for each in self._by_key.get(key, ())}
+        found = {
+            each.revision.address: each for key in refers_to(manifest) for each in self._by_key.get(key, ())
+        }
         others = found.keys() - self._drafts - {manifest.revision.address}
         return sorted((found[address] for address in others), key=in_order)
 
@@ -95,9 +113,15 @@ class _Linker:
             if (shared_parties(own, each.lineage) > 1 or (len(own.names) < 2 and is_same_issuer(draft, each)))
             # A draft of the next edition, or of next year's contract, is no draft of this one.
             if not (draft.date and each.lineage.dates and max(each.lineage.dates) < draft.date)
-            if likeness(draft.sketch, each.sketch) >= (_LIKE_AN_UNMARKED_DRAFT if not own.is_draft else _LIKE_A_DRAFT / (1 + is_same_subject(own, each.lineage)))
+            if likeness(draft.sketch, each.sketch)
+            >= (
+                _LIKE_AN_UNMARKED_DRAFT
+                if not own.is_draft
+                else _LIKE_A_DRAFT / (1 + is_same_subject(own, each.lineage))
+            )
             if own.is_draft or (len(own.names) > 1 or own.role == "edition")
-            if is_same_subject(own, each.lineage) or likeness(draft.sketch, each.sketch) >= _LIKE_AN_UNMARKED_DRAFT
+            if is_same_subject(own, each.lineage)
+            or likeness(draft.sketch, each.sketch) >= _LIKE_AN_UNMARKED_DRAFT
         ]
         if draft.date and own.role == "edition":
             return finals[:1]
@@ -107,23 +131,49 @@ class _Linker:
         own = later.lineage
         if own.role == "amendment":
             return []
-        earlier = [each for each in self._near(later) if each.lineage.role != "amendment" and _precedes(each, later)]
-        replaced = [each for each in own.mentions if (each.is_replaced or own.restates) and not each.is_an_amendment]
+        earlier = [
+            each for each in self._near(later) if each.lineage.role != "amendment" and _precedes(each, later)
+        ]
+        replaced = [
+            each for each in own.mentions if (each.is_replaced or own.restates) and not each.is_an_amendment
+        ]
         if own.role == "edition":
             editions = [
                 each
                 for each in earlier
                 if each.lineage.role == "edition" and is_same_issuer(later, each)
-                if is_same_subject(own, each.lineage) or set(own.codes) & set(each.lineage.codes[:1]) & set(own.codes[:1])
+                if is_same_subject(own, each.lineage)
+                or set(own.codes) & set(each.lineage.codes[:1]) & set(own.codes[:1])
                 or any(m.subject and m.subject == each.lineage.codes[:1] for m in replaced)
-                or any(m.subject and set(m.subject) - set(each.lineage.letterhead).difference(each.lineage.subject) == set(each.lineage.subject) for m in replaced)
+                or any(
+                    m.subject
+                    and set(m.subject) - set(each.lineage.letterhead).difference(each.lineage.subject)
+                    == set(each.lineage.subject)
+                    for m in replaced
+                )
             ]
             # It may replace several policies, and of each only the latest edition.
             latest = {each.lineage.subject: each for each in editions}
-            return [each for each in latest.values() if not any(each in self._superseded_by(other) for other in latest.values())]
-        earlier = [each for each in earlier if shared_parties(own, each.lineage) >= min(2, len(own.names) or 1)]
-        cited = [each for each in earlier if any(mention_fit(m, each.lineage) >= _SURE_OF_A_MENTION and (m.date or own.restates) for m in replaced)]
-        return cited[-1:] or [each for each in earlier if own.restates and is_same_subject(own, each.lineage)][-1:]
+            return [
+                each
+                for each in latest.values()
+                if not any(each in self._superseded_by(other) for other in latest.values())
+            ]
+        earlier = [
+            each for each in earlier if shared_parties(own, each.lineage) >= min(2, len(own.names) or 1)
+        ]
+        cited = [
+            each
+            for each in earlier
+            if any(
+                mention_fit(m, each.lineage) >= _SURE_OF_A_MENTION and (m.date or own.restates)
+                for m in replaced
+            )
+        ]
+        return (
+            cited[-1:]
+            or [each for each in earlier if own.restates and is_same_subject(own, each.lineage)][-1:]
+        )
 
     def _bases_of(self, amendment: Manifest, links: Sequence[Link]) -> list[Manifest]:
         if amendment.lineage.role != "amendment":
@@ -132,7 +182,8 @@ class _Linker:
         fits = [
             (fit, each)
             for each in self._near(amendment)
-            if each.lineage.role != "amendment" and min(each.lineage.dates, default="") <= max(made, since(amendment) or "")
+            if each.lineage.role != "amendment"
+            and min(each.lineage.dates, default="") <= max(made, since(amendment) or "")
             if (fit := amended_by_fit(amendment, each))
         ]
         best = [each for fit, each in fits if fit == max(fit for fit, _ in fits)]
@@ -145,7 +196,12 @@ class _Linker:
         return best if len({(each.lineage.subject, each.date) for each in best}) == 1 else []
 
     def _among_amendments(self, links: Sequence[Link]) -> list[Link]:
-        bases = map_reduce((each for each in links if each.kind == "amends"), lambda each: each.source, lambda each: each.target, set)
+        bases = map_reduce(
+            (each for each in links if each.kind == "amends"),
+            lambda each: each.source,
+            lambda each: each.target,
+            set,
+        )
         found = list[Link]()
         for later in (each for each in self._read if each.lineage.role == "amendment"):
             if (own := later.revision.address) in self._drafts:
@@ -154,11 +210,16 @@ class _Linker:
                 each
                 for each in self._near(later)
                 if each.lineage.role == "amendment" and in_order(each) < in_order(later)
-                if bases.get(own) == bases.get(each.revision.address) and (own in bases or _have_one_base(later, each))
+                if bases.get(own) == bases.get(each.revision.address)
+                and (own in bases or _have_one_base(later, each))
             ]
             found += (Link(own, "akin", each.revision.address) for each in earlier)
             changed = [each for each in later.lineage.mentions if each.is_changed and each.is_an_amendment]
-            found += (Link(own, "amends", each.revision.address) for mention in changed for each in _meant(mention, earlier))
+            found += (
+                Link(own, "amends", each.revision.address)
+                for mention in changed
+                for each in _meant(mention, earlier)
+            )
         return found
 
 
@@ -167,11 +228,17 @@ def _precedes(one: Manifest, other: Manifest) -> bool:
         return in_order(one) < in_order(other)
     numbers = one.lineage.number, other.lineage.number
     is_restated = other.lineage.restates and not one.lineage.restates
-    return numbers[0] < numbers[1] if all(numbers) else is_restated or (one.lineage.is_withdrawn and not other.lineage.is_withdrawn)
+    return (
+        numbers[0] < numbers[1]
+        if all(numbers)
+        else is_restated or (one.lineage.is_withdrawn and not other.lineage.is_withdrawn)
+    )
 
 
 def _have_one_base(one: Manifest, other: Manifest) -> bool:
-    dates = [{m.date for m in each.lineage.mentions if m.date and not m.is_an_amendment} for each in (one, other)]
+    dates = [
+        {m.date for m in each.lineage.mentions if m.date and not m.is_an_amendment} for each in (one, other)
+    ]
     return bool(dates[0] & dates[1]) and shared_parties(one.lineage, other.lineage) > 1
 
 

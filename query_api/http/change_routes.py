@@ -3,14 +3,14 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from query_api.changes.documents import DocumentChanges, Ingests
 from query_api.changes.permissions import PermissionChanges, PermissionsReply
 from query_api.changes.renames import Guards, PublishedPage, RenameReply, RenameRequest, Renames
 from query_api.changes.submissions import DocumentSubmission, DocumentSubmissions, PermissionSubmissions
 from query_api.http.parameters import AccessAdmin, DocumentId, Publisher
-from schemas.events.documents import Metadata, Version
+from schemas.events.documents import MAX_RELATIONS, Metadata, Relation, Version
 from schemas.names import MAX_ID_BYTES, Id
 from topics.admin import Admin
 from topics.backlog import pending_events
@@ -26,7 +26,15 @@ _FILE = {
 Prefix = Annotated[str, Query(max_length=MAX_ID_BYTES)]
 
 
+def _relation(text: str) -> str:
+    Relation.model_validate(text)
+    return text
+
+
 class FileOptions(Metadata):
+    relations: tuple[Annotated[str, AfterValidator(_relation)], ...] | None = Field(  # type: ignore[assignment]
+        None, max_length=MAX_RELATIONS, description="Each such as `amends:ID`."
+    )
     version: Version | None = None
     event_id: Id | None = None
 

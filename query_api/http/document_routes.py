@@ -1,5 +1,6 @@
 """Defines the routes that list, open and review whole documents."""
 
+import datetime
 from typing import Annotated
 from urllib.parse import quote
 
@@ -45,10 +46,15 @@ def document_routes(gate: IndexGate, query_log: QueryLog, reviews: ReviewService
 
     @router.get("/documents/{id:path}")
     async def document(
-        asker: Anyone, document: DocumentId, version: int | None = None, tenant: Tenant | None = None
+        asker: Anyone,
+        document: DocumentId,
+        version: int | None = None,
+        tenant: Tenant | None = None,
+        as_of: datetime.date | None = None,
     ) -> DocumentReply:
         """Returns the text that citations point into, or a 409 if `version` is not the current one."""
-        return await reader.whole(asker, DocumentRequest(document=document, version=version, tenant=tenant))
+        wanted = {"document": document, "version": version, "tenant": tenant, "as_of": as_of}
+        return await reader.whole(asker, DocumentRequest.model_validate(wanted))
 
     @router.get("/outline")
     async def outline(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Outline:

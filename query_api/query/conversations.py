@@ -29,7 +29,7 @@ def new_turn(documents: ResolvedDocuments, citations: Sequence[Citation], second
     if not named and documents.look_alikes:
         named = [documents.discussed]
     # An answer from some other document shows that the subject has changed, or that the name was none.
-    if cited and not any(cited[0] in each for each in (*named, documents.related)):
+    if cited and not any(cited[0] in each for each in (*named, documents.members, documents.related)):
         named, kinds = [], frozenset()
     sources = tuple({*cited, *documents.inherited, *(address for each in named for address in each)})
     return Turn(

@@ -1,8 +1,9 @@
 """Defines the requests and replies of search and ask."""
 
+import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 
 from query_api.degradation import DegradedPart
 from query_api.filters import Filters
@@ -16,6 +17,14 @@ Status = Literal["answered", "unsure", "not_found"]
 QueryText = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
 ]
+AsOf = Annotated[
+    datetime.date,
+    BeforeValidator(lambda given: given or datetime.date.today()),
+    Field(
+        default_factory=datetime.date.today,
+        description="What is in force is judged on this day, today by default.",
+    ),
+]
 
 
 class ScopedRequest(BaseModel, frozen=True, extra="forbid"):
@@ -26,14 +35,18 @@ class ScopedRequest(BaseModel, frozen=True, extra="forbid"):
     )
 
 
-class SearchRequest(ScopedRequest):
+class DatedRequest(ScopedRequest):
+    as_of: AsOf
+
+
+class SearchRequest(DatedRequest):
     query: QueryText
     k: int = Field(8, ge=1, le=100)
     rerank: bool = True
     alpha: float | None = Field(None, ge=0, le=1, description="From 0, keywords only, to 1, vectors only.")
 
 
-class AskRequest(ScopedRequest):
+class AskRequest(DatedRequest):
     question: QueryText
     conversation: Annotated[str, Field(max_length=64)] | None = Field(
         None, description="That of an earlier reply."

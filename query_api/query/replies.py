@@ -21,6 +21,7 @@ from query_api.query_log import QueryLog, shown_spans
 from schemas.events.documents import Revision
 from schemas.events.internal import Shown
 from schemas.model.citations import Citation, Passage
+from schemas.model.index import ChunkKey
 
 # Each sentence if the request is streamed, and then the whole reply.
 AskEvents = AsyncGenerator[Sentence | AskReply]
@@ -34,6 +35,8 @@ class Results:
     documents: ResolvedDocuments
     passages: list[Passage]
     notes: list[str]
+    # The cards that told which words apply.
+    relatives: Sequence[ChunkKey]
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,9 @@ class Replies:
         self, index: PermittedIndex, request: SearchRequest, results: Results, best: Sequence[Candidate]
     ) -> SearchReply:
         chunks = [each.key for one in best for each in (one, *one.copies)]
-        index.cache_put(self._searches, request, results, results.documents.cards + chunks)
+        index.cache_put(
+            self._searches, request, results, [*results.documents.cards, *results.relatives, *chunks]
+        )
         return await self._search_reply(index, request, results, cached=False)
 
     async def cached_answer(self, index: PermittedIndex, request: AskRequest) -> Answer | None:
@@ -70,7 +75,7 @@ class Replies:
     ) -> AskEvents:
         """Yields the answer's events. A slow one crosses the barrier for each sentence, and may have to start again."""
         clearance, evidence = index.clearance, answer.evidence
-        sources = {each.document.revision.address for each in evidence.candidates}
+        sources = evidence.sources
 
         async def is_revoked() -> bool:
             return not (await self.gate.permitted_index(clearance.asker, clearance.scopes)).may_read(sources)
@@ -90,7 +95,11 @@ class Replies:
             yield await final_reply(await ask_again(_unstreamed(request)))
             return
         if not answer.cached:
-            chunks = evidence.documents.cards + [each.key for each in evidence.candidates]
+            chunks = [
+                *evidence.documents.cards,
+                *evidence.relatives,
+                *(each.key for each in evidence.candidates),
+            ]
             index.cache_put(self._answers, _unstreamed(request), (evidence, answer.text), chunks)
         yield await self._ask_reply(index, request, answer, record)
 
@@ -116,7 +125,11 @@ class Replies:
         named = await _named(index, documents)
         # A stream's citations are recorded already, sentence by sentence.
         streamed = shown_spans(cited) if request.stream else []
-        unlogged = [each for each in _shown([*cited, *considered], named) if each not in streamed]
+        unlogged = [
+            each
+            for each in _shown([*cited, *considered], [*named, *answer.evidence.noted])
+            if each not in streamed
+        ]
         # This comes first, so that a reply which fails here is not recorded as shown.
         await index.save_turn(conversation, new_turn(documents, cited, self.conversation_seconds))
         if record and (unlogged or not cited):

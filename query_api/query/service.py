@@ -1,24 +1,29 @@
 """Takes a search or a question through the five steps: parse, resolve, retrieve, rank and answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from query_api.families.families import Families
+from query_api.families.versions import asked_version
 from query_api.metrics import STEPS
 from query_api.permitted_index import IndexGate, PermittedIndex
+from query_api.query.answer.amendments import amendments_to_list, list_changes
 from query_api.query.answer.answerer import Answerer
 from query_api.query.answer.evidence import Evidence, weigh_evidence
+from query_api.query.answer.in_force import changes_first, in_force
 from query_api.query.answer.passages import as_passages
 from query_api.query.answer.summaries import summarise
 from query_api.query.conversations import last_turn
 from query_api.query.load_shedding import LoadShedder
-from query_api.query.models import AskRequest, SearchReply, SearchRequest
+from query_api.query.models import AskRequest, DatedRequest, SearchReply, SearchRequest
 from query_api.query.parse.question import parse
 from query_api.query.rank.findings import find
 from query_api.query.rank.ranker import Ranker, Ranking, in_turn
 from query_api.query.rank.signs import Measures
 from query_api.query.replies import AskEvents, Replies, Results
 from query_api.query.resolve.documents import ResolvedDocuments
-from query_api.query.resolve.resolver import resolve
+from query_api.query.resolve.in_families import include_amendments
+from query_api.query.resolve.resolver import resolve_in_families
 from query_api.query.retrieve.retriever import retrieve
 from schemas.model.access import Asker
 
@@ -36,15 +41,20 @@ class QueryService:
         if reply := await self.replies.cached_search(index, request):
             return reply
         with self.load.admit(index.degraded, request.rerank):
+            families = _families(index, request, request.query)
             with STEPS.labels("interpret").time():
                 question = await parse(request.query, index, request.interpret)
-                documents = (await resolve(question, index)).or_everywhere(request.query)
+                documents = (await resolve_in_families(question, index, families)).or_everywhere(
+                    request.query
+                )
             # A question's parts mostly share a subject, which one list of passages serves better than several.
             enquiries = documents.enquiries(in_parts=False)
-            rankings = await self._rankings(enquiries, index, request.k, request.alpha, request.rerank)
-            best = in_turn(rankings)[: request.k]
+            rankings = await self._rankings(
+                enquiries, index, families, request.k, request.alpha, request.rerank
+            )
+            best = (await changes_first(in_turn(rankings)[: request.k], families, index))[: request.k]
             notes = [*documents.notes, *(note for each in rankings for note in each.measures.retrieved.notes)]
-            results = Results(documents, await as_passages(best, index), notes)
+            results = Results(documents, await as_passages(best, index), notes, families.cards)
         return await self.replies.deliver_search(index, request, results, best)
 
     async def ask(
@@ -55,33 +65,61 @@ class QueryService:
         index = await self.gate.permitted_index(asker, request.scopes, request.filters, use_cache)
         if not (answer := await self.replies.cached_answer(index, request)):
             with self.load.admit(index.degraded):
-                turn = await last_turn(index, request.conversation)
+                turn, families = (
+                    await last_turn(index, request.conversation),
+                    _families(index, request, request.question),
+                )
                 with STEPS.labels("interpret").time():
+                    await include_amendments(families, index)
                     question = await parse(request.question, index, request.interpret)
-                    documents = await resolve(question, index, turn)
-                evidence = await self._evidence(documents, index, request.k)
-            answer = self.answerer.answer(request.question, evidence, index, use_llm)
+                    documents = await resolve_in_families(question, index, families, turn)
+                evidence = await self._evidence(documents, index, families, request.k)
+                if self.answerer.reads(use_llm):
+                    evidence = replace(
+                        evidence, passages=await changes_first(evidence.passages, families, index)
+                    )
+            answer = self.answerer.answer(
+                request.question, replace(evidence, relatives=families.cards), index, use_llm
+            )
         ask_again = partial(self.ask, asker, use_cache=False, record=record, use_llm=False)
         return self.replies.deliver_answer(index, request, answer, ask_again, record)
 
-    async def _evidence(self, documents: ResolvedDocuments, index: PermittedIndex, k: int) -> Evidence:
+    async def _evidence(
+        self, documents: ResolvedDocuments, index: PermittedIndex, families: Families, k: int
+    ) -> Evidence:
+        if amendments := amendments_to_list(documents, families, documents.named or documents.discussed):
+            return await list_changes(amendments, documents, families, index)
         if documents.task != "fact" and len(documents.named) > (documents.task == "comparison"):
-            return await summarise(documents, index)
-        rankings = await self._rankings(documents.enquiries(), index)
+            summary = await summarise(documents, families, index)
+            return summary if documents.task == "comparison" else await in_force(summary, families, index)
+        rankings = await self._rankings(documents.enquiries(), index, families)
+        met = [each.document.revision.address for each in in_turn(rankings)]
+        if not documents.names and (amendments := amendments_to_list(documents, families, met)):
+            return await list_changes(amendments, documents, families, index)
         findings = [await find(self.ranker, each, index.degraded) for each in rankings]
-        return weigh_evidence(documents, findings, self.ranker.weights, index, k)
+        return await in_force(
+            weigh_evidence(documents, findings, self.ranker.weights, index, k), families, index
+        )
 
     async def _rankings(
         self,
         enquiries: list[ResolvedDocuments],
         index: PermittedIndex,
+        families: Families,
         k: int = 0,
         alpha: float | None = None,
         rerank: bool = True,
     ) -> list[Ranking]:
         return [
             await self.ranker.rank(
-                Measures(await retrieve(each, index, k, alpha)), index.degraded, rerank / len(enquiries)
+                Measures(await retrieve(each, index, families, k, alpha)),
+                index.degraded,
+                rerank / len(enquiries),
             )
             for each in enquiries
         ]
+
+
+def _families(index: PermittedIndex, request: DatedRequest, question: str) -> Families:
+    as_of = request.as_of.isoformat()
+    return Families(index, as_of, asked_version(question, as_of) if request.interpret else None)

@@ -13,7 +13,7 @@ from query_api.candidates import PermittedDocument
 from query_api.errors import RefusalError
 from query_api.filters import Filters
 from query_api.permitted_index import IndexGate
-from query_api.query.models import AskRequest, QueryText, ScopedRequest
+from query_api.query.models import AskRequest, DatedRequest, QueryText
 from query_api.query.replies import final_reply
 from query_api.query.service import QueryService
 from query_api.query_log import QueryLog, shown_spans
@@ -22,7 +22,7 @@ from schemas.events.internal import Shown
 from schemas.model.access import DEFAULT_SCOPES, WITH_PUBLIC, Asker, Scope
 
 
-class ReviewRequest(ScopedRequest):
+class ReviewRequest(DatedRequest):
     questions: list[QueryText] = Field(min_length=1, max_length=MAX_QUESTIONS)
 
 
@@ -47,9 +47,15 @@ class ReviewService:
             )
         yield Progress(done=0, total=len(documents))
         for done, document in enumerate(sorted(documents, key=lambda each: each.revision.document), 1):
-            row = await self._row(asker, request, document)
-            # A long review outlasts its first clearance, and even a title is a disclosure.
-            index = await self.gate.permitted_index(asker, request.scopes)
+            while True:
+                row = await self._row(asker, request, document)
+                # A long review outlasts its first clearance, and even a title is a disclosure.
+                index = await self.gate.permitted_index(asker, request.scopes)
+                # If only an amendment was taken away meanwhile, the row is made again without it.
+                if index.may_read({each.address for each in row.sources()}) or not index.may_read(
+                    [row.address]
+                ):
+                    break
             if index.may_read([row.address]):
                 record = partial(self.query_log.record, index.clearance)
                 answers = zip(request.questions, row.cells, strict=True)
@@ -66,9 +72,14 @@ class ReviewService:
         rows = await background.run(lambda: self._genuine(asker, review))
         scopes = WITH_PUBLIC if any(row.tenant != asker.tenant for row in rows) else DEFAULT_SCOPES
         index = await self.gate.permitted_index(asker, scopes)
-        found = await index.documents(row.address for row in rows)
+        found = await index.documents({each.address for row in rows for each in row.sources()})
         kept = [
-            r for r in rows if r.address in found and found[r.address].manifest.purged_through < r.version
+            row
+            for row in rows
+            if all(
+                e.address in found and found[e.address].manifest.purged_through < e.version
+                for e in row.sources()
+            )
         ]
         content = await background.run(lambda: as_workbook(review.model_copy(update={"rows": kept})))
         shown = [
@@ -88,6 +99,7 @@ class ReviewService:
                 filters=Filters(documents=(name,)),
                 scopes=scopes,
                 interpret=request.interpret,
+                as_of=request.as_of,
             )
             reply = await final_reply(await self.queries.ask(asker, asked, use_cache=False, record=False))
             cells.append(Cell.model_validate(reply, from_attributes=True))

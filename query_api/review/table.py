@@ -29,6 +29,14 @@ class ReviewRow(DocumentVersion):
         "", description="Shows that the server made this row, for this asker and these questions."
     )
 
+    def sources(self) -> Iterator[DocumentVersion]:
+        """Yields its own document, and each relative that a cell quotes or names."""
+        yield self
+        for citation in (each for cell in self.cells for each in cell.citations):
+            yield citation
+            for each in citation.changed_by:
+                yield DocumentVersion(tenant=citation.tenant, document=each.document, version=each.version)
+
 
 class Review(BaseModel):
     questions: list[QueryText] = Field(max_length=MAX_QUESTIONS, fail_fast=True)
@@ -44,7 +52,7 @@ class Review(BaseModel):
             yield [
                 row.document,
                 row.title,
-                *(text for cell in row.cells for text in (_answer(cell), _source(cell))),
+                *(text for cell in row.cells for text in (_answer(cell), _source(cell, row.document))),
             ]
 
 
@@ -76,14 +84,15 @@ def _answer(cell: Cell) -> str:
     return words[cell.status] + (" (reduced confidence)" if cell.degraded else "")
 
 
-def _source(cell: Cell) -> str:
-    places = (
-        ", ".join(
-            filter(
-                None, (each.clause and f"clause {each.clause}", f"page {each.page}" if each.page else None)
-            )
-        )
-        or f"characters {each.start} to {each.end}"
-        for each in cell.citations
-    )
-    return "\n".join(f"[{number}] {place}" for number, place in enumerate(places, 1))
+def _source(cell: Cell, document: str) -> str:
+    return "\n".join(f"[{number}] {_place(each, document)}" for number, each in enumerate(cell.citations, 1))
+
+
+def _place(citation: Citation, document: str) -> str:
+    within = (citation.clause and f"clause {citation.clause}", citation.page and f"page {citation.page}")
+    parts = [
+        citation.document * (citation.document != document),
+        ", ".join(str(each) for each in within if each) or f"characters {citation.start} to {citation.end}",
+        citation.validity * (citation.validity != "current"),
+    ]
+    return ", ".join(filter(None, parts))

@@ -85,6 +85,16 @@ class Relation(BaseModel, frozen=True, extra="forbid"):
     relation: Forward | Backward
     document: Id
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_one_word(cls, given: object) -> object:
+        """Takes `amends:ID` too, as a command line and a URL give it."""
+        return (
+            dict(zip(("relation", "document"), given.split(":", 1), strict=False))
+            if isinstance(given, str)
+            else given
+        )
+
 
 class Metadata(BaseModel, frozen=True, extra="forbid"):
     """Holds what a publisher says about a document, apart from its body."""
@@ -99,7 +109,8 @@ class Metadata(BaseModel, frozen=True, extra="forbid"):
     url: Line | None = None
     origin: Line | None = None
     relations: Annotated[tuple[Relation, ...], Field(max_length=MAX_RELATIONS)] | None = Field(
-        None, description="These replace the links that are read from its text. An empty list says that it has none."
+        None,
+        description="These replace the links that are read from its text. An empty list says that it has none.",
     )
 
     def metadata(self) -> "Metadata":

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from schemas.model.conditions import Condition
-from schemas.names import hash63
+from schemas.names import PUBLIC_TENANT, hash63
 
 Role = Literal["publisher", "access-admin", "auditor", "question-auditor"]
 # Held only by whoever runs a command on the local stack, and never taken from an identity provider.
@@ -41,6 +41,10 @@ class Clearance:
     principals: frozenset[str]
     scopes: frozenset[Scope]
     prefilter: Condition
+
+    @property
+    def tenants(self) -> set[str]:
+        return {self.asker.tenant} | ({PUBLIC_TENANT} if "public" in self.scopes else set())
 
 
 @dataclass(frozen=True, slots=True)

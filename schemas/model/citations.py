@@ -1,13 +1,35 @@
 """Defines what an asker is shown."""
 
-from pydantic import Field
+from typing import Literal
+
+from pydantic import BaseModel, Field
 
 from schemas.events.documents import DocumentVersion
 
+Validity = Literal["current", "amended", "deleted", "superseded", "draft", "future"]
 
-class Citation(DocumentVersion, frozen=True):
+
+class ChangedBy(BaseModel, frozen=True):
+    """Points to the words that made a change. A later edition replaces with none, so its span is empty."""
+
+    document: str
+    version: int
+    title: str
+    clause: str | None
+    start: int
+    end: int
+    effective: str | None = Field(description="The day from which the change applies, if the document says.")
+
+
+class Judged(BaseModel, frozen=True):
+    validity: Validity = Field("current", description="On `as_of`, and by the documents that you may read.")
+    changed_by: tuple[ChangedBy, ...] = Field((), description="The latest first.")
+
+
+class Citation(Judged, DocumentVersion, frozen=True):
     """Points to a span of one version of a document. `text` equals that version's `text[start:end]`."""
 
+    revision: str = Field(description="Changes whenever the text does, also within one version.")
     chunk_id: str
     title: str
     matter: str | None
@@ -25,7 +47,7 @@ class DefinitionCitation(Citation):
     term: str
 
 
-class Copy(DocumentVersion):
+class Copy(Judged, DocumentVersion, frozen=True):
     """Says where another document has the same words."""
 
     title: str

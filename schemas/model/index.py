@@ -137,6 +137,8 @@ class Manifest(BaseModel, frozen=True):
     card: Card | None = None
     lineage: Lineage = Lineage()
     chunks: int = 0
+    # A hash of the text that citations point into.
+    text_hash: str = ""
     # By this, `publish` recognises an edited copy of a file that has vanished.
     sketch: str | None = None
     # The blob that it was read from, unless the body came inline.

@@ -14,8 +14,8 @@ from processors.text.cards.parties import (
     in_lines,
 )
 from processors.text.cards.signers import find_signers
-from processors.text.language.dates import writes_day_first
 from processors.text.cards.titles import find_title
+from processors.text.language.dates import writes_day_first
 from processors.text.language.spans import squeezed
 from processors.text.structure.markers import Kind
 from processors.text.structure.outline import opening_sentence

@@ -16,7 +16,9 @@ _MARKER = r"""(?:\((?:\w{1,2}|[ivx]{1,4})\)|(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[I
     |[A-Z]-\d{1,2}|[-•*]|(?i:item|change|first|second|third|fourth|fifth|sixth)(?:\ \d{1,2}[.:]?|[.:]))"""
 _NEXT_LINE = re.compile(rf"\n[ \t]*+(?={_MARKER}\s)", re.VERBOSE)
 _NEXT_ITEM = re.compile(r"[;:](?: and)? (?=\(\w\) (?P<item>[^;.]{1,300}(?:\.\d[^;.]{0,300}){0,4}))")
-_OWN_NUMBER = re.compile(rf"(?:{_MARKER}|(?i:section|clause)\ \d{{1,2}}[.:]|\d{{1,2}}(?=\ [A-Z]))\s++", re.VERBOSE)
+_OWN_NUMBER = re.compile(
+    rf"(?:{_MARKER}|(?i:section|clause)\ \d{{1,2}}[.:]|\d{{1,2}}(?=\ [A-Z]))\s++", re.VERBOSE
+)
 _THIS = r"(?:this|the)\ (?:[\w#-]+\ ){0,3}?(?:amendment|addendum|deed|variation|letter|agreement|note|document|instrument|form|order|modification|supplement|extension)"
 _UNCHANGED = re.compile(
     r"""\b(?:all|every|no|any)\ other\ (?:\w+\ )?(?:terms?|provisions?|respects?|clauses?|changes?|sections?|parts?|conditions)
@@ -26,7 +28,9 @@ _UNCHANGED = re.compile(
       | \botherwise\ (?:remains?|continues?|unchanged|unaffected|stands)|\b(?:remaining|other)\ (?:terms|provisions)\ """,
     re.IGNORECASE | re.VERBOSE,
 )
-_STANDS = re.compile(r"(?i)\b(?:un(?:changed|altered|affected|modified|amended)|force|stays?|same|ratified|confirmed|continues?|remains?|affected|varied|stands?)\b")
+_STANDS = re.compile(
+    r"(?i)\b(?:un(?:changed|altered|affected|modified|amended)|force|stays?|same|ratified|confirmed|continues?|remains?|affected|varied|stands?)\b"
+)
 _SEVERS = re.compile(r"(?i)invalid|unenforceable|illegal|\bvoid\b|sever|terminat|surviv")
 _FORMALITY = re.compile(
     rf"""\bcounterparts?\b|\b(?:electronic|scanned|facsimile)\ (?:signature|cop)|\b(?:capitali[sz]ed|defined)\ (?:terms|words)
@@ -41,10 +45,20 @@ _SIGNING = re.compile(
 )
 _INTRODUCES = re.compile(r"(?i)\b(?:the following|as follows|below|this (?:table|one|list|schedule))\b")
 _HAS_ITS_WORDS = re.compile(r'(?::|\b(?:with|by|read|reads|following|follows|add|substitute),?) "X{12,}')
-_FORMER_WORDS = re.compile(r'(?i)\b(?:(?:previously|currently|presently|formerly|originally|which) (?:read|reads|provided?s?|stated?s?))[:,\s]*+("X+\.?")')
-_ATTACHED = re.compile(r"(?i)\b(?:by|with|in)\b[^.]{0,40}?\b((?:schedule|exhibit|annex|appendix|attachment)(?: [\w-]{1,4}\b)?)")
-_EXPIRES = re.compile(rf"\bthis\ (?:\w+\ )?(?:amendment|addendum|variation|letter|deed)\b[^.]{{0,120}}\b(?:expires?|lapses?|ceases?\ to\ \w+\ ?\w*)\ (?:on|after)\ $", re.IGNORECASE | re.VERBOSE)
-_PREVIOUSLY, _NOW = re.compile(r"(?i)\b(?:previously|currently|formerly) reads?\b"), re.compile(r"(?i)\bnow\b|\b(?:replaced|amended to|deleted)")
+_FORMER_WORDS = re.compile(
+    r'(?i)\b(?:(?:previously|currently|presently|formerly|originally|which) (?:read|reads|provided?s?|stated?s?))[:,\s]*+("X+\.?")'
+)
+_ATTACHED = re.compile(
+    r"(?i)\b(?:by|with|in)\b[^.]{0,40}?\b((?:schedule|exhibit|annex|appendix|attachment)(?: [\w-]{1,4}\b)?)"
+)
+_EXPIRES = re.compile(
+    r"\bthis\ (?:\w+\ )?(?:amendment|addendum|variation|letter|deed)\b[^.]{0,120}\b(?:expires?|lapses?|ceases?\ to\ \w+\ ?\w*)\ (?:on|after)\ $",
+    re.IGNORECASE | re.VERBOSE,
+)
+_PREVIOUSLY, _NOW = (
+    re.compile(r"(?i)\b(?:previously|currently|formerly) reads?\b"),
+    re.compile(r"(?i)\bnow\b|\b(?:replaced|amended to|deleted)"),
+)
 _ONLY_QUOTES = re.compile(r"(?i)\breads?:$")
 # These tell the background, or speak of the amendment itself.
 _RECITAL = re.compile(
@@ -59,7 +73,9 @@ _LAYS_DOWN = re.compile(
     r"|waives?|grants?|entitled|payable|today|going forward|(?:in|de)creased?s?|reduced?s?|rises?|goes up|is to|are to)\b"
 )
 _PRICED = re.compile(r"[$£€]\s?\d|\d\s?%|\d.* = \d")
-_OVERRIDES = re.compile(r"(?i)\b(?:notwithstanding|despite|regardless of|instead of|whatever|for the purposes of|waive)")
+_OVERRIDES = re.compile(
+    r"(?i)\b(?:notwithstanding|despite|regardless of|instead of|whatever|for the purposes of|waive)"
+)
 _LONGEST_READ, _LONGEST_INSTRUCTION, _FEWEST_WORDS = 200_000, 3000, 4
 
 
@@ -140,7 +156,12 @@ class _Reader:
                 formalities.append(sentence.span)
             elif _SIGNING.match(sentence.words) and changes and sentence.start > len(self._text) / 2:
                 break
-            elif sentence.leads_in and last == at and any(each.changes for each in self._sentences[at + 1 : at + 3]) and not _ONLY_QUOTES.search(sentence.words):
+            elif (
+                sentence.leads_in
+                and last == at
+                and any(each.changes for each in self._sentences[at + 1 : at + 3])
+                and not _ONLY_QUOTES.search(sentence.words)
+            ):
                 # "Section 4 is amended as follows:" only tells the changes below it where and when they apply.
                 heading, since = instruction.clauses if instruction else (), self._period(sentence)[0]
                 particular += [sentence.span] * any(each.instruction.act is not Act.STATE for each in changes)
@@ -158,14 +179,27 @@ class _Reader:
         return Amendment(
             changes,
             formalities,
-            any(_UNCHANGED.search(each.words) and _STANDS.search(each.words) and not _SEVERS.search(each.words) for each in self._sentences),
+            any(
+                _UNCHANGED.search(each.words)
+                and _STANDS.search(each.words)
+                and not _SEVERS.search(each.words)
+                for each in self._sentences
+            ),
             find_effective(general, self._day_first),
-            next((each.iso for each in dates_in(self._masked, self._day_first) if self._ends_it(each.start)), None),
+            next(
+                (each.iso for each in dates_in(self._masked, self._day_first) if self._ends_it(each.start)),
+                None,
+            ),
         )
 
     def _split(self) -> Iterator[_Sentence]:
         text = self._masked
-        cuts = {0, len(text), *(start for start, _ in sentences(text)), *(m.end() for m in _NEXT_LINE.finditer(text))}
+        cuts = {
+            0,
+            len(text),
+            *(start for start, _ in sentences(text)),
+            *(m.end() for m in _NEXT_LINE.finditer(text)),
+        }
         # An item within a sentence stands alone only if it makes a change of its own.
         cuts |= {m.end() for m in _NEXT_ITEM.finditer(text) if read_instruction(squeezed(m["item"]))}
         carried = None
@@ -174,7 +208,9 @@ class _Reader:
             own = _OWN_NUMBER.match(f"{text[start:end]} ")
             words = squeezed(text[start + (own.end() if own else 0) : end])
             # "The words that previously read: …" goes on with "now read: …".
-            goes_on = _PREVIOUSLY.search(words) and not _NOW.search(words) and end - start < _LONGEST_INSTRUCTION
+            goes_on = (
+                _PREVIOUSLY.search(words) and not _NOW.search(words) and end - start < _LONGEST_INSTRUCTION
+            )
             carried = start if start < end and (goes_on or not words) else None
             if words and carried is None:
                 number = re.sub(r"(?i)^(?:item|section|clause)|[^\w.]", "", own[0]) if own else ""
@@ -188,9 +224,13 @@ class _Reader:
             return at
         for place, (before, each) in enumerate(pairwise(self._sentences[at:]), at + 1):
             is_first = before is first and first.leads_in
-            after_a_table = before.words[-1] not in '.:;"' and before is not first and each.words.endswith(".")
+            after_a_table = (
+                before.words[-1] not in '.:;"' and before is not first and each.words.endswith(".")
+            )
             ends = each.is_formality or _follows(each.number, first.number) or _SIGNING.match(each.words)
-            ends = ends or (after_a_table and "\n\n" in self._text[before.end : each.start] and len(before.words) > 30)
+            ends = ends or (
+                after_a_table and "\n\n" in self._text[before.end : each.start] and len(before.words) > 30
+            )
             if (each.changes and (each.number or not is_first)) or (ends and not is_first):
                 break
             # A heading at the end belongs to what follows.
@@ -202,9 +242,16 @@ class _Reader:
     def _headed(self, at: int) -> tuple[str, ...]:
         """Returns the clause that a heading just above names."""
         above = self._sentences[max(at - 1, 0) : at]
-        return tuple(n for each in above if len(each.words) < 60 and not each.changes for n in clauses_named(each.words))
+        return tuple(
+            n
+            for each in above
+            if len(each.words) < 60 and not each.changes
+            for n in clauses_named(each.words)
+        )
 
-    def _changes(self, sentence: _Sentence, end: int, instruction: Instruction, since: str | None) -> Iterator[Change]:
+    def _changes(
+        self, sentence: _Sentence, end: int, instruction: Instruction, since: str | None
+    ) -> Iterator[Change]:
         own_since, until = (None, None) if instruction.act is Act.EXTEND else self._period(sentence)
         former = _FORMER_WORDS.search(self._masked, sentence.start, sentence.end)
         words = squeezed(self._text[sentence.start : sentence.end])
@@ -223,8 +270,14 @@ class _Reader:
         )
         yield change
         # The new schedule stands after the signatures.
-        if instruction.act is Act.REPLACE and end == sentence.end and (named := _ATTACHED.search(sentence.words)):
-            heading = re.compile(rf"(?im)^\W*(?:new |revised |replacement )?(?:{re.escape(named[1])}|{named[1].split()[0]})\b")
+        if (
+            instruction.act is Act.REPLACE
+            and end == sentence.end
+            and (named := _ATTACHED.search(sentence.words))
+        ):
+            heading = re.compile(
+                rf"(?im)^\W*(?:new |revised |replacement )?(?:{re.escape(named[1])}|{named[1].split()[0]})\b"
+            )
             if attached := heading.search(self._text, end):
                 start, end = trimmed(self._text, attached.start(), len(self._text))
                 yield replace(change, start=start, end=end)
@@ -234,10 +287,21 @@ class _Reader:
         words, since = sentence.words, None
         for each in dates_in(words, self._day_first):
             before = words[: each.start].lower()
-            if since and each.has_day and before.endswith((" to ", " until ", " through ", " ending ", " ending on ")):
+            if (
+                since
+                and each.has_day
+                and before.endswith((" to ", " until ", " through ", " ending ", " ending on "))
+            ):
                 return since, each.iso
-            is_a_start = takes_effect(words, each) or before.endswith((" from ", " on or after ", " starting "))
-            if not since and is_a_start and not is_cited(words, each) and not re.search(r"(?:chang|mov|extend)\w+ from $", before):
+            is_a_start = takes_effect(words, each) or before.endswith(
+                (" from ", " on or after ", " starting ")
+            )
+            if (
+                not since
+                and is_a_start
+                and not is_cited(words, each)
+                and not re.search(r"(?:chang|mov|extend)\w+ from $", before)
+            ):
                 since = each.first_day
         return since, None
 
@@ -246,7 +310,9 @@ class _Reader:
         timing = list[Span]()
         for sentence in self._sentences:
             named = set(clauses_named(sentence.words)) if not sentence.changes else set()
-            meant = [each for each in changes if numbers.get(each.start) in named and each.start != sentence.start]
+            meant = [
+                each for each in changes if numbers.get(each.start) in named and each.start != sentence.start
+            ]
             if meant and (since := self._period(sentence)[0]):
                 changes = [replace(each, since=since) if each in meant else each for each in changes]
                 timing.append((sentence.start, sentence.end))

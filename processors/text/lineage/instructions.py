@@ -70,8 +70,14 @@ _REPLACES = re.compile(
       | \b(?:its|their|in)\ place\b|\binstead\b|\bin\ lieu\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ADDS = re.compile(rf"(?:{_IS}|\band\ )(?:{_PUTS_IN})|\b(?:add|insert)(?:ing)?\b|\bto\ include\b|\baddition\ of", re.IGNORECASE | re.VERBOSE)
-_CHANGES = re.compile(rf"{_IS}(?:{_ALTERS})|\b(?:amend|change|vary)\b|\b(?:goes|rises|falls|drops|changes)\ (?:up\ |down\ )?(?:from|to)", re.IGNORECASE | re.VERBOSE)
+_ADDS = re.compile(
+    rf"(?:{_IS}|\band\ )(?:{_PUTS_IN})|\b(?:add|insert)(?:ing)?\b|\bto\ include\b|\baddition\ of",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CHANGES = re.compile(
+    rf"{_IS}(?:{_ALTERS})|\b(?:amend|change|vary)\b|\b(?:goes|rises|falls|drops|changes)\ (?:up\ |down\ )?(?:from|to)",
+    re.IGNORECASE | re.VERBOSE,
+)
 _NOTHING_IN_ITS_PLACE = re.compile(
     r"(?i)\b(?:is |are |shall be |will )?(?:not|without) (?:be |being )?(?:replac|substitut|renumber|chang|amend|var)\w*"
     r"|\breplaced (?:by|with) (?:the words? |the following)?\W*(?:reserved|intentionally \w+|not used)\W*$"
@@ -106,7 +112,9 @@ def read_instruction(sentence: str) -> Instruction | None:
     if _RECITES.search(sentence):
         return None
     words = _NOTHING_IN_ITS_PLACE.sub("", sentence)
-    deletes, replaces, adds, changes = (bool(each.search(words)) for each in (_DELETES, _REPLACES, _ADDS, _CHANGES))
+    deletes, replaces, adds, changes = (
+        bool(each.search(words)) for each in (_DELETES, _REPLACES, _ADDS, _CHANGES)
+    )
     changed, earlier, new = _references(sentence)
     quotes = bool(re.search(r'"X', sentence))
     if not (changed or earlier) and _EXTENDS.search(sentence):
@@ -117,18 +125,30 @@ def read_instruction(sentence: str) -> Instruction | None:
         return None
     if _THROUGHOUT.search(sentence) and not (changed or earlier):
         return Instruction(Act.THROUGHOUT)
-    if adds and not (deletes or (replaces and changed)) and (new or re.search(r"(?i)\bnew (?:sub)?(?:section|clause)", sentence)):
+    if (
+        adds
+        and not (deletes or (replaces and changed))
+        and (new or re.search(r"(?i)\bnew (?:sub)?(?:section|clause)", sentence))
+    ):
         return Instruction(Act.INSERT, tuple(new))
-    in_part = bool(_SOME_WORDS.search(re.sub(r"(?i)(?:with|by) the following.*|with effect from.{0,22}", "", sentence)))
+    in_part = bool(
+        _SOME_WORDS.search(re.sub(r"(?i)(?:with|by) the following.*|with effect from.{0,22}", "", sentence))
+    )
     # Two quotations are the dead words and the new ones. One after "deleting" is the dead words alone.
-    in_part = in_part or len(re.findall(r'(?<!\()"X', words)) > 1 or bool(re.search(r'"X*\.?" (?:is|are|shall)|ing "X', words))
+    in_part = (
+        in_part
+        or len(re.findall(r'(?<!\()"X', words)) > 1
+        or bool(re.search(r'"X*\.?" (?:is|are|shall)|ing "X', words))
+    )
     if adds and not (deletes or replaces):
         act = Act.ADD
     elif in_part or not (deletes or replaces):
         act = Act.EDIT
     else:
         act = Act.REPLACE if replaces or adds or sentence.endswith(":") else Act.DELETE
-    is_aimed = changed or earlier or quotes or re.search(rf"(?i)\b(?:{_SCHEDULE}|{_PART}|table|list)\b", sentence)
+    is_aimed = (
+        changed or earlier or quotes or re.search(rf"(?i)\b(?:{_SCHEDULE}|{_PART}|table|list)\b", sentence)
+    )
     return Instruction(act, tuple(changed), tuple(earlier)) if is_aimed else None
 
 
@@ -155,7 +175,9 @@ def _numbers(match: re.Match[str]) -> Iterator[str]:
         yield from (f"{match['schedule']} {each}" for each in re.split(r", | and ", match["labels"]))
         return
     outer = match["outer"] or match["within"]
-    for first, last in re.findall(rf"({_NUMBER}|\(\w+\))(?:\ (?:to|through)\ ({_NUMBER}))?", match["numbers"], re.VERBOSE):
+    for first, last in re.findall(
+        rf"({_NUMBER}|\(\w+\))(?:\ (?:to|through)\ ({_NUMBER}))?", match["numbers"], re.VERBOSE
+    ):
         yield from (f"{outer}, {number}" if outer else number for number in _run(first, last))
 
 

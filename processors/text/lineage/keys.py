@@ -22,7 +22,13 @@ def known_as(manifest: Manifest) -> set[str]:
 
 def refers_to(manifest: Manifest) -> set[str]:
     lineage, keys = manifest.lineage, [f"id {each.document}" for each in manifest.metadata.relations or ()]
-    if lineage.role != "original" or lineage.is_draft or lineage.is_undated or lineage.restates or lineage.mentions:
+    if (
+        lineage.role != "original"
+        or lineage.is_draft
+        or lineage.is_undated
+        or lineage.restates
+        or lineage.mentions
+    ):
         keys += [*_shared(lineage), *_dated(lineage, filter(None, (each.date for each in lineage.mentions)))]
         for each in lineage.mentions:
             keys += (f"{each.date} {' '.join(each.subject)}", f"title {' '.join(each.subject)}")

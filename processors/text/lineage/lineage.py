@@ -26,11 +26,19 @@ _HAS_EDITIONS = re.compile(
     r"(?i)\b(?:polic(?:y|ies)|handbook|manual|procedures?|code|guid\w+|standards?|rules|terms|notice|statement|plan|charter"
     r"|protocol|framework|by-?laws|list|tariff|card|schedule|matrix|program(?:me)?|scheme)\b"
 )
-_COUNTERSIGNED = re.compile(r"(?i)\b(?:counter-?sign|sign (?:below|and return|the enclosed|at the)|(?:agreed|accepted|acknowledged)\b[\w ]{0,25}(?:for|by|:))")
-_DEPARTS = re.compile(r"(?i)\b(?:notwithstanding|instead|from now|from today|no longer|going forward|despite|amend|vary|extend|waive|change)")
+_COUNTERSIGNED = re.compile(
+    r"(?i)\b(?:counter-?sign|sign (?:below|and return|the enclosed|at the)|(?:agreed|accepted|acknowledged)\b[\w ]{0,25}(?:for|by|:))"
+)
+_DEPARTS = re.compile(
+    r"(?i)\b(?:notwithstanding|instead|from now|from today|no longer|going forward|despite|amend|vary|extend|waive|change)"
+)
 # A title and its date may stand on two lines, or in two cells.
-_DATE_BELOW = re.compile(r"(?i)(?<=agreement|.contract|....lease)\W{0,3}\n(?=[| ]*(?:dated|\(?\d|original|(?:agreement|contract) date))")
-_ORDERS_A_CHANGE = re.compile(r"(?i)\b(?:amend|replac|delet|substitut|insert|struck|strike|varied|added|removed|reads?\b)")
+_DATE_BELOW = re.compile(
+    r"(?i)(?<=agreement|.contract|....lease)\W{0,3}\n(?=[| ]*(?:dated|\(?\d|original|(?:agreement|contract) date))"
+)
+_ORDERS_A_CHANGE = re.compile(
+    r"(?i)\b(?:amend|replac|delet|substitut|insert|struck|strike|varied|added|removed|reads?\b)"
+)
 _TOP, _FRONT, _END = 700, 2000, 1200
 # An amendment that is not called one is never longer than this.
 _SHORT = 15_000
@@ -62,7 +70,9 @@ def build_lineage(written: str, text: str, card: Card) -> Lineage:
         dates=_dates(text, card, day_first),
         subject=subject_of(title, names),
         names=names,
-        letterhead=tuple(sorted(party_words | {singular(folded(w)) for w in WORD.findall(text[:_TOP]) if w[0].isupper()})),
+        letterhead=tuple(
+            sorted(party_words | {singular(folded(w)) for w in WORD.findall(text[:_TOP]) if w[0].isupper()})
+        ),
         codes=codes_in(text[: _FRONT if role == "amendment" or restates else _TOP]),
         mentions=tuple(unique_everseen(mentions))[:_MOST_MENTIONS],
     )
@@ -71,12 +81,23 @@ def build_lineage(written: str, text: str, card: Card) -> Lineage:
 def _restates(title: str) -> bool:
     """Returns False for an amendment to a restated agreement."""
     restated = _RESTATED.search(title)
-    return bool(restated and (title[restated.start() :].lower().startswith("restatement") or not names_an_amendment(title[: restated.start()])) and not names_an_amendment(title[restated.end() :]))
+    return bool(
+        restated
+        and (
+            title[restated.start() :].lower().startswith("restatement")
+            or not names_an_amendment(title[: restated.start()])
+        )
+        and not names_an_amendment(title[restated.end() :])
+    )
 
 
 def _role(text: str, card: Card, amendment: Amendment, is_titled: bool, is_a_note: bool) -> Role:
     aimed = sum(
-        bool(each.instruction.clauses and each.instruction.act is not Act.STATE and _ORDERS_A_CHANGE.search(each.words))
+        bool(
+            each.instruction.clauses
+            and each.instruction.act is not Act.STATE
+            and _ORDERS_A_CHANGE.search(each.words)
+        )
         for each in amendment.changes
     )
     is_a_letter = bool(re.search(r"\n\s*Dear ", text[:_FRONT])) and bool(_COUNTERSIGNED.search(text[-_END:]))
@@ -85,10 +106,17 @@ def _role(text: str, card: Card, amendment: Amendment, is_titled: bool, is_a_not
     # A contract about extensions to a building, or a policy on supplementary pay, amends nothing.
     is_titled = is_titled and bool(amendment.keeps_the_rest or aimed or not is_rules(card.kind))
     is_short_letter = is_a_letter and len(text) < _SHORT / 5 and _DEPARTS.search(text)
-    if is_titled or (not _restates(card.title) and (is_agreed or is_short_letter or aimed > max(1, len(amendment.changes) / 3))):
+    if is_titled or (
+        not _restates(card.title)
+        and (is_agreed or is_short_letter or aimed > max(1, len(amendment.changes) / 3))
+    ):
         return "amendment"
     has_editions = _HAS_EDITIONS.search(card.title) or number_in(_own_top(text)) or not card.kind
-    return "edition" if has_editions and len(card.parties) < 2 and not is_a_note and "greement" not in card.title.lower() else "original"
+    return (
+        "edition"
+        if has_editions and len(card.parties) < 2 and not is_a_note and "greement" not in card.title.lower()
+        else "original"
+    )
 
 
 def _own_top(text: str) -> str:
@@ -99,7 +127,9 @@ def _since(card: Card, role: Role, restates: bool, amendment: Amendment) -> str 
     if role == "amendment":
         days = {each.since for each in amendment.changes if each.instruction.act is not Act.STATE}
         days = days or {each.since for each in amendment.changes}
-        return amendment.since or (None if None in days else min(filter(None, days), default=None)) or card.date
+        return (
+            amendment.since or (None if None in days else min(filter(None, days), default=None)) or card.date
+        )
     if role == "edition" or restates:
         return card.effective or card.date
     # A contract binds from its date, though its term may begin later.
@@ -126,12 +156,16 @@ def _mentions(
 ) -> Iterator[Mention]:
     if amendment or restates:
         front = text[: _SHORT if amendment else 3 * _FRONT]
-        changing = [each for each in (amendment.changes if amendment else ()) if each.instruction.act is not Act.STATE]
+        changing = [
+            each for each in (amendment.changes if amendment else ()) if each.instruction.act is not Act.STATE
+        ]
         opening = in_lines(front[: changing[0].start if changing and changing[0].start > _TOP else None])
         for line in _DATE_BELOW.sub(" ", opening).split("\n"):
             yield from mentions_in(line, names, day_first, False)
         for each in changing:
-            yield from (m for m in mentions_in(each.words, names, day_first, True) if m.is_an_amendment or m.date)
+            yield from (
+                m for m in mentions_in(each.words, names, day_first, True) if m.is_an_amendment or m.date
+            )
     if not amendment:
         for at in list(speaks_of_replacing(text))[:_MOST_REPLACING]:
             around = squeezed(text[max(at - 300, 0) : at + 400])

@@ -20,7 +20,9 @@ _TITLE = re.compile(
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _ITSELF = re.compile(r"(?i)\b(?:this|these) (?:\w+ (?:of|to) )?$")
 _NAMED = re.compile(r"""["“(]\s*(?:the )?["“]?$""")
-_NO_FURTHER = re.compile(r"(?i)\b(?:this|as (?:previously |further )?(?:amended|varied|changed|modified)|until|expir|with effect|takes? effect|from)\b|[a-z]{3}\. ")
+_NO_FURTHER = re.compile(
+    r"(?i)\b(?:this|as (?:previously |further )?(?:amended|varied|changed|modified)|until|expir|with effect|takes? effect|from)\b|[a-z]{3}\. "
+)
 _NOT_MEANT = re.compile(
     r"(?i)\b(?:not|nothing|no bearing|separate|independent|unaffected|except(?:ing)?|other than|apart from|neither|together with)\b"
 )
@@ -28,11 +30,15 @@ _REPLACES = re.compile(
     r"(?i)\b(?:supersed(?:es?|ing)|replac(?:es?|ing)|restates?|rescinds?|revokes?|(?:in|takes the) place of|in substitution"
     r"|formerly|previously (?:titled|called|issued)|(?:previous|former) (?:title|name))\b"
 )
-_IS_REPLACED = re.compile(r"(?i)\b(?:is|are|be|hereby)\b[\w ,]{0,40}\b(?:superseded|replaced|restated|withdrawn|rescinded|revoked)\b")
+_IS_REPLACED = re.compile(
+    r"(?i)\b(?:is|are|be|hereby)\b[\w ,]{0,40}\b(?:superseded|replaced|restated|withdrawn|rescinded|revoked)\b"
+)
 _REACH = 190
 
 
-def mentions_in(sentence: str, names: Collection[str], day_first: bool | None, changes: bool) -> Iterator[Mention]:
+def mentions_in(
+    sentence: str, names: Collection[str], day_first: bool | None, changes: bool
+) -> Iterator[Mention]:
     """Takes a sentence with single spaces, and whether it is one that `changes` something."""
     titles = [each for each in _TITLE.finditer(sentence) if not _NAMED.search(sentence, 0, each.start())]
     dates, replaces = list(dates_in(sentence, day_first)), _REPLACES.search(sentence)
@@ -41,18 +47,30 @@ def mentions_in(sentence: str, names: Collection[str], day_first: bool | None, c
         if _ITSELF.search(before) or _NOT_MEANT.search(before[-120:]):
             continue
         subject = subject_of(title, names)
-        others = (each.start() for each in titles[at + 1 :] if subject_of(each["title"]) and each["title"][0].isupper())
+        others = (
+            each.start()
+            for each in titles[at + 1 :]
+            if subject_of(each["title"]) and each["title"][0].isupper()
+        )
         reach = min(match.end() + _REACH, next(others, len(sentence)))
         stop = _NO_FURTHER.search(sentence, match.end(), reach)
         after = (each.iso for each in dates if match.end() <= each.start < (stop.start() if stop else reach))
         # As in "our January 2024 agreement", and "On 3 June 2022 the parties signed a lease".
-        within = (each.iso for each in dates if match.start() < each.end <= match.end() or (each.start < 8 and not at and each.end < match.start() and before.startswith("On ")))
+        within = (
+            each.iso
+            for each in dates
+            if match.start() < each.end <= match.end()
+            or (each.start < 8 and not at and each.end < match.start() and before.startswith("On "))
+        )
         year = _YEAR.search(title)
-        is_replaced = bool(replaces and replaces.start() < match.end()) or bool(_IS_REPLACED.search(sentence, match.end()))
+        is_replaced = bool(replaces and replaces.start() < match.end()) or bool(
+            _IS_REPLACED.search(sentence, match.end())
+        )
         mention = Mention(
             subject,
             next(within, None) or next(after, None) or (year[0] if year else None),
-            names_an_amendment(title) or bool(re.match(rf"(?i) of (?:variation|amendment)", sentence[match.end() :])),
+            names_an_amendment(title)
+            or bool(re.match(r"(?i) of (?:variation|amendment)", sentence[match.end() :])),
             number_in(sentence[match.start() : match.end() + 12]),
             is_replaced and not changes,
             changes,
@@ -65,4 +83,7 @@ def mentions_in(sentence: str, names: Collection[str], day_first: bool | None, c
 
 def speaks_of_replacing(text: str) -> Iterator[int]:
     """Yields the places where the text may say that it replaces another."""
-    return (match.start() for match in re.finditer(r"(?i)\b(?:supersed|replac|restate|rescind|place of|former|previous)", text))
+    return (
+        match.start()
+        for match in re.finditer(r"(?i)\b(?:supersed|replac|restate|rescind|place of|former|previous)", text)
+    )

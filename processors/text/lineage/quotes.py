@@ -14,9 +14,14 @@ _LONGEST = 6000
 def quoted_spans(text: str) -> list[Span]:
     """Returns the outermost quotations, with their marks, in order."""
     doubles, singles = _paired(text, _DOUBLE), _paired(text, _SINGLE)
-    blocks = [(match.start() + match[0].index(">"), match.start() + len(match[0].rstrip())) for match in _BLOCK.finditer(text)]
+    blocks = [
+        (match.start() + match[0].index(">"), match.start() + len(match[0].rstrip()))
+        for match in _BLOCK.finditer(text)
+    ]
     outermost = list[Span]()
-    for start, end in sorted([*(singles if len(singles) > len(doubles) else doubles), *blocks], key=lambda s: (s[0], -s[1])):
+    for start, end in sorted(
+        [*(singles if len(singles) > len(doubles) else doubles), *blocks], key=lambda s: (s[0], -s[1])
+    ):
         if not outermost or start >= outermost[-1][1]:
             outermost.append((start, end))
     return outermost
@@ -39,9 +44,15 @@ def _paired(text: str, marks: re.Pattern[str]) -> list[Span]:
     for match in marks.finditer(text):
         at = match.start()
         before, after = text[at - 1 : at] if at else " ", text[at + 1 : at + 2]
-        if match[0] in "“‘" or (match[0] not in "”’" and (before.isspace() or before in "([:>*") and after.strip()):
+        if match[0] in "“‘" or (
+            match[0] not in "”’" and (before.isspace() or before in "([:>*") and after.strip()
+        ):
             # Each paragraph of a long quotation opens with a mark, and only the last one closes.
-            if not (opened and text[max(at - 20, 0) : at].rstrip(" ").endswith("\n\n") and at - opened[-1] < _LONGEST):
+            if not (
+                opened
+                and text[max(at - 20, 0) : at].rstrip(" ").endswith("\n\n")
+                and at - opened[-1] < _LONGEST
+            ):
                 opened.append(at)
         elif opened and at - (start := opened.pop()) < _LONGEST:
             spans.append((start, at + 1))

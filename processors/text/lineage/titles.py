@@ -51,4 +51,6 @@ def number_in(words: str) -> tuple[int, ...]:
 
 def codes_in(text: str) -> tuple[str, ...]:
     found = ((match["number"] or match[0]).lower() for match in _CODE.finditer(text))
-    return tuple(dict.fromkeys(each for each in found if not each.startswith(("ex-", "s-1", "covid"))))[:_MOST_CODES]
+    return tuple(dict.fromkeys(each for each in found if not each.startswith(("ex-", "s-1", "covid"))))[
+        :_MOST_CODES
+    ]

@@ -10,7 +10,7 @@ from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.cited_text import CitedText
 from query_api.query.answer.evidence import Evidence
 from query_api.query.answer.fact_check import Source
-from query_api.query.answer.labels import labels_of
+from query_api.query.answer.labels import labels_of, standing_in_words
 from query_api.query.answer.language_model import AnswerWriter, Asked, Remark
 from query_api.query.answer.quotations import quotations_of, whole_passage
 from query_api.query.models import Sentence
@@ -43,6 +43,9 @@ class Answer:
 class Answerer:
     writer: AnswerWriter | None
 
+    def reads(self, use_llm: bool) -> bool:
+        return self.writer is not None and use_llm
+
     def answer(self, question: str, evidence: Evidence, index: PermittedIndex, use_llm: bool) -> Answer:
         text = CitedText()
         if self.writer and use_llm and evidence.passages:
@@ -53,7 +56,7 @@ class Answerer:
 
 async def _quoted(evidence: Evidence, index: PermittedIndex, text: CitedText) -> AsyncGenerator[Sentence]:
     if evidence.status == "unsure":
-        yield text.doubt(UNSURE if evidence.statements else UNSEARCHED)
+        yield text.doubt(evidence.doubt or UNSURE if evidence.statements else UNSEARCHED)
     for sentence in await _quote(evidence.statements, index, text):
         yield sentence
 
@@ -61,8 +64,14 @@ async def _quoted(evidence: Evidence, index: PermittedIndex, text: CitedText) ->
 async def _quote(statements: Sequence[Statement], index: PermittedIndex, text: CitedText) -> list[Sentence]:
     quotations = await quotations_of(index, statements)
     documents = {each.passage.document.revision.address: each.passage.document for each in statements}
-    labels = labels_of(documents.values()) if len(documents) > 1 or text.status == "unsure" else {}
-    return [text.quote(each, labels.get(each.pieces[0].address)) for each in quotations]
+    labels, is_labelled = labels_of(documents.values()), len(documents) > 1 or text.status == "unsure"
+    sentences = []
+    for each in quotations:
+        address, own = each.pieces[0].address, each.pieces[each.own]
+        standing = standing_in_words(documents[address].standing, own.start, own.end)
+        label = f"{labels[address]}, {standing}" if standing else labels[address] if is_labelled else None
+        sentences.append(text.quote(each, label))
+    return sentences
 
 
 async def _written(
@@ -93,7 +102,13 @@ async def _written(
     else:
         cited = {each.address for each in text.citations}
         used = (each.document for each in evidence.passages if each.document.revision.address in cited)
-        if remarks or evidence.names_in_doubt or any(map(evidence.documents.is_unasked_for, used)):
+        if any(each.validity != "current" for each in text.citations) or evidence.doubt:
+            # The model's words alone would not say what has become of those that it cites.
+            if evidence.doubt or remarks:
+                yield text.doubt(evidence.doubt or PARTLY)
+            for sentence in await _quote(evidence.closest, index, text):
+                yield sentence
+        elif remarks or evidence.names_in_doubt or any(map(evidence.documents.is_unasked_for, used)):
             yield text.doubt(PARTLY)
         return
     for sentence in await _quote(evidence.closest, index, text):
@@ -109,6 +124,12 @@ async def _sources(evidence: Evidence, index: PermittedIndex) -> list[Source]:
         parties = (*card.parties, *card.aliases) if card and passage.document.is_contract else ()
         for piece in (await whole_passage(index, passage)).pieces:
             sources.setdefault(
-                (piece.chunk_id, piece.start), Source(piece, parties, passage.chunk.headings[-2:])
+                (piece.chunk_id, piece.start),
+                Source(
+                    piece,
+                    parties,
+                    passage.chunk.headings[-2:],
+                    standing_in_words(passage.document.standing, piece.start, piece.end),
+                ),
             )
     return list(sources.values())

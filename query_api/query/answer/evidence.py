@@ -14,6 +14,9 @@ from query_api.query.rank.findings import Finding, Statement, clause_looked_up
 from query_api.query.rank.ranker import in_turn
 from query_api.query.rank.weights import Weights
 from query_api.query.resolve.documents import MOST_ANSWERED_APART, ResolvedDocuments
+from schemas.events.documents import Revision
+from schemas.model.index import ChunkKey
+from schemas.names import Address
 
 _PASSAGES_SUPPLIED = 12
 
@@ -30,6 +33,11 @@ class Evidence:
     names_in_doubt: bool = False
     # The candidates that the asker wanted to see beside the answer.
     considered: Sequence[Candidate] = ()
+    # Why it is in doubt whether the words apply, and the documents that only a note names.
+    doubt: str | None = None
+    noted: Sequence[Revision] = ()
+    # The cards that told which words apply.
+    relatives: Sequence[ChunkKey] = ()
 
     @property
     def statements(self) -> Sequence[Statement]:
@@ -38,6 +46,12 @@ class Evidence:
     @property
     def candidates(self) -> list[Candidate]:
         return [*(each.passage for each in self.closest), *self.passages, *self.considered]
+
+    @property
+    def sources(self) -> set[Address]:
+        """Returns every document that the answer may rest on."""
+        documents = [each.document for each in self.candidates]
+        return {address for each in documents for address in (each.revision.address, *each.standing.family)}
 
 
 def weigh_evidence(
@@ -128,7 +142,10 @@ def _on_names(
         words = " or ".join(f"“{each}”" for each in documents.strangers.names)
         yield f"No document that you can read mentions {words}."
     for name in documents.found:
-        covered = sum(each in quoted for each in name.addresses)
+        covered = sum(
+            any(each in (address, *one.standing.family) for address, one in quoted.items())
+            for each in name.addresses
+        )
         if name.singular and covered and len(name.addresses) > 1:
             yield (
                 f"{len(name.addresses)} documents match “{name.name}”, and this answer quotes {covered} of them. "

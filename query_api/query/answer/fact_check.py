@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from processors.text.language.quantities import quantities
 from processors.text.language.words import WORD, singular, stem, words_of
 from query_api.query.answer.cited_text import CITATION_MARKER
-from query_api.query.answer.quantities import quantities
 from query_api.query.parse.words import split_words
 from schemas.model.citations import Citation
 
@@ -31,9 +31,11 @@ class Source:
     citation: Citation
     parties: tuple[str, ...] = ()
     headings: tuple[str, ...] = ()
+    # Such as "amended by the First Variation from 1 June 2026".
+    standing: str | None = None
 
     def for_the_model(self) -> dict[str, object]:
-        about = {"parties": self.parties, "headings": self.headings}
+        about = {"parties": self.parties, "headings": self.headings, "standing": self.standing}
         return {name: each for name, each in about.items() if each} | self.citation.model_dump(
             include={"title", "clause", "text"}
         )
@@ -46,7 +48,9 @@ def find_fault(sentence: str, sources: Sequence[Source], question: str = "") -> 
         return "citation"
     cited = [sources[number - 1] for number in sorted(numbers)]
     claim = CITATION_MARKER.sub(" ", _plain(sentence))
-    text = _plain(" ".join(" ".join([*each.headings, each.citation.text]) for each in cited))
+    text = _plain(
+        " ".join(" ".join([*each.headings, each.standing or "", each.citation.text]) for each in cited)
+    )
     names = [_plain(name) for each in cited for name in (each.citation.title, *each.parties)]
     for each in cited:
         # The clause's own number may be given as a clause number, but not as an amount.

@@ -15,8 +15,7 @@ async def as_passages(candidates: Sequence[Candidate], index: PermittedIndex) ->
     )
     return [
         Passage(
-            **each.citation_fields(),
-            **each.chunk.model_dump(include={"clause", "page", "start", "end", "text", "headings"}),
+            **dict(each.cite_whole()) | each.chunk.model_dump(include={"clause", "page", "headings"}),
             copies=tuple(
                 Copy.model_validate(copy.cite_whole(), from_attributes=True) for copy in each.copies
             ),

@@ -20,6 +20,8 @@ class Quotation:
     pieces: list[Citation]
     # The sentence runs on beyond what was worth quoting.
     cut_short: bool
+    # The piece that has the statement itself.
+    own: int = 0
 
 
 async def quotations_of(index: PermittedIndex, statements: Sequence[Statement]) -> list[Quotation]:
@@ -42,9 +44,9 @@ def _overlap(one: Citation, other: Citation) -> bool:
 
 async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> Quotation:
     if header := header_of(candidate.chunk, span):
-        return Quotation([_cited(candidate, header), _cited(candidate, span)], False)
+        return Quotation([_cited(candidate, header), _cited(candidate, span)], False, 1)
     pieces = [*await _before(index, candidate, span), _cited(candidate, span)]
-    at = candidate
+    at, own = candidate, len(pieces) - 1
     while span[1] == len(at.chunk.text) and (following := await _chunk(index, at, at.key.ordinal + 1)):
         span = split_statements(following.chunk)[0]
         runs_on = not is_finished(at.chunk.text) and _joined(at, following)
@@ -53,9 +55,9 @@ async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> 
         ):
             break
         if following.key.ordinal - candidate.key.ordinal > _MOST_CHUNKS:
-            return Quotation(pieces, True)
+            return Quotation(pieces, True, own)
         pieces.append(_cited(at := following, span))
-    return Quotation(pieces, False)
+    return Quotation(pieces, False, own)
 
 
 async def _chunk(index: PermittedIndex, beside: Candidate, ordinal: int) -> Candidate | None:

@@ -10,6 +10,7 @@ from more_itertools import interleave_longest
 from processors.text.chunks.stored_chunks import stored_chunks
 from processors.text.language.spans import squeezed
 from query_api.candidates import Candidate, PermittedDocument
+from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.evidence import Evidence
 from query_api.query.models import Status
@@ -55,9 +56,9 @@ _MOST_DOCUMENTS = 3
 _SHARED = 0.25
 
 
-async def summarise(documents: ResolvedDocuments, index: PermittedIndex) -> Evidence:
+async def summarise(documents: ResolvedDocuments, families: Families, index: PermittedIndex) -> Evidence:
     named = [each for each in dict.fromkeys(documents.named) if each not in documents.excluded]
-    chosen = list((await index.documents(named[:_MOST_DOCUMENTS])).values())
+    chosen = [await families.judged(each) for each in await index.documents(named[:_MOST_DOCUMENTS])]
     texts = [await asyncio.to_thread(_statements, each, await index.content(each)) for each in chosen]
     differences = _differences(*texts) if documents.task == "comparison" and len(texts) == 2 else []
     statements = differences[: 2 * _MOST_STATEMENTS] or [

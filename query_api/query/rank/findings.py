@@ -25,6 +25,8 @@ _CHARACTERS_READ = 2500
 _CHARACTERS_QUOTED = 1800
 # Of several documents that a name fits, one whose logit is this far below the best has nothing to say.
 _FAR_BELOW = 4
+# Taken off the score of an amendment's formality, or of a change that is yet to apply.
+_UNWANTED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,15 @@ class Statement:
     # The cross-encoder's logit, and the probability that these are the words, if any are.
     relevance: float = 0
     share: float = 1
+
+    @property
+    def place(self) -> Span:
+        """Returns its span in the document."""
+        return self.passage.chunk.start + self.span[0], self.passage.chunk.start + self.span[1]
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.passage.document.standing.is_wanted(*self.place)
 
     @classmethod
     def each_of(cls, passage: Candidate) -> list[Self]:
@@ -104,7 +115,9 @@ async def read_statements(
 def to_quote(
     ranker: Ranker, ranking: Ranking, statements: Sequence[Statement], signs: Signs
 ) -> list[Statement]:
-    shares = softmax(ranker.weights.statements.score(signs)).tolist()
+    # A passage that is not wanted has paid for it already.
+    handicaps = np.array([_UNWANTED * (each.passage.is_wanted and not each.is_wanted) for each in statements])
+    shares = softmax(ranker.weights.statements.score(signs) - handicaps).tolist()
     weighed = [replace(each, share=share) for each, share in zip(statements, shares, strict=True)]
     weighed.sort(key=lambda each: (not each.passage.exact, -each.share))
     documents, least = ranking.measures.retrieved.documents, weighed[0].relevance - _FAR_BELOW

@@ -88,7 +88,7 @@ def in_turn(rankings: Sequence[Ranking]) -> list[Candidate]:
 
 
 def _bonus(candidates: Sequence[Candidate]) -> Values:
-    return np.array([_EXACT * each.exact for each in candidates], float)
+    return np.array([_EXACT * each.exact - each.handicap for each in candidates], float)
 
 
 def _worth_reading(measures: Measures, shares: Values, depth: int) -> list[int]:

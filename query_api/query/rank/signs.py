@@ -134,7 +134,7 @@ class Measures:
                 "opens its document": _each(candidates, lambda each: each.key.ordinal == 0),
                 "defines a term": _each(candidates, lambda each: bool(each.chunk.defines)),
                 "in a contract": _each(candidates, lambda each: each.document.is_contract),
-                "in a named document": among(documents.named),
+                "in a named document": among(documents.members),
                 "in a related document": among(documents.related),
                 "in a discussed document": among(documents.discussed),
                 "in a document leant on": among(documents.discussed) * bool(documents.earlier),

@@ -1,7 +1,7 @@
 """Defines what resolving gives: the weight of each document, and the topic to look for."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 
 from processors.text.language.words import words_of
@@ -28,7 +28,7 @@ class ResolvedName:
     cards: tuple[ChunkKey, ...] = ()
     # The words that did the naming, and so say nothing of the clause that is wanted.
     words: Sequence[Word] = ()
-    # Those that fit nearly as well, such as amendments.
+    # Those that fit nearly as well.
     related: tuple[Address, ...] = ()
     # Only a certain name confines the search, or ends it.
     certain: bool = True
@@ -39,6 +39,8 @@ class ResolvedName:
     kinds: frozenset[str] = frozenset()
     # It gives more than a kind, and nothing fits it.
     is_unknown: bool = False
+    # All of their families: the amendments, the drafts and the other editions.
+    members: tuple[Address, ...] = ()
 
     @classmethod
     def either(cls, names: Sequence["ResolvedName"]) -> "ResolvedName":
@@ -74,6 +76,9 @@ class DocumentWeight:
     vocabulary: float = 0
     # The share that it has of the words of a description, such as "the cleaning contract".
     description: float = 0
+
+    def joined(self, other: "DocumentWeight") -> "DocumentWeight":
+        return DocumentWeight(*map(max, astuple(self), astuple(other)))
 
     @property
     def is_likely(self) -> bool:
@@ -121,13 +126,18 @@ class ResolvedDocuments:
         return [address for each in self.names for address in each.addresses]
 
     @property
+    def members(self) -> list[Address]:
+        """Returns the named documents with their families."""
+        return [address for each in self.names for address in each.members or each.addresses]
+
+    @property
     def related(self) -> list[Address]:
         return [address for each in self.names for address in each.related]
 
     @cached_property
     def pointed_to(self) -> frozenset[Address]:
         """Returns the documents that a name or the conversation points to."""
-        return frozenset((*self.named, *self.related, *self.discussed))
+        return frozenset((*self.members, *self.related, *self.discussed))
 
     @property
     def follows_a_contract(self) -> bool:

@@ -2,16 +2,29 @@
 
 from collections.abc import Set
 
+from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
-from query_api.query.parse.question import ParsedQuestion
+from query_api.query.parse.question import ParsedQuestion, parse
 from query_api.query.parse.tasks import task_of
 from query_api.query.parse.words import Word, has_content, remove_words
 from query_api.query.resolve.documents import ResolvedDocuments, ResolvedName
 from query_api.query.resolve.follow_ups import as_follow_up
+from query_api.query.resolve.in_families import in_families
 from query_api.query.resolve.names import NameMatcher
 from query_api.query.resolve.strangers import strangers
 from query_api.query.resolve.weights import weigh_documents
 from schemas.model.conversations import Turn
+
+
+async def resolve_in_families(
+    question: ParsedQuestion, index: PermittedIndex, families: Families, last_turn: Turn | None = None
+) -> ResolvedDocuments:
+    documents = await resolve(question, index, last_turn)
+    if documents.missing and families.asked.phrases:
+        # No card need say "second" or "2024 letter", since that tells only which member of a family is meant.
+        plain = await parse(families.asked.without_its_phrases(question.text), index)
+        documents = await resolve(plain, index, last_turn)
+    return await in_families(documents, families, index)
 
 
 async def resolve(

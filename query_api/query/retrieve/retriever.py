@@ -7,6 +7,7 @@ from more_itertools import map_reduce, unique_everseen
 
 from processors.text.language.spans import squeezed
 from query_api.candidates import Candidate
+from query_api.families.families import Families
 from query_api.filters import Filters
 from query_api.metrics import STEPS
 from query_api.permitted_index import PermittedIndex
@@ -14,11 +15,12 @@ from query_api.query.resolve.documents import ResolvedDocuments
 from query_api.query.retrieve.fusion import fuse
 from query_api.query.retrieve.look_ups import absent
 from query_api.query.retrieve.query_terms import asks_for_the_preamble, query_terms
+from query_api.query.retrieve.standings import successors_unseen, with_changed_clauses, with_standings
 from schemas.model.conditions import AllOf, Among, Condition, NotAmong
 from schemas.model.index import Hit, QueryTerms
 from schemas.names import Address, document_key, hash63
 
-_HITS_A_STORE, _CANDIDATES, _FURTHER_CANDIDATES = 60, 40, 20
+_HITS_A_STORE, _CANDIDATES, _FURTHER_CANDIDATES, _FEW_CANDIDATES = 60, 40, 20, 4
 # Each round fetches this many more than are wanted, so that copies do not shorten the list.
 _SPARE = (6, 40, 200)
 # The ranker orders the candidates, so the fusion only has to lose none that either store likes.
@@ -45,7 +47,11 @@ class Retrieved:
 
 
 async def retrieve(
-    documents: ResolvedDocuments, index: PermittedIndex, count: int = 0, alpha: float | None = None
+    documents: ResolvedDocuments,
+    index: PermittedIndex,
+    families: Families,
+    count: int = 0,
+    alpha: float | None = None,
 ) -> Retrieved:
     is_confined = documents.is_confined or index.filters.documents is not None
     terms, count = await _terms(documents, index, is_confined), max(count, _CANDIDATES)
@@ -60,11 +66,18 @@ async def retrieve(
     with STEPS.labels("retrieve").time():
         for where, wanted in searches:
             found += await _distinct(index, terms, _EVEN if alpha is None else alpha, wanted, where)
+        await families.meet(each.document for each in found)
+        if unseen := successors_unseen(found, families):
+            inside = AllOf((Among("document", _hashes(unseen)), allowed))
+            found += await _distinct(index, terms, _EVEN if alpha is None else alpha, _FEW_CANDIDATES, inside)
     # The first search's scores are kept, since it looked deeper into its documents.
-    once = unique_everseen(found, lambda each: each.key)
-    candidates = _fold_copies(
-        [each for each in once if documents.may_be_about(each)], {*documents.named, *documents.discussed}
+    once = [each for each in unique_everseen(found, lambda each: each.key) if documents.may_be_about(each)]
+    judged = await with_changed_clauses(
+        await with_standings(once, families), terms, documents.members, families, index
     )
+    candidates = _fold_copies(judged, {*documents.named, *documents.discussed})
+    if any(len(each.document.standing.family) > 1 or each.document.standing.is_asked_for for each in judged):
+        terms = replace(terms, for_models=families.asked.without_its_phrases(terms.for_models))
     in_order = alpha is not None or "vectors" in index.degraded
     lacking, searched = absent(terms, candidates, count), _searched(documents, index)
     return Retrieved(documents, terms, candidates, in_order, is_confined, lacking, searched)
@@ -119,11 +132,22 @@ def _fold_copies(candidates: Sequence[Candidate], named: Collection[Address]) ->
         # Of two editions with the same clause, the later is the one to cite.
         cited = max(
             same,
-            key=lambda each: (each.document.revision.address in named, each.document.manifest.date or ""),
+            key=lambda each: (
+                each.is_wanted,
+                each.document.revision.address in named,
+                each.document.manifest.date or "",
+            ),
         )
         copies = tuple(each for each in same if each is not cited)
         folded.append(
-            replace(same[0], key=cited.key, document=cited.document, chunk=cited.chunk, copies=copies)
+            replace(
+                same[0],
+                key=cited.key,
+                document=cited.document,
+                chunk=cited.chunk,
+                handicap=cited.handicap,
+                copies=copies,
+            )
         )
     return folded
 

@@ -13,7 +13,10 @@ _ALIKE = 0.3
 
 
 def shared_parties(one: Lineage, other: Lineage) -> int:
-    return max(sum(name in b.names or name in b.letterhead for name in a.names) for a, b in ((one, other), (other, one)))
+    return max(
+        sum(name in b.names or name in b.letterhead for name in a.names)
+        for a, b in ((one, other), (other, one))
+    )
 
 
 def is_same_subject(one: Lineage, other: Lineage) -> bool:

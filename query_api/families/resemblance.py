@@ -1,0 +1,135 @@
+"""Finds the words that a change may be to when it names no clause, as a side letter's seldom does."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from processors.text.language.dates import dates_in
+from processors.text.language.quantities import quantities
+from processors.text.language.spans import Span, blanked
+from processors.text.language.words import singular, stem, words_of
+from query_api.families.wording import Wording
+
+Vectors = NDArray[np.float32]
+
+_ENDS = re.compile(
+    r"(?i)\b(?:expir\w+|end(?:s|ing)?|until|through|terminates? on|continues?|runs?|lasts?|term (?:of|is)|period of|is for)\b"
+)
+_OF_THE_WHOLE = re.compile(
+    r"(?i)\b(?:term|agreement|contract|lease|licen[cs]e|arrangement|appointment|engagement)\b"
+)
+_TERM_HEADING = re.compile(r"(?i)\b(?:term|duration|commencement|period|length|expiry|how long)\b")
+_YEARS = re.compile(r"(?i)\b(?:years?|months|anniversary)\b")
+_NOT_THE_TERM = re.compile(
+    r"(?i)\b(?:surviv|after (?:the )?(?:terminat|expir)|notice|confidential|insur|warrant|audit|records)"
+)
+_NUMBERING = re.compile(r"^\W*(?:\d+\.[\d.]*|\(\w{1,3}\)|\w\.)\s")
+_TIME = frozenset(("minute", "hour", "day", "week", "month", "year"))
+# A score from the first makes a change unclear, and one from the second certain, if no other words come near.
+_PERHAPS, _SURELY, _CLEAR_LEAD = 0.34, 0.62, 0.08
+_SAME_UNIT, _SHORTEST = 0.14, 20
+
+
+@dataclass(frozen=True, slots=True)
+class Resemblance:
+    span: Span
+    is_sure: bool
+
+
+def end_of_term(base: Wording) -> list[Span]:
+    """Returns the sentence that says when the agreement ends, and any other that gives the same last day."""
+    scores = dict[Span, float]()
+    for span in base.sentences:
+        words = base.text[slice(*span)]
+        has_a_date = any(dates_in(words, True))
+        if _ENDS.search(words) and (has_a_date or _YEARS.search(words)):
+            is_headed = _TERM_HEADING.search(f"{base.heading_at(span[0])} {words[:30]}")
+            scores[span] = (
+                2 * bool(is_headed)
+                + bool(_OF_THE_WHOLE.search(words))
+                + has_a_date
+                - bool(_NOT_THE_TERM.search(words))
+            )
+    best = max(scores, key=lambda span: scores[span], default=None)
+    if best is None or scores[best] < 2:
+        return []
+    last = max((each.iso for each in dates_in(base.text[slice(*best)], True)), default=None)
+    return [
+        span
+        for span in scores
+        if span == best or any(each.iso == last for each in dates_in(base.text[slice(*span)], True))
+    ]
+
+
+class Resemblances:
+    """Compares a change with each sentence of one document, by words, by meaning and by the figures that both give."""
+
+    def __init__(self, base: Wording, chunk_vectors: Vectors) -> None:
+        self._base, self._vectors = base, chunk_vectors
+        self._spans = [span for span in base.sentences if span[1] - span[0] >= _SHORTEST]
+        self._ordinals = [base.ordinals(*span)[0] for span in self._spans]
+        self._roots = [
+            _roots(f"{base.heading_at(start)} {base.text[start:end]}") for start, end in self._spans
+        ]
+        counts = Counter(root for roots in self._roots for root in roots)
+        self._worth = {root: math.log((len(self._spans) + 1) / count) for root, count in counts.items()}
+        self._norms = np.array([self._norm(roots) for roots in self._roots])
+
+    def of(self, words: str, context: str, vector: Vectors, within: Span | None = None) -> list[Resemblance]:
+        """Takes the change's words, and the vector of those with their `context`. With `within`, one is always found."""
+        roots, figures = _roots(f"{context} {words}") & self._worth.keys(), _figures(words)
+        shared = np.array([sum(self._worth[root] ** 2 for root in roots & each) for each in self._roots])
+        scores = (
+            shared / np.maximum(self._norms * self._norm(roots), 1e-6)
+            + (self._vectors @ vector)[self._ordinals]
+        ) / 2
+        if within:
+            scores = np.where(
+                [within[0] <= start < within[1] for start, _ in self._spans], scores + _PERHAPS, -1
+            )
+        best = {at: float(scores[at]) for at in np.argsort(-scores, kind="stable")[:12].tolist()}
+        for at in best:
+            old = _figures(self._base.text[slice(*self._spans[at])])
+            # A figure of the same kind is likely the one that gives way, and more so if the change repeats it.
+            best[at] += (
+                _SAME_UNIT
+                * bool(figures[1] & old[1])
+                * (1 + bool(figures[0] & old[0] and figures[0] - old[0]))
+            )
+            best[at] -= _SAME_UNIT * (not figures[0])
+        ranked = sorted(best, key=lambda at: -best[at])
+        if not ranked or best[ranked[0]] < _PERHAPS or self._repeats(words, ranked[0]):
+            return []
+        near = [
+            at for at in ranked[:3] if best[at] > max(best[ranked[0]] - _CLEAR_LEAD, _PERHAPS - _CLEAR_LEAD)
+        ]
+        is_sure = best[ranked[0]] >= _SURELY and len({self._ordinals[at] for at in near}) == 1
+        return [Resemblance(self._spans[at], is_sure) for at in near]
+
+    def _repeats(self, words: str, at: int) -> bool:
+        return set(words_of(_NUMBERING.sub("", words))) <= set(
+            words_of(self._base.text[slice(*self._spans[at])])
+        )
+
+    def _norm(self, roots: Sequence[str] | set[str]) -> float:
+        return math.sqrt(sum(self._worth[root] ** 2 for root in roots))
+
+
+def _roots(text: str) -> set[str]:
+    return {stem(singular(word)) for word in words_of(text) if len(word) > 2}
+
+
+def _figures(text: str) -> tuple[set[str], set[str]]:
+    """Returns the values and the units, with every length of time as one unit. A date is neither."""
+    found = quantities(
+        _NUMBERING.sub("", blanked(text, ((each.start, each.end) for each in dates_in(text, True)))),
+        strictly=True,
+    )
+    values = {each for each in found if each[0].isdecimal() or each == "half"}
+    units = {"time" if each in _TIME else each for each in found if each in _TIME or each in "$£€¥%"}
+    return values, (units | ({"cent"} if re.search(r"\d cents\b", text) else set())) if values else set()

@@ -1,0 +1,161 @@
+"""Puts the words in force first: for words that were changed, those that changed them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from more_itertools import unique_everseen
+
+from processors.text.language.spans import Span, trimmed
+from processors.text.language.words import words_of
+from query_api.candidates import Candidate
+from query_api.families.families import Families
+from query_api.permitted_index import PermittedIndex
+from query_api.query.answer.evidence import Evidence
+from query_api.query.answer.labels import coming_changes
+from query_api.query.rank.findings import Statement
+from query_api.query.rank.statements import spelt_out, spelt_out_statements
+from query_api.standing import Mark, Provision
+
+# Words that do not apply are quoted only if the cross-encoder puts them this far above all of their family's that do.
+_FAR_BETTER = 3
+# A change up to this long is quoted whole, and of a longer one the statements that bear on the question.
+_WHOLE_CHANGE, _MOST_STATEMENTS = 700, 2
+_MOST_CHANGES = 4
+
+
+async def in_force(evidence: Evidence, families: Families, index: PermittedIndex) -> Evidence:
+    statements, doubt = await _with_changes(evidence.closest, evidence.documents.topic, families, index)
+    doubt = doubt if evidence.statements else None
+    coming = dict(coming_changes(statements if evidence.statements else ()))
+    wanted = [
+        each
+        for each in evidence.passages
+        if each.is_wanted or any(one.passage.key == each.key for one in statements)
+    ]
+    return replace(
+        evidence,
+        status="unsure" if doubt else evidence.status,
+        closest=statements,
+        notes=[*evidence.notes, *coming],
+        passages=wanted,
+        considered=(await changes_first(evidence.considered, families, index))[: len(evidence.considered)],
+        doubt=doubt,
+        noted=list(coming.values()),
+    )
+
+
+async def _with_changes(
+    statements: Sequence[Statement], question: str, families: Families, index: PermittedIndex
+) -> tuple[list[Statement], str | None]:
+    """Takes the statements best first. Returns them with their changes, and any doubt about the best."""
+    quoted, doubt, chosen = list[Statement](), None, _worth_quoting(statements)
+    for each in chosen:
+        standing, (start, end) = each.passage.document.standing, each.place
+        marks = standing.marks_on(start, end, standing.period[1])[::-1]
+        changes = [
+            (mark, await _words_of(mark.by, each, question, families, index)) for mark in _latest(marks)
+        ]
+        first = [one for mark, words in changes if mark.effect != "added" for one in words if _stands(one)]
+        is_gone = any(
+            mark.effect == "replaced"
+            and mark.ends(start, end)
+            and mark.by.applies_on(standing.period[0])
+            and words
+            for mark, words in changes
+        )
+        added = [one for mark, words in changes if mark.effect == "added" for one in words]
+        if standing.is_asked_for and standing.provisions:
+            quoted += [each, *first, *added]
+        else:
+            quoted += [*first, *[each] * (not (is_gone and first)), *added]
+        if each is chosen[0]:
+            doubt = next(_doubts(each, changes, index), None)
+    once = list(unique_everseen(quoted, lambda each: (each.passage.key, each.span)))
+    return sorted(once, key=lambda each: not each.passage.document.standing.is_asked_for), doubt
+
+
+async def changes_first(
+    passages: Sequence[Candidate], families: Families, index: PermittedIndex
+) -> list[Candidate]:
+    """Returns the passages, each after those that changed it."""
+    ordered = list[Candidate]()
+    for each in passages:
+        standing = each.document.standing
+        marks = standing.marks_on(each.chunk.start, each.chunk.end, standing.period[1])[::-1]
+        for mark in _latest([mark for mark in marks if mark.effect != "added"]) if each.is_wanted else ():
+            ordered += (await _chunks(mark.by, each, families, index))[:_MOST_STATEMENTS]
+        ordered.append(each)
+    return list(unique_everseen(ordered, lambda each: each.key))
+
+
+def _worth_quoting(statements: Sequence[Statement]) -> list[Statement]:
+    wanted = [each for each in statements if each.is_wanted]
+    if not statements or statements[0].is_wanted:
+        return wanted
+    best, family = statements[0], statements[0].passage.document.standing.family
+    rivals = [each for each in wanted if each.passage.document.revision.address in family]
+    if any(each.relevance > best.relevance - _FAR_BETTER for each in rivals):
+        return wanted
+    return [each for each in statements if each.is_wanted or each.passage.document == best.passage.document]
+
+
+def _latest(marks: Sequence[Mark]) -> list[Mark]:
+    """Takes the marks latest first, and returns one for each provision, the strongest that it has."""
+    strongest = {mark.by: mark for mark in sorted(marks, key=lambda mark: mark.effect != "added")}
+    return [strongest[by] for by in dict.fromkeys(mark.by for mark in marks)][:_MOST_CHANGES]
+
+
+def _stands(statement: Statement) -> bool:
+    standing = statement.passage.document.standing
+    return not any(
+        mark.ends(*statement.place) for mark in standing.marks_on(*statement.place, standing.period[0])
+    )
+
+
+def _doubts(
+    best: Statement, changes: Sequence[tuple[Mark, list[Statement]]], index: PermittedIndex
+) -> Iterator[str]:
+    if not best.is_wanted and len(index.filters.documents or ()) != 1:
+        yield "Nothing that is in force seems to answer this, so these words are from what is not."
+    if any(not words for _, words in changes):
+        yield "These words have been changed, and what changed them is not quoted here."
+    if any(mark.effect == "unclear" for mark, _ in changes):
+        yield "It is not clear whether the later document changes these words, so both are quoted."
+
+
+async def _chunks(
+    by: Provision, changed: Candidate, families: Families, index: PermittedIndex
+) -> list[Candidate]:
+    document = await families.judged(by.address)
+    found = await index.chunks_of((document, ordinal) for ordinal in by.ordinals)
+    return [replace(found[key], score=changed.score) for key in sorted(found)]
+
+
+async def _words_of(
+    by: Provision, changed: Statement, question: str, families: Families, index: PermittedIndex
+) -> list[Statement]:
+    chunks = await _chunks(by, changed.passage, families, index)
+    whole = [
+        _statement(each, changed, (by.start - each.chunk.start, by.end - each.chunk.start)) for each in chunks
+    ]
+    if by.end - by.start <= _WHOLE_CHANGE:
+        return [each for each in whole if each.span[0] < each.span[1]]
+    parts = [
+        _statement(each.passage, changed, (max(start, each.span[0]), min(end, each.span[1])))
+        for each in whole
+        for start, end in spelt_out_statements(each.passage.chunk)
+        if start < each.span[1] and each.span[0] < end
+    ]
+    asked, old = set(words_of(question)), set(words_of(changed.words))
+
+    def nearness(part: Statement) -> float:
+        words = set(words_of(part.words))
+        return len(words & old) / len(words | old) + len(words & asked) / len(asked | {""}) / 2
+
+    return sorted(filter(_stands, parts), key=nearness, reverse=True)[:_MOST_STATEMENTS]
+
+
+def _statement(passage: Candidate, changed: Statement, span: Span) -> Statement:
+    text = passage.chunk.text
+    span = trimmed(text, min(max(span[0], 0), len(text)), max(min(span[1], len(text)), 0))
+    return Statement(passage, span, spelt_out(passage.chunk, span), changed.relevance, changed.share)

@@ -1,0 +1,82 @@
+"""Gives each candidate its document's standing, and holds back those whose words the question does not want."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from processors.text.language.words import words_of
+from query_api.candidates import Candidate
+from query_api.families.families import Families
+from query_api.permitted_index import PermittedIndex
+from schemas.model.index import QueryTerms
+from schemas.names import Address
+
+# Taken off the score of words that do not apply, and of those for which the family has others that do.
+_UNWANTED, _OUTDONE = 3, 12
+_SHARED_WORDS, _BEST = 0.4, 5
+
+
+def successors_unseen(candidates: Sequence[Candidate], families: Families) -> set[Address]:
+    """Returns what applies in place of the best candidates' documents, where the search found none of it."""
+    best = {each.document.revision.address for each in candidates[:_BEST]}
+    wanted = {member for each in best for member in (families.principal(each), *families.asked_for(each))}
+    return wanted - {each.document.revision.address for each in candidates}
+
+
+async def with_standings(candidates: Sequence[Candidate], families: Families) -> list[Candidate]:
+    await families.meet(each.document for each in candidates)
+    judged = [
+        replace(each, document=await families.judged(each.document.revision.address)) for each in candidates
+    ]
+    return [
+        replace(each, handicap=_handicap(each, judged)) if not each.is_wanted else each for each in judged
+    ]
+
+
+async def with_changed_clauses(
+    candidates: Sequence[Candidate],
+    terms: QueryTerms,
+    named: Sequence[Address],
+    families: Families,
+    index: PermittedIndex,
+) -> list[Candidate]:
+    """Takes "clause 7 of the lease" to mean what an amendment says of that clause, and not the amendment's own."""
+    amendments = (
+        [await families.judged(each) for each in named if families.is_amendment(each)]
+        if terms.clauses
+        else []
+    )
+    others = {each.revision.address for each in amendments if not each.standing.is_asked_for}
+    if not others or len(amendments) == len(named):
+        return list(candidates)
+    wanted = [
+        (each, ordinal)
+        for each in amendments
+        for provision in each.standing.provisions
+        if set(terms.clauses) & set(provision.targets)
+        for ordinal in provision.ordinals
+    ]
+    has_it = any(each.exact and each.document.revision.address not in others for each in candidates)
+    added = (
+        {}
+        if has_it
+        else {
+            key: replace(each, exact=True)
+            for key, each in (await index.chunks_of(wanted)).items()
+            if each.is_wanted
+        }
+    )
+    kept = (
+        replace(each, exact=False) if each.document.revision.address in others else each
+        for each in candidates
+    )
+    return [*added.values(), *(each for each in kept if each.key not in added)]
+
+
+def _handicap(unwanted: Candidate, candidates: Sequence[Candidate]) -> float:
+    family, words = unwanted.document.standing.family, set(words_of(unwanted.chunk.text))
+    for each in candidates:
+        if each.document.revision.address in family and each.is_wanted:
+            others = set(words_of(each.chunk.text))
+            if len(words & others) >= _SHARED_WORDS * len(words | others):
+                return _OUTDONE
+    return _UNWANTED
