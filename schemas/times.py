@@ -35,3 +35,8 @@ def milliseconds(when: datetime) -> int:
 
 def as_time(stamp: int) -> datetime:
     return datetime.fromtimestamp(stamp / 1000, UTC)
+
+
+def today() -> date:
+    """Returns the day in UTC, so that all replicas agree on it."""
+    return datetime.now(UTC).date()

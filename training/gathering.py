@@ -6,7 +6,6 @@ Each FOLDER is an estate, `contracts` or `regulations`, already published by `be
 """
 
 import argparse
-import datetime
 import pickle
 import random
 from collections.abc import AsyncIterator, Iterator
@@ -32,6 +31,7 @@ from query_api.query.parse.question import parse
 from query_api.query.resolve.resolver import resolve_in_families
 from query_api.query.retrieve.retriever import Retrieved, retrieve
 from schemas.model.access import Asker
+from schemas.times import today
 
 # The share of an estate's questions that are asked again after an unrelated one, and again without their document.
 _AFTER_ANOTHER, _WITHOUT_ITS_DOCUMENT = 0.08, 0.12
@@ -75,7 +75,7 @@ async def gather(connections: Connections, folders: list[Path]) -> list[Case]:
 
 
 async def _retrieve(case: Case, index: PermittedIndex) -> None:
-    turn, families = None, Families(index, datetime.date.today().isoformat())
+    turn, families = None, Families(index, today().isoformat())
     if case.after:
         # There is no ranker yet, so the earlier answer is taken to have cited the first candidate.
         earlier = await resolve_in_families(await parse(case.after, index), index, families)

@@ -58,8 +58,8 @@ def main(work: Path, *estates: Path) -> None:
             texts = DocumentTexts(client)
             for each in (each for each in read_estate(estate / "questions.jsonl") if each.is_single_fact):
                 recording.last_written = None
-                reply, shown, _ = put_to(client, texts, each, "")
-                outcomes.append((each, reply["status"], shown))
+                outcomes.append(put_to(client, texts, each, ""))
+                reply = outcomes[-1].reply
                 found = {
                     "written": recording.last_written,
                     "status": reply["status"],

@@ -32,6 +32,12 @@ def publish(
     tag: Annotated[list[str] | None, typer.Option(help="For the filter `tags`.")] = None,
     source: Annotated[str | None, typer.Option(help="For the filter `sources`.")] = None,
     owner: Annotated[str | None, typer.Option(help="For the scope `mine`. It grants nothing.")] = None,
+    relation: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Such as `amends:ID`, or `none`. It replaces the links that are read from the text."
+        ),
+    ] = None,
     prefix: Annotated[str | None, typer.Option(help="Replaces the folder's name in the ids.")] = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Overwrite ids published from elsewhere.")
@@ -44,11 +50,18 @@ def publish(
     from privity.publishing.publication import PublishOptions
     from privity.terminal.publishing import publish_paths, report_problems, summary
 
-    settings = load_settings()
+    settings, relations = load_settings(), [each for each in relation if each != "none"] if relation else None
     options = PublishOptions(
         [checked(canonical_principal, principal) for principal in allow or ()],
         None if matter is None else checked(canonical_id, matter.removeprefix("matter:")),
-        checked(Metadata, collection=collection, tags=tuple(tag or ()), source=source, owner=owner),
+        checked(
+            Metadata,
+            collection=collection,
+            tags=tuple(tag or ()),
+            source=source,
+            owner=owner,
+            relations=relations,
+        ),
         replace,
         parse_limits(settings),
     )

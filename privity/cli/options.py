@@ -1,6 +1,7 @@
 """Defines the options that several commands take, and loads their settings."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -42,6 +43,16 @@ Tags = Annotated[list[str] | None, typer.Option("--tag", help="Only with this ta
 Scopes = Annotated[
     list[str] | None, typer.Option("--scope", help="`mine`, `direct`, `groups`, `everyone` or `public`.")
 ]
+AsOf = Annotated[
+    datetime | None,
+    typer.Option(
+        "--as-of", formats=["%Y-%m-%d"], help="The day on which to judge what is in force; today by default."
+    ),
+]
+
+
+def day_of(as_of: AsOf) -> str | None:
+    return as_of.date().isoformat() if as_of else None
 
 
 def filters_of(documents: Documents, matters: Matters, collections: Collections, tags: Tags) -> Json:

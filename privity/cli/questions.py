@@ -6,7 +6,7 @@ import typer
 
 from infra.settings import load_settings
 from privity.cli import options
-from privity.cli.options import JsonOption, TenantOption, checked, filters_of
+from privity.cli.options import JsonOption, TenantOption, checked, day_of, filters_of
 from privity.client import Json, connect, sign_in_link, without_nones
 from privity.terminal.output import show, warn
 from privity.terminal.replies import answer_lines, cautions, result_lines
@@ -31,13 +31,14 @@ def search(
     collections: options.Collections = None,
     tags: options.Tags = None,
     scopes: options.Scopes = None,
+    as_of: options.AsOf = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the best passages of the documents that you may read."""
     filters = filters_of(documents, matters, collections, tags)
     body = {"query": query, "k": k, "rerank": rerank, "alpha": alpha, "filters": filters, "scopes": scopes}
-    reply = _sent("/v1/search", body, tenant, user)
+    reply = _sent("/v1/search", body | {"as_of": day_of(as_of)}, tenant, user)
     show(as_json, reply, result_lines(reply))
 
 
@@ -53,13 +54,14 @@ def ask(
     collections: options.Collections = None,
     tags: options.Tags = None,
     scopes: options.Scopes = None,
+    as_of: options.AsOf = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Get a cited answer from the documents that you may read."""
     filters = filters_of(documents, matters, collections, tags)
     body = {"question": question, "conversation": conversation, "filters": filters, "scopes": scopes}
-    reply = _sent("/v1/ask", body, tenant, user)
+    reply = _sent("/v1/ask", body | {"as_of": day_of(as_of)}, tenant, user)
     show(as_json, reply, answer_lines(reply))
     if not as_json and not conversation and reply["citations"]:
         warn(f"\nTo follow up, add --conversation {reply['conversation']}")

@@ -11,7 +11,7 @@ import typer
 
 from infra.settings import load_settings
 from privity.cli import options
-from privity.cli.options import JsonOption, TenantOption, filters_of
+from privity.cli.options import JsonOption, TenantOption, day_of, filters_of
 from privity.client import Client, Json, connect, without_nones
 from privity.terminal.output import counted, progress, show, warn
 from privity.terminal.replies import wrapped
@@ -39,6 +39,7 @@ def review(
     collections: options.Collections = None,
     tags: options.Tags = None,
     scopes: options.Scopes = None,
+    as_of: options.AsOf = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
     in_csv: options.CsvOption = False,
@@ -55,7 +56,9 @@ def review(
         raise typer.BadParameter("--output is an .xlsx or .csv file, in a folder that exists.")
     filters = filters_of(documents, matters, collections, tags)
     with connect(settings, tenant, user=user) as client:
-        body = without_nones({"questions": asked, "filters": filters, "scopes": scopes})
+        body = without_nones(
+            {"questions": asked, "filters": filters, "scopes": scopes, "as_of": day_of(as_of)}
+        )
         finished = Review.model_validate({"questions": asked, "rows": list(_rows(client, body))})
     if output:
         is_csv = output.suffix.lower() == ".csv"

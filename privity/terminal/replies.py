@@ -6,7 +6,13 @@ from collections.abc import Iterator
 
 from privity.client import Json
 
-_WITHOUT = {"vectors": "search by meaning", "reranker": "the reranker", "llm": "the language model"}
+_WITHOUT = {
+    "vectors": "search by meaning",
+    "reranker": "the reranker",
+    "llm": "the language model",
+    "amendments": "the amendments' texts",
+}
+BY_WHAT_YOU_READ = "What is in force is judged by the documents that you may read."
 
 
 def answer_lines(reply: Json) -> Iterator[str]:
@@ -17,6 +23,8 @@ def answer_lines(reply: Json) -> Iterator[str]:
         yield ""
     for number, citation in enumerate(reply["citations"], 1):
         yield f"[{number}] {cited(citation)}"
+    if reply["citations"]:
+        yield BY_WHAT_YOU_READ
 
 
 def result_lines(reply: Json) -> Iterator[str]:
@@ -35,13 +43,26 @@ def cautions(reply: Json) -> Iterator[str]:
 
 
 def cited(citation: Json) -> str:
-    clause = citation["clause"]
     parts = (
         citation["title"],
-        f"clause {clause}" if clause and not clause[0].isalpha() else clause,
+        clause_name(citation["clause"]),
         citation["page"] and f"page {citation['page']}",
     )
-    return " ".join(f"{', '.join(filter(None, parts))} ({citation['document']})".split())
+    status = f"[{standing(citation)}]" * (citation["validity"] != "current")
+    return " ".join(f"{', '.join(filter(None, parts))} ({citation['document']}) {status}".split())
+
+
+def clause_name(clause: str | None) -> str | None:
+    return f"clause {clause}" if clause and not clause[0].isalpha() else clause
+
+
+def standing(words: Json) -> str:
+    """Returns such as "amended by deed.pdf from 2026-06-01"."""
+    changes = (
+        each["document"] + f" from {each['effective']}" * bool(each["effective"])
+        for each in words["changed_by"]
+    )
+    return f"{words['validity']}{' by ' * bool(words['changed_by'])}{' and '.join(dict.fromkeys(changes))}"
 
 
 def wrapped(text: str, indent: str = "") -> str:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from processors.text.language.clause_keys import clause_key, clause_keys
 from processors.text.language.spans import Span, squeezed
-from processors.text.lineage.changes import Change, read_amendment
-from processors.text.lineage.instructions import Act
+from processors.text.lineage.changes import Amendment, Change, read_amendment
+from processors.text.lineage.instructions import RENAMES, Act
 from query_api.families.links import since
 from query_api.families.resemblance import Resemblances, Vectors, end_of_term
 from query_api.families.wording import Wording, pattern_of
@@ -26,7 +26,9 @@ _FIGURE = re.compile(
 _ONE_RULE = 600
 # Words that stand in more sentences than this tell nothing of where a change belongs.
 _FEW_PLACES = 4
-_MOST_COMPARED = 60
+# Each of a letter's few terms is likely a change to something. Beside instructions, most are simply new.
+_FEW_TERMS, _IN_A_LETTER, _ELSEWHERE = 10, 0.33, 0.56
+_MOST_COMPARED = 40
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ def consolidate(
         wording, address = Wording(text.content), text.manifest.revision.address
         amendment, earlier = read_amendment(wording.text), list(made)
         result.formalities[address] = amendment.formalities
+        if placer:
+            placer.begin(amendment)
         for change in amendment.changes:
             by = _provision(text.manifest, wording, change)
             result.provisions[address].append(by)
@@ -151,10 +155,13 @@ def _at_the_same_place(later: _Made, earlier: Sequence[_Made]) -> Iterator[tuple
         elif act in (Act.DELETE, Act.REPLACE) and is_within:
             yield each, _EFFECTS[act]
         elif act is Act.ADD:
-            yield from [(each, "added")] * (each.change.instruction.act is Act.REPLACE)
+            if each.change.instruction.act is Act.REPLACE:
+                yield each, "added"
         # Two changes to different words of one clause both stand.
         elif has_the_words or not (
-            dead and each.change.quotes and each.change.instruction.act in (Act.EDIT, Act.ADD, Act.THROUGHOUT)
+            later.change.quotes
+            and each.change.quotes
+            and each.change.instruction.act in (Act.EDIT, Act.ADD, Act.THROUGHOUT)
         ):
             is_unclear = "unclear" in effects or (
                 not has_the_words and any(e == "unclear" for _, e in each.places)
@@ -166,7 +173,12 @@ class _Placer:
     def __init__(self, base: Wording, vectors: Vectors, embed: Callable[[str], Vectors]) -> None:
         self._base, self._vectors, self._embed = base, vectors, embed
         self._resemblances: Resemblances | None = None
-        self._compared = 0
+        self._compared, self._least = 0, _IN_A_LETTER
+
+    def begin(self, amendment: Amendment) -> None:
+        stated = sum(each.instruction.act is Act.STATE for each in amendment.changes)
+        is_a_letter = len(amendment.changes) <= min(_FEW_TERMS, 2 * stated + 1)
+        self._compared, self._least = 0, _IN_A_LETTER if is_a_letter else _ELSEWHERE
 
     def places(self, change: Change, wording: Wording) -> list[Place]:
         act, base = change.instruction.act, self._base
@@ -175,7 +187,8 @@ class _Placer:
         if act is Act.THROUGHOUT:
             found = next(filter(None, map(base.sentences_with, change.quotes)), [])
             # A name that stands in every clause is not the first thing to know about any of them.
-            return [(span, "edited" if len(found) <= 2 * _FEW_PLACES else "added") for span in found]
+            first = 1 if RENAMES.search(change.words) else len(found) * (len(found) <= 2 * _FEW_PLACES)
+            return [(span, "edited" if at < first else "added") for at, span in enumerate(found)]
         if places := [
             place
             for number in change.instruction.clauses
@@ -230,10 +243,10 @@ class _Placer:
         self._compared += 1
         if self._compared > _MOST_COMPARED:
             return []
-        self._resemblances = self._resemblances or Resemblances(self._base, self._vectors)
+        self._resemblances = self._resemblances or Resemblances(self._base, self._vectors, self._embed)
         words = squeezed(wording.text[change.start : change.end])
         # "We are happy to bring that down" needs the sentence before it.
         before = wording.text[max(change.start - 200, 0) : change.start].rpartition("\n\n")[2]
         context = squeezed(before) if len(words) < 200 else ""
-        found = self._resemblances.of(words, context, self._embed(f"{context} {words}"), within)
+        found = self._resemblances.of(words, context, 0 if within else self._least, within)
         return [(each.span, "edited" if each.is_sure else "unclear") for each in found]

@@ -43,8 +43,12 @@ class Families:
         with STEPS.labels("families").time():
             for _ in range(_ROUNDS):
                 self._documents |= {each.revision.address: each for each in new}
-                keys = ({key for each in new for key in of(each.manifest)} for of in (known_as, refers_to))
-                if not (new := await self._index.relatives(*keys, self._documents.keys(), _MOST_A_ROUND)):
+                known, cited = (
+                    {key for each in new for key in of(each.manifest)} for of in (known_as, refers_to)
+                )
+                if not (
+                    new := await self._index.relatives(known, cited, self._documents.keys(), _MOST_A_ROUND)
+                ):
                     break
             self._links = find_links(each.manifest for each in self._documents.values())
             self._family = _components(self._links)

@@ -1,7 +1,8 @@
 """Decides which document amends, supersedes or is a draft of which. The order in which they are given is no matter."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 from more_itertools import map_reduce
@@ -65,6 +66,12 @@ class _Linker:
         self._drafts |= {each.source for each in found if each.kind == "draft_of"}
         found += self._each("supersedes", self._superseded_by)
         found += self._each("amends", lambda each: self._bases_of(each, found))
+        # A party's new name may be known only from another amendment.
+        linked = {each.source for each in found}
+        found += self._each(
+            "amends",
+            lambda each: self._bases_of(each, found, True) if each.revision.address not in linked else (),
+        )
         found += self._among_amendments(found)
         # What a publisher says of two documents is all that is said of them.
         pairs = {frozenset((each.source, each.target)) for each in self._stated}
@@ -175,13 +182,13 @@ class _Linker:
             or [each for each in earlier if own.restates and is_same_subject(own, each.lineage)][-1:]
         )
 
-    def _bases_of(self, amendment: Manifest, links: Sequence[Link]) -> list[Manifest]:
+    def _bases_of(self, amendment: Manifest, links: Sequence[Link], renamed: bool = False) -> list[Manifest]:
         if amendment.lineage.role != "amendment":
             return []
         made = amendment.date or since(amendment) or "9"
         fits = [
             (fit, each)
-            for each in self._near(amendment)
+            for each in (self._as_renamed(amendment, links) if renamed else self._near(amendment))
             if each.lineage.role != "amendment"
             and min(each.lineage.dates, default="") <= max(made, since(amendment) or "")
             if (fit := amended_by_fit(amendment, each))
@@ -194,6 +201,24 @@ class _Linker:
                 best = [later if each.revision.address == link.target else each for each in best]
         # Two copies of one contract are both amended. Between two contracts there is no telling.
         return best if len({(each.lineage.subject, each.date) for each in best}) == 1 else []
+
+    def _as_renamed(self, amendment: Manifest, links: Sequence[Link]) -> list[Manifest]:
+        """Returns the bases of the amendments between the same parties, each with its parties' later names."""
+        near = {each.revision.address for each in self._near(amendment)}
+        later = map_reduce(
+            (each for each in links if each.kind == "amends" and each.source in near),
+            lambda each: each.target,
+            lambda each: self._all[each.source].lineage.names,
+        )
+        bases = [(self._all[address], names) for address, names in later.items()]
+        renamed = [
+            base.model_copy(
+                update={"lineage": replace(base.lineage, names=tuple({*base.lineage.names, *chain(*names)}))}
+            )
+            for base, names in bases
+        ]
+        # The parties' other contracts may be meant as well.
+        return renamed + [self._all[each] for each in sorted(near - later.keys())]
 
     def _among_amendments(self, links: Sequence[Link]) -> list[Link]:
         bases = map_reduce(

@@ -3,16 +3,18 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from processors.text.language.dates import dates_in
 from processors.text.language.quantities import quantities
-from processors.text.language.spans import Span, blanked
+from processors.text.language.spans import Span, blanked, squeezed
 from processors.text.language.words import singular, stem, words_of
+from processors.text.structure.headings import is_title
 from query_api.families.wording import Wording
 
 Vectors = NDArray[np.float32]
@@ -30,9 +32,11 @@ _NOT_THE_TERM = re.compile(
 )
 _NUMBERING = re.compile(r"^\W*(?:\d+\.[\d.]*|\(\w{1,3}\)|\w\.)\s")
 _TIME = frozenset(("minute", "hour", "day", "week", "month", "year"))
-# A score from the first makes a change unclear, and one from the second certain, if no other words come near.
-_PERHAPS, _SURELY, _CLEAR_LEAD = 0.34, 0.62, 0.08
-_SAME_UNIT, _SHORTEST = 0.14, 20
+_OPENS = re.compile(r"(?i)\b(?:is made|made (?:on|as of|this)|entered into|by and between|whereas|dated)\b")
+# A score from this makes a change certain, if no other words come near.
+_SURELY, _CLEAR_LEAD = 0.62, 0.05
+_BY_WORDS, _SAME_UNIT = 0.35, 0.12
+_SHORTEST, _READ_CLOSELY = 20, 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,47 +73,48 @@ def end_of_term(base: Wording) -> list[Span]:
 class Resemblances:
     """Compares a change with each sentence of one document, by words, by meaning and by the figures that both give."""
 
-    def __init__(self, base: Wording, chunk_vectors: Vectors) -> None:
-        self._base, self._vectors = base, chunk_vectors
-        self._spans = [span for span in base.sentences if span[1] - span[0] >= _SHORTEST]
+    def __init__(self, base: Wording, chunk_vectors: Vectors, embed: Callable[[str], Vectors]) -> None:
+        self._base, self._vectors, self._embed = base, chunk_vectors, cache(embed)
+        lineage = base.content.analysis.lineage
+        self._names = _roots(" ".join((*base.content.analysis.card.parties, *lineage.names)))
+        self._spans = [span for span in base.sentences if _is_a_term(base.text[slice(*span)])]
         self._ordinals = [base.ordinals(*span)[0] for span in self._spans]
-        self._roots = [
-            _roots(f"{base.heading_at(start)} {base.text[start:end]}") for start, end in self._spans
+        self._texts = [
+            squeezed(f"{base.heading_at(start)} {base.text[start:end]}") for start, end in self._spans
         ]
+        self._roots = [_roots(each) - self._names for each in self._texts]
         counts = Counter(root for roots in self._roots for root in roots)
         self._worth = {root: math.log((len(self._spans) + 1) / count) for root, count in counts.items()}
         self._norms = np.array([self._norm(roots) for roots in self._roots])
 
-    def of(self, words: str, context: str, vector: Vectors, within: Span | None = None) -> list[Resemblance]:
-        """Takes the change's words, and the vector of those with their `context`. With `within`, one is always found."""
-        roots, figures = _roots(f"{context} {words}") & self._worth.keys(), _figures(words)
-        shared = np.array([sum(self._worth[root] ** 2 for root in roots & each) for each in self._roots])
-        scores = (
-            shared / np.maximum(self._norms * self._norm(roots), 1e-6)
-            + (self._vectors @ vector)[self._ordinals]
-        ) / 2
-        if within:
-            scores = np.where(
-                [within[0] <= start < within[1] for start, _ in self._spans], scores + _PERHAPS, -1
-            )
-        best = {at: float(scores[at]) for at in np.argsort(-scores, kind="stable")[:12].tolist()}
-        for at in best:
-            old = _figures(self._base.text[slice(*self._spans[at])])
-            # A figure of the same kind is likely the one that gives way, and more so if the change repeats it.
-            best[at] += (
-                _SAME_UNIT
-                * bool(figures[1] & old[1])
-                * (1 + bool(figures[0] & old[0] and figures[0] - old[0]))
-            )
-            best[at] -= _SAME_UNIT * (not figures[0])
-        ranked = sorted(best, key=lambda at: -best[at])
-        if not ranked or best[ranked[0]] < _PERHAPS or self._repeats(words, ranked[0]):
+    def of(self, words: str, context: str, least: float, within: Span | None = None) -> list[Resemblance]:
+        """Returns the likeliest sentences that score at least `least`. The `context` is what leads up to the words."""
+        scores = self._scores(words, context, within) if self._spans else {}
+        ranked = sorted(scores, key=lambda at: -scores[at])
+        if not ranked or scores[ranked[0]] < least or self._repeats(words, ranked[0]):
             return []
-        near = [
-            at for at in ranked[:3] if best[at] > max(best[ranked[0]] - _CLEAR_LEAD, _PERHAPS - _CLEAR_LEAD)
-        ]
-        is_sure = best[ranked[0]] >= _SURELY and len({self._ordinals[at] for at in near}) == 1
+        near = [at for at in ranked[:3] if scores[at] > scores[ranked[0]] - _CLEAR_LEAD]
+        is_sure = scores[ranked[0]] >= _SURELY and len({self._ordinals[at] for at in near}) == 1
         return [Resemblance(self._spans[at], is_sure) for at in near]
+
+    def _scores(self, words: str, context: str, within: Span | None) -> dict[int, float]:
+        roots, vector = (
+            _roots(f"{context} {words}") & self._worth.keys(),
+            self._embed(f"{context} {words}".strip()),
+        )
+        shared = np.array([sum(self._worth[root] ** 2 for root in roots & each) for each in self._roots])
+        by_words = shared / np.maximum(self._norms * self._norm(roots), 1e-6)
+        by_chunk = (self._vectors @ vector)[self._ordinals]
+        order = np.argsort(-by_words - by_chunk, kind="stable").tolist()
+        inside = [at for at in order if not within or within[0] <= self._spans[at][0] < within[1]]
+        (values, units), scores = _figures(words), dict[int, float]()
+        for at in inside[:_READ_CLOSELY]:
+            old_values, old_units = _figures(self._base.text[slice(*self._spans[at])])
+            # A figure of the same kind is likely the one that gives way, and more so if the change repeats it.
+            by_figures = bool(units & old_units) * (1 + bool(values & old_values and values - old_values))
+            by_meaning = float(self._embed(self._texts[at]) @ vector)
+            scores[at] = _BY_WORDS * by_words[at] + (1 - _BY_WORDS) * by_meaning + _SAME_UNIT * by_figures
+        return scores
 
     def _repeats(self, words: str, at: int) -> bool:
         return set(words_of(_NUMBERING.sub("", words))) <= set(
@@ -118,6 +123,11 @@ class Resemblances:
 
     def _norm(self, roots: Sequence[str] | set[str]) -> float:
         return math.sqrt(sum(self._worth[root] ** 2 for root in roots))
+
+
+def _is_a_term(sentence: str) -> bool:
+    is_a_heading = is_title(sentence) and not _figures(sentence)[1]
+    return len(sentence) >= _SHORTEST and not is_a_heading and not _OPENS.search(sentence)
 
 
 def _roots(text: str) -> set[str]:

@@ -21,43 +21,44 @@ _SURELY_AN_AMENDMENT = r"""(?:amendment|addendum|side\ letter|deed\ of\ (?:varia
 _PERHAPS_AN_AMENDMENT = r"(?:variation|letter|extension|modification|supplement|deed|rider)"
 _NUMBER = r"(?:\ (?:no\.?\ ?|number\ |\#)?(?:\d{1,2}|one|two|three|(?-i:[A-D]|I{2,3}))\b)"
 _AMENDMENT = re.compile(
-    rf"""\b(?:(?:the|our|that)\ (?P<before>{_WORDS}{{0,4}}?))?(?P<nth>{_NTH}\ )?(?P<when>(?:{_MONTH}\ )?(?:19|20)\d\d\ )?
+    rf"""\b(?:(?:(?:the|our|that)\ |(?=\w+['’]s\ ))(?P<before>{_WORDS}{{0,4}}?))?(?P<nth>{_NTH}\ )?(?P<when>(?:{_MONTH}\ )?(?:19|20)\d\d\ )?
         (?:(?P<sure>{_SURELY_AN_AMENDMENT})|(?P<perhaps>{_PERHAPS_AN_AMENDMENT}))\b(?P<number>{_NUMBER})?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_KINDS: dict[VersionKind, re.Pattern[str]] = {
-    kind: re.compile(pattern, re.IGNORECASE | re.VERBOSE)
-    for kind, pattern in (
-        (
-            "all",
-            r"\b(?:compar\w+|differ\w*|versus|vs|ha(?:s|ve)\ [\w ]{0,40}changed|what(?:'s|\ has)?\ changed|change[ds]?\ between|history)\b",
-        ),
-        (
-            "draft",
-            rf"(?<!\bto\ )(?<!\bi\ )(?<!\bwe\ )(?<!bank\ )\b(?:drafts?|unsigned|mark-?up\ of|redline)\b(?!\ (?:an?|my)\b)|\bproposed(?=\ {_WORDS}{{0,3}}(?:{_DOCUMENT}|amendment))",
-        ),
-        (
-            "original",
-            rf"\boriginally\b|\boriginal(?=\ {_WORDS}{{0,4}}{_DOCUMENT})|\b(?:was|were)\ the\ original\b",
-        ),
-        (
-            "earlier",
-            rf"""\b(?:old|older|previous|prior|earlier|former|superseded|outdated)(?=\ {_WORDS}{{0,4}}{_DOCUMENT})|\bpreviously\b
+_KINDS: tuple[tuple[VersionKind, str], ...] = (
+    (
+        "all",
+        r"\b(?:compar\w+|differ\w*|versus|vs|ha(?:s|ve)\ [\w ]{0,40}changed|what(?:'s|\ has)?\ changed|change[ds]?\ between|history)\b",
+    ),
+    (
+        "draft",
+        rf"(?<!\bto\ )(?<!\bi\ )(?<!\bwe\ )(?<!bank\ )\b(?:drafts?|unsigned|mark-?up\ of|redline)\b(?!\ (?:an?|my)\b)|\bproposed(?=\ {_WORDS}{{0,3}}(?:{_DOCUMENT}|amendment))",
+    ),
+    (
+        "original",
+        rf"\boriginally\b|\boriginal(?=\ {_WORDS}{{0,4}}{_DOCUMENT})|\b(?:was|were)\ the\ original\b",
+    ),
+    (
+        "earlier",
+        rf"""\b(?:old|older|previous|prior|earlier|former|superseded|outdated)(?=\ {_WORDS}{{0,4}}{_DOCUMENT})|\bpreviously\b
               | \b(?:it|that|we|they|there|i)\ used?\ to\b|\bused?\ to\ be\b|\b(?:was|were)\ the\ (?:old|previous)\b
               | \bbefore\ (?:the|it\ was|that\ was|they)\ (?:\w+\ ){{0,2}}?(?:amend|var|chang|addend|restat|updat|side\ letter|new\ {_DOCUMENT})\w*""",
-        ),
-        (
-            "later",
-            rf"\b(?:new|upcoming|future|next|incoming|forthcoming|revised)(?=\ {_WORDS}{{0,4}}{_DOCUMENT})(?<!a\ new)",
-        ),
-    )  # type: ignore[misc]
-}
+    ),
+    (
+        "later",
+        rf"\b(?:new|upcoming|future|next|incoming|forthcoming|revised)(?=\ {_WORDS}{{0,4}}{_DOCUMENT})(?<!a\ new)",
+    ),
+)
+_ASKS_FOR = {kind: re.compile(pattern, re.IGNORECASE | re.VERBOSE) for kind, pattern in _KINDS}
 _EDITION = re.compile(
     rf"\b(?:(?:version|edition|issue|rev|revision)\ |v)\d{{1,2}}(?:\.\d)?\b|\b{_NTH}\ edition|\b(?P<year>(?:19|20)\d\d)(?=\ {_WORDS}{{0,4}}{_DOCUMENT})",
     re.IGNORECASE | re.VERBOSE,
 )
 _ASKS_FOR_CHANGES = re.compile(
     r"(?i)\b(?:chang\w+|do(?:es)? to|do\W*$|alter\w*|amend(?:ed|s)?|var(?:y|ied)|effect|add(?:ed)?|delet\w+|agreed?|say|summar\w+|in)\b"
+)
+_ABOUT = re.compile(
+    r"(?i)\b(?:change[ds]?|do|say|alter|agreed?)\b.*?\b(?:about|to|on|regarding|in|for|with) (?=\w)"
 )
 _BEFORE_A_TIME = re.compile(
     r"(?i)\b(?:back )?(?P<word>in|during|on|as (?:of|at)|from|after|before|for|starting) (?:the )?(?:(?:early|late|mid|end of|start of)[ -])?$"
@@ -90,16 +91,21 @@ class AskedVersion:
             )
         return squeezed(text)
 
+    def subject_of(self, text: str) -> str:
+        """Returns what is left to look for, once the family and its member are chosen."""
+        about = _ABOUT.search(text) if self.asks_for_changes else None
+        return text[about.end() :] if about else self.without_its_phrases(text)
+
 
 def asked_version(question: str, as_of: str) -> AskedVersion:
-    earlier = _KINDS["earlier"].search(question)
-    for match in () if earlier or _KINDS["draft"].search(question) else _AMENDMENT.finditer(question):
+    earlier = _ASKS_FOR["earlier"].search(question)
+    for match in () if earlier or _ASKS_FOR["draft"].search(question) else _AMENDMENT.finditer(question):
         if asked := _amendment(question, match):
             return asked
     period, span = _period(question, as_of)
     phrases = (question[slice(*span)],) if period else ()
     rest = blanked(question, [span])
-    for kind, pattern in _KINDS.items():
+    for kind, pattern in _ASKS_FOR.items():
         if (found := pattern.search(rest)) and not (period and kind != "draft"):
             return AskedVersion(period, kind, phrases=(*phrases, *[found[0]] * (kind != "all")))
     if edition := _EDITION.search(rest):

@@ -1,7 +1,7 @@
 // A conversation: questions, streamed answers, and their sources.
 
 import { events, request } from "./api.js";
-import { cautions, copyButton, place } from "./citations.js";
+import { cautions, copyButton, place, validityMark } from "./citations.js";
 import { announce, button, el, fill, form, heading, notice } from "./dom.js";
 import { answerText, closeReader, openReader, withCitations } from "./reader.js";
 
@@ -80,6 +80,7 @@ function finished(question, reply) {
         el("span", {}, el("strong", {}, citation.title), " ", place(citation), el("small", {}, citation.document)),
       ),
       copyButton(citation),
+      validityMark(citation, openReader),
     );
   const found = reply.status !== "not_found";
   return [

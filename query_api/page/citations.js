@@ -18,6 +18,19 @@ export function cited(citation, parties = []) {
   return [`${citation.title}${between}${dated}`, place(citation)].filter(Boolean).join(", ");
 }
 
+export const BY_WHAT_YOU_READ = "What is in force is judged by the documents that you may read.";
+const VALIDITY = { amended: "Amended", deleted: "Deleted", superseded: "Superseded", draft: "Draft", future: "Not yet in force" };
+
+// Marks words that do not simply apply. `open` shows what changed them.
+export function validityMark({ tenant, validity, changed_by = [] }, open) {
+  const change = (each) => [
+    " by ",
+    button([each.title, place(each)].filter(Boolean).join(", "), () => open({ tenant, ...each }), { class: "link" }),
+    each.effective && ` from ${longDate(each.effective)}`,
+  ];
+  return validity !== "current" && el("p", { class: "validity" }, el("strong", {}, VALIDITY[validity]), changed_by.slice(0, 3).map(change));
+}
+
 export function copyButton(citation, parties) {
   const copy = async ({ target }) => {
     await navigator.clipboard.writeText(cited(citation, parties));
@@ -32,11 +45,12 @@ const WITHOUT = {
   vectors: "Search by meaning was not available, so passages in other words may be missing.",
   reranker: "The passages were not re-read for relevance, so the best one may not come first.",
   llm: "No written answer could be checked in full, so the clauses are quoted.",
+  amendments: "The amendments could not be read, so any clause of an amended document may have changed.",
 };
 
 export function cautions({ named, notes, degraded }) {
   const reasons = degraded.map((part) => WITHOUT[part]).join(" ");
   const advice = `Reduced confidence. ${reasons} Read the cited clauses, or try again in a minute.`;
   const where = named.length > 0 && el("p", { class: "facts" }, `Looked only in ${named.join(", ")}`);
-  return [where, notes.map((note) => notice(note)), degraded.length > 0 && notice(advice, "warning")];
+  return [where, el("p", { class: "facts" }, BY_WHAT_YOU_READ), notes.map((note) => notice(note)), degraded.length > 0 && notice(advice, "warning")];
 }

@@ -1,7 +1,7 @@
 // Shows a document beside the answer, at the cited words. It is fetched anew each time, and so meets the gate.
 
 import { request, get } from "./api.js";
-import { clauseName, copyButton, longDate, place } from "./citations.js";
+import { clauseName, copyButton, longDate, place, validityMark } from "./citations.js";
 import { button, el, fill, notice, save } from "./dom.js";
 
 const pane = document.getElementById("reader");
@@ -55,7 +55,8 @@ function show(found, citation, close, wanted) {
     return items.length > 0 && el("select", { "aria-label": label, onchange }, el("option", { value: "" }, label), options);
   };
   const firstLine = ({ start, end }) => ({ start, end: start + Array.from(slice(start, Math.min(end, start + 120)).split("\n")[0]).length });
-  const section = ({ level, clause, heading }) => "\u2003".repeat(Math.max(level - 1, 0)) + [clause, heading].filter(Boolean).join(" ");
+  const section = ({ level, clause, heading, validity }) =>
+    "\u2003".repeat(Math.max(level - 1, 0)) + [clause, heading, validity !== found.validity && `(${validity})`].filter(Boolean).join(" ");
   const trouble = el("div");
   const download = () =>
     request("/v1/original", { query: wanted }).then(
@@ -73,9 +74,19 @@ function show(found, citation, close, wanted) {
     button("Original file", download),
     isWebLink && el("a", { href: found.url, target: "_blank", rel: "noreferrer" }, "Open at its source"),
   );
+  const standing = validityMark({ ...found, ...(citation.validity && citation) }, openReader);
   const about = el("p", { class: "facts" }, [found.document, place(citation), ...facts].filter(Boolean).join(" · "));
-  fill(pane, el("header", {}, close, el("h2", {}, found.title), about, tools, trouble), paper, termsUsed(found, citation, slice));
+  fill(pane, el("header", {}, close, el("h2", {}, found.title), about, standing, family(found), tools, trouble), paper, termsUsed(found, citation, slice));
   highlight(citation);
+}
+
+function family({ tenant, relations }) {
+  const relative = ({ relation, document, title }) => [
+    `${relation.replace("_", " ")} `,
+    button(title, () => openReader({ tenant, document, title, start: 0, end: 0 }), { class: "link" }),
+    " ",
+  ];
+  return relations.length > 0 && el("p", { class: "copies" }, "This document: ", relations.map(relative));
 }
 
 function termsUsed({ definitions }, { start, end }, slice) {

@@ -1,7 +1,7 @@
 // Passages for a query.
 
 import { post } from "./api.js";
-import { cautions, copyButton, longDate, place } from "./citations.js";
+import { cautions, copyButton, longDate, place, validityMark } from "./citations.js";
 import { announce, button, el, fill, form, heading, notice, plural } from "./dom.js";
 import { filterFields } from "./filters.js";
 import { openReader } from "./reader.js";
@@ -29,6 +29,7 @@ function result(passage) {
     { class: "card" },
     el("h2", {}, button([passage.title, place(passage)].filter(Boolean).join(", "), () => openReader(passage), { class: "link" })),
     el("p", { class: "facts" }, facts.filter(Boolean).join(" · ")),
+    validityMark(passage, openReader),
     el("p", { class: "prose" }, passage.text),
     passage.copies.length > 0 && el("p", { class: "copies" }, "The same words are in ", passage.copies.map(copy)),
     copyButton(passage),

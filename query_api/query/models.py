@@ -9,6 +9,7 @@ from query_api.degradation import DegradedPart
 from query_api.filters import Filters
 from schemas.model.access import DEFAULT_SCOPES, Scope
 from schemas.model.citations import Citation, Passage
+from schemas.times import today
 
 MAX_QUERY_CHARACTERS = 4000
 
@@ -19,9 +20,9 @@ QueryText = Annotated[
 ]
 AsOf = Annotated[
     datetime.date,
-    BeforeValidator(lambda given: given or datetime.date.today()),
+    BeforeValidator(lambda given: given or today()),
     Field(
-        default_factory=datetime.date.today,
+        default_factory=today,
         description="What is in force is judged on this day, today by default.",
     ),
 ]

@@ -31,6 +31,10 @@ _NOT_ITS_OWN = re.compile(
     r"(?i)\b(?:until|through|expir\w+|end(?:s|ing)|review\w*|name|replaces|supersedes|previous\w*|original\w*"
     r"|as amended)\b[^.|\n]{0,45}$|(?:underlying|(?:original|principal) (?:agreement|contract)\s*[:|])[^\n]*$"
 )
+_SIGNED = re.compile(r"(?i)\b(?:signed|signing|signature|dated|made|agreed|executed|entered)\b[^.\n]{0,30}$")
+_STARTS = re.compile(
+    r"(?i)\b(?:start|begin|commenc|appl|effect|operat|live\b|from\b|force|implement|\w+ date\b|kicks? in)[^.\n]{0,40}$"
+)
 _NEAR_THE_TOP, _FRONT = 600, 6000
 
 
@@ -55,6 +59,17 @@ def find_effective(text: str, day_first: bool | None) -> str | None:
             rows = [other for other in dates_in(text, day_first) if takes_effect_by_column(text, other)]
             return max(other.first_day for other in rows) if each in rows else each.first_day
     return None
+
+
+def find_later_start(text: str, day_first: bool | None) -> str | None:
+    """Takes an amendment without its changes. A day there that is after it was signed can only be when it starts."""
+    own = [(each, preceding(text, each.start, 60)) for each in _own_dates(text, day_first) if each.has_day]
+    signed = max(
+        (each.iso for each, before in own if _SIGNED.search(before)), default=own[0][0].iso if own else ""
+    )
+    return min(
+        (each.iso for each, before in own if each.iso > signed and _STARTS.search(before)), default=None
+    )
 
 
 def takes_effect(text: str, written: WrittenDate) -> bool:

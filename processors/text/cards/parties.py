@@ -37,15 +37,15 @@ _IN_A_ROLE = re.compile(rf"(?i),? +(?:\((?:the )?[\"“]?|as )(?:{'|'.join(_ROLE
 _NICKNAMED = re.compile(r""",? ?\((?:the |here|["“'])""")
 _PLACED = re.compile(r"(?i)(?:\b(?:an?|of|at|in|this|each|its|such|any)|\d,?|[\"“'‘]) ?(?:the )?$")
 _FORMERLY = r"""formerly(?:\ (?:known\ as|called|named))?|f/?k/?a|previously\ (?:known\ as|called|named)
-    |known\ until\ [\w ,]{0,24}\ as|then\ (?:known\ as|called|named)|name\ from|successor[\w -]{0,20}\ to"""
+    |known\ until\ [\w ,]{0,24}\ as|then\ (?:known\ as|called|named)|name\ from|,\ called|successor[\w -]{0,20}\ to"""
 # What follows these words describes a party, and is not one.
 _DESCRIBES = re.compile(
-    rf"""(?:\b(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on|(?:represented|insured|issued|regulated|owned|managed)\ by|by:|source:|attention:
+    rf"""(?:(?:\b|(?=,))(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on|(?:represented|insured|issued|regulated|owned|managed)\ by|by:|source:|attention:
             |(?:division|subsidiary|affiliate|unit|member|part)\ of|(?:agent|administrator|counsel)\ for)
         |(?-i:\b(?:an?|as))|["“])[,:]?\ ?(?:the\ )?$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_WAS_CALLED = re.compile(rf"\b(?:{_FORMERLY})[ ,:\"“]*+$", re.IGNORECASE | re.VERBOSE)
+_WAS_CALLED = re.compile(rf"(?:\b|(?=,))(?:{_FORMERLY})[ ,:\"“]*+$", re.IGNORECASE | re.VERBOSE)
 _NO_PARTY = re.compile(
     r"""(?i:(?:state|commonwealth|province|(?:people.s\ )?republic|kingdom|sultanate)\ of\ 
         |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act(?! ltd)|code|officer|boulevard|manual|policy|xxx+)\b)
@@ -138,6 +138,8 @@ def _introduced(passage: str) -> list[str]:
         is_first = bool(_BETWEEN.search(before))
         is_labelled = bool(_LABELLED.search(preceding(passage, start, 40)) or _IN_A_ROLE.match(flat, end))
         is_enough = len(distinct_names((each.name for each in found), _MOST)) > 1
+        # A signature block labels people with the roles of those that they sign for.
+        is_labelled &= is_organisation(name) or not passage.startswith(",", end)
         goes_on = (is_first and between_at is None) or (is_labelled and is_organisation(name))
         if is_enough and not goes_on and _has_ended(gap):
             break

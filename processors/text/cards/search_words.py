@@ -49,6 +49,10 @@ def card_words(text: str, card: Card, title: str, name: str, labelled: bool) -> 
     has_parties = len(text) > _FRAGMENT or card.kind not in (None, "guidance", *LEGISLATION)
     named = (*card.parties, *card.aliases) if has_parties else ()
     parties = {word for party in named for word in _with_compounds(words_of(party))}
+    # People leave out the apostrophe of "Mulqueen's".
+    parties |= {
+        f"{word}s" for party in named for word in words_of(party)[:1] if len(word) > 4 and word.isalpha()
+    }
     written, capitalised = Counter[str](), Counter[str]()
     for word, count in Counter(WORD.findall(text)).items():
         written[folded(word)] += count

@@ -2,6 +2,7 @@
 
 import re
 
+from processors.text.language.dates import dates_in
 from processors.text.language.proper_names import is_company, is_organisation
 from processors.text.language.spans import squeezed
 from processors.text.structure.headings import is_title
@@ -51,6 +52,7 @@ _OF_WHAT = re.compile(
     rf"(?i:to)\s++(?:the\s)?(?:{_WORD}\s){{0,10}}?(?:{_NOUN})\b(?:\s(?i:of)\s[A-Z][A-Za-z]++\b(?!\s\d))?"
 )
 _SALUTED = re.compile(r"\bDear [^\n]{1,40}\n\s*+(?:(?i:re:)\s)?([^\n]{3,90}[^\n.,:;]\n(?=\s*\n))?")
+_SPACED = re.compile(r"(?:[A-Z] ){3,}[A-Z]")
 _HEAD, _LABELS = 3000, 500
 
 
@@ -60,6 +62,7 @@ def find_title(parsed: ParsedText, text: str, opening: str) -> str:
     if labelled and labelled[0].count("|") < 2 + (":" in labelled[0]):
         return squeezed(labelled[1])[:200]
     lines = [_TRIMMINGS.sub("", squeezed(line)) for line in _LINE.findall(text[:_HEAD])]
+    lines = [line.replace(" ", "") if _SPACED.fullmatch(line) else line for line in lines]
     named = _SELF_NAMED.search(opening)
     own_name = named[1].title() if named and named[1].islower() else named[1] if named else ""
     given = squeezed(parsed.title or "")[:300]
@@ -118,4 +121,7 @@ def _with_its_base(title: str, text: str) -> str:
 def _could_be_title(line: str) -> bool:
     if not 2 < len(line) < 100 or line[-1] in ".,;:。号" or _NOT_A_TITLE.match(line) or is_company(line):
         return False
-    return is_title(line) or line[0] >= "\u3000" or line.startswith("Minutes of")
+    if any(each.end - each.start == len(line) for each in dates_in(line)):
+        return False
+    is_named = line[0].isupper() and line.count(" ") < 10 and DOCUMENT_NOUN.search(line)
+    return bool(is_named) or is_title(line) or line[0] >= "\u3000" or line.startswith("Minutes of")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from processors.text.cards.dates import find_effective, is_cited, takes_effect
+from processors.text.cards.dates import find_effective, find_later_start, is_cited, takes_effect
 from processors.text.language.dates import dates_in, writes_day_first
 from processors.text.language.sentences import sentences
 from processors.text.language.spans import Span, blanked, squeezed, trimmed
@@ -22,14 +22,14 @@ _OWN_NUMBER = re.compile(
 _THIS = r"(?:this|the)\ (?:[\w#-]+\ ){0,3}?(?:amendment|addendum|deed|variation|letter|agreement|note|document|instrument|form|order|modification|supplement|extension)"
 _UNCHANGED = re.compile(
     r"""\b(?:all|every|no|any)\ other\ (?:\w+\ )?(?:terms?|provisions?|respects?|clauses?|changes?|sections?|parts?|conditions)
-      | \b(?:everything|nothing|all)\ else\b|\bthe\ rest\ (?:of\ [\w ]{1,25}\ )?(?:stays|carries|remains|is|continues)
+      | \b(?:everything|nothing|all)\ else\b|\bthe\ rest\ (?:of\ [\w ]{1,25}\ )?(?:stay|carr|remain|is|continu)
       | \b(?:except|save|other\ than|apart\ from)\ (?:as|to\ the\ extent|for\ the\ (?:changes|above))\b[^.]{0,200}
             \b(?:unchanged|full\ force|continues?|remains?|ratified|confirmed|unaffected)
       | \botherwise\ (?:remains?|continues?|unchanged|unaffected|stands)|\b(?:remaining|other)\ (?:terms|provisions)\ """,
     re.IGNORECASE | re.VERBOSE,
 )
 _STANDS = re.compile(
-    r"(?i)\b(?:un(?:changed|altered|affected|modified|amended)|force|stays?|same|ratified|confirmed|continues?|remains?|affected|varied|stands?)\b"
+    r"(?i)\b(?:un(?:changed|altered|affected|modified|amended)|force|stays?|same|ratified|confirmed|continues?|remains?|affected|varied|stands?|before|modified)\b"
 )
 _SEVERS = re.compile(r"(?i)invalid|unenforceable|illegal|\bvoid\b|sever|terminat|surviv")
 _FORMALITY = re.compile(
@@ -65,12 +65,12 @@ _RECITAL = re.compile(
     r"""\b(?:whereas|entered\ into|are\ part(?:y|ies)\ to|refer(?:ence|s)?\ (?:is|to)|by\ and\ between|thank|wish|desire
         |until\ then|now,?\ therefore|by\ signing|omitted\ portions|prevails?|in\ writing,|on\ paper|witnesses)
       | ^(?:(?:the\ )?(?:\w+\ )?(?:changes|variations|amendments|revisions)|this\ (?:\w+\ ){1,2}|it\ |(?:clause|section|paragraph)s?\ \d)
-        [^.]{0,80}?\b(?:effect|force|appl(?:y|ies)\ from|expire|be\ signed)|\bagreed?\ to\ (?:vary|amend|modify)\ the\ \w+\b""",
+        [^.]{0,80}?\b(?:effect|force|appl(?:y|ies)\ from|expire|be\ signed)|\bagreed?\ to\ (?:vary|amend|modify)\ the|\bauthori[sz]ed\ to\ (?:agree|sign|bind)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LAYS_DOWN = re.compile(
-    r"(?i)\b(?:shall|will|may|must|can(?:not)?|need not|hereby|agrees? (?:to|that)|agreed (?:to|that)|happy to|no longer|now|instead"
-    r"|waives?|grants?|entitled|payable|today|going forward|(?:in|de)creased?s?|reduced?s?|rises?|goes up|is to|are to)\b"
+    r"(?i)\b(?:shall|will|(?-i:may)|must|can(?:not)?|need not|hereby|agrees? (?:to|that)|agreed (?:to|that)|happy to|no longer|now|instead"
+    r"|waives?|grants?|goes (?:up|down|to)|becomes?|disregard|entitled|payable|today|going forward|(?:in|de)creased?s?|reduced?s?|rises?|is to|are to)\b"
 )
 _PRICED = re.compile(r"[$£€]\s?\d|\d\s?%|\d.* = \d")
 _OVERRIDES = re.compile(
@@ -185,7 +185,7 @@ class _Reader:
                 and not _SEVERS.search(each.words)
                 for each in self._sentences
             ),
-            find_effective(general, self._day_first),
+            find_effective(general, self._day_first) or find_later_start(general, self._day_first),
             next(
                 (each.iso for each in dates_in(self._masked, self._day_first) if self._ends_it(each.start)),
                 None,
@@ -227,7 +227,9 @@ class _Reader:
             after_a_table = (
                 before.words[-1] not in '.:;"' and before is not first and each.words.endswith(".")
             )
-            ends = each.is_formality or _follows(each.number, first.number) or _SIGNING.match(each.words)
+            ends = (
+                each.is_formality or _follows(each.number, first.number) or bool(_SIGNING.match(each.words))
+            )
             ends = ends or (
                 after_a_table and "\n\n" in self._text[before.end : each.start] and len(before.words) > 30
             )

@@ -94,7 +94,7 @@ _THROUGHOUT = re.compile(
 )
 RENAMES = re.compile(r"(?i:\b(?:chang\w+ (?:of |its )name from|substituted for)) (?:the )?(?=[A-Z])")
 _EXTENDS = re.compile(
-    r"""\b(?:term|agreement|contract|lease|licen[cs]e|arrangements?|deal|period|engagement|appointment|it)\b
+    r"""\b(?:term|agreement|contract|(?:sub)?lease|tenancy|facility|subscription|licen[cs]e|arrangements?|deal|period|engagement|appointment|it)\b
         [^.]{0,90}?\b(?:extended|renewed|(?:carry|carries|runs?|continues?|go|goes|last|remains?\ in\ \w+)\ (?:on\ )?
             (?:in\ [\w ]{0,25})?(?:until|through|to\ \d|for\ a)|(?:now|instead)\ (?:expire|end|terminate))
       | \b(?:extend|renew|prolong)\ (?:the|our|it|its|that)\b|\b(?:new|revised)\ (?:expiry|expiration|end)\ date

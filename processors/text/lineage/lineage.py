@@ -29,6 +29,10 @@ _HAS_EDITIONS = re.compile(
 _COUNTERSIGNED = re.compile(
     r"(?i)\b(?:counter-?sign|sign (?:below|and return|the enclosed|at the)|(?:agreed|accepted|acknowledged)\b[\w ]{0,25}(?:for|by|:))"
 )
+_AGREES_TO_AMEND = re.compile(
+    r"(?i)\b(?:agreed?s?|wish|desire) to (?:amend|vary|modify|extend) (?:the|their|our|that)\b[^.]{0,60}"
+    r"\b(?:agreement|contract|lease|licen[cs]e)|\b(?:this|hereby) (?:\w+ )?(?:amends|varies|modifies) (?:the|our|that)\b"
+)
 _DEPARTS = re.compile(
     r"(?i)\b(?:notwithstanding|instead|from now|from today|no longer|going forward|despite|amend|vary|extend|waive|change)"
 )
@@ -103,6 +107,9 @@ def _role(text: str, card: Card, amendment: Amendment, is_titled: bool, is_a_not
     is_a_letter = bool(re.search(r"\n\s*Dear ", text[:_FRONT])) and bool(_COUNTERSIGNED.search(text[-_END:]))
     is_brief = not is_a_note and len(text) < _SHORT / 5 and not is_rules(card.kind) and _DEPARTS.search(text)
     is_agreed = amendment.keeps_the_rest and (is_a_letter or aimed or is_brief)
+    is_agreed = is_agreed or (
+        len(text) < _SHORT and not is_a_note and _AGREES_TO_AMEND.search(squeezed(text[:_FRONT]))
+    )
     # A contract about extensions to a building, or a policy on supplementary pay, amends nothing.
     is_titled = is_titled and bool(amendment.keeps_the_rest or aimed or not is_rules(card.kind))
     is_short_letter = is_a_letter and len(text) < _SHORT / 5 and _DEPARTS.search(text)

@@ -7,7 +7,7 @@ from processors.text.language.numerals import ORDINAL_WORDS, value_of
 from processors.text.language.words import singular, words_of
 from processors.text.lineage.instructions import AMENDMENT_NOUN
 
-_EMPTY = """the a an of and to for on in our your their its that certain s agreement contract deed letter deal
+_EMPTY = """the a an of and to for on in from our your their its that certain s agreement contract deed letter deal
     arrangement document amended restated original principal existing prior previous current underlying main fully
     executed signed draft final edition version issue revision rev revised updated no number new dated said form ltd
     limited inc llc llp pty pte plc corp corporation co company"""

@@ -19,8 +19,10 @@ from query_api.standing import Mark, Provision
 # Words that do not apply are quoted only if the cross-encoder puts them this far above all of their family's that do.
 _FAR_BETTER = 3
 # A change up to this long is quoted whole, and of a longer one the statements that bear on the question.
-_WHOLE_CHANGE, _MOST_STATEMENTS = 700, 2
+_WHOLE_CHANGE, _MOST_STATEMENTS = 1000, 2
 _MOST_CHANGES = 4
+# Among this many best statements, two answer the same question if neither is this far below the best.
+_RIVALS, _AS_GOOD = 3, 2.5
 
 
 async def in_force(evidence: Evidence, families: Families, index: PermittedIndex) -> Evidence:
@@ -48,7 +50,7 @@ async def _with_changes(
     statements: Sequence[Statement], question: str, families: Families, index: PermittedIndex
 ) -> tuple[list[Statement], str | None]:
     """Takes the statements best first. Returns them with their changes, and any doubt about the best."""
-    quoted, doubt, chosen = list[Statement](), None, _worth_quoting(statements)
+    quoted, doubt, chosen = list[Statement](), None, _with_rivals(_worth_quoting(statements))
     for each in chosen:
         standing, (start, end) = each.passage.document.standing, each.place
         marks = standing.marks_on(start, end, standing.period[1])[::-1]
@@ -97,6 +99,33 @@ def _worth_quoting(statements: Sequence[Statement]) -> list[Statement]:
     if any(each.relevance > best.relevance - _FAR_BETTER for each in rivals):
         return wanted
     return [each for each in statements if each.is_wanted or each.passage.document == best.passage.document]
+
+
+def _with_rivals(statements: list[Statement]) -> list[Statement]:
+    """Takes a term that an amendment only states to change, perhaps, earlier words that answer the same question."""
+    best = statements[:_RIVALS]
+    stated = [
+        (each, provision)
+        for each in best
+        for provision in each.passage.document.standing.provisions
+        if not provision.instructs and provision.start < each.place[1] and each.place[0] < provision.end
+    ]
+
+    def marked(statement: Statement) -> Statement:
+        document, standing = statement.passage.document, statement.passage.document.standing
+        marks = [
+            Mark(*statement.place, "unclear", provision)
+            for rival, provision in stated
+            if provision.address in standing.family and standing.begins(*statement.place) < provision.since
+            if min(statement.relevance, rival.relevance) > best[0].relevance - _AS_GOOD
+            if provision not in standing.changes_to(*statement.place)
+        ]
+        document = replace(document, standing=replace(standing, marks=[*standing.marks, *marks]))
+        return (
+            replace(statement, passage=replace(statement.passage, document=document)) if marks else statement
+        )
+
+    return [*map(marked, best), *statements[_RIVALS:]]
 
 
 def _latest(marks: Sequence[Mark]) -> list[Mark]:

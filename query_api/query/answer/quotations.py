@@ -45,7 +45,12 @@ def _overlap(one: Citation, other: Citation) -> bool:
 async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> Quotation:
     if header := header_of(candidate.chunk, span):
         return Quotation([_cited(candidate, header), _cited(candidate, span)], False, 1)
-    pieces = [*await _before(index, candidate, span), _cited(candidate, span)]
+    # An amendment's change needs no "the parties agree as follows", and its label gives its date.
+    start = candidate.chunk.start + span[0]
+    opens_a_change = any(
+        each.instructs and each.start == start for each in candidate.document.standing.provisions
+    )
+    pieces = [*([] if opens_a_change else await _before(index, candidate, span)), _cited(candidate, span)]
     at, own = candidate, len(pieces) - 1
     while span[1] == len(at.chunk.text) and (following := await _chunk(index, at, at.key.ordinal + 1)):
         span = split_statements(following.chunk)[0]

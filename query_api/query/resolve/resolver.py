@@ -1,6 +1,7 @@
 """Weighs the documents that a question may be about, from its names, its words and the conversation so far."""
 
 from collections.abc import Set
+from dataclasses import replace
 
 from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
@@ -15,6 +16,8 @@ from query_api.query.resolve.strangers import strangers
 from query_api.query.resolve.weights import weigh_documents
 from schemas.model.conversations import Turn
 
+_NEAREST = 5
+
 
 async def resolve_in_families(
     question: ParsedQuestion, index: PermittedIndex, families: Families, last_turn: Turn | None = None
@@ -24,7 +27,26 @@ async def resolve_in_families(
         # No card need say "second" or "2024 letter", since that tells only which member of a family is meant.
         plain = await parse(families.asked.without_its_phrases(question.text), index)
         documents = await resolve(plain, index, last_turn)
-    return await in_families(documents, families, index)
+    documents = await in_families(documents, families, index)
+    return await _without_the_version(documents, families, index) if families.asked.phrases else documents
+
+
+async def _without_the_version(
+    documents: ResolvedDocuments, families: Families, index: PermittedIndex
+) -> ResolvedDocuments:
+    """Drops "in 2024" or "the old" from what is looked for, unless it picks no version and may be a row of a table."""
+    near = await index.documents(
+        [*documents.pointed_to, *list(documents.weights)[:_NEAREST] * (not documents.found)]
+    )
+    await families.meet(near.values())
+    if not any(len(families.members(each)) > 1 or families.asked_for(each) for each in near):
+        return documents
+    topic, wording = map(families.asked.subject_of, (documents.topic, documents.wording))
+    if not (has_content(topic) and has_content(wording)):
+        return documents
+    return replace(
+        documents, topic=topic, wording=wording, strangers=strangers(await parse(wording, index), index)
+    )
 
 
 async def resolve(

@@ -76,8 +76,6 @@ async def retrieve(
         await with_standings(once, families), terms, documents.members, families, index
     )
     candidates = _fold_copies(judged, {*documents.named, *documents.discussed})
-    if any(len(each.document.standing.family) > 1 or each.document.standing.is_asked_for for each in judged):
-        terms = replace(terms, for_models=families.asked.without_its_phrases(terms.for_models))
     in_order = alpha is not None or "vectors" in index.degraded
     lacking, searched = absent(terms, candidates, count), _searched(documents, index)
     return Retrieved(documents, terms, candidates, in_order, is_confined, lacking, searched)
