@@ -31,6 +31,8 @@ class Provision:
     targets: tuple[str, ...] = ()
     # It gives an instruction, and does not merely state a term.
     instructs: bool = False
+    # It names no clause, so it may change more than was found.
+    is_vague: bool = False
 
     def applies_on(self, day: str) -> bool:
         return self.since <= day <= self.until

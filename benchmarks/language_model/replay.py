@@ -66,7 +66,9 @@ def main(work: Path, *estates: Path) -> None:
                     "answer": reply["answer"],
                 }
                 answers.append(
-                    each.model_dump(include={"question", "after", "quote"}) | found | {"shown": shown}
+                    each.model_dump(include={"question", "after", "quote"})
+                    | found
+                    | {"shown": outcomes[-1].is_shown}
                 )
     for name, rows in (("prompts", recording.unanswered.values()), ("answers", answers)):
         (work / f"{name}.jsonl").write_text(

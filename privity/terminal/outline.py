@@ -37,11 +37,11 @@ def _change(each: Json) -> str:
 
 def _section(each: Json, whole: str) -> str:
     mark = f"[{each['validity']}]" * (each["validity"] != whole)
-    return "  " * (each["level"] - 1) + _line(each["clause"], each["heading"], mark)
+    return "  " * (int(each["level"]) - 1) + _line(each["clause"], each["heading"], mark)
 
 
 def _unless_current(each: Json) -> str:
-    return f"[{each['validity']}]" * (each["validity"] != "current")
+    return "" if each["validity"] == "current" else f"[{each['validity']}]"
 
 
 def _line(*parts: str | None) -> str:

@@ -1,34 +1,21 @@
 """Works out which words each amendment changes, in the agreement and in the amendments before it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from processors.text.language.clause_keys import clause_key, clause_keys
-from processors.text.language.spans import Span, squeezed
-from processors.text.lineage.changes import Amendment, Change, read_amendment
-from processors.text.lineage.instructions import RENAMES, Act
+from processors.text.language.spans import Span
+from processors.text.lineage.changes import Change, read_amendment
+from processors.text.lineage.instructions import Act
+from processors.text.lineage.titles import names_an_amendment
 from query_api.families.links import since
-from query_api.families.resemblance import Resemblances, Vectors, end_of_term
+from query_api.families.placing import Place, Placer, dead_words, effect_of
+from query_api.families.resemblance import Vectors
 from query_api.families.wording import Wording, pattern_of
 from query_api.standing import EARLIEST, LATEST, Effect, Mark, Provision
 from schemas.model.index import ChunkedDocument, Manifest
 from schemas.names import Address
-
-Place = tuple[Span, Effect]
-
-_EFFECTS: dict[Act, Effect] = {Act.DELETE: "deleted", Act.REPLACE: "replaced", Act.ADD: "added"}
-_FIGURE = re.compile(
-    r"[$£€]\s?\d[\d,.]*|\d[\d,.]*\s?%|\b\d+ (?:business |working )?(?:hours|days|weeks|months|years)"
-)
-# A clause up to this long is one rule, and a change to any of it bears on all of it.
-_ONE_RULE = 600
-# Words that stand in more sentences than this tell nothing of where a change belongs.
-_FEW_PLACES = 4
-# Each of a letter's few terms is likely a change to something. Beside instructions, most are simply new.
-_FEW_TERMS, _IN_A_LETTER, _ELSEWHERE = 10, 0.33, 0.56
-_MOST_COMPARED = 40
 
 
 @dataclass(frozen=True)
@@ -62,7 +49,7 @@ def consolidate(
     base: Text | None, vectors: Vectors | None, amendments: Sequence[Text], embed: Callable[[str], Vectors]
 ) -> Consolidation:
     """Takes the amendments in the order in which they take effect, and the vectors of the base's chunks."""
-    placer = _Placer(Wording(base.content), vectors, embed) if base and vectors is not None else None
+    placer = Placer(Wording(base.content), vectors, embed) if base and vectors is not None else None
     result, made = Consolidation(), list[_Made]()
     for text in amendments:
         wording, address = Wording(text.content), text.manifest.revision.address
@@ -79,7 +66,7 @@ def consolidate(
                 continue
             overtaken = _named_by(change, earlier)
             places = (
-                placer.places(change, wording)
+                placer.places(change, wording.text)
                 if placer and (change.instruction.clauses or not overtaken)
                 else []
             )
@@ -108,17 +95,9 @@ def _provision(manifest: Manifest, wording: Wording, change: Change) -> Provisio
         change.since or since(manifest) or EARLIEST,
         change.until or manifest.lineage.until or LATEST,
         tuple(clause_key(each) for each in change.instruction.clauses if each),
-        change.instruction.act is not Act.STATE,
+        change.instructs,
+        not change.instruction.is_aimed and change.instruction.act not in (Act.INSERT, Act.THROUGHOUT, Act.ADD),
     )
-
-
-def _dead_words(change: Change) -> list[str]:
-    """Returns all that may be the dead words. Which of them are is told by where they stand."""
-    return [
-        each
-        for each in (*change.quotes, *_FIGURE.findall(change.words) * (not change.quotes))
-        if len(each) > 1
-    ]
 
 
 def _named_by(change: Change, earlier: Sequence[_Made]) -> list[tuple[_Made, Effect]]:
@@ -126,19 +105,22 @@ def _named_by(change: Change, earlier: Sequence[_Made]) -> list[tuple[_Made, Eff
     instruction = change.instruction
     if instruction.act is Act.THROUGHOUT:
         return []
-    quoted = [each for each in earlier if any(map(each.has, _dead_words(change)))]
+    quoted = [each for each in earlier if any(map(each.has, dead_words(change)))]
     wanted = set(map(clause_key, instruction.earlier_clauses))
     numbered = [
         each for each in earlier if wanted & {key.rpartition(",")[2] for key in clause_keys([each.by.clause])}
     ]
     latest = [each for each in numbered if each.by.address == numbered[-1].by.address]
-    found = ([each for each in quoted if each in numbered] or quoted[-1:] or latest) if wanted else []
-    return [(each, _EFFECTS.get(instruction.act, "edited")) for each in found]
+    if not wanted:
+        # "In the third row of Change Record No. 1" gives no number that a clause has.
+        quoted = quoted if names_an_amendment(change.words) and change.instructs else []
+    found = [each for each in quoted if each in numbered] or quoted[-1:] or latest
+    return [(each, effect_of(change)) for each in found]
 
 
 def _at_the_same_place(later: _Made, earlier: Sequence[_Made]) -> Iterator[tuple[_Made, Effect]]:
     """Yields the earlier changes whose words do not stand as they were after this one."""
-    act, dead = later.change.instruction.act, _dead_words(later.change)
+    act, dead = later.change.instruction.act, dead_words(later.change)
     for each in earlier:
         effects = [
             effect for (a, b), effect in later.places if any(a < d and c < b for (c, d), _ in each.places)
@@ -153,7 +135,7 @@ def _at_the_same_place(later: _Made, earlier: Sequence[_Made]) -> Iterator[tuple
         ):
             continue
         elif act in (Act.DELETE, Act.REPLACE) and is_within:
-            yield each, _EFFECTS[act]
+            yield each, effect_of(later.change)
         elif act is Act.ADD:
             if each.change.instruction.act is Act.REPLACE:
                 yield each, "added"
@@ -167,86 +149,3 @@ def _at_the_same_place(later: _Made, earlier: Sequence[_Made]) -> Iterator[tuple
                 not has_the_words and any(e == "unclear" for _, e in each.places)
             )
             yield each, "unclear" if is_unclear else "edited"
-
-
-class _Placer:
-    def __init__(self, base: Wording, vectors: Vectors, embed: Callable[[str], Vectors]) -> None:
-        self._base, self._vectors, self._embed = base, vectors, embed
-        self._resemblances: Resemblances | None = None
-        self._compared, self._least = 0, _IN_A_LETTER
-
-    def begin(self, amendment: Amendment) -> None:
-        stated = sum(each.instruction.act is Act.STATE for each in amendment.changes)
-        is_a_letter = len(amendment.changes) <= min(_FEW_TERMS, 2 * stated + 1)
-        self._compared, self._least = 0, _IN_A_LETTER if is_a_letter else _ELSEWHERE
-
-    def places(self, change: Change, wording: Wording) -> list[Place]:
-        act, base = change.instruction.act, self._base
-        if act is Act.INSERT:
-            return []
-        if act is Act.THROUGHOUT:
-            found = next(filter(None, map(base.sentences_with, change.quotes)), [])
-            # A name that stands in every clause is not the first thing to know about any of them.
-            first = 1 if RENAMES.search(change.words) else len(found) * (len(found) <= 2 * _FEW_PLACES)
-            return [(span, "edited" if at < first else "added") for at, span in enumerate(found)]
-        if places := [
-            place
-            for number in change.instruction.clauses
-            for place in self._in_clause(change, wording, number)
-        ]:
-            return places
-        if act is Act.EXTEND and (spans := end_of_term(base)):
-            return [(span, "edited") for span in spans]
-        if act is not Act.STATE and (part := base.named_part(change.words)):
-            return self._within(
-                change,
-                wording,
-                part,
-                "replaced"
-                if "definition" in change.words
-                and act is Act.EDIT
-                and "replaced" in change.words
-                and len(change.quotes) < 3
-                else _EFFECTS.get(act, "edited"),
-            )
-        return [
-            (span, "edited") for span in self._quoted(change) * (act is not Act.STATE)
-        ] or self._resembling(change, wording)
-
-    def _in_clause(self, change: Change, wording: Wording, number: str) -> list[Place]:
-        if span := self._base.clause(number):
-            return self._within(change, wording, span, _EFFECTS.get(change.instruction.act, "edited"))
-        # Its items may not have been read as clauses.
-        above = re.sub(r"\s?\(\w+\)$|, [\w.]+$", "", number)
-        part = replace(change, instruction=replace(change.instruction, act=Act.EDIT))
-        return self._in_clause(part, wording, above) if above != number else []
-
-    def _within(self, change: Change, wording: Wording, clause: Span, effect: Effect) -> list[Place]:
-        if effect != "edited":
-            return [(clause, effect)]
-        quoted = [span for words in _dead_words(change) for span in self._base.sentences_with(words, clause)]
-        if clause[1] - clause[0] <= _ONE_RULE and not (
-            quoted
-            and "\n" in self._base.text[slice(*clause)].strip()
-            and " | " in self._base.text[slice(*clause)]
-        ):
-            return [(clause, effect)]
-        if quoted:
-            return [(span, effect) for span in dict.fromkeys(quoted)]
-        return [(clause, "added"), *((span, effect) for span, _ in self._resembling(change, wording, clause))]
-
-    def _quoted(self, change: Change) -> list[Span]:
-        found = (self._base.sentences_with(words) for words in _dead_words(change))
-        return next((spans for spans in found if 0 < len(spans) <= _FEW_PLACES), [])
-
-    def _resembling(self, change: Change, wording: Wording, within: Span | None = None) -> list[Place]:
-        self._compared += 1
-        if self._compared > _MOST_COMPARED:
-            return []
-        self._resemblances = self._resemblances or Resemblances(self._base, self._vectors, self._embed)
-        words = squeezed(wording.text[change.start : change.end])
-        # "We are happy to bring that down" needs the sentence before it.
-        before = wording.text[max(change.start - 200, 0) : change.start].rpartition("\n\n")[2]
-        context = squeezed(before) if len(words) < 200 else ""
-        found = self._resemblances.of(words, context, 0 if within else self._least, within)
-        return [(each.span, "edited" if each.is_sure else "unclear") for each in found]

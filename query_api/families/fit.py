@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from processors.text.language.proper_names import is_distinctive
 from processors.text.language.sketch import likeness
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage, Mention
@@ -10,6 +11,11 @@ from schemas.model.lineage import Lineage, Mention
 _DAYS_OFF = 45
 # Two texts that name no issuer are one body's when they are this alike.
 _ALIKE = 0.3
+_LETTERHEAD_WORDS = """thi approved approval owner version edition issue issued revision review document control title number
+    department human resource people finance legal compliance operation management manager office team committee scope
+    introduction welcome overview staff applie application from updated last next summary what when where with
+    procedure handbook manual standard reference statu confidential internal definition principle responsibilitie"""
+_IN_ANY_LETTERHEAD = frozenset(_LETTERHEAD_WORDS.split())
 
 
 def shared_parties(one: Lineage, other: Lineage) -> int:
@@ -28,7 +34,14 @@ def is_same_subject(one: Lineage, other: Lineage) -> bool:
 def is_same_issuer(one: Manifest, other: Manifest) -> bool:
     if shared_parties(one.lineage, other.lineage):
         return True
-    return not (one.lineage.names and other.lineage.names) and likeness(one.sketch, other.sketch) >= _ALIKE
+    if one.lineage.names and other.lineage.names:
+        return False
+    heads = set(one.lineage.letterhead) & set(other.lineage.letterhead)
+    shared = heads - {*one.lineage.subject, *other.lineage.subject} - _IN_ANY_LETTERHEAD
+    return (
+        any(each.isalpha() and len(each) > 3 and is_distinctive(each) for each in shared)
+        or likeness(one.sketch, other.sketch) >= _ALIKE
+    )
 
 
 def mention_fit(mention: Mention, lineage: Lineage) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Collection
 from functools import cached_property
 
 from processors.text.language.clause_keys import clause_key
@@ -14,6 +15,11 @@ from schemas.model.index import ChunkedDocument
 
 _ROW = re.compile(r"\n(?=[^\n]*(?:\S {3,}\S| \| ))")
 _ARABIC = {str(value): numeral for numeral, value in ROMAN.items()}
+_PART = r"(?:section|clause|paragraph|schedule|table|part|heading)"
+_SCHEDULE, _THE_SCHEDULE = (
+    re.compile(r"(?i)(?:the )?(?:schedule|annex|exhibit|appendix)"),
+    re.compile(r"(?<!by )\b[Tt]he Schedule\b(?! to)"),
+)
 _FIRST_WORDS = 12
 
 
@@ -61,28 +67,41 @@ class Wording:
         )
         return opens.span() if opens and not number.isdecimal() else None
 
-    def named_part(self, words: str) -> Span | None:
-        """Returns the definition or the section that the words name, as "the Price Schedule" does."""
-        analysis = self.content.analysis
-        if "definition" in words.lower():
-            for each in sorted(analysis.definitions, key=lambda each: -len(each.term)):
-                if re.search(rf"(?i:definition of (?:the term )?)\W{{0,2}}{re.escape(each.term)}\b", words):
-                    return each.start, each.end
-        for section in sorted(analysis.outline, key=lambda each: -len(each.heading)):
-            name = re.escape(re.sub(r"(?i)^the ", "", section.heading))
-            part = "(?:section|clause|paragraph|schedule|table|part|heading)"
-            named = (
-                rf"{part}\b[\w ]{{0,16}}[\"“‘'(]{name}\b|\b{name}[\"”’']? {part}"
-                + rf"|\bthe {name}\b"
-                * (" " in section.heading and bool(re.search(f"(?i){part}|list", section.heading)))
+    def named_parts(self, words: str, quotes: Collection[str]) -> list[Span]:
+        """Returns the definitions and the sections that the words name, as "the Price Schedule" does."""
+        analysis, quoted = self.content.analysis, {each.casefold().strip(" .,") for each in quotes}
+        defined = [
+            (each.start, each.end)
+            for each in analysis.definitions
+            if re.search(
+                rf"(?i:(?:definition|meaning) of (?:the term )?)\W{{0,2}}{re.escape(each.term)}\b(?! [A-Z])",
+                words,
             )
-            if (
-                section.heading
-                and section.end - section.start < len(self.text) / 2
-                and re.search(named, words, re.IGNORECASE)
-            ):
-                return section.start, section.end
-        return None
+        ]
+        headed = [
+            (each.start, each.end)
+            for each in analysis.outline
+            if each.heading and each.end - each.start < len(self.text) / 2
+            if each.heading.casefold() in quoted or _is_named(each.heading, words)
+        ]
+        if (
+            schedules := _THE_SCHEDULE.search(words)
+            and not headed
+            and [
+                (each.start, each.end)
+                for each in analysis.outline
+                if _SCHEDULE.match(each.clause or each.heading)
+            ]
+        ):
+            headed = schedules[: len(schedules) == 1]
+        return defined + headed
+
+    def table_around(self, span: Span) -> Span:
+        start, end = (
+            self.text.rfind("\n\n", 0, span[0]) + 1,
+            self.text.find("\n\n", span[1]) % (len(self.text) + 1),
+        )
+        return trimmed(self.text, start, end) if len(_ROW.findall(self.text, start, end)) > 1 else span
 
     def sentences_with(self, words: str, within: Span | None = None) -> list[Span]:
         start, end = within or (0, len(self.text))
@@ -92,6 +111,15 @@ class Wording:
             if places
             else []
         )
+
+
+def _is_named(heading: str, words: str) -> bool:
+    name = re.escape(re.sub(r"(?i)^the ", "", heading))
+    forms = [rf"{_PART}\b[\w ]{{0,16}}\({name}\)", rf"\b{name} {_PART}"]
+    forms += [rf"\bthe {name}\b"] * bool(" " in heading and re.search(rf"(?i){_PART}|list|card", heading))
+    return name.casefold() in re.escape(words).casefold() and bool(
+        re.search("|".join(forms), words, re.IGNORECASE)
+    )
 
 
 def pattern_of(words: str) -> re.Pattern[str]:

@@ -26,7 +26,7 @@ _FRONT = 60_000
 _PREAMBLE = re.compile(
     r"""(?:\b(?:This|THIS)\s[^.]{0,160}?\b(?i:is|made|dated|entered|effective)\b
       | \(\s*+(?:this|the)\s++["“]\s*+(?:\w++\s)?Agreement)
-    (?=[\s\S]{0,500}?\b(?i:between|among|amongst|by)\b)""",
+    (?=[\s\S]{0,500}?\b(?i:between|among|amongst|by(?!\ ["“']))\b)""",
     re.VERBOSE,
 )
 _BODY = (Kind.RECITALS, Kind.ARTICLE, Kind.SECTION)

@@ -12,12 +12,13 @@ _ANNOUNCED = re.compile(
 _TAKES_EFFECT = re.compile(
     r"""(?:\beffective|\b(?:with|takes?|taking|ha(?:s|ve)|into|in)\ (?:full\ )?(?:effect|force|operation)
       | \b(?:appl(?:y|ies)|applicable|operates?|operative|valid|starts?|begins?|commences?)\ (?:on\ and\ )?(?:from|on)
+      | \b(?:starts|commences|begins|start(?=:)|w\.e\.f|restatement\ date|starting|beginning|commencing)
       | \bon\ and\ (?:from|after)|\b(?:start|commencement)\ date|\bcommencement:|\bas\ from
-      | \b(?:var(?:y|ied)|amend(?:ed)?)\ (?:\w+\ ){0,3}from|^from|^(?:beginning|starting|commencing))
+      | \b(?:var(?:y|ied)|amend(?:ed)?)\ (?:\w+\ ){0,3}from|^from)
     (?:[\s:|.,(”"’)-]|\b(?:date|as|at|of|on|from|and|after|the|this|is|shall|be|only|starting|beginning|day)\b)*$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NAMED_EFFECTIVE = re.compile(r"""(?i),? ?\((?:the )?["“']?(?:\w+ ){0,3}(?:effective|restatement) date""")
+_NAMED_EFFECTIVE = re.compile(r"""(?i),? ?\((?:the )?["“‘']?(?:\w+ ){0,3}(?:effective|restatement) date""")
 _INSTRUMENT = r"""agreement|contract|lease|sublease|deed|licen[cs]e|letter|amendment|addendum|variation|policy
     |handbook|manual|edition|version|issue|order|terms|deal|msa|sow|schedule|note|charter|facility"""
 # "The Lease dated 3 June 2022" gives another document's date, and "this Lease dated" its own.

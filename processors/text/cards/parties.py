@@ -47,7 +47,7 @@ _DESCRIBES = re.compile(
 )
 _WAS_CALLED = re.compile(rf"(?:\b|(?=,))(?:{_FORMERLY})[ ,:\"“]*+$", re.IGNORECASE | re.VERBOSE)
 _NO_PARTY = re.compile(
-    r"""(?i:(?:state|commonwealth|province|(?:people.s\ )?republic|kingdom|sultanate)\ of\ 
+    r"""(?i:(?:state|commonwealth|province|(?:people.s\ )?republic|kingdom|sultanate)\ of\b
         |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act(?! ltd)|code|officer|boulevard|manual|policy|xxx+)\b)
       | (?:An?|[a-z]+|DBA|Near)\ [A-Za-z]{2}|.*(?:\ limited$|\ \d[A-Z][A-Z\d]$|\ Department$|,\ CO$|\ \d{5}|\b(?:19|20)\d\d\ )""",
     re.VERBOSE,

@@ -7,7 +7,7 @@ from processors.text.language.spans import squeezed
 
 _WORD = r"(?:[A-Z]\.|[A-ZÀ-Þ][^\W\d_]*+(?:['’-][^\W\d_]++)*+)"
 _NAME = rf"(?P<name>{_WORD}(?:\s(?:(?:van|von|de|der|bin|binte)\s)?{_WORD}(?!:)){{1,3}})"
-_MARK = r"(?i:/s/|[(\[](?:e-?|digitally\ )?(?:signed|sgd|signature\b)[^()\[\]\n]{0,24}[)\]])"
+_MARK = r"(?i:/s/|sd/-|[(\[](?:e-?|digitally\ )?(?:signed|sgd|signature\b)[^()\[\]\n]{0,24}[)\]])"
 _SIGNED = [
     re.compile(pattern, re.VERBOSE | re.MULTILINE)
     for pattern in (

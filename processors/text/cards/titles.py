@@ -11,7 +11,7 @@ from schemas.model.text import ParsedText
 _NOUNS = """agreement contract policy notice statement amendment addendum deed lease licence license
     memorandum letter undertaking terms conditions rules rulebook regulations regulation directive act
     guidance plan order indenture charter bylaws guaranty guarantee note code certificate manual procedure
-    handbook guidelines variation modification"""
+    handbook guidelines circular variation modification"""
 _NOUN = "|".join(f"{noun.title()}|{noun.upper()}" for noun in _NOUNS.split()) + "|NDA"
 DOCUMENT_NOUN = re.compile(rf"\b(?:{_NOUN})\b", re.IGNORECASE)
 _WORD = r"(?:[A-Z][\w&/'’-]{0,30}+,?|and|of|to|for|&|No\.|\d{1,2})"
@@ -25,7 +25,7 @@ _LINE = re.compile(r"[^\s|](?:[^\s|]|[ ]{1,2}+(?=[^\s|]))*+")
 _SHOUTED = re.compile(r"(?:[A-Z][A-Z&/'’-]{1,30}+,? ){1,10}?(?:AGREEMENT|CONTRACT|POLICY)\b")
 _IN_PROSE = re.compile(rf"(?!This |The )[A-Z][\w-]++ (?:{_WORD} (?:the )?){{0,8}}?(?:Agreement|Contract)\b")
 _NOT_A_TITLE = re.compile(
-    r"""this\ |licen[sc]e?or:|the\ following|source:|pursuant|confidential\ treatment|certain\ |portions|table\ of|page\ \d
+    r"""this\ |licen[sc]e?or:|the\ following|source:|ref:|pursuant|confidential\ treatment|certain\ |portions|table\ of|page\ \d
       | article\ |section\ |whereas|[\d(\[]|(?:contract|agreement)\ (?:no\b|number|\#)
       | .*\b(?:rule\ \d|regulation\ s-k|securities\ (?:exchange\ )?act
             |omitted|redacted|please|you|is|are)\b""",
@@ -40,7 +40,7 @@ _TRIMMINGS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _JUNK = re.compile(r"(?i)microsoft word|untitled|\.\w{2,4}$|^(?:document|ex|exhibit)[\W\d]*$|^\W*$")
-_CONTINUED = re.compile(r"(?i)\b(?:and|of|to|for)$|[,&]$")
+_CONTINUED = re.compile(r"(?i)\b(?:and|of|to|for|restated)$|[,&]$")
 _LABELLED = re.compile(
     r"(?im)^[|\s]*+(?:(?:document |policy )?title|subject)(?::| +\|)[ |]*+([^|\n]*?\w[^|\n]*?)(?: {3}|\||$)"
 )
@@ -51,7 +51,9 @@ _ENDS_WELL = re.compile(
 _OF_WHAT = re.compile(
     rf"(?i:to)\s++(?:the\s)?(?:{_WORD}\s){{0,10}}?(?:{_NOUN})\b(?:\s(?i:of)\s[A-Z][A-Za-z]++\b(?!\s\d))?"
 )
-_SALUTED = re.compile(r"\bDear [^\n]{1,40}\n\s*+(?:(?i:re:)\s)?([^\n]{3,90}[^\n.,:;]\n(?=\s*\n))?")
+_SALUTED = re.compile(
+    r"\b(?:Dear|Respected) [^\n]{1,40}\n\s*+(?:(?i:re|sub|subject):\s)?([^\n]{3,90}[^\n.,:;]\n(?=\s*\n))?"
+)
 _SPACED = re.compile(r"(?:[A-Z] ){3,}[A-Z]")
 _HEAD, _LABELS = 3000, 500
 
@@ -108,7 +110,9 @@ def _title_line(lines: list[str]) -> str:
 
 
 def _stands_out(line: str) -> bool:
-    return bool(_ENDS_WELL.search(line)) and not is_organisation(line.partition(" - ")[0] * (" - " in line))
+    """Returns False for a letterhead such as "Acme Hospitals - Policy Manual" too."""
+    is_a_letterhead = " - " in line and not DOCUMENT_NOUN.search(line.partition(" - ")[0])
+    return bool(_ENDS_WELL.search(line)) and not is_a_letterhead
 
 
 def _with_its_base(title: str, text: str) -> str:

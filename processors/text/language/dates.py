@@ -20,7 +20,7 @@ _DATE = re.compile(
           | (?P<m5>{_MONTH})\.?,?\s++(?P<y5>\d{{4}}))(?!\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DAY_FIRST = re.compile(r"[£€]|\b(?:Pty|Pte|GST|VAT|organisation|authorised)\b")
+_DAY_FIRST = re.compile(r"[£€]|\b(?:Pty|Pte|GST|VAT|Rs|GmbH|Private Limited|organisation|authorised)\b")
 _MONTH_FIRST = re.compile(r"\b(?:LLC\b|[A-Z]{2} \d{5}|State of [A-Z])")
 
 
@@ -48,13 +48,14 @@ def dates_in(text: str, day_first: bool | None = None) -> Iterator[WrittenDate]:
 
 
 def writes_day_first(text: str) -> bool | None:
-    """Tells a document's habit from its dates that can be read only one way, or else from its country."""
+    """Tells a document's habit from its dates that can be read only one way, or else from its country or its other dates."""
     figures = [(int(each["d4"]), int(each["m4"])) for each in _DATE.finditer(text) if each["d4"]]
     if not figures:
         return None
     by_dates = {first > 12 for first, second in figures if max(first, second) > 12}
     by_country = {habit for habit, sign in ((True, _DAY_FIRST), (False, _MONTH_FIRST)) if sign.search(text)}
-    habits = by_dates or by_country
+    by_words = {not each["m2"] for each in _DATE.finditer(text) if each["m1"] or each["m2"]}
+    habits = by_dates or (by_country if len(by_country) == 1 else by_words)
     return habits.pop() if len(habits) == 1 else None
 
 

@@ -9,7 +9,7 @@ from schemas.model.lineage import Mention
 
 _NOUNS = r"""agreement|contract|(?:sub)?lease|licen[cs]e|deed|letter|amendment|addendum|variation|supplement(?:al)?
     |modification|policy|handbook|manual|procedure|guidelines|standard|code|terms|deal|order|msa|sow|nda|edition|version
-    |statement\ of\ work|note|charter|facility(?!\ [A-Z])|list|guide|rules|plan"""
+    |statement\ of\ work|note|record|charter|facility(?!\ [A-Z])|list|guide|rules|plan"""
 _STOPS = r"""the|an?|our|your|their|its|this|these|that|certain|to|into|by|under|with|in|on|from|as|is|are|all|any|said|of|for
     |replaces?|supersedes?|amends?|varies|modify|between|about|whatever|parties|no|other|such|which|or|each"""
 _TITLE = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from processors.text.language.numerals import ORDINAL_WORDS, value_of
 from processors.text.language.words import singular, words_of
-from processors.text.lineage.instructions import AMENDMENT_NOUN
+from processors.text.lineage.references import AMENDMENT_NOUN
 
 _EMPTY = """the a an of and to for on in from our your their its that certain s agreement contract deed letter deal
     arrangement document amended restated original principal existing prior previous current underlying main fully

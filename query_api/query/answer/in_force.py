@@ -102,13 +102,13 @@ def _worth_quoting(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def _with_rivals(statements: list[Statement]) -> list[Statement]:
-    """Takes a term that an amendment only states to change, perhaps, earlier words that answer the same question."""
+    """Takes a change that names no clause to change, perhaps, earlier words that answer the same question."""
     best = statements[:_RIVALS]
     stated = [
         (each, provision)
         for each in best
         for provision in each.passage.document.standing.provisions
-        if not provision.instructs and provision.start < each.place[1] and each.place[0] < provision.end
+        if provision.is_vague and provision.start < each.place[1] and each.place[0] < provision.end
     ]
 
     def marked(statement: Statement) -> Statement:
