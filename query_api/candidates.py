@@ -58,7 +58,10 @@ class PermittedDocument:
     @property
     def caption(self) -> str:
         """Returns its title, and a contract's first parties, for the cross-encoder to read."""
-        parties = self.short_parties[:3] if self.is_contract else ()
+        # A party may have another name in an amendment.
+        family = [PermittedDocument(each, None) for each in self.standing.family.values()]
+        names = {name.casefold(): name for each in (self, *family) for name in each.short_parties}
+        parties = list(names.values())[:3] if self.is_contract else ()
         return " ".join([self.manifest.title[:_LONGEST_TITLE], *parties])
 
 

@@ -30,9 +30,7 @@ def choose(asked: AskedVersion, family: Sequence[Member]) -> Choice:
     in_force = [member for member, state in states if member[2] and state == "current"]
     match asked.kind:
         case "all":
-            return Choice(
-                (EARLIEST, as_of), _addresses([m for m, state in states if state in ("draft", "future")])
-            )
+            return Choice((EARLIEST, as_of), _addresses([m for m, state in states if state == asked.noun]))
         case "draft" if drafts := [member for member, state in states if state == "draft"]:
             return Choice(asked.period, _addresses(drafts), True)
         case "earlier" | "original" if superseded:

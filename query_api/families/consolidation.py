@@ -1,5 +1,6 @@
 """Works out which words each amendment changes, in the agreement and in the amendments before it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,11 +12,14 @@ from processors.text.lineage.instructions import Act
 from processors.text.lineage.titles import names_an_amendment
 from query_api.families.links import since
 from query_api.families.placing import Place, Placer, dead_words, effect_of
-from query_api.families.resemblance import Vectors
+from query_api.families.resemblance import Vectors, have_like_figures
 from query_api.families.wording import Wording, pattern_of
 from query_api.standing import EARLIEST, LATEST, Effect, Mark, Provision
 from schemas.model.index import ChunkedDocument, Manifest
 from schemas.names import Address
+
+# The number that new words open with.
+_OWN_NUMBER = re.compile(r"""[:\n][\s>"“‘']*+(\d+(?:\.\d+)+[A-Z]?) """)
 
 
 @dataclass(frozen=True)
@@ -86,17 +90,23 @@ def consolidate(
 
 
 def _provision(manifest: Manifest, wording: Wording, change: Change) -> Provision:
+    numbers = [each for each in change.instruction.clauses if each]
+    if change.instruction.act is Act.INSERT:
+        numbers += _OWN_NUMBER.findall(wording.text, change.start, change.end)
+    # An item's number may be in bold, whose opening marks were blanked.
+    bold = 2 * wording.content.text.endswith("**", 0, change.start)
     return Provision(
         manifest.revision.address,
-        change.start,
+        change.start - bold,
         change.end,
         wording.clause_at(change.start),
         wording.ordinals(change.start, change.end),
         change.since or since(manifest) or EARLIEST,
         change.until or manifest.lineage.until or LATEST,
-        tuple(clause_key(each) for each in change.instruction.clauses if each),
+        tuple(map(clause_key, numbers)),
         change.instructs,
-        not change.instruction.is_aimed and change.instruction.act not in (Act.INSERT, Act.THROUGHOUT, Act.ADD),
+        not change.instruction.is_aimed
+        and change.instruction.act not in (Act.INSERT, Act.THROUGHOUT, Act.ADD),
     )
 
 
@@ -145,6 +155,12 @@ def _at_the_same_place(later: _Made, earlier: Sequence[_Made]) -> Iterator[tuple
             and each.change.quotes
             and each.change.instruction.act in (Act.EDIT, Act.ADD, Act.THROUGHOUT)
         ):
+            if not (
+                has_the_words
+                or each.change.instructs
+                or have_like_figures(later.change.words, each.change.words)
+            ):
+                continue
             is_unclear = "unclear" in effects or (
                 not has_the_words and any(e == "unclear" for _, e in each.places)
             )

@@ -18,8 +18,9 @@ _FIGURE = re.compile(
     r"[$£€]\s?\d[\d,.]*|\d[\d,.]*\s?%|\b\d+ (?:business |working )?(?:hours|days|weeks|months|years)"
 )
 _NEXT_CHANGE = re.compile(r"(?<=[\w%\"”])[,;] (?:and )?(?=[a-z]+ [a-z\"“])")
-# A clause up to this long is one rule, and a change to any of it bears on all of it.
-_ONE_RULE = 600
+# A clause up to this long is one rule, and a change to any of it bears on all of it. Up to the second, it is worth
+# quoting the change beside any of its words.
+_ONE_RULE, _ONE_SUBJECT = 600, 2500
 # Words that stand in more sentences than this tell nothing of where a change belongs.
 _FEW_PLACES = 4
 # Each of a letter's few terms is likely a change to something. Beside instructions, most are simply new.
@@ -88,7 +89,10 @@ class Placer:
         if clause[1] - clause[0] <= _ONE_RULE and not (quoted and is_a_table):
             return [(clause, effect)]
         if quoted:
-            return [(span, effect) for span in dict.fromkeys(quoted)]
+            around: list[Place] = (
+                [] if is_a_table or clause[1] - clause[0] > _ONE_SUBJECT else [(clause, "added")]
+            )
+            return [*around, *((span, effect) for span in dict.fromkeys(quoted))]
         words = squeezed(text[change.start : change.end])
         return [(clause, "added"), *((span, effect) for span, _ in self._resembling(words, "", 0, clause))]
 

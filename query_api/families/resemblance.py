@@ -36,6 +36,7 @@ _OPENS = re.compile(r"(?i)\b(?:is made|made (?:on|as of|this)|entered into|by an
 # A score from this makes a change certain, if no other words come near.
 _SURELY, _CLEAR_LEAD = 0.62, 0.05
 _BY_WORDS, _SAME_UNIT = 0.35, 0.12
+_SHORT_CONTRACT, _FOR_TWICE_AS_MANY = 80, 0.08
 _SHORTEST, _READ_CLOSELY = 20, 8
 
 
@@ -91,6 +92,8 @@ class Resemblances:
         """Returns the likeliest sentences that score at least `least`. The `context` is what leads up to the words."""
         scores = self._scores(words, context, within) if self._spans else {}
         ranked = sorted(scores, key=lambda at: -scores[at])
+        # Among many sentences, some will resemble anything.
+        least += _FOR_TWICE_AS_MANY * max(math.log2(len(self._spans) / _SHORT_CONTRACT or 1), 0) * bool(least)
         if not ranked or scores[ranked[0]] < least or self._repeats(words, ranked[0]):
             return []
         near = [at for at in ranked[:3] if scores[at] > scores[ranked[0]] - _CLEAR_LEAD]
@@ -123,6 +126,10 @@ class Resemblances:
 
     def _norm(self, roots: Sequence[str] | set[str]) -> float:
         return math.sqrt(sum(self._worth[root] ** 2 for root in roots))
+
+
+def have_like_figures(one: str, other: str) -> bool:
+    return bool(_figures(one)[1] & _figures(other)[1])
 
 
 def _is_a_term(sentence: str) -> bool:

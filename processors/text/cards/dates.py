@@ -34,7 +34,8 @@ _NOT_ITS_OWN = re.compile(
 )
 _SIGNED = re.compile(r"(?i)\b(?:signed|signing|signature|dated|made|agreed|executed|entered)\b[^.\n]{0,30}$")
 _STARTS = re.compile(
-    r"(?i)\b(?:start|begin|commenc|appl|effect|operat|live\b|from\b|force|implement|\w+ date\b|kicks? in)[^.\n]{0,40}$"
+    r"(?i)\b(?:start|begin|commenc|appl|effect|operat|live\b|from\b|force|implement|kicks? in"
+    r"|(?:change|variation|amendment|transition|changeover) date)[^.\n]{0,40}$"
 )
 _NEAR_THE_TOP, _FRONT = 600, 6000
 

@@ -30,7 +30,8 @@ _NOW = re.compile(r"(?i)\bnow\b|\b(?:replaced|amended to|deleted)")
 
 _THE_REST = re.compile(
     r"""\b(?:all|every|no|any|remaining)\ other\b|\b(?:everything|nothing|all)\ (?:else|not)\b|\bthe\ rest\b
-      | \b(?:except|save|other\ than|apart\ from)\ (?:as|to\ the\ extent|for\ the\ (?:changes|above))\b|\botherwise\b
+      | \b(?:except|save|other\ than|apart\ from)\ (?:as|to\ the\ extent|for\ the\ (?:changes|above))\b
+      | (?<!agree\ )(?<!agreed\ )(?<!unless\ )(?<!or\ )\botherwise\b
       | \b(?:remaining|other)\ (?:terms|provisions)\b|\b(?:terms|wording|provisions)\ not\ \w+""",
     _FLAGS,
 )
@@ -102,7 +103,9 @@ class Sentence:
 
     @property
     def is_formality(self) -> bool:
-        is_aimed = self.cells or (self.instruction and self.instruction.is_aimed)
+        is_aimed = self.cells or (
+            self.instruction and (self.instruction.is_aimed or self.instruction.act is Act.EXTEND)
+        )
         return not is_aimed and (self.keeps_the_rest or bool(_FORMALITY.search(self.words)))
 
     @property

@@ -11,7 +11,7 @@ from query_api.candidates import Candidate
 from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.evidence import Evidence
-from query_api.query.answer.labels import coming_changes
+from query_api.query.answer.labels import amendments_noted, coming_changes
 from query_api.query.rank.findings import Statement
 from query_api.query.rank.statements import spelt_out, spelt_out_statements
 from query_api.standing import Mark, Provision
@@ -21,7 +21,7 @@ _FAR_BETTER = 3
 # A change up to this long is quoted whole, and of a longer one the statements that bear on the question.
 _WHOLE_CHANGE, _MOST_STATEMENTS = 1000, 2
 _MOST_CHANGES = 4
-# Among this many best statements, two answer the same question if neither is this far below the best.
+# Among this many best statements, a change answers as well as earlier words unless it is this far below them.
 _RIVALS, _AS_GOOD = 3, 2.5
 
 
@@ -29,6 +29,8 @@ async def in_force(evidence: Evidence, families: Families, index: PermittedIndex
     statements, doubt = await _with_changes(evidence.closest, evidence.documents.topic, families, index)
     doubt = doubt if evidence.statements else None
     coming = dict(coming_changes(statements if evidence.statements else ()))
+    if evidence.documents.task == "summary":
+        coming.update(amendments_noted(evidence.closest, families))
     wanted = [
         each
         for each in evidence.passages
@@ -117,7 +119,7 @@ def _with_rivals(statements: list[Statement]) -> list[Statement]:
             Mark(*statement.place, "unclear", provision)
             for rival, provision in stated
             if provision.address in standing.family and standing.begins(*statement.place) < provision.since
-            if min(statement.relevance, rival.relevance) > best[0].relevance - _AS_GOOD
+            if rival.relevance > statement.relevance - _AS_GOOD
             if provision not in standing.changes_to(*statement.place)
         ]
         document = replace(document, standing=replace(standing, marks=[*standing.marks, *marks]))
@@ -131,7 +133,10 @@ def _with_rivals(statements: list[Statement]) -> list[Statement]:
 def _latest(marks: Sequence[Mark]) -> list[Mark]:
     """Takes the marks latest first, and returns one for each provision, the strongest that it has."""
     strongest = {mark.by: mark for mark in sorted(marks, key=lambda mark: mark.effect != "added")}
-    return [strongest[by] for by in dict.fromkeys(mark.by for mark in marks)][:_MOST_CHANGES]
+    each_once = [strongest[by] for by in dict.fromkeys(mark.by for mark in marks)]
+    return sorted(each_once, key=lambda mark: (mark.effect == "added", mark.effect == "unclear"))[
+        :_MOST_CHANGES
+    ]
 
 
 def _stands(statement: Statement) -> bool:

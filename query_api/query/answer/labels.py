@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from processors.text.language.dates import in_words
 from query_api.candidates import PermittedDocument
+from query_api.families.families import Families
 from query_api.query.rank.findings import Statement
 from query_api.standing import EARLIEST, LATEST, Provision, Standing
 from schemas.events.documents import Revision
@@ -46,13 +47,23 @@ def standing_in_words(standing: Standing, start: int, end: int) -> str | None:
 def coming_changes(statements: Sequence[Statement]) -> Iterator[tuple[str, Revision]]:
     """Yields a note on each change to the first words that is yet to take effect, with the document that makes it."""
     for each in statements[:1]:
-        standing = each.passage.document.standing
+        own, standing = each.passage.document.manifest, each.passage.document.standing
         marks = [mark.by for mark in standing.marks_on(*each.place, LATEST) if mark.effect != "unclear"]
         for by in (*marks, *standing.successors):
             if by.since > standing.as_of:
                 verb = "amend these words" if by in marks else "replace this document"
                 later = standing.family[by.address]
-                yield f"{later.title} will {verb} from {in_words(by.since)}.", later.revision
+                name = "A later edition" if later.title.casefold() == own.title.casefold() else later.title
+                yield f"{name} will {verb} from {in_words(by.since)}.", later.revision
+
+
+def amendments_noted(statements: Sequence[Statement], families: Families) -> Iterator[tuple[str, Revision]]:
+    """Yields a note on each amendment of a summarised document, since one may add terms that the summary lacks."""
+    for document in {each.passage.key.document_key: each.passage.document for each in statements}.values():
+        for address in families.amendments_of(document.revision.address):
+            if families.validity(address) == "current":
+                amendment = document.standing.family[address]
+                yield f"Read {amendment.title} ({address[1]}) too, which amends it.", amendment.revision
 
 
 def _by(standing: Standing, provision: Provision) -> str:
