@@ -92,8 +92,9 @@ class Resemblances:
         """Returns the likeliest sentences that score at least `least`. The `context` is what leads up to the words."""
         scores = self._scores(words, context, within) if self._spans else {}
         ranked = sorted(scores, key=lambda at: -scores[at])
-        # Among many sentences, some will resemble anything.
-        least += _FOR_TWICE_AS_MANY * max(math.log2(len(self._spans) / _SHORT_CONTRACT or 1), 0) * bool(least)
+        # Among many sentences, some will resemble anything, and most of all words that give no figure.
+        doublings = max(math.log2(len(self._spans) / _SHORT_CONTRACT or 1), 0)
+        least += _FOR_TWICE_AS_MANY * doublings * (1 if _figures(words)[1] else 2) * bool(least)
         if not ranked or scores[ranked[0]] < least or self._repeats(words, ranked[0]):
             return []
         near = [at for at in ranked[:3] if scores[at] > scores[ranked[0]] - _CLEAR_LEAD]

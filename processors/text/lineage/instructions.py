@@ -138,7 +138,9 @@ def read_instruction(sentence: str) -> Instruction | None:
     is_new = named.new or re.search(r"(?i)\bnew (?:sub)?(?:section|clause)", sentence)
     if adds and is_new and not (deletes or (replaces and changed)):
         return Instruction(Act.INSERT, tuple(named.new))
-    if not (changed or earlier or '"X' in sentence or _A_PART.search(sentence)):
+    # "The right in 'Ice Age' shall become non-exclusive" quotes no dead words.
+    has_quotes = sentence.count('"X') > ("become" in sentence)
+    if not (changed or earlier or has_quotes or _A_PART.search(sentence)):
         return None
     if adds and not (deletes or replaces):
         return Instruction(Act.ADD, changed, earlier)

@@ -9,12 +9,16 @@ from processors.text.language.spans import Span, trimmed
 from processors.text.language.words import words_of
 from query_api.candidates import Candidate
 from query_api.families.families import Families
+from query_api.families.resemblance import have_like_figures
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.evidence import Evidence
 from query_api.query.answer.labels import amendments_noted, coming_changes
 from query_api.query.rank.findings import Statement
 from query_api.query.rank.statements import spelt_out, spelt_out_statements
 from query_api.standing import Mark, Provision
+
+# Each mark on a statement, with the words that made it.
+Changes = Sequence[tuple[Mark, list[Statement]]]
 
 # Words that do not apply are quoted only if the cross-encoder puts them this far above all of their family's that do.
 _FAR_BETTER = 3
@@ -54,24 +58,10 @@ async def _with_changes(
     """Takes the statements best first. Returns them with their changes, and any doubt about the best."""
     quoted, doubt, chosen = list[Statement](), None, _with_rivals(_worth_quoting(statements))
     for each in chosen:
-        standing, (start, end) = each.passage.document.standing, each.place
-        marks = standing.marks_on(start, end, standing.period[1])[::-1]
-        changes = [
-            (mark, await _words_of(mark.by, each, question, families, index)) for mark in _latest(marks)
-        ]
-        first = [one for mark, words in changes if mark.effect != "added" for one in words if _stands(one)]
-        is_gone = any(
-            mark.effect == "replaced"
-            and mark.ends(start, end)
-            and mark.by.applies_on(standing.period[0])
-            and words
-            for mark, words in changes
-        )
-        added = [one for mark, words in changes if mark.effect == "added" for one in words]
-        if standing.is_asked_for and standing.provisions:
-            quoted += [each, *first, *added]
-        else:
-            quoted += [*first, *[each] * (not (is_gone and first)), *added]
+        standing = each.passage.document.standing
+        marks = _latest(standing.marks_on(*each.place, standing.period[1])[::-1])
+        changes = [(mark, await _words_of(mark.by, each, question, families, index)) for mark in marks]
+        quoted += _in_order(each, changes, chosen)
         if each is chosen[0]:
             doubt = next(_doubts(each, changes, index), None)
     once = list(unique_everseen(quoted, lambda each: (each.passage.key, each.span)))
@@ -90,6 +80,22 @@ async def changes_first(
             ordered += (await _chunks(mark.by, each, families, index))[:_MOST_STATEMENTS]
         ordered.append(each)
     return list(unique_everseen(ordered, lambda each: each.key))
+
+
+def _in_order(changed: Statement, changes: Changes, chosen: Sequence[Statement]) -> list[Statement]:
+    """Returns the statement after what overrides it, and before what only adds to it. A replaced one is left out."""
+    standing, before, after = changed.passage.document.standing, list[Statement](), list[Statement]()
+    is_gone = False
+    for mark, words in changes:
+        answers_too = any(one.passage.key == other.passage.key for one in words for other in chosen[:_RIVALS])
+        is_likely = answers_too or any(have_like_figures(one.words, changed.words) for one in words)
+        overrides = mark.effect != "added" and (mark.effect != "unclear" or is_likely)
+        (before if overrides else after).extend(filter(_stands, words))
+        is_replaced = mark.effect == "replaced" and mark.ends(*changed.place)
+        is_gone |= bool(is_replaced and words and mark.by.applies_on(standing.period[0]))
+    if standing.is_asked_for and standing.provisions:
+        return [changed, *before, *after]
+    return [*before, *after] if is_gone and before else [*before, changed, *after]
 
 
 def _worth_quoting(statements: Sequence[Statement]) -> list[Statement]:
@@ -146,9 +152,7 @@ def _stands(statement: Statement) -> bool:
     )
 
 
-def _doubts(
-    best: Statement, changes: Sequence[tuple[Mark, list[Statement]]], index: PermittedIndex
-) -> Iterator[str]:
+def _doubts(best: Statement, changes: Changes, index: PermittedIndex) -> Iterator[str]:
     if not best.is_wanted and len(index.filters.documents or ()) != 1:
         yield "Nothing that is in force seems to answer this, so these words are from what is not."
     if any(not words for _, words in changes):
