@@ -18,5 +18,8 @@ async def find_cards(index: PermittedIndex, request: CardsRequest, query_log: Qu
     await query_log.record(index.clearance, "cards", request.query, (Shown.of(e.revision) for e in documents))
     families = Families(index, request.as_of.isoformat())
     await families.meet(documents)
-    cards = [DocumentCard.of(each, validity=families.validity(each.revision.address)) for each in documents]
+    cards = [
+        DocumentCard.of(each, validity=families.of(each.revision.address).validity(each.revision.address))
+        for each in documents
+    ]
     return CardsReply(documents=cards, next=cursor)

@@ -6,7 +6,7 @@ from more_itertools import unique_everseen
 
 from query_api.documents.models import ChangedClause, OutlineSection, Relative
 from query_api.families.families import Families
-from query_api.families.links import since
+from query_api.families.order import since
 from query_api.families.wording import Wording
 from query_api.standing import Standing
 from schemas.model.index import ChunkedDocument
@@ -23,9 +23,9 @@ def relatives(families: Families, address: Address) -> list[Relative]:
             **dict(relation),
             title=manifest.title,
             effective=since(manifest),
-            validity=families.validity(manifest.revision.address),
+            validity=families.of(manifest.revision.address).validity(manifest.revision.address),
         )
-        for relation, manifest in families.relations(address)
+        for relation, manifest in families.of(address).relations(address)
     ]
 
 

@@ -38,7 +38,7 @@ class _OpenDocument:
         address, standing = self.document.revision.address, self.document.standing
         return {
             "revision": self.document.manifest.text_hash,
-            "validity": self.families.validity(address),
+            "validity": self.families.of(address).validity(address),
             "relations": relatives(self.families, address),
             "changes": changed_clauses(standing, self.content),
             "outline": sections(standing, self.content),
@@ -138,7 +138,10 @@ class DocumentReader:
         revision, standing = found.document.revision, found.document.standing
         named = {each.address for each in standing.changes_to(start, end or len(found.content.text))}
         if route in ("document", "outline"):
-            named |= {manifest.revision.address for _, manifest in found.families.relations(revision.address)}
+            named |= {
+                manifest.revision.address
+                for _, manifest in found.families.of(revision.address).relations(revision.address)
+            }
         others = (
             Shown.of(standing.family[each].revision)
             for each in sorted(named - {revision.address})

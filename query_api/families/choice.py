@@ -4,96 +4,101 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from query_api.families.periods import Period
 from query_api.families.versions import AskedVersion
 from query_api.standing import EARLIEST, Standing
+from schemas.model.citations import Validity
 from schemas.model.index import Manifest
 from schemas.names import Address
 
-# A member, its standing, and whether it is an amendment.
-Member = tuple[Manifest, Standing, bool]
+
+@dataclass(frozen=True)
+class Member:
+    manifest: Manifest
+    standing: Standing
+    is_amendment: bool
+
+    @property
+    def validity(self) -> Validity:
+        return self.standing.validity(0, 0)
+
+    @property
+    def number(self) -> tuple[int, ...]:
+        return self.manifest.lineage.number
 
 
 @dataclass(frozen=True)
 class Choice:
-    period: tuple[str, str] | None = None
+    period: Period | None = None
     members: tuple[Address, ...] = ()
     # The other members are not wanted, even those that are in force.
     is_exclusive: bool = False
 
 
-def choose(asked: AskedVersion, family: Sequence[Member]) -> Choice:
-    """Takes the members in the order in which they take effect."""
-    as_of = family[0][1].as_of
-    states = [(member, member[1].validity(0, 0)) for member in family]
-    superseded = [member for member, state in states if state == "superseded" and not member[2]]
-    amendments = [member for member, state in states if member[2] and state != "draft"]
-    in_force = [member for member, state in states if member[2] and state == "current"]
+def choose(asked: AskedVersion, family: Sequence[Member], as_of: str) -> Choice:
+    """Takes the members in the order in which they take effect. If none is what was asked for, those in force are."""
+    drafts = [each for each in family if each.validity == "draft"]
+    made = [each for each in family if each.validity != "draft"]
     match asked.kind:
         case "all":
-            return Choice((EARLIEST, as_of), _addresses([m for m, state in states if state == asked.noun]))
-        case "draft" if drafts := [member for member, state in states if state == "draft"]:
-            return Choice(asked.period, _addresses(drafts), True)
-        case "earlier" | "original" if superseded:
-            standing = superseded[0 if asked.kind == "original" else -1][1]
-            last = _eve(standing.successors[0].since) if standing.successors else as_of
-            return Choice(
-                (standing.since, standing.since if asked.kind == "original" else last),
-                _addresses([m for m in superseded if m[1] is standing]),
-            )
-        case "earlier" | "original" if in_force:
-            return Choice((EARLIEST, _eve(in_force[0 if asked.kind == "original" else -1][1].since)))
-        case "later" if coming := [member[1].since for member, state in states if state == "future"]:
+            return Choice((EARLIEST, as_of), _addresses(drafts if asked.noun == "draft" else []))
+        case "draft" if drafts:
+            return Choice(asked.period, _addresses(drafts), is_exclusive=True)
+        case "earlier" | "original":
+            return _earlier(made, 0 if asked.kind == "original" else -1, as_of)
+        case "later" if coming := [each.standing.since for each in made if each.validity == "future"]:
             return Choice((coming[-1], coming[-1]))
-        case "edition" if editions := [
-            m for m, state in states if not m[2] and state != "draft" and _is_the_edition(asked, m)
-        ]:
-            is_dead = any(member is editions[-1] and state != "current" for member, state in states)
-            return (
-                Choice((editions[-1][1].since,) * 2, _addresses(editions[-1:]))
-                if is_dead
-                else Choice(asked.period)
-            )
-        case "amendment" if meant := _amendments_meant(asked, amendments):
-            day = meant[0][1].since if len(meant) == 1 and asked.asks_for_changes else None
-            return Choice((day, day) if day and day > as_of else None, _addresses(meant))
+        case "edition":
+            editions = [each for each in made if not each.is_amendment and _is_the_edition(asked, each)]
+            if editions and all(each.validity != "current" for each in editions):
+                return Choice((editions[-1].standing.since,) * 2, _addresses(editions[-1:]))
+        case "amendment" if meant := _amendments(asked, [each for each in made if each.is_amendment]):
+            day = meant[0].standing.since
+            return Choice((day, day) if len(meant) == 1 and day > as_of else None, _addresses(meant))
     return Choice(asked.period)
 
 
+def _earlier(family: Sequence[Member], which: int, as_of: str) -> Choice:
+    """Returns the first or the last edition that was replaced, or else the time before that amendment."""
+    if editions := [each for each in family if each.validity == "superseded" and not each.is_amendment]:
+        standing = editions[which].standing
+        last = _eve(standing.successors[0].since) if standing.successors else as_of
+        return Choice((standing.since, last if which else standing.since), _addresses([editions[which]]))
+    amendments = [each for each in family if each.is_amendment and each.validity == "current"]
+    return Choice((EARLIEST, _eve(amendments[which].standing.since)) if amendments else None)
+
+
 def _is_the_edition(asked: AskedVersion, member: Member) -> bool:
-    manifest, standing, _ = member
     if asked.number:
-        return manifest.lineage.number == asked.number
-    return standing.since.startswith(asked.date) or asked.date in manifest.title
+        return member.number == asked.number
+    return bool(asked.date) and (
+        member.standing.since.startswith(asked.date) or asked.date in member.manifest.title
+    )
 
 
-def _amendments_meant(asked: AskedVersion, amendments: Sequence[Member]) -> Sequence[Member]:
-    word = asked.noun.split()[-1] if asked.noun.startswith(("deed", "side")) else asked.noun.split()[0]
-    called = [each for each in amendments if word[:6] in each[0].title.lower()]
-    if word == "letter":
-        called = called or [
-            each
-            for each in amendments
-            if not each[0].lineage.number and each[0].card and not each[0].card.kind
-        ]
+def _amendments(asked: AskedVersion, amendments: Sequence[Member]) -> Sequence[Member]:
+    called = [each for each in amendments if _is_called(each, asked.noun)]
     if asked.date:
-        dated = [
-            each
-            for each in amendments
-            if any(day.startswith(asked.date) for day in (each[1].since, *each[0].lineage.dates))
-        ]
-        return [each for each in dated if each in called] or dated
-    if asked.number:
-        numbered = [each for each in amendments if each[0].lineage.number == asked.number]
+        days = [(each, (each.standing.since, *each.manifest.lineage.dates)) for each in amendments]
+        meant = [each for each, own in days if any(day.startswith(asked.date) for day in own)]
+    elif asked.number:
         # One that bears no number is counted, among those of its kind if there are enough.
-        counted = (called if len(called) >= asked.number[0] else amendments)[
-            asked.number[0] - 1 : asked.number[0]
+        place = asked.number[0]
+        counted = (called if len(called) >= place else amendments)[place - 1 : place]
+        meant = [each for each in amendments if each.number == asked.number] or [
+            each for each in counted if not each.number
         ]
-        return (
-            [each for each in numbered if each in called]
-            or numbered
-            or [each for each in counted if not each[0].lineage.number]
-        )
-    return (called or amendments)[-1 if asked.is_the_latest else 0 :]
+    else:
+        return (called or amendments)[-1 if asked.is_the_latest else 0 :]
+    return [each for each in meant if each in called] or meant
+
+
+def _is_called(member: Member, noun: str) -> bool:
+    word = noun.split()[-1 if noun.startswith(("deed", "side")) else 0]
+    card = member.manifest.card
+    # A letter's title is its subject.
+    is_a_letter = word == "letter" and not member.number and card is not None and not card.kind
+    return is_a_letter or word[:5] in member.manifest.title.lower()
 
 
 def _eve(day: str) -> str:
@@ -101,4 +106,4 @@ def _eve(day: str) -> str:
 
 
 def _addresses(members: Sequence[Member]) -> tuple[Address, ...]:
-    return tuple(manifest.revision.address for manifest, _, _ in members)
+    return tuple(each.manifest.revision.address for each in members)

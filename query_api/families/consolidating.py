@@ -1,17 +1,20 @@
 """Reads an agreement and its amendments through the permitted index, and remembers what came of them."""
 
 import asyncio
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 
 import structlog
 from cachetools import LRUCache
 
 from query_api.candidates import PermittedDocument
-from query_api.families.consolidation import Consolidation, Text, consolidate
-from query_api.families.links import since
+from query_api.families.consolidation import AmendingText, Consolidation, consolidate
+from query_api.families.order import since
+from query_api.families.placing import Placer
+from query_api.families.wording import Wording
 from query_api.permitted_index import PermittedIndex
 from query_api.standing import EARLIEST, LATEST, Mark, Provision
 from schemas.errors import PrivityError
+from schemas.events.documents import Revision
 
 # The key names every revision that went in, so an entry serves only an asker who may read just those.
 _KNOWN = LRUCache[Hashable, Consolidation](2000)
@@ -21,39 +24,52 @@ log = structlog.get_logger()
 
 
 async def consolidation_of(
-    base: PermittedDocument | None, amendments: Sequence[PermittedDocument], index: PermittedIndex
+    base: PermittedDocument | None,
+    amendments: Sequence[PermittedDocument],
+    drafts: Set[Revision],
+    index: PermittedIndex,
 ) -> Consolidation:
-    key = (index.recipe, base and base.revision, *(each.revision for each in amendments))
+    """Takes the amendments in the order in which they take effect. The `drafts` among them change nothing."""
+    key = (index.recipe, base and base.revision, frozenset(drafts), *(each.revision for each in amendments))
     if (known := _KNOWN.get(key)) is not None:
         return known
     try:
-        texts = [Text(each.manifest, await index.content(each)) for each in amendments]
-        original = Text(base.manifest, await index.content(base)) if base else None
-        vectors = await index.chunk_vectors(base) if base else None
-        known = _KNOWN[key] = await asyncio.to_thread(consolidate, original, vectors, texts, index.embed)
+        known = _KNOWN[key] = await _read(base, amendments, drafts, index)
     except PrivityError as error:
         log.warning("degraded", missing="amendments", cause=str(error))
         index.degraded.add("amendments")
-        return _all_in_doubt(base, amendments)
+        return _all_in_doubt(base, [each for each in amendments if each.revision not in drafts])
     return known
+
+
+async def _read(
+    base: PermittedDocument | None,
+    amendments: Sequence[PermittedDocument],
+    drafts: Set[Revision],
+    index: PermittedIndex,
+) -> Consolidation:
+    texts = [
+        AmendingText(each.manifest, await index.content(each), each.revision in drafts) for each in amendments
+    ]
+    if base is None:
+        return await asyncio.to_thread(consolidate, None, texts)
+    address, content, vectors = (
+        base.revision.address,
+        await index.content(base),
+        await index.chunk_vectors(base),
+    )
+    return await asyncio.to_thread(
+        lambda: consolidate(Placer(address, Wording(content), vectors, index.embed), texts)
+    )
 
 
 def _all_in_doubt(base: PermittedDocument | None, amendments: Sequence[PermittedDocument]) -> Consolidation:
     """Without the texts, any words may have been changed by any later amendment."""
     result, earlier = Consolidation(), [base] if base else []
     for each in amendments:
-        manifest = each.manifest
-        if not manifest.lineage.is_draft:
-            by = Provision(
-                each.revision.address,
-                0,
-                0,
-                None,
-                range(0),
-                since(manifest) or EARLIEST,
-                manifest.lineage.until or LATEST,
-            )
-            for document in earlier:
-                result.marks[document.revision.address].append(Mark(0, _WHOLE_TEXT, "unclear", by))
-            earlier.append(each)
+        days = since(each.manifest) or EARLIEST, each.manifest.lineage.until or LATEST
+        by = Provision(each.revision.address, 0, 0, None, range(0), *days)
+        for document in earlier:
+            result.marks[document.revision.address].append(Mark(0, _WHOLE_TEXT, "unclear", by))
+        earlier.append(each)
     return result

@@ -11,10 +11,11 @@ from schemas.model.lineage import Lineage, Mention
 _DAYS_OFF = 45
 # Two texts that name no issuer are one body's when they are this alike.
 _ALIKE = 0.3
-_LETTERHEAD_WORDS = """thi approved approval owner version edition issue issued revision review document control title number
-    department human resource people finance legal compliance operation management manager office team committee scope
-    introduction welcome overview staff applie application from updated last next summary what when where with
-    procedure handbook manual standard reference statu confidential internal definition principle responsibilitie"""
+_LETTERHEAD_WORDS = """thi approved approval owner version edition issue issued revision review document control title
+    number department human resource people finance legal compliance operation management manager office team
+    committee scope introduction welcome overview staff applie application from updated last next summary what when
+    where with procedure handbook manual standard reference statu confidential internal definition principle
+    responsibilitie"""
 _IN_ANY_LETTERHEAD = frozenset(_LETTERHEAD_WORDS.split())
 
 
@@ -79,8 +80,8 @@ def _date_fit(mention: Mention, lineage: Lineage) -> float | None:
         return 1 + mention.date.count("-")
     if mention.date.count("-") < 2 or _title_fit(mention, lineage) != 1:
         return 0
-    off = min(abs((date.fromisoformat(day) - date.fromisoformat(mention.date)).days) for day in lineage.dates)
-    return 0.5 if off <= _DAYS_OFF else 0
+    off = date.fromisoformat(lineage.dates[0]) - date.fromisoformat(mention.date)
+    return 0.5 if abs(off.days) <= _DAYS_OFF else 0
 
 
 def _title_fit(mention: Mention, lineage: Lineage) -> float | None:

@@ -10,6 +10,7 @@ from processors.text.lineage.sentences import has_a_figure
 from query_api.families.resemblance import Resemblances, Vectors, end_of_term
 from query_api.families.wording import Wording
 from query_api.standing import Effect
+from schemas.names import Address
 
 Place = tuple[Span, Effect]
 
@@ -39,7 +40,11 @@ def dead_words(change: Change) -> list[str]:
 
 
 class Placer:
-    def __init__(self, base: Wording, vectors: Vectors, embed: Callable[[str], Vectors]) -> None:
+    def __init__(
+        self, address: Address, base: Wording, vectors: Vectors, embed: Callable[[str], Vectors]
+    ) -> None:
+        """Takes the agreement, and the vectors of its chunks."""
+        self.address = address
         self._base, self._resemblances = base, Resemblances(base, vectors, embed)
         self._compared, self._least = 0, _IN_A_LETTER
 

@@ -20,7 +20,8 @@ from query_api.families.wording import Wording
 Vectors = NDArray[np.float32]
 
 _ENDS = re.compile(
-    r"(?i)\b(?:expir\w+|end(?:s|ing)?|until|through|terminates? on|continues?|runs?|lasts?|term (?:of|is)|period of|is for)\b"
+    r"(?i)\b(?:expir\w+|end(?:s|ing)?|until|through|terminates? on|continues?|runs?|lasts?"
+    r"|term (?:of|is)|period of|is for)\b"
 )
 _OF_THE_WHOLE = re.compile(
     r"(?i)\b(?:term|agreement|contract|lease|licen[cs]e|arrangement|appointment|engagement)\b"

@@ -36,7 +36,8 @@ _DRAFT = re.compile(
     _FLAGS,
 )
 _EARLIER = re.compile(
-    rf"""{_DEFINITE}(?:(?:old|older|previous|earlier|former|superseded|outdated){_BEFORE_A_DOCUMENT}|prior(?=\ {_DOCUMENT}))
+    rf"""{_DEFINITE}(?:(?:old|older|previous|earlier|former|superseded|outdated){_BEFORE_A_DOCUMENT}
+        |prior(?=\ {_DOCUMENT}))
       | \b(?:last\ year's){_BEFORE_A_DOCUMENT}|(?:(?<=was\ the\ )|(?<=were\ the\ ))(?:old|previous)\b
       | \bbefore\ (?:the|it\ was|that\ was|they)\ (?:\w+\ ){{0,2}}?
             (?:amend|vari|chang|addend|restat|updat|side\ letter|new\ {_DOCUMENT})\w*""",

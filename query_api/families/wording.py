@@ -1,4 +1,4 @@
-"""Finds, in a document's text, the words that a change names: by a clause's number, a heading, a term or a quotation."""
+"""Finds the words of a document that a change names: by a clause's number, a heading, a term or a quotation."""
 
 import re
 from bisect import bisect_left, bisect_right

@@ -20,7 +20,8 @@ _RULES = (
     *LEGISLATION,
 )
 _CORRESPONDENCE = re.compile(
-    r"(?im)^\W*from:.*\n(?:.*\n){0,8}?\W*(?:subject|re):|^\W*(?:present|attendees|in attendance):|^\W*minutes of (?:the|a) "
+    r"(?im)^\W*from:.*\n(?:.*\n){0,8}?\W*(?:subject|re):|^\W*(?:present|attendees|in attendance):"
+    r"|^\W*minutes of (?:the|a) "
     r"|^\W*(?:\w+ )?memo(?:randum)?\W*$"
 )
 

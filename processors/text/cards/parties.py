@@ -22,7 +22,8 @@ _BETWEEN = re.compile(rf"(?i)\b(?:between|among|amongst|parties:)[: ]*+(?:{_NUMB
 _LISTS_PARTIES = re.compile(r"(?i)\b(?:between|among|amongst|parties:)")
 _AND = re.compile(rf"(?i)(?:\band|&|{_NUMBER}|\)[;,])[ :,-]*+(?:{_NUMBER} )?(?:the )?$")
 _ROLES = """landlord tenant lessor lessee licensor licensee supplier buyer seller purchaser vendor customer client
-    contractor consultant employer employee lender borrower provider distributor owner operator company carrier charterer"""
+    contractor consultant employer employee lender borrower provider distributor owner operator company
+    carrier charterer"""
 _LABELLED = re.compile(
     rf"(?im)^[| ]*+(?:the )?(?:{'|'.join(_ROLES.split())})s?\s?[:|\n]\s*+\Z|\bparty [a-d](?: \(\w+\))?:\s*+\Z"
 )
@@ -40,7 +41,8 @@ _FORMERLY = r"""formerly(?:\ (?:known\ as|called|named))?|f/?k/?a|previously\ (?
     |known\ until\ [\w ,]{0,24}\ as|then\ (?:known\ as|called|named)|name\ from|,\ called|successor[\w -]{0,20}\ to"""
 # What follows these words describes a party, and is not one.
 _DESCRIBES = re.compile(
-    rf"""(?:(?:\b|(?=,))(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on|(?:represented|insured|issued|regulated|owned|managed)\ by|by:|source:|attention:
+    rf"""(?:(?:\b|(?=,))(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on
+            |(?:represented|insured|issued|regulated|owned|managed)\ by|by:|source:|attention:
             |(?:division|subsidiary|affiliate|unit|member|part)\ of|(?:agent|administrator|counsel)\ for)
         |(?-i:\b(?:an?|as))|["“])[,:]?\ ?(?:the\ )?$""",
     re.IGNORECASE | re.VERBOSE,
@@ -49,7 +51,8 @@ _WAS_CALLED = re.compile(rf"(?:\b|(?=,))(?:{_FORMERLY})[ ,:\"“]*+$", re.IGNORE
 _NO_PARTY = re.compile(
     r"""(?i:(?:state|commonwealth|province|(?:people.s\ )?republic|kingdom|sultanate)\ of\b
         |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act(?! ltd)|code|officer|boulevard|manual|policy|xxx+)\b)
-      | (?:An?|[a-z]+|DBA|Near)\ [A-Za-z]{2}|.*(?:\ limited$|\ \d[A-Z][A-Z\d]$|\ Department$|,\ CO$|\ \d{5}|\b(?:19|20)\d\d\ )""",
+      | (?:An?|[a-z]+|DBA|Near)\ [A-Za-z]{2}
+      | .*(?:\ limited$|\ \d[A-Z][A-Z\d]$|\ Department$|,\ CO$|\ \d{5}|\b(?:19|20)\d\d\ )""",
     re.VERBOSE,
 )
 _ADVISERS = re.compile(r"(?i),?\s(?:solicitors|advocates|barristers|attorneys|lawyers)")

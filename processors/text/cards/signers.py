@@ -14,7 +14,8 @@ _SIGNED = [
         rf"{_MARK}[ *_]*+{_NAME}",
         rf"{_NAME}(?:,[^,\n(\[]{{1,45}}){{0,2}}[ *]*+(?!/s/){_MARK}(?![ *_]*+[A-Z][a-z])",
         rf"(?i:\b(?:signed|executed|acting)[\ *]*+(?:electronically\ )?by|docusigned\ by)[:*\s]++{_NAME}",
-        rf"""(?:^|\|)[ |*]*+(?i:(?:electronically\ )?signed|agreed|accepted|approved\ (?:and|\()|countersigned|for\ the)[^:\n]{{0,70}}
+        rf"""(?:^|\|)[ |*]*+(?i:(?:electronically\ )?signed|agreed|accepted|approved\ (?:and|\()
+            |countersigned|for\ the)[^:\n]{{0,70}}
             :[ *]*+{_NAME}""",
     )
 ]

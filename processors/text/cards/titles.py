@@ -25,7 +25,8 @@ _LINE = re.compile(r"[^\s|](?:[^\s|]|[ ]{1,2}+(?=[^\s|]))*+")
 _SHOUTED = re.compile(r"(?:[A-Z][A-Z&/'’-]{1,30}+,? ){1,10}?(?:AGREEMENT|CONTRACT|POLICY)\b")
 _IN_PROSE = re.compile(rf"(?!This |The )[A-Z][\w-]++ (?:{_WORD} (?:the )?){{0,8}}?(?:Agreement|Contract)\b")
 _NOT_A_TITLE = re.compile(
-    r"""this\ |licen[sc]e?or:|the\ following|source:|ref:|pursuant|confidential\ treatment|certain\ |portions|table\ of|page\ \d
+    r"""this\ |licen[sc]e?or:|the\ following|source:|ref:|pursuant|confidential\ treatment
+      | certain\ |portions|table\ of|page\ \d
       | article\ |section\ |whereas|[\d(\[]|(?:contract|agreement)\ (?:no\b|number|\#)
       | .*\b(?:rule\ \d|regulation\ s-k|securities\ (?:exchange\ )?act
             |omitted|redacted|please|you|is|are)\b""",

@@ -48,7 +48,7 @@ def dates_in(text: str, day_first: bool | None = None) -> Iterator[WrittenDate]:
 
 
 def writes_day_first(text: str) -> bool | None:
-    """Tells a document's habit from its dates that can be read only one way, or else from its country or its other dates."""
+    """Tells a document's habit from figures that can be read only one way, its country, or its other dates."""
     figures = [(int(each["d4"]), int(each["m4"])) for each in _DATE.finditer(text) if each["d4"]]
     if not figures:
         return None

@@ -5,20 +5,23 @@ from collections.abc import Iterable, Iterator
 
 _FORMS = """Inc Incorporated Corp Corporation Company Co Ltd Limited LLC L.L.C LLP L.L.P LP L.P PLC N.A GmbH
     AG KG SE S.A SA SAS S.A.S S.p.A SpA S.r.l SARL S.A.R.L B.V BV N.V NV AB ASA A/S Oy Oyj K.K Pty Pte Pvt
-    Bhd DAC Cooperative Union Trust Bank University Institute Foundation Association Partners Holdings Group Fund Bancorp"""
+    Bhd DAC Cooperative Union Trust Bank University Institute Foundation Association Partners Holdings Group Fund
+    Bancorp"""
 _FORM_SET = frozenset(_FORMS.upper().split())
 _INSTITUTIONS = frozenset(("UNIVERSITY", "BANK", "INSTITUTE", "SCHOOL", "DEPARTMENT", "COLLEGE", "HOSPITAL"))
 _SUFFIX = r"""(?i:inc|incorporated|corp|ltd|limited|llc|l\.l\.c|l\.?l\.?p|l\.?p|plc|n\.a|s\.a|gmbh|co
     |s\.à\ ?r\.l|bhd|pty|pte|dac|a/s|s/a|srl|ltda|aktiengesellschaft|b\.v|n\.v|g\.i\.e)\b\.?"""
 _IS_SUFFIX = re.compile(_SUFFIX, re.VERBOSE)
-_WORD = r"(?:[A-ZÀ-Þ]|[a-z]{1,2}[A-Z]|\d{1,4}-?[A-Za-z]{2}|\d[A-Z]|\d{6}|[a-z]{3,20}\.com(?=,? [IL]))[\w&'’.+!/-]{0,40}+"
+_WORD = r"""(?:[A-ZÀ-Þ]|[a-z]{1,2}[A-Z]|\d{1,4}-?[A-Za-z]{2}|\d[A-Z]|\d{6}|[a-z]{3,20}\.com(?=,?\ [IL]))
+    [\w&'’.+!/-]{0,40}+"""
 _LINK = r"of\ the|of|for|de|du|la|van|von|der|&|\d{1,4}|\([A-Z][\w. ]{1,20}\)|and(?=\ C[Oo])"
 # As in "College of Arts and Technology", where one word is left over.
 _AND_MORE = r"(?i:of)(?:\ [A-Z]\w++){1,2}\ (?i:and)\ [A-Z]\w++(?![ ,]{1,2}[A-Z])"
 # As in "Gas and Electric Company", where the end alone would be no name.
 _AND_ITS_END = r"(?<![.,])(?<!Ltd|Inc|LLC|INC|LTD)\ and\ (?i:electric|power|light|trust|loan|gas|sons?)\b"
 _NAME = re.compile(
-    rf"(?<![\w.-]){_WORD}(?:\ {_AND_MORE}|{_AND_ITS_END}|(?:\ \([A-Z][\w. ]{{1,20}}\))?,?\ {_SUFFIX}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+",
+    rf"""(?<![\w.-]){_WORD}(?:\ {_AND_MORE}|{_AND_ITS_END}
+        |(?:\ \([A-Z][\w. ]{{1,20}}\))?,?\ {_SUFFIX}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+""",
     re.VERBOSE,
 )
 # Capitalised on covers and in headings, but never a part of a name.

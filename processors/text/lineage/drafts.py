@@ -4,16 +4,21 @@ import re
 
 _TOP, _BOTTOM = 900, 300
 _DRAFT = re.compile(
-    r"""(?<!\w[-/])(?<!bank\ )(?<!sight\ )(?<!\bto\ )\b(?:d\ ?r\ ?a\ ?f\ ?t|mark-?up|red-?line|black-?line|strawman|wip)\b(?!\ (?:beer|product|line))
-      | \bsubject\ to\ (?:contract|(?:\w+\ ){1,2}review\b)|\bfor\ (?:\w+['’]?\ ){0,2}(?:discussion|comments?|negotiation|consultation)\b
-      | \bnot\ (?:yet\ )?(?:been\ )?(?:approved|adopted|signed|executed|agreed|final|for\ (?:signature|execution)|binding\ until)
+    r"""(?<!\w[-/])(?<!bank\ )(?<!sight\ )(?<!\bto\ )
+        \b(?:d\ ?r\ ?a\ ?f\ ?t|mark-?up|red-?line|black-?line|strawman|wip)\b(?!\ (?:beer|product|line))
+      | \bsubject\ to\ (?:contract|(?:\w+\ ){1,2}review\b)
+      | \bfor\ (?:\w+['’]?\ ){0,2}(?:discussion|comments?|negotiation|consultation)\b
+      | \bnot\ (?:yet\ )?(?:been\ )?(?:approved|adopted|signed|executed|agreed|final
+        |for\ (?:signature|execution)|binding\ until)
       | \bworking\ (?:copy|version)|\bwork\ in\ progress|\b(?:unsigned|unapproved|unexecuted)\b|\bnot\ an\ offer
-      | \b(?:pending|awaiting)\ (?:\w+\ ){0,2}(?:approval|review|sign)|\bdo\ not\ sign|\bstatus\W+(?:proposed|pending|in\ review|under)
+      | \b(?:pending|awaiting)\ (?:\w+\ ){0,2}(?:approval|review|sign)|\bdo\ not\ sign
+      | \bstatus\W+(?:proposed|pending|in\ review|under)
       | \bapproved\W+pending|^\W*proposed\b|\b(?:version|v|rev)\.?\ ?0\.\d""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
 _FIRST_CLAUSE = re.compile(
-    r"(?im)^[#*\s]*(?:(?:section|article|clause) [1I]\b|1(?:\.[01]?)?[ *]+(?!jan|feb|ma[ry]|apr|ju|aug|sep|oct|nov|dec)[a-z])"
+    r"(?im)^[#*\s]*(?:(?:section|article|clause) [1I]\b"
+    r"|1(?:\.[01]?)?[ *]+(?!jan|feb|ma[ry]|apr|ju|aug|sep|oct|nov|dec)[a-z])"
 )
 _FINAL = re.compile(
     r"(?i)\b(?:execut(?:ion|ed) (?:version|copy)|conformed copy|status\W+(?:final|approved))\b"

@@ -41,7 +41,8 @@ RENAMES = re.compile(
 )
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_IS = r"""(?:\b(?:is|are|(?<!may\ )be|(?:has|have)\ been|stands?)\ (?:(?:hereby|now|further|each|also|both|\w+ly)\ )*)"""
+_IS = r"""(?:\b(?:is|are|(?<!may\ )be|(?:has|have)\ been|stands?)
+    \ (?:(?:hereby|now|further|each|also|both|\w+ly)\ )*)"""
 _DELETES = re.compile(
     rf"""{_IS}(?:deleted|removed|struck|stricken|omitted|revoked|repealed|rescinded|withdrawn|cancell?ed|waived
             |suspended|retired|dropped|abolished|discontinued|eliminated|terminated|void|taken\ out)
@@ -62,18 +63,21 @@ _ADDS = re.compile(
 _CHANGES = re.compile(
     rf"""{_IS}(?:amended|varied|modified|revised|changed|updated|corrected|extended|increased|reduced|decreased|raised
             |lowered|shortened|adjusted|renamed|enhanced|construed\ as|deemed)
-      | \b(?:amend|change|vary)\ (?:the|section|clause|")|\b(?:goes|rises|falls|drops|changes)\ (?:up\ |down\ )?(?:from|to)""",
+      | \b(?:amend|change|vary)\ (?:the|section|clause|")
+      | \b(?:goes|rises|falls|drops|changes)\ (?:up\ |down\ )?(?:from|to)""",
     _FLAGS,
 )
 _NOTHING_IN_ITS_PLACE = re.compile(
-    r"""\b(?:is\ |are\ |shall\ be\ |will\ )?(?:not|without)\ (?:be\ |being\ )?(?:replac|substitut|renumber|chang|amend|var)\w*
+    r"""\b(?:is\ |are\ |shall\ be\ |will\ )?(?:not|without)\ (?:be\ |being\ )?
+            (?:replac|substitut|renumber|chang|amend|var)\w*
       | \breplaced\ (?:by|with)\ (?:the\ words?\ |the\ following)?\W*(?:reserved|intentionally\ \w+|not\ used)\W*$""",
     _FLAGS,
 )
 _SOME_WORDS = re.compile(
-    rf"""(?:^|,\ )in\ (?:the\ )?{SCHEDULE}|\bin\ {PART}|\b(?:first|second|third|last|final)\ paragraph|\b(?:so|such)\ that\b
-      | \b(?:words?|figures?|sentences?|phrase|number|amount|sum|date|references?|definitions?|row|line|entry|term|bullet
-            |proviso|portion)\b""",
+    rf"""(?:^|,\ )in\ (?:the\ )?{SCHEDULE}|\bin\ {PART}|\b(?:first|second|third|last|final)\ paragraph
+      | \b(?:so|such)\ that\b
+      | \b(?:words?|figures?|sentences?|phrase|number|amount|sum|date|references?|definitions?|row|line|entry
+            |term|bullet|proviso|portion)\b""",
     _FLAGS,
 )
 _NEW_WORDS = re.compile(
@@ -104,7 +108,8 @@ _RECITES = re.compile(
     _FLAGS,
 )
 _LEAVES_ALONE = re.compile(
-    r"(?i)\b(?:un(?:changed|affected|altered)|remains?|continues? to|still|not (?:be )?(?:affect|chang|amend|alter)|survive)"
+    r"(?i)\b(?:un(?:changed|affected|altered)|remains?|continues? to|still"
+    r"|not (?:be )?(?:affect|chang|amend|alter)|survive)"
 )
 _A_PART = re.compile(rf"\b(?:{SCHEDULE}|{PART}|table|list|card)\b", _FLAGS)
 _FEWEST_WORDS = 4

@@ -1,89 +1,136 @@
 """Finds where a document speaks of another, by its title and its date."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
+from processors.text.cards.parties import in_lines
 from processors.text.language.dates import dates_in
+from processors.text.language.sentences import sentences
+from processors.text.language.spans import preceding, squeezed
+from processors.text.lineage.changes import Amendment
 from processors.text.lineage.titles import codes_in, names_an_amendment, number_in, subject_of
 from schemas.model.lineage import Mention
 
+_FLAGS = re.IGNORECASE | re.VERBOSE
 _NOUNS = r"""agreement|contract|(?:sub)?lease|licen[cs]e|deed|letter|amendment|addendum|variation|supplement(?:al)?
     |modification|policy|handbook|manual|procedure|guidelines|standard|code|terms|deal|order|msa|sow|nda|edition|version
     |statement\ of\ work|note|record|charter|facility(?!\ [A-Z])|list|guide|rules|plan"""
-_STOPS = r"""the|an?|our|your|their|its|this|these|that|certain|to|into|by|under|with|in|on|from|as|is|are|all|any|said|of|for
-    |replaces?|supersedes?|amends?|varies|modify|between|about|whatever|parties|no|other|such|which|or|each"""
+_STOPS = r"""the|an?|our|your|their|its|this|these|that|certain|to|into|by|under|with|in|on|from|as|is|are|all|any|said
+    |of|for|replaces?|supersedes?|amends?|varies|modify|between|about|whatever|parties|no|other|such|which|or|each"""
 _TITLE = re.compile(
-    rf"""(?<![\w-])(?P<title>(?:(?!(?:{_STOPS})\b)[\w&'’/-]++(?:,(?=\ [A-Z]))?\ ){{0,9}}(?:{_NOUNS})\b
-        (?:\ (?:of|for)\ (?-i:(?:[A-Z][a-z]++\ ?){{1,3}}(?<!\ ))(?!,?\ \d))?(?:\ (?:no\.?\ ?|\#)?\d{{1,2}}\b(?![\w/.-]|\ [a-z]{{3,9}}\ \d{{4}}))?)""",
-    re.IGNORECASE | re.VERBOSE,
+    rf"""(?<![\w-])(?:(?!(?:{_STOPS})\b)[\w&'’/-]++(?:,(?=\ [A-Z]))?\ ){{0,9}}(?:{_NOUNS})\b
+        (?:\ (?:of|for)\ (?-i:(?:[A-Z][a-z]++\ ?){{1,3}}(?<!\ ))(?!,?\ \d))?
+        (?:\ (?:no\.?\ ?|\#)?\d{{1,2}}\b(?![\w/.-]|\ [a-z]{{3,9}}\ \d{{4}}))?""",
+    _FLAGS,
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _ITSELF = re.compile(r"(?i)\b(?:this|these) (?:\w+ (?:of|to) )?$")
-_NAMED = re.compile(r"""["“(]\s*(?:the )?["“]?$""")
+_SHORT_NAME = re.compile(r"""["“(]\s*(?:the )?["“]?$""")
 _NO_FURTHER = re.compile(
-    r"(?i)\b(?:this|as (?:previously |further )?(?:amended|varied|changed|modified)|until|expir|with effect|takes? effect|from)\b|[a-z]{3}\. "
+    r"""\b(?:this|as\ (?:previously\ |further\ )?(?:amended|varied|changed|modified)|until|expir|with\ effect
+        |takes?\ effect|from)\b|[a-z]{3}\.\s""",
+    _FLAGS,
 )
 _NOT_MEANT = re.compile(
-    r"(?i)\b(?:not|nothing|no bearing|separate|independent|unaffected|except(?:ing)?|other than|apart from|neither|together with)\b"
+    r"""\b(?:not|nothing|no\ bearing|separate|independent|unaffected|except(?:ing)?|other\ than|apart\ from|neither
+        |together\ with)\b""",
+    _FLAGS,
 )
+_MAY_REPLACE = re.compile(r"(?i)\b(?:supersed|replac|restate|rescind|place of|former|previous)")
 _REPLACES = re.compile(
-    r"(?i)\b(?:supersed(?:es?|ing)|replac(?:es?|ing)|restates?|rescinds?|revokes?|(?:in|takes the) place of|in substitution"
-    r"|formerly|previously (?:titled|called|issued)|(?:previous|former) (?:title|name))\b"
+    r"""\b(?:supersed(?:es?|ing)|replac(?:es?|ing)|restates?|rescinds?|revokes?|(?:in|takes\ the)\ place\ of
+        |in\ substitution|formerly|previously\ (?:titled|called|issued)|(?:previous|former)\ (?:title|name))\b""",
+    _FLAGS,
 )
 _IS_REPLACED = re.compile(
     r"(?i)\b(?:is|are|be|hereby)\b[\w ,]{0,40}\b(?:superseded|replaced|restated|withdrawn|rescinded|revoked)\b"
 )
-_REACH = 190
+# A title and its date may stand on two lines, or in two cells.
+_DATE_BELOW = re.compile(
+    r"(?i)(?<=agreement|.contract|....lease)\W{0,3}\n(?=[| ]*(?:dated|\(?\d|original|(?:agreement|contract) date))"
+)
+_REACH, _AROUND, _TOP, _RECITALS, _LONG = 190, 350, 700, 6000, 15_000
+_MOST_PLACES, _LONGEST_DATE = 40, 45
 
 
-def mentions_in(
-    sentence: str, names: Collection[str], day_first: bool | None, changes: bool
-) -> Iterator[Mention]:
-    """Takes a sentence with single spaces, and whether it is one that `changes` something."""
-    titles = [each for each in _TITLE.finditer(sentence) if not _NAMED.search(sentence, 0, each.start())]
-    dates, replaces = list(dates_in(sentence, day_first)), _REPLACES.search(sentence)
-    for at, match in enumerate(titles):
-        before, title = sentence[: match.start()], match["title"]
-        if _ITSELF.search(before) or _NOT_MEANT.search(before[-120:]):
-            continue
-        subject = subject_of(title, names)
-        others = (
-            each.start()
-            for each in titles[at + 1 :]
-            if subject_of(each["title"]) and each["title"][0].isupper()
-        )
-        reach = min(match.end() + _REACH, next(others, len(sentence)))
-        stop = _NO_FURTHER.search(sentence, match.end(), reach)
-        after = (each.iso for each in dates if match.end() <= each.start < (stop.start() if stop else reach))
-        # As in "our January 2024 agreement", and "On 3 June 2022 the parties signed a lease".
-        within = (
-            each.iso
-            for each in dates
-            if match.start() < each.end <= match.end()
-            or (each.start < 8 and not at and each.end < match.start() and before.startswith("On "))
-        )
-        year = _YEAR.search(title)
-        is_replaced = bool(replaces and replaces.start() < match.end()) or bool(
-            _IS_REPLACED.search(sentence, match.end())
-        )
-        mention = Mention(
-            subject,
-            next(within, None) or next(after, None) or (year[0] if year else None),
-            names_an_amendment(title)
-            or bool(re.match(r"(?i) of (?:variation|amendment)", sentence[match.end() :])),
-            number_in(sentence[match.start() : match.end() + 12]),
-            is_replaced and not changes,
-            changes,
-        )
-        if mention.subject or mention.date or mention.number:
-            yield mention
-    for code in codes_in(sentence[replaces.end() :]) if replaces and not changes else ():
-        yield Mention((code,), is_replaced=True)
+@dataclass(frozen=True)
+class MentionFinder:
+    text: str
+    # The parties' names, which are no part of a title.
+    names: Collection[str]
+    day_first: bool | None
 
+    def of_an_amendment(self, amendment: Amendment) -> Iterator[Mention]:
+        changes = [each for each in amendment.changes if each.instructs]
+        yield from self._in_the_opening(
+            min(changes[0].start, _LONG) if changes and changes[0].start > _TOP else _LONG
+        )
+        for change in changes:
+            yield from (
+                each for each in self._in(change.words[:_RECITALS], True) if each.is_an_amendment or each.date
+            )
 
-def speaks_of_replacing(text: str) -> Iterator[int]:
-    """Yields the places where the text may say that it replaces another."""
-    return (
-        match.start()
-        for match in re.finditer(r"(?i)\b(?:supersed|replac|restate|rescind|place of|former|previous)", text)
-    )
+    def of_a_successor(self, restates: bool) -> Iterator[Mention]:
+        """Yields what the document says that it replaces. A restated agreement's recitals name it without saying so."""
+        yield from self._in_the_opening(_RECITALS * restates)
+        for match in islice(_MAY_REPLACE.finditer(self.text), _MOST_PLACES):
+            start = max(match.start() - _AROUND, 0)
+            around, at = (
+                squeezed(self.text[start : match.end() + _AROUND]),
+                len(squeezed(self.text[start : match.end()])),
+            )
+            sentence = next((around[a:b] for a, b in sentences(around) if a < at <= b), "")
+            yield from (each for each in self._in(sentence, False) if each.is_replaced)
+
+    def _in_the_opening(self, length: int) -> Iterator[Mention]:
+        for line in _DATE_BELOW.sub(" ", in_lines(self.text[:length])).split("\n"):
+            yield from self._in(line, False)
+
+    def _in(self, sentence: str, changes: bool) -> Iterator[Mention]:
+        """Takes a sentence with single spaces, and whether it is one that `changes` something."""
+        titles = [
+            each
+            for each in _TITLE.finditer(sentence)
+            if not _SHORT_NAME.search(preceding(sentence, each.start(), 9))
+        ]
+        replaces = None if changes else _REPLACES.search(sentence)
+        for at, match in enumerate(titles):
+            before = preceding(sentence, match.start(), 120)
+            is_replaced = (replaces and replaces.start() < match.end()) or _IS_REPLACED.search(
+                sentence, match.end()
+            )
+            mention = Mention(
+                subject_of(match[0], self.names),
+                self._date(match, titles[at + 1 :], is_first=not at),
+                names_an_amendment(match[0])
+                or sentence.lower().startswith((" of variation", " of amend"), match.end()),
+                number_in(sentence[match.start() : match.end() + 12]),
+                is_replaced=bool(is_replaced) and not changes,
+                is_changed=changes,
+            )
+            if (mention.subject or mention.date or mention.number) and not (
+                _ITSELF.search(before) or _NOT_MEANT.search(before)
+            ):
+                yield mention
+        yield from (
+            Mention((code,), is_replaced=True)
+            for code in codes_in(sentence[replaces.end() :] if replaces else "")
+        )
+
+    def _date(self, title: re.Match[str], later: Sequence[re.Match[str]], is_first: bool) -> str | None:
+        sentence = title.string
+        others = (each.start() for each in later if each[0][0].isupper() and subject_of(each[0]))
+        reach = min(title.end() + _REACH, next(others, len(sentence)))
+        stop = _NO_FURTHER.search(sentence, title.end(), reach)
+        # As in "On 3 June 2022 the parties signed a lease", and "our January 2024 agreement".
+        opens = is_first and sentence.startswith("On ") and len("On ")
+        start = opens or max(title.start() - len("31 "), 0)
+        for each in dates_in(
+            sentence[start : (stop.start() if stop else reach) + _LONGEST_DATE], self.day_first
+        ):
+            is_after = title.end() <= start + each.start < (stop.start() if stop else reach)
+            if is_after or title.start() < start + each.end <= title.end() or (opens and not each.start):
+                return each.iso
+        return next(iter(_YEAR.findall(title[0])), None)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 AMENDMENT_NOUN = r"""(?:amendment|amending\ (?:agreement|deed|letter)|addend(?:um|a)|variation|supplement(?:al|ary)?\b
-    |side\ (?:letter|agreement)|modification|extension|rider\b|corrigendum|(?:first|second|third|fourth)\ (?:deed|letter)
+    |side\ (?:letter|agreement)|modification|extension|rider\b|corrigendum
+    |(?:first|second|third|fourth)\ (?:deed|letter)
     |change\ (?:order|note|notice|request|control|record|form)|contract\ change)"""
 PART = r"(?:(?:sub-?\ ?)?(?:section|clause|paragraph|para\.?)|article|item|rule|part|§)"
 SCHEDULE = r"(?:schedule|exhibit|annex(?:ure)?|appendix|attachment)"
@@ -32,7 +33,8 @@ _OF_AN_AMENDMENT = re.compile(
 _ITS_OWN = re.compile(r"(?i) (?:of this\b|below|above|hereto)")
 _IN_PASSING = re.compile(
     r"""(?:\b(?:(?:defined|forth|out|described|provided|specified|referred\ to)\ in|with|pursuant\ to|subject\ to|by
-        |for\ the\ purposes?\ of|and\ not)|(?<=\w\ )(?P<under>under))\ (?:the\ |a\ )?(?:new\ |attached\ |following\ |revised\ )?$""",
+        |for\ the\ purposes?\ of|and\ not)|(?<=\w\ )(?P<under>under))
+        \ (?:the\ |a\ )?(?:new\ |attached\ |following\ |revised\ )?$""",
     _FLAGS,
 )
 _NEW = re.compile(

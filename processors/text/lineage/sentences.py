@@ -62,7 +62,8 @@ _BACKGROUND = re.compile(
         |until\ (?:then|that)|now,?\ therefore|by\ signing|omitted\ portions|prevails?|in\ writing,|on\ paper|witnesses
         |is\ (?:made|dated)|(?:was|were|has|have|had)\ (?:been\ )?(?!agreed|decided)\w+ed\b
         |agreed?\ to\ (?:vary|amend|modify)\ the|authori[sz]ed\ to\ (?:agree|sign|bind))
-      | ^\W*(?:between|and|parties|re|ref|subject|dated?|to|from)\b\W*:|^this\ (?:\w+\ ){1,2}.*\b(?:expire|be\ signed)""",
+      | ^\W*(?:between|and|parties|re|ref|subject|dated?|to|from)\b\W*:
+      | ^this\ (?:\w+\ ){1,2}.*\b(?:expire|be\ signed)""",
     _FLAGS,
 )
 _LAYS_DOWN = re.compile(

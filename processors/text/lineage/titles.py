@@ -15,9 +15,12 @@ _EMPTY_WORDS = frozenset((*_EMPTY.split(), *ORDINAL_WORDS))
 _SPELLINGS = {"licence": "license", "msa": "master service", "sow": "statement work", "tenancy": "lease"}
 _AMENDMENT = re.compile(rf"\b{AMENDMENT_NOUN}", re.IGNORECASE | re.VERBOSE)
 _COUNTED = re.compile(
-    rf"""\b(?P<ordinal>{"|".join(ORDINAL_WORDS)}|\d(?=st|nd|rd|th))(?:st|nd|rd|th)?\ (?:\w+\ ){{0,2}}?(?:{AMENDMENT_NOUN}|deed|edition)
-      | \b(?:{AMENDMENT_NOUN}|edition|version|issue|revision|rev|v(?=\d))(?:\ agreement)?[\s:|.]*+(?:(?:no|number|n°)\.?\ ?|\#)?
-        (?P<number>\d{{1,2}}(?:\.\d{{1,2}})?|one|two|three|four|five|(?-i:[IVX]{{1,3}}|[A-H]))\b(?![/-]|\ (?:jan|feb|mar|apr|may|ju|aug|sep|oct|nov|dec))""",
+    rf"""\b(?P<ordinal>{"|".join(ORDINAL_WORDS)}|\d(?=st|nd|rd|th))(?:st|nd|rd|th)?
+        \ (?:\w+\ ){{0,2}}?(?:{AMENDMENT_NOUN}|deed|edition)
+      | \b(?:{AMENDMENT_NOUN}|edition|version|issue|revision|rev|v(?=\d))(?:\ agreement)?
+        [\s:|.]*+(?:(?:no|number|n°)\.?\ ?|\#)?
+        (?P<number>\d{{1,2}}(?:\.\d{{1,2}})?|one|two|three|four|five|(?-i:[IVX]{{1,3}}|[A-H]))\b
+        (?![/-]|\ (?:jan|feb|mar|apr|may|ju|aug|sep|oct|nov|dec))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CODE = re.compile(
@@ -25,7 +28,7 @@ _CODE = re.compile(
       | \b(?:agreement|contract|policy|lease)\ (?:no\.?|number|\#)[\s:]*+(?P<number>\d[\d/-]{3,})""",
     re.IGNORECASE | re.VERBOSE,
 )
-_MOST_CODES = 8
+_MOST_CODES, _TOP = 8, 700
 
 
 def subject_of(title: str, names: Collection[str] = ()) -> tuple[str, ...]:
@@ -47,6 +50,11 @@ def number_in(words: str) -> tuple[int, ...]:
         return (ORDINAL_WORDS.get(ordinal.lower()) or int(ordinal),)
     parts = match["number"].removesuffix(".0").split(".")
     return tuple(ord(part) - ord("A") + 1 if part in "ABCDEFGH" else value_of(part) or 0 for part in parts)
+
+
+def edition_number(text: str) -> tuple[int, ...]:
+    """Returns the number that a document gives itself at its top, and not that of one that it replaces."""
+    return number_in(re.sub(r"(?i)\b(?:replac|supersed)[^.|\n]*(?:\|[^|\n]*)?", " ", text[:_TOP]))
 
 
 def codes_in(text: str) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ _CHARACTERS, _MOST_AMENDMENTS = 4000, 4
 def amendments_to_list(
     documents: ResolvedDocuments, families: Families, found: Sequence[Address]
 ) -> list[Address]:
-    """Returns the amendments of which it asks for all of the changes. `found` are the documents that it may be about."""
+    """Returns the amendments whose changes it asks for, all of them. It may be about any document of `found`."""
     asked = families.asked
     own = {word.key for word in split_words(" ".join(asked.phrases))}
     rest = [
@@ -29,13 +29,14 @@ def amendments_to_list(
         for word in split_words(documents.topic)
         if word.has_content and word.key not in _ASKING_WORDS | own
     ]
-    names = {word for each in found for word in families.name_words(each)}
+    lineages = [member.lineage for each in found for member in families.of(each).members.values()]
+    names = {word for each in lineages for word in (*each.subject, *each.letterhead)}
     if any(word.key.removesuffix("s") not in names for word in rest):
         return []
     if asked.kind == "amendment":
-        return list(dict.fromkeys(member for each in found for member in families.asked_for(each)))
+        return list(dict.fromkeys(member for each in found for member in families.of(each).choice.members))
     return (
-        [member for each in found for member in families.amendments_of(each)]
+        [member for each in found for member in families.of(each).amendments_of(each)]
         if asked.kind == "all" and len(found) == 1
         else []
     )

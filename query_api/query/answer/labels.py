@@ -60,8 +60,8 @@ def coming_changes(statements: Sequence[Statement]) -> Iterator[tuple[str, Revis
 def amendments_noted(statements: Sequence[Statement], families: Families) -> Iterator[tuple[str, Revision]]:
     """Yields a note on each amendment of a summarised document, since one may add terms that the summary lacks."""
     for document in {each.passage.key.document_key: each.passage.document for each in statements}.values():
-        for address in families.amendments_of(document.revision.address):
-            if families.validity(address) == "current":
+        for address in families.of(document.revision.address).amendments_of(document.revision.address):
+            if families.of(address).validity(address) == "current":
                 amendment = document.standing.family[address]
                 yield f"Read {amendment.title} ({address[1]}) too, which amends it.", amendment.revision
 

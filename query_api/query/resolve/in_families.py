@@ -20,7 +20,9 @@ async def in_families(
     def whole(addresses: tuple[Address, ...]) -> tuple[Address, ...]:
         return tuple(
             dict.fromkeys(
-                member for each in addresses for member in (families.members(each) if each in met else [each])
+                member
+                for each in addresses
+                for member in (families.of(each).members if each in met else [each])
             )
         )
 
@@ -29,7 +31,8 @@ async def in_families(
         keeps = documents.task == "comparison" and families.asked.kind != "amendment"
         principals = tuple(
             dict.fromkeys(
-                families.principal(each) if each in met and not keeps else each for each in name.addresses
+                families.of(each).principal(each) if each in met and not keeps else each
+                for each in name.addresses
             )
         )
         members = whole(name.addresses)
@@ -42,7 +45,7 @@ async def in_families(
 
     weights = dict(documents.weights)
     for address in filter(met.__contains__, likely):
-        for member in families.members(address):
+        for member in families.of(address).members:
             weights[member] = weights.get(member, DocumentWeight()).joined(documents.weights[address])
     return replace(
         documents,
@@ -60,4 +63,4 @@ async def include_amendments(families: Families, index: PermittedIndex) -> None:
             (tenant, name) for name in index.filters.documents or () for tenant in index.clearance.tenants
         )
         await families.meet(chosen.values())
-        index.include(name for each in chosen for _, name in families.amendments_of(each))
+        index.include(name for each in chosen for _, name in families.of(each).amendments_of(each))

@@ -39,7 +39,7 @@ async def _without_the_version(
         [*documents.pointed_to, *list(documents.weights)[:_NEAREST] * (not documents.found)]
     )
     await families.meet(near.values())
-    if not any(len(families.members(each)) > 1 or families.asked_for(each) for each in near):
+    if not any(len(families.of(each).members) > 1 or families.of(each).choice.members for each in near):
         return documents
     topic, wording = map(families.asked.subject_of, (documents.topic, documents.wording))
     if not (has_content(topic) and has_content(wording)):

@@ -18,7 +18,11 @@ _SHARED_WORDS, _BEST = 0.4, 5
 def successors_unseen(candidates: Sequence[Candidate], families: Families) -> set[Address]:
     """Returns what applies in place of the best candidates' documents, where the search found none of it."""
     best = {each.document.revision.address for each in candidates[:_BEST]}
-    wanted = {member for each in best for member in (families.principal(each), *families.asked_for(each))}
+    wanted = {
+        member
+        for each in best
+        for member in (families.of(each).principal(each), *families.of(each).choice.members)
+    }
     return wanted - {each.document.revision.address for each in candidates}
 
 
@@ -41,7 +45,7 @@ async def with_changed_clauses(
 ) -> list[Candidate]:
     """Takes "clause 7 of the lease" to mean what an amendment says of that clause, and not the amendment's own."""
     amendments = (
-        [await families.judged(each) for each in named if families.is_amendment(each)]
+        [await families.judged(each) for each in named if families.of(each).is_amendment(each)]
         if terms.clauses
         else []
     )

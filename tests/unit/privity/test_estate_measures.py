@@ -2,7 +2,7 @@
 
 import pytest
 
-from privity.evaluation.estates import EstateQuestion, measures, places_of, shows
+from privity.evaluation.estates import EstateQuestion, Outcome, measures, places_of, shows
 
 
 def citation(start, end, document="a"):
@@ -39,7 +39,10 @@ def test_an_answer_to_an_unanswerable_question_counts_against_right_when_sure():
         (yes, "unsure", True),
         (yes, "not_found", False),
     ]
-    assert measures([*outcomes, (no, "answered", False), (no, "unsure", False)]) == {
+    outcomes += [(no, "answered", False), (no, "unsure", False)]
+    assert measures(
+        [Outcome(asked, {"status": status}, shown, False, 0) for asked, status, shown in outcomes]
+    ) == {
         "questions": 6,
         "shown": 0.75,
         "refused": 0.25,
@@ -47,3 +50,11 @@ def test_an_answer_to_an_unanswerable_question_counts_against_right_when_sure():
         "right when sure": 0.5,
         "invented": 0.5,
     }
+
+
+def test_dead_text_is_counted_among_the_questions_that_have_some():
+    plain = EstateQuestion(question="?", document="a", quote="x")
+    changed = EstateQuestion(question="?", document="a", quote="x", stale={"document": "b", "quote": "y"})
+    outcomes = [(plain, False), (changed, False), (changed, True)]
+    found = measures([Outcome(asked, {"status": "answered"}, not dead, dead, 0) for asked, dead in outcomes])
+    assert found["dead as current"] == 0.5

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.unit.processors.text.drafting import read
 
 MERGER = """Exhibit 2.1
@@ -61,3 +63,53 @@ def test_the_file_name_is_the_last_resort_for_a_title():
 def test_a_date_that_could_be_read_two_ways_is_not_guessed():
     assert read("LEASE\nDated 03/04/2020.").card.date is None
     assert read("LEASE\nDated 23/04/2020.").card.date == "2020-04-23"
+    assert read("LEASE\nDated 03/04/2020. The rent is £900.").card.date == "2020-04-03"
+
+
+@pytest.mark.parametrize(
+    ("preamble", "parties"),
+    [
+        (
+            'between Alder, LLC, an Oregon limited liability company ("Alder"), and Birch Inc. ("Birch").',
+            ("Alder, LLC", "Birch Inc."),
+        ),
+        (
+            'between Alder Ltd, a subsidiary of Tall Trees plc ("Alder"), and Birch Ltd (formerly Sapling Ltd).',
+            ("Alder Ltd", "Birch Ltd"),
+        ),
+        (
+            'between Alder Ltd ("Alder") and Birch Ltd ("Birch"). Alder is insured by Cedar Mutual Ltd.',
+            ("Alder Ltd", "Birch Ltd"),
+        ),
+        ("between ________ and ________.\n\nWaiver of Claims\n\nNeither waives a claim.", ()),
+    ],
+)
+def test_no_party_is_given_before_a_wrong_one(preamble, parties):
+    assert read(f"SUPPLY AGREEMENT\n\nThis Agreement is made {preamble}").card.parties == parties
+
+
+def test_a_word_that_a_policy_keeps_capitalising_is_no_party():
+    card = read(
+        "Retention Policy\n\n" + "Keep the file of each Matter for its Period, and no longer.\n" * 6
+    ).card
+    assert card.parties == ()
+
+
+def test_a_tables_header_is_no_title():
+    assert read("| Grade | Notice |\n|---|---|\n| Clerk | four weeks |\n").card.title != "| Grade | Notice |"
+
+
+def test_an_amendments_own_dates_are_told_from_its_agreements():
+    card = read(
+        "Amendment No. 1\nto the Supply Agreement dated 3 June 2022\n\nThis Amendment is made on 5 May 2024 between "
+        "Alder Ltd and Birch Ltd, and takes effect on 1 July 2024."
+    ).card
+    assert (card.date, card.effective) == ("2024-05-05", "2024-07-01")
+    assert card.title == "Amendment No. 1 to the Supply Agreement"
+
+
+def test_only_those_who_signed_are_said_to_have():
+    block = (
+        "LEASE\n\nBy: /s/ Maria Rio\nName: Maria Rio\nTitle: Director\n\nBy: ____________\nName: Tom Ash\n"
+    )
+    assert read(block).card.signed_by == ("Maria Rio",)

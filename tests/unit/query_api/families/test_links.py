@@ -1,0 +1,99 @@
+"""Which document amends, supersedes or is a draft of which."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from processors.text.language.sketch import sketch
+from query_api.families.links import find_links
+from schemas.events.documents import Metadata, Revision
+from schemas.model.index import Manifest
+from tests.support.families import DOCUMENTS, FIRST, LICENCE, LINKS, lease, policy, variation
+from tests.unit.processors.text.drafting import read
+
+
+@cache
+def manifest(name, text, relations=None, tenant="north"):
+    analysis = read(text)
+    return Manifest(
+        revision=Revision(tenant, name, 1, 0),
+        metadata=Metadata(relations=relations),
+        card=analysis.card,
+        lineage=analysis.lineage,
+        sketch=sketch(text),
+    )
+
+
+def links(*manifests, **texts):
+    found = find_links([*manifests, *(manifest(*each) for each in texts.items())])
+    return {(each.source[1], each.kind, each.target[1]) for each in found if each.kind != "akin"}
+
+
+def test_links_are_read_from_the_text():
+    assert links(**DOCUMENTS) == LINKS
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(sorted(DOCUMENTS)), unique=True))
+def test_the_order_of_the_documents_changes_nothing(names):
+    found = links(**{name: DOCUMENTS[name] for name in names})
+    assert found == links(**{name: DOCUMENTS[name] for name in sorted(names)})
+    # With an edition missing, the next one replaces the one before it.
+    assert found - {("travel-next", "supersedes", "travel-old")} == {
+        each for each in LINKS if {each[0], each[2]} <= set(names)
+    }
+
+
+def test_an_amendment_whose_base_is_missing_takes_no_other_contract_of_the_same_parties():
+    assert not links(first=FIRST, licence=LICENCE, next_lease=lease(dated="1 May 2022"))
+
+
+def test_a_party_may_have_been_renamed():
+    renamed = FIRST.replace(
+        "Larkfield Instruments Ltd", "Quorra Optics Ltd (formerly Larkfield Instruments Ltd)"
+    )
+    later = variation("1. Clause 5.1 is deleted.", made="3 March 2024", base="Lease")
+    found = links(lease=lease(), first=renamed, later=later.replace("Larkfield Instruments", "Quorra Optics"))
+    assert found == {("first", "amends", "lease"), ("later", "amends", "lease")}
+
+
+def test_a_restated_agreement_supersedes_the_original_and_takes_the_later_amendments():
+    restated = lease(dated="2 October 2022").replace("DEED OF LEASE", "AMENDED AND RESTATED LEASE")
+    found = links(lease=lease(), restated=restated, first=FIRST)
+    assert found == {("restated", "supersedes", "lease"), ("first", "amends", "restated")}
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        policy("£140", "1 April 2024").replace("Larkfield Instruments", "Dunmarrow Foods"),
+        policy("£140", "1 April 2024").replace("Travel Policy", "Overseas Travel Policy"),
+        lease(dated="1 May 2026"),
+    ],
+)
+def test_another_firms_policy_a_like_title_and_next_years_contract_replace_nothing(later):
+    assert not links(old=policy("£95", "1 April 2020"), lease=lease(), later=later)
+
+
+def test_an_email_that_speaks_of_an_amendment_is_none():
+    email = f"From: Ines\nTo: Omar\nSubject: Deed of Variation\n\nI propose this. {FIRST[:420]}"
+    assert not links(lease=lease(), email=email)
+
+
+def test_no_link_crosses_tenants():
+    assert not links(manifest("first", FIRST, tenant="public"), lease=lease())
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [
+        ((), set()),
+        (("amends:licence",), {("first", "amends", "licence")}),
+        (("superseded_by:licence",), {("licence", "supersedes", "first")}),
+        (("amends:nowhere", "amends:first"), set()),
+    ],
+)
+def test_what_a_publisher_states_replaces_what_was_read(stated, expected):
+    assert links(manifest("first", FIRST, stated), lease=lease(), licence=LICENCE) == expected
