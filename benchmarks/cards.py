@@ -1,15 +1,16 @@
 """Scores the cards' titles and parties by the labels of CUAD's experts. It needs no stack.
 
-python -m benchmarks.cards DATA [--share tuning]
+python -m benchmarks.cards DATA [--share tuning] [--estates FOLDER...]
 
 DATA holds the unpacked `contracts` and `provisions`. The rules were written on the `tuning` three quarters alone, whose
-mistakes are printed.
+mistakes are printed. An estate is scored by its `cards.jsonl`, which also labels the effective date and the signers.
 """
 
 import argparse
 import json
 import re
 import zlib
+from collections import defaultdict
 from contextlib import closing
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -46,12 +47,31 @@ def is_named(party: str, name: str) -> bool:
     return alike(party, name) or (len(short) >= 3 and short in long)
 
 
+def score_estates(parser: Parser, folders: list[Path]) -> None:
+    right = defaultdict[str, list[bool]](list)
+    for folder in folders:
+        for label in map(json.loads, (folder / "cards.jsonl").read_text().splitlines()):
+            parsed = parser.parse((folder / "docs" / label["document"]).read_bytes(), label["document"])
+            card = analyse(parsed, RoughWindow(), "1.txt").card
+            right["title"].append(alike(card.title, label["title"]))
+            if label["effective"]:
+                right["effective date"].append((card.effective or card.date) == label["effective"])
+            for name in ("parties", "signed_by") if label["parties"] else ():
+                found = getattr(card, name)
+                right[f"{name} found"] += (any(is_named(a, b) for a in found) for b in label[name])
+                right[f"{name} right"] += (any(is_named(a, b) for b in label[name]) for a in found)
+    print(", ".join(f"{name} {fmean(each):.1%} of {len(each)}" for name, each in sorted(right.items())))
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
     options.add_argument("--share", choices=("tuning", "held-out"), default="held-out")
+    options.add_argument("--estates", type=Path, nargs="+")
     given, outcomes = options.parse_args(), []
     with closing(Parser()) as parser:
+        if given.estates:
+            score_estates(parser, given.estates)
         for line in map(json.loads, (given.data / "provisions/commercial.jsonl").read_text().splitlines()):
             if (zlib.crc32(line["document"].encode()) % 4 == 3) != (given.share == "held-out"):
                 continue

@@ -42,7 +42,7 @@ class Codec(Generic[M]):
     def encode(self, event: M) -> bytes:
         out = io.BytesIO()
         out.write(self._header)
-        fastavro.schemaless_writer(out, self._schema, event.model_dump())
+        fastavro.schemaless_writer(out, self._schema, event.model_dump(), disable_tuple_notation=True)
         return out.getvalue()
 
     def body_start(self, value: bytes) -> int | None:

@@ -10,7 +10,14 @@ from pathlib import Path
 from tests.support.deployment import Deployment
 
 ROOT = Path(__file__).parents[2]
-PAGES = ("README.md", "docs/asking.md", "docs/publishing.md", "docs/audit.md", "docs/operations.md")
+PAGES = (
+    "README.md",
+    "docs/asking.md",
+    "docs/in-force.md",
+    "docs/publishing.md",
+    "docs/audit.md",
+    "docs/operations.md",
+)
 
 
 def test_the_manuals_examples_run_and_its_backup_restores(tmp_path):
@@ -34,6 +41,7 @@ def test_the_manuals_examples_run_and_its_backup_restores(tmp_path):
             and "Nothing in the documents" in printed["README.md"]
         )
         assert "mutual-nda.md" in printed["docs/asking.md"] and "Nothing" not in printed["docs/asking.md"]
+        assert "five years" in printed["docs/in-force.md"] and "amended by" in printed["docs/in-force.md"]
         assert "Both logs are unchanged" in printed["docs/audit.md"]
 
         shutil.unpack_archive(tmp_path / "backup.tar.gz", second.settings.home, filter="data")

@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.contracts import NDAS
+from tests.support.families import FIRST, lease
 from tests.support.scripted import IdentityProvider, serving
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -158,3 +159,17 @@ def test_signing_in_through_an_identity_provider(page, firm, stack):
 def test_signing_in_is_no_disclosure(page, firm):
     sign_in(page, firm, "ana")
     assert firm.call("GET", "/v1/audit/disclosures")["disclosures"] == []
+
+
+def test_changed_words_are_marked_and_lead_to_what_changed_them(page, firm):
+    firm.publish({"lease": lease(), "first": FIRST})
+    sign_in(page, firm, "ana")
+    for question in ("Which law governs the Quenby NDA?", "What is the rent under the lease?"):
+        turn = ask(page, question)
+        expect(turn).to_contain_text("judged by the documents that you may read")
+    expect(page.locator(".validity")).to_have_count(1)
+    expect(turn.locator(".validity")).to_contain_text("Amended by DEED OF VARIATION")
+    turn.locator(".validity").get_by_role("button").click()
+    expect(page.locator("mark")).to_contain_text("£91,500")
+    expect(page.locator("#reader")).to_contain_text("amends DEED OF LEASE")
+    assert_accessible(page)

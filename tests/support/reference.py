@@ -102,13 +102,11 @@ def event(name):
     def kind(of):
         if isinstance(of, list):
             return f"optional {kind(of[1])}"
-        return (
-            of
-            if isinstance(of, str)
-            else ", ".join(of["symbols"])
-            if "symbols" in of
-            else f"list of {of['items']}"
-        )
+        if isinstance(of, str):
+            return of
+        if "fields" in of:
+            return f"`{{{', '.join(field['name'] for field in of['fields'])}}}`"
+        return ", ".join(of["symbols"]) if "symbols" in of else f"list of {kind(of['items'])}"
 
     rows = [(f"`{field['name']}`", kind(field["type"]), field.get("doc", "")) for field in schema["fields"]]
     return f"\n## `{name}.avsc`\n\n{schema['doc']}\n\n{table(('field', 'type', 'meaning'), rows)}"

@@ -20,6 +20,7 @@ from schemas.errors import UnavailableError
 UNSURE = "These are the closest words, and they may not decide your question."
 UNSEARCHED = "No passage has these words, and the search by meaning is down or overloaded. Ask again shortly."
 PARTLY = "This may answer only a part of your question, or from another document than you mean."
+OUTDATED = "This answer draws on words that have been changed. Read the quotations below it."
 LOST = (
     "Part of this answer failed the check against its sources and is left out. Read the quotations below it."
 )
@@ -104,8 +105,8 @@ async def _written(
         used = (each.document for each in evidence.passages if each.document.revision.address in cited)
         if any(each.validity != "current" for each in text.citations) or evidence.doubt:
             # The model's words alone would not say what has become of those that it cites.
-            if evidence.doubt or remarks:
-                yield text.doubt(evidence.doubt or PARTLY)
+            if doubt := evidence.doubt or _outdated(text, evidence) or (remarks and PARTLY):
+                yield text.doubt(doubt)
             for sentence in await _quote(evidence.closest, index, text):
                 yield sentence
         elif remarks or evidence.names_in_doubt or any(map(evidence.documents.is_unasked_for, used)):
@@ -113,6 +114,18 @@ async def _written(
         return
     for sentence in await _quote(evidence.closest, index, text):
         yield sentence
+
+
+def _outdated(text: CitedText, evidence: Evidence) -> str | None:
+    """Returns a doubt if the model cites changed words without what changed them."""
+    standings = {each.document.revision.address: each.document.standing for each in evidence.passages}
+    changers = {
+        mark.by.address
+        for each in text.citations
+        for mark in standings[each.address].marks_on(each.start, each.end, standings[each.address].period[1])
+        if mark.effect != "added"
+    }
+    return OUTDATED if changers - {each.address for each in text.citations} else None
 
 
 async def _sources(evidence: Evidence, index: PermittedIndex) -> list[Source]:

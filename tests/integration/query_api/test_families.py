@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from schemas.names import document_key
 from tests.support.citations import assert_real
 from tests.support.families import DOCUMENTS, FIRST, LICENCE, LINKS, lease
 
+ROOT = Path(__file__).parents[3]
 DEPOSIT, RENT = "How big is the deposit under the lease?", "What is the rent under the lease?"
 HOTEL = "How much can I spend on a hotel?"
 
@@ -226,3 +228,59 @@ def test_a_citations_revision_follows_the_text_and_not_the_version(stack):
         firm.publish({"licence": text})
         revisions.append(firm.search("ana", "storage fee")["results"][0]["revision"])
     assert revisions[0] == revisions[1] != revisions[2] == firm.open("ana", "licence").json()["revision"]
+
+
+def test_a_link_that_a_publisher_states_can_be_given_to_an_unchanged_file_and_taken_back(stack, tmp_path):
+    firm, file = stack.firm(), tmp_path / "first.txt"
+    firm.publish({"lease": lease(), "licence": LICENCE})
+    file.write_text(FIRST)
+
+    def amended(*options):
+        firm.run("publish", file, "--allow", "user:ana", "--wait", *options)
+        return [each["document"] for each in outline(firm, "ana", "first.txt")["relations"]]
+
+    assert amended() == ["lease"]
+    assert amended("--relation", "amends:licence") == ["licence"]
+    assert amended("--relation", "none") == []
+    assert "draft_of" in firm.run("publish", file, "--relation", "alters:lease", code=2).stderr
+    put = firm.request("PUT", "/v1/documents/x.txt", params={"relations": "amends"}, content=b"Words.")
+    assert put.status_code == 422
+
+
+def test_a_relative_that_a_reply_only_names_is_on_record(stack):
+    firm = stack.firm()
+    firm.publish({"lease": lease(), "first": FIRST})
+    firm.search("ana", "the rent", filters={"documents": ["lease"]})
+    outline(firm, "ana", "lease")
+    firm.call("GET", "/v1/text", "ana", params={"document": "lease", "clause": "4.1"})
+    records = firm.call("GET", "/v1/audit/disclosures", params={"document": "first"})["disclosures"]
+    assert sorted(each["route"] for each in records) == ["outline", "search", "text"]
+
+
+def test_a_review_gives_the_words_in_force_and_its_export_lets_go_of_a_revoked_amendment(stack):
+    firm, questions = stack.firm(), ["What is the rent?"]
+    firm.publish({"lease": lease(), "first": FIRST})
+
+    def review(**fields):
+        body = {"questions": questions, "filters": {"documents": ["lease"]}} | fields
+        frames = firm.request("POST", "/v1/review", "ana", json=body).text.split("\n\n")
+        [row] = [json.loads(each.partition("data: ")[2]) for each in frames if each.startswith("event: row")]
+        return row
+
+    row = review()
+    assert quoted(row["cells"][0])[:2] == [("first", "current"), ("lease", "amended")]
+    assert quoted(review(as_of="2022-01-01")["cells"][0])[0] == ("lease", "current")
+    firm.change("revoke", "document:first", "user:ana")
+    export = firm.request("POST", "/v1/review/workbook", "ana", json={"questions": questions, "rows": [row]})
+    assert export.headers["x-rows-left-out"] == "1"
+    assert quoted(review()["cells"][0])[0] == ("lease", "current")
+
+
+def test_families_that_nothing_was_fitted_to_are_read_as_well_as_ever(stack):
+    """The floors are a little below this estate's figures. Raise them when those rise."""
+    firm, estate = stack.firm(), ROOT / "training/estates/held-out-families/orchards"
+    firm.run("publish", estate / "docs", "--prefix", "", "--allow", "everyone", "--wait")
+    report = firm.json("eval", estate / "questions.jsonl", "--as", "ana")
+    versions, links = report["versions"], report["links"]
+    assert versions["shown"] >= 0.85 and versions["dead as current"] <= 0.05, versions
+    assert links["found"] == links["right"] >= 0.9 * links["labelled"], links

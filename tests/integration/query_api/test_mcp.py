@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.contracts import NDAS
+from tests.support.families import FIRST, lease
 
 
 def connected(firm, transport):
@@ -76,3 +77,25 @@ def test_listing_pages_through_only_what_is_readable_now(firm):
             page = firm.call("POST", "/v1/cards", "ana", json={"limit": 1, "cursor": page["next"]})
             seen += [each["document"] for each in page["documents"]]
     assert (sorted(seen), page["next"]) == (["1.txt", "3.txt", "long"], None)
+
+
+async def test_an_agent_sees_a_documents_family_and_what_became_of_each_clause(stack):
+    firm = stack.firm()
+    firm.publish({"lease": lease(), "first": FIRST})
+    async with connected(firm, "http") as client:
+
+        async def call(tool, **arguments):
+            return json.loads((await client.call_tool(tool, arguments)).content[0].text)
+
+        outline = await call("outline", document="lease")
+        assert [(e["relation"], e["document"]) for e in outline["relations"]] == [("amended_by", "first")]
+        assert {each["clause"]: each["validity"] for each in outline["changes"]}["4.1"] == "deleted"
+        [change] = (await call("read", document="lease", clause="2.1"))["changed_by"]
+        assert (
+            "£91,500"
+            in (await call("read", document="first", start=change["start"], end=change["end"]))["text"]
+        )
+        assert "validity" not in await call("read", document="lease", clause="2.1", as_of="2022-01-01")
+        assert (
+            "£91,500" not in (await call("ask", question="What is the rent?", as_of="2022-01-01"))["answer"]
+        )

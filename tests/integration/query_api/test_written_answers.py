@@ -6,9 +6,10 @@ import threading
 import httpx
 import pytest
 
-from query_api.query.answer.answerer import LOST
+from query_api.query.answer.answerer import LOST, OUTDATED
 from tests.support.citations import assert_real
 from tests.support.deployment import until
+from tests.support.families import FIRST, lease
 from tests.support.scripted import LanguageModel, serving
 
 TEXT = "The Seller shall pay Marchbank a break fee of £4,200,000 within five days after 3 March 2025."
@@ -143,3 +144,15 @@ def test_sampled_answers_are_scored(firm, model, replica):
         lambda: 'citations_total{real="true"}' in (text := httpx.get(f"{replica[0]}/metrics").text) and text
     )
     assert 'real="false"' not in metrics and "privity_sampled_faithfulness_count 0.0" not in metrics
+
+
+def test_a_model_is_told_what_was_amended_and_cannot_pass_dead_words_off_as_current(firm, model):
+    firm.publish({"lease": lease(), "first": FIRST})
+    question = "What is the rent under the lease?"
+    firm.ask("ana", question)
+    passages = json.loads(model.prompts[0][1]["content"])["passages"]
+    [old] = (number for number, each in enumerate(passages, 1) if "The rent is £84,000" in each["text"])
+    assert "amended by DEED OF VARIATION from 1 March 2023" in json.dumps(passages[old - 1])
+    model.script = [f"The rent is £84,000 a year [{old}]."]
+    reply = firm.ask("ana", question)
+    assert reply["status"] == "unsure" and OUTDATED in reply["answer"] and "£91,500" in reply["answer"]

@@ -76,3 +76,10 @@ def test_users_ignore_case_and_all_ids_ignore_composition():
 def test_a_change_that_would_only_seem_to_work_is_refused(fields):
     with pytest.raises(ValidationError):
         PermissionChange(event_id="e", **fields)
+
+
+@pytest.mark.parametrize("relations", [None, [], [{"relation": "amends", "document": "a:b/契約.pdf"}]])
+def test_stated_relations_are_kept_and_none_stated_is_not_the_same_as_none_at_all(relations):
+    event = DocumentChange(**UPSERT.model_dump() | {"relations": relations})
+    assert DOCUMENT_CHANGES.codec.decode(DOCUMENT_CHANGES.codec.encode(event)) == event
+    assert (event.revision() == UPSERT.revision()) == (relations is None)
