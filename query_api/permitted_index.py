@@ -195,9 +195,8 @@ class PermittedIndex:
         self, known_as: Set[str], refers_to: Set[str], known: Collection[Address], limit: int
     ) -> list[PermittedDocument]:
         """Returns other documents that share a key, whatever the request's filters and scopes."""
-        gate, cards = self._shared._gate, self._indexes.keywords.cards
-        clearance = gate.in_every_scope(self.clearance)
-        unfiltered = PostFilter(gate, clearance, None, self._indexes.manifests.get)
+        cards, clearance = self._indexes.keywords.cards, self._shared._gate.in_every_scope(self.clearance)
+        unfiltered = self._post_filter(clearance)
         others = AllOf(
             (clearance.prefilter, NotAmong("document", {hash63(document_key(*each)) for each in known}))
         )
@@ -206,6 +205,9 @@ class PermittedIndex:
             if not keys or await unfiltered.check(keys):
                 break
         return [each for each in unfiltered.admitted.values() if each.manifest.card]
+
+    def _post_filter(self, clearance: Clearance) -> PostFilter:
+        return PostFilter(self._shared._gate, clearance, None, self._indexes.manifests.get)
 
     def include(self, documents: Iterable[str]) -> None:
         """Adds to those that the filter on documents lets through."""
@@ -330,9 +332,12 @@ class PermittedIndex:
         if (scope := self._cache_scope()) is None:
             return None
         value, sources = cache.entries.get((scope, key), (None, ()))
-        if sources and not await self._filter.check(sources):
-            cache.evict_documents({each.document_key for each in sources if not self._filter.passes(each)})
-            value = None
+        if sources:
+            # A source may be a relative that the request's filters or scopes leave out.
+            unfiltered = self._post_filter(self._shared._gate.in_every_scope(self.clearance))
+            if not await unfiltered.check(sources):
+                cache.evict_documents({each.document_key for each in sources if not unfiltered.passes(each)})
+                value = None
         cache.count_look(value is not None)
         return value
 

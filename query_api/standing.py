@@ -87,7 +87,10 @@ class Standing:
             return "superseded"
         marks = self.marks_on(start, end, day)
         ending = [each for each in marks if each.ends(start, end)]
-        return "deleted" if ending and ending[-1].effect == "deleted" else "amended" if marks else "current"
+        if ending and ending[-1].effect == "deleted":
+            return "deleted"
+        # One passage may hold a change that applies beside one that has lapsed, or is yet to come.
+        return "amended" if marks or not all(each.applies_on(day) for each in own) else "current"
 
     def begins(self, start: int, end: int) -> str:
         return min((each.since for each in self.provisions if _overlap(each, start, end)), default=self.since)

@@ -13,7 +13,7 @@ from schemas.model.index import ChunkedDocument
 from schemas.names import Address
 
 
-def judged(standing: Standing, start: int, end: int) -> dict[str, Any]:
+def validity_fields(standing: Standing, start: int, end: int) -> dict[str, Any]:
     return {"validity": standing.validity(start, end), "changed_by": standing.changed_by(start, end)}
 
 
@@ -31,7 +31,8 @@ def relatives(families: Families, address: Address) -> list[Relative]:
 
 def sections(standing: Standing, content: ChunkedDocument) -> list[OutlineSection]:
     return [
-        OutlineSection.of(each, **judged(standing, each.start, each.end)) for each in content.analysis.outline
+        OutlineSection.of(each, **validity_fields(standing, each.start, each.end))
+        for each in content.analysis.outline
     ]
 
 
@@ -42,7 +43,9 @@ def changed_clauses(standing: Standing, content: ChunkedDocument) -> list[Change
     places = sorted(unique_everseen((each.start, min(each.end, length)) for each in marks))
     wording = Wording(content) if places else None
     return [
-        ChangedClause(clause=wording.clause_at(start), start=start, end=end, **judged(standing, start, end))
+        ChangedClause(
+            clause=wording.clause_at(start), start=start, end=end, **validity_fields(standing, start, end)
+        )
         for start, end in places
         if wording
     ]

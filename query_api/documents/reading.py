@@ -8,7 +8,7 @@ from typing import Any
 from processors.text.language.words import singular, words_of
 from processors.text.structure.clause_spans import clause_span
 from query_api.candidates import PermittedDocument
-from query_api.documents.family import changed_clauses, judged, relatives, sections
+from query_api.documents.family import changed_clauses, relatives, sections, validity_fields
 from query_api.documents.models import (
     DefinitionRequest,
     DocumentReply,
@@ -54,7 +54,7 @@ class _OpenDocument:
             start=start,
             end=end,
             text=self.content.text[start:end],
-            **judged(self.document.standing, start, end),
+            **validity_fields(self.document.standing, start, end),
             **fields,
         )
 

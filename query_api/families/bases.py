@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from query_api.families.fit import amended_by_fit, mention_fit, shared_parties
+from query_api.families.fit import amended_by_fit, mention_fit, shared_parties, with_copies
 from query_api.families.order import UNKNOWN, since
+from schemas.events.documents import Revision
 from schemas.model.index import Manifest
 from schemas.model.lineage import Mention
 
 _SAME_NUMBER = 4
 
 
-def bases_of(
+def likely_bases(
     amendment: Manifest, others: Sequence[Manifest], replacements: Sequence[tuple[Manifest, Manifest]]
 ) -> list[Manifest]:
     """Takes as `replacements` each superseded document with the one that replaced it, the earliest first."""
@@ -26,13 +27,15 @@ def bases_of(
     )
     fits = [(amended_by_fit(amendment, each), each) for each in earlier]
     most = max((fit for fit, _ in fits), default=0)
-    best = [each for fit, each in fits if 0 < fit == most]
+    reached, replaced = {each.revision: each for fit, each in fits if 0 < fit == most}, set[Revision]()
     # An amendment cites the original's date even after that has been restated.
     for old, new in replacements:
-        if (since(new) or UNKNOWN) <= made:
-            best = [new if each.revision == old.revision else each for each in best]
+        if old.revision in reached and (since(new) or UNKNOWN) <= made:
+            reached[new.revision] = new
+            replaced.add(old.revision)
+    best = [each for each in reached.values() if each.revision not in replaced]
     # Two copies of one contract are both amended. Between two contracts there is no telling.
-    return best if len({(each.lineage.subject, each.date) for each in best}) == 1 else []
+    return best if len({(each.lineage.subject, each.lineage.dates[:1]) for each in best}) == 1 else []
 
 
 def with_later_names(base: Manifest, amendments: Iterable[Manifest]) -> Manifest:
@@ -50,7 +53,13 @@ def cite_one_base(one: Manifest, other: Manifest) -> bool:
 def amendments_changed(later: Manifest, earlier: Sequence[Manifest]) -> list[Manifest]:
     """Takes the earlier amendments to the same base, in order."""
     changed = (each for each in later.lineage.mentions if each.is_changed and each.is_an_amendment)
-    return [each for mention in changed for each in _meant(mention, earlier)]
+    revoked = amendments_revoked(later, earlier)
+    return [each for mention in changed for each in _meant(mention, earlier) if each not in revoked]
+
+
+def amendments_revoked(later: Manifest, earlier: Sequence[Manifest]) -> list[Manifest]:
+    revoked = (each for each in later.lineage.mentions if each.is_revoked)
+    return [each for mention in revoked for each in _meant(mention, earlier)]
 
 
 def _meant(mention: Mention, earlier: Sequence[Manifest]) -> list[Manifest]:
@@ -61,4 +70,5 @@ def _meant(mention: Mention, earlier: Sequence[Manifest]) -> list[Manifest]:
         for at, each in enumerate(earlier)
         if not (mention.number and each.lineage.number and mention.number != each.lineage.number)
     }
-    return [earlier[at] for at in sorted(fits, key=lambda at: (fits[at], at))[-1:] if fits[at] > 0]
+    best = [earlier[at] for at in sorted(fits, key=lambda at: (fits[at], at))[-1:] if fits[at] > 0]
+    return with_copies(best, earlier)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 
+from query_api.families.order import eve
 from query_api.families.periods import Period
 from query_api.families.versions import AskedVersion
 from query_api.standing import EARLIEST, Standing
@@ -62,10 +62,10 @@ def _earlier(family: Sequence[Member], which: int, as_of: str) -> Choice:
     """Returns the first or the last edition that was replaced, or else the time before that amendment."""
     if editions := [each for each in family if each.validity == "superseded" and not each.is_amendment]:
         standing = editions[which].standing
-        last = _eve(standing.successors[0].since) if standing.successors else as_of
+        last = eve(standing.successors[0].since) if standing.successors else as_of
         return Choice((standing.since, last if which else standing.since), _addresses([editions[which]]))
     amendments = [each for each in family if each.is_amendment and each.validity == "current"]
-    return Choice((EARLIEST, _eve(amendments[which].standing.since)) if amendments else None)
+    return Choice((EARLIEST, eve(amendments[which].standing.since)) if amendments else None)
 
 
 def _is_the_edition(asked: AskedVersion, member: Member) -> bool:
@@ -99,10 +99,6 @@ def _is_called(member: Member, noun: str) -> bool:
     # A letter's title is its subject.
     is_a_letter = word == "letter" and not member.number and card is not None and not card.kind
     return is_a_letter or word[:5] in member.manifest.title.lower()
-
-
-def _eve(day: str) -> str:
-    return day if day == EARLIEST else (date.fromisoformat(day) - timedelta(1)).isoformat()
 
 
 def _addresses(members: Sequence[Member]) -> tuple[Address, ...]:

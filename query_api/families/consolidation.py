@@ -26,7 +26,8 @@ _CHANGES_NO_MORE = (Act.INSERT, Act.THROUGHOUT, Act.ADD)
 class AmendingText:
     manifest: Manifest
     content: ChunkedDocument
-    is_draft: bool = False
+    # It is `EARLIEST` for a draft or a withdrawn one, which never applied.
+    last_day: str = LATEST
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,11 @@ def consolidate(base: Placer | None, amendments: Sequence[AmendingText]) -> Cons
         if base:
             base.begin(amendment)
         for change in amendment.changes:
-            by = _provision(text.manifest, wording, change)
+            by = _provision(text, wording, change)
             result.provisions[address].append(by)
             if change.former_words:
                 result.marks[address].append(Mark(*change.former_words, "replaced", by))
-            if not text.is_draft:
+            if text.last_day != EARLIEST:
                 placed.append(_place(change, by, wording.text, base, earlier))
                 for each, effect in overtaken_by(placed[-1], earlier).items():
                     result.marks[each.address].append(Mark(each.start, each.end, effect, by))
@@ -76,8 +77,8 @@ def _place(
     )
 
 
-def _provision(manifest: Manifest, wording: Wording, change: Change) -> Provision:
-    instruction = change.instruction
+def _provision(text: AmendingText, wording: Wording, change: Change) -> Provision:
+    manifest, instruction = text.manifest, change.instruction
     numbers = [each for each in instruction.clauses if each]
     if instruction.act is Act.INSERT:
         numbers += _OWN_NUMBER.findall(wording.text, change.start, change.end)
@@ -90,7 +91,7 @@ def _provision(manifest: Manifest, wording: Wording, change: Change) -> Provisio
         wording.clause_at(change.start),
         wording.ordinals(change.start, change.end),
         since=change.since or since(manifest) or EARLIEST,
-        until=change.until or manifest.lineage.until or LATEST,
+        until=min(change.until or LATEST, text.last_day),
         targets=tuple(map(clause_key, numbers)),
         instructs=change.instructs,
         is_vague=not instruction.is_aimed and instruction.act not in _CHANGES_NO_MORE,

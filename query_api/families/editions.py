@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from query_api.families.fit import is_same_issuer, is_same_subject, mention_fit, shared_parties
+from query_api.families.fit import is_same_issuer, is_same_subject, mention_fit, shared_parties, with_copies
 from query_api.families.order import precedes
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage, Mention
@@ -10,12 +10,14 @@ from schemas.model.lineage import Lineage, Mention
 _SURE_OF_A_MENTION = 2
 
 
-def superseded_by(later: Manifest, others: Sequence[Manifest]) -> list[Manifest]:
+def replaced_documents(later: Manifest, others: Sequence[Manifest]) -> list[Manifest]:
     """Takes the others with the earliest first, and returns those that it directly replaces."""
     if later.lineage.role == "amendment":
         return []
     earlier = [each for each in others if each.lineage.role != "amendment" and precedes(each, later)]
-    return (_editions if later.lineage.role == "edition" else _agreement)(later, earlier)
+    return with_copies(
+        (_editions if later.lineage.role == "edition" else _agreement)(later, earlier), earlier
+    )
 
 
 def _editions(later: Manifest, earlier: Sequence[Manifest]) -> list[Manifest]:

@@ -10,8 +10,8 @@ from more_itertools import unique_everseen
 
 from processors.text.lineage.keys import known_as, refers_to
 from query_api.candidates import PermittedDocument
-from query_api.families.consolidating import consolidation_of
 from query_api.families.consolidation import Consolidation
+from query_api.families.consolidation_cache import consolidation_of
 from query_api.families.family import Family
 from query_api.families.links import joined, links_among, sharing_keys
 from query_api.families.versions import AskedVersion
@@ -21,7 +21,7 @@ from schemas.model.index import ChunkKey
 from schemas.names import Address
 
 # A round goes from an agreement to its amendments, or from those to the other agreements that they might be to.
-_ROUNDS, _MOST_A_ROUND = 6, 500
+_ROUNDS, _MOST_A_ROUND = 10, 500
 
 
 class Families:
@@ -40,6 +40,9 @@ class Families:
                 self._link()
 
     def of(self, address: Address) -> Family:
+        """A document that has gone since it was named has an empty family."""
+        if address not in self._documents:
+            return Family((), (), self._as_of, self.asked)
         if address not in self._families:
             self._families[address] = Family([self._documents[address].manifest], (), self._as_of, self.asked)
         return self._families[address]
@@ -57,13 +60,14 @@ class Families:
         return self._judged[address]
 
     async def _gather(self, new: list[PermittedDocument]) -> None:
+        known, cited = set[str](), set[str]()
         for _ in range(_ROUNDS):
             self._documents |= {each.revision.address: each for each in new}
-            known, cited = (
-                {key for each in new for key in of(each.manifest)} for of in (known_as, refers_to)
-            )
+            known.update(*(known_as(each.manifest) for each in new))
+            cited.update(*(refers_to(each.manifest) for each in new))
             if not (new := await self._index.relatives(known, cited, self._documents.keys(), _MOST_A_ROUND)):
                 return
+        self._index.degraded.add("amendments")
 
     def _link(self) -> None:
         groups = sharing_keys(each.manifest for each in self._documents.values())
@@ -94,7 +98,7 @@ class Families:
             for each in filter(family.is_amendment, family.members)
             if (base in family.bases_of(each) if base else not family.bases_of(each))
         ]
-        drafts = {each.revision for each in amendments if family.validity(each.revision.address) == "draft"}
+        last_days = {each.revision: family.last_day(each.revision.address) for each in amendments}
         return await consolidation_of(
-            self._documents[base] if base else None, amendments, drafts, self._index
+            self._documents[base] if base else None, amendments, last_days, self._index
         )

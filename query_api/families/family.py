@@ -7,7 +7,7 @@ from functools import cached_property
 
 from query_api.families.choice import Choice, Member, choose
 from query_api.families.links import Link, LinkKind
-from query_api.families.order import in_order, since
+from query_api.families.order import eve, in_order, since
 from query_api.families.versions import AskedVersion
 from query_api.standing import EARLIEST, LATEST, Provision, Standing
 from schemas.events.documents import INVERSE_RELATIONS, Relation
@@ -36,7 +36,16 @@ class Family:
             self._sources[each.target, each.kind].append(each.source)
 
     def is_amendment(self, address: Address) -> bool:
-        return self.members[address].lineage.role == "amendment" or bool(self._targets[address, "amends"])
+        amended = set(self._targets[address, "amends"]) - set(self._sources[address, "amends"])
+        return address in self.members and (
+            self.members[address].lineage.role == "amendment" or bool(amended)
+        )
+
+    def last_day(self, address: Address) -> str:
+        """Returns the last day on which an amendment's changes apply. A draft's never do."""
+        whole = self._whole(address)
+        revoked = [e.since for e in whole.successors if e.address in self._sources[address, "supersedes"]]
+        return EARLIEST if whole.is_draft else min([whole.until, *map(eve, revoked)])
 
     def amendments_of(self, address: Address) -> list[Address]:
         return [each for each in self.members if each in self._sources[address, "amends"]]
@@ -131,5 +140,8 @@ class Family:
 
     def _is_draft(self, address: Address) -> bool:
         manifest = self.members[address]
-        is_stated = any(each.relation == "draft_of" for each in manifest.metadata.relations or ())
+        is_stated = any(
+            each.relation == "draft_of" and each.document != address[1]
+            for each in manifest.metadata.relations or ()
+        )
         return manifest.lineage.is_draft or is_stated or bool(self._targets[address, "draft_of"])

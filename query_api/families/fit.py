@@ -1,9 +1,11 @@
 """Weighs how well what one document says fits another: its parties, its title, its date and its reference number."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from processors.text.language.proper_names import is_distinctive
 from processors.text.language.sketch import likeness
+from query_api.families.order import since
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage, Mention
 
@@ -11,6 +13,7 @@ from schemas.model.lineage import Lineage, Mention
 _DAYS_OFF = 45
 # Two texts that name no issuer are one body's when they are this alike.
 _ALIKE = 0.3
+_A_COPY = 0.7
 _LETTERHEAD_WORDS = """thi approved approval owner version edition issue issued revision review document control title
     number department human resource people finance legal compliance operation management manager office team
     committee scope introduction welcome overview staff applie application from updated last next summary what when
@@ -43,6 +46,18 @@ def is_same_issuer(one: Manifest, other: Manifest) -> bool:
         any(each.isalpha() and len(each) > 3 and is_distinctive(each) for each in shared)
         or likeness(one.sketch, other.sketch) >= _ALIKE
     )
+
+
+def with_copies(found: Sequence[Manifest], others: Sequence[Manifest]) -> list[Manifest]:
+    """Adds those of the others that are the same document again, as a PDF is beside its Word file."""
+    return [each for each in others if any(_is_a_copy(each, one) for one in found)]
+
+
+def _is_a_copy(one: Manifest, other: Manifest) -> bool:
+    first, second = (
+        (each.lineage.role, each.lineage.subject, each.lineage.number, since(each)) for each in (one, other)
+    )
+    return one is other or (first == second and likeness(one.sketch, other.sketch) >= _A_COPY)
 
 
 def mention_fit(mention: Mention, lineage: Lineage) -> float:

@@ -8,9 +8,15 @@ from typing import Literal, TypeVar
 from cachetools import LRUCache, cached
 
 from processors.text.lineage.keys import known_as, refers_to
-from query_api.families.bases import amendments_changed, bases_of, cite_one_base, with_later_names
+from query_api.families.bases import (
+    amendments_changed,
+    amendments_revoked,
+    cite_one_base,
+    likely_bases,
+    with_later_names,
+)
 from query_api.families.drafts import final_of
-from query_api.families.editions import superseded_by
+from query_api.families.editions import replaced_documents
 from query_api.families.order import in_order
 from schemas.events.documents import INVERSE_RELATIONS
 from schemas.model.index import Manifest
@@ -76,23 +82,28 @@ class _Linker:
     def links(self) -> frozenset[Link]:
         self._read("draft_of", final_of)
         self._drafts |= {each.source for each in self._found if each.kind == "draft_of"}
-        self._read("supersedes", superseded_by)
+        self._read("supersedes", replaced_documents)
         pairs = [
             (self._all[each.target], self._all[each.source])
             for each in self._found
             if each.kind == "supersedes"
         ]
         replacements = sorted(pairs, key=lambda pair: in_order(pair[1]))
-        self._read("amends", lambda each, near: bases_of(each, near, replacements))
+        self._read("amends", lambda each, near: likely_bases(each, near, replacements))
         linked = {each.source for each in self._found}
         self._read(
             "amends",
             lambda each, near: (
-                [] if each.revision.address in linked else bases_of(each, self._renamed(near), replacements)
+                []
+                if each.revision.address in linked
+                else likely_bases(each, self._renamed(near), replacements)
             ),
         )
         bases = self._bases()
-        self._read("akin", lambda each, near: self._siblings(each, near, bases))
+        self._read("akin", lambda each, near: self._siblings(each, near, bases)[-1:])
+        self._read(
+            "supersedes", lambda each, near: amendments_revoked(each, self._siblings(each, near, bases))
+        )
         self._read("amends", lambda each, near: amendments_changed(each, self._siblings(each, near, bases)))
         # What a publisher says of two documents is all that is said of them.
         settled = {frozenset((each.source, each.target)) for each in self._stated}
@@ -111,7 +122,7 @@ class _Linker:
         """Adds the links of one kind. Nothing is linked to a draft, and a draft amends and supersedes nothing."""
         found = list[Link]()
         for source, manifest in self._all.items():
-            if manifest.metadata.relations is None:
+            if not _states_its_own(manifest):
                 near = [each for each in self._near[source] if each.revision.address not in self._drafts]
                 shown: LinkKind = "akin" if kind != "draft_of" and source in self._drafts else kind
                 found += (Link(source, shown, each.revision.address) for each in targets(manifest, near))
@@ -144,6 +155,12 @@ class _Linker:
             if later.lineage.role == each.lineage.role == "amendment" and in_order(each) < in_order(later)
             if own == bases.get(each.revision.address) and (own or cite_one_base(later, each))
         ]
+
+
+def _states_its_own(manifest: Manifest) -> bool:
+    """To say only that it has a draft, or was amended, is to say nothing of what it amends itself."""
+    stated = manifest.metadata.relations
+    return stated is not None and not (stated and all(each.relation in INVERSE_RELATIONS for each in stated))
 
 
 def _near(ordered: Sequence[Manifest]) -> list[list[int]]:

@@ -1,5 +1,7 @@
 """Puts documents in the order in which they take effect."""
 
+from datetime import date
+
 from schemas.model.index import Manifest
 from schemas.times import parse_time
 
@@ -11,6 +13,10 @@ def since(manifest: Manifest) -> str | None:
     """Returns the day that the text gives, or else the publisher's date."""
     given = manifest.metadata.date
     return manifest.lineage.since or (parse_time(given).date().isoformat() if given else None)
+
+
+def eve(day: str) -> str:
+    return date.fromordinal(max(date.fromisoformat(day).toordinal() - 1, 1)).isoformat()
 
 
 def in_order(manifest: Manifest) -> tuple[str, tuple[int, ...], str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from processors.text.language.clause_keys import clause_key, clause_keys
+from processors.text.language.words import words_of
 from processors.text.lineage.changes import Change
 from processors.text.lineage.instructions import Act
 from processors.text.lineage.titles import names_an_amendment
@@ -27,11 +28,17 @@ class PlacedChange:
     def act(self) -> Act:
         return self.change.instruction.act
 
+    @property
+    def words(self) -> list[str]:
+        return words_of(self.text[self.by.start : self.by.end])
+
     def has(self, words: str) -> bool:
         return bool(pattern_of(words).search(self.text, self.by.start, self.by.end))
 
 
 def overtaken_by(later: PlacedChange, earlier: Sequence[PlacedChange]) -> dict[Provision, Effect]:
+    # A second copy of an amendment makes each change again.
+    earlier = [e for e in earlier if e.by.since != later.by.since or e.words != later.words]
     found = {each.by: effect for each in earlier if (effect := _effect_on(each, later))}
     return found | {each.by: effect_of(later.change) for each in named_by(later.change, earlier)}
 

@@ -5,6 +5,7 @@ import re
 
 from processors.text.language.dates import dates_in
 from processors.text.language.spans import Span
+from query_api.families.order import eve
 
 Period = tuple[str, str]
 
@@ -32,7 +33,7 @@ def period_asked(question: str, as_of: str) -> tuple[Period, Span] | None:
     times = [(each.start, each.end, each.iso) for each in dates_in(question)]
     for year in _YEAR.finditer(question):
         near = {"last": -1, "next": 1}.get((year["near"] or "").lower())
-        times.append((*year.span(), f"{int(as_of[:4]) + near:04}" if near else year[0]))
+        times.append((*year.span(), f"{min(max(int(as_of[:4]) + near, 1), 9999):04}" if near else year[0]))
     for start, end, iso in times:
         lead, is_relative = _LEAD.search(question[:start]), question[start:end].lower().endswith("year")
         start = lead.start() if lead else start
@@ -65,12 +66,10 @@ def _is_asked_about(question: str, at: int, is_to_come: bool, is_relative: bool)
 
 def _days(iso: str, word: str) -> Period:
     year, month, day = (*iso.split("-"), "", "")[:3]
-    if word == "before" and not month:
-        return (f"{int(year) - 1:04}-12-31",) * 2
     first = f"{year}-{month or '01'}-{day or '01'}"
     last = f"{year}-{month or 12}-{day or calendar.monthrange(int(year), int(month or 12))[1]}"
     return (
-        (first, first)
+        (eve(first),) * 2
         if word == "before"
         else (last, last)
         if word in ("from", "after", "starting")

@@ -30,8 +30,11 @@ _AMENDMENT = re.compile(
         (?!\ (?:clause|process|procedure|fee|provision|of\ credit))""",
     _FLAGS,
 )
+# "Who must approve a draft contract?" asks about drafts, and not for one.
 _DRAFT = re.compile(
-    rf"""(?<!\bto\ )(?<!\bi\ )(?<!\bwe\ )(?<!bank\ )\b(?:drafts?|unsigned|mark-?up\ of|redline)\b(?!\ (?:an?|my)\b)
+    rf"""(?<!\bto\ )(?<!\bi\ )(?<!\bwe\ )(?<!bank\ )(?:(?<!\ba\ )(?<!\ban\ )(?<!\bany\ )|(?<=there\ a\ ))
+        \b(?:draft|unsigned|mark-?up\ of|redline)\b(?!\ (?:an?|my|contracts|agreements|documents|policies)\b)
+      | (?<=\bthe\ )drafts\b
       | \bproposed(?=\ {_WORD}{{0,3}}(?:{_DOCUMENT}|amendment))""",
     _FLAGS,
 )

@@ -110,7 +110,11 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
             as_of=as_of,
         )
         results = [
-            pick(each | {"also_in": [copy["document"] for copy in each["copies"]][:10]}, (*_SPAN, "also_in"))
+            pick(
+                each
+                | {"also_in": [copy["document"] for copy in each["copies"] if "validity" not in copy][:10]},
+                (*_SPAN, "also_in"),
+            )
             for each in reply["results"]
         ]
         return fit_reply(
@@ -230,9 +234,11 @@ def mcp_server(api: httpx.AsyncClient) -> MCPServer:
         return compact(shortened(pick(reply, (*_SPAN, "next", "part_of")), room))
 
     @tool
-    async def define(context: Context, document: Document, term: str, max_tokens: Tokens = 2500) -> str:
+    async def define(
+        context: Context, document: Document, term: str, as_of: AsOf = None, max_tokens: Tokens = 2500
+    ) -> str:
         """Shows how a document defines a term, such as Confidential Information."""
-        reply = await call(context, "GET /v1/definition", document=document, term=term)
+        reply = await call(context, "GET /v1/definition", document=document, term=term, as_of=as_of)
         return compact(shortened(pick(reply, ("term", *_SPAN)), max_tokens * BYTES_A_TOKEN))
 
     return server

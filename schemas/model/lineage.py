@@ -19,6 +19,8 @@ class Mention:
     # The sentence says that this document takes the other's place, or changes the other's words.
     is_replaced: bool = False
     is_changed: bool = False
+    # It says that the other is an amendment of which nothing is left.
+    is_revoked: bool = False
 
 
 @dataclass(frozen=True, slots=True)

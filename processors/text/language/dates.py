@@ -10,7 +10,7 @@ from processors.text.language.numerals import ORDINAL_WORDS
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = r"""jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?
     |oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"""
-_DAY_IN_WORDS = rf"(?:{'|'.join(ORDINAL_WORDS)})(?=\s(?:day\s)?of)"
+_DAY_IN_WORDS = rf"(?a:{'|'.join(ORDINAL_WORDS)})(?=\s(?:day\s)?of)"
 _DATE = re.compile(
     rf"""\b(?:(?:(?P<d1>\d\d?)\ ?(?:st|nd|rd|th)?|(?P<words>{_DAY_IN_WORDS}))[\s-]++(?:day\s++)?(?:of\s++)?
                 (?P<m1>{_MONTH})\.?\ ?,?[\s-]++(?P<y1>\d{{4}})

@@ -1,7 +1,7 @@
 """Reads one sentence of an amendment: what it does, and to which clause. Its quotations are masked."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from processors.text.lineage.references import PART, SCHEDULE, references_in
@@ -101,11 +101,15 @@ _EXTENDS = re.compile(
     _FLAGS,
 )
 _RECITES = re.compile(
-    r"""^\W*(?:whereas|except|save|other\ than|apart\ from|subject\ to)\b|\b(?:wish(?:es)?|desires?|wants?|like)\ to\b
-      | \bmay\ (?:only\ |not\ )?be\ (?:amended|varied|changed|modified)|\bentered\ into\b
+    r"""^\W*whereas\b|\b(?:wish(?:es)?|desires?|wants?|like)\ to\b
+      | \bmay\ (?:only\ |not\ )?be\ (?:amended|varied|changed|modified)
       | \b(?:varied|amended)\ (?:by|as\ (?:set\ out|shown)\ in)\ the\ schedule
       | \bin\ the\ event\ of\ (?:any\ |a\ )?(?:conflict|inconsis)""",
     _FLAGS,
+)
+# These mostly recite too, unless a clause is plainly changed.
+_QUALIFIED = re.compile(
+    r"(?i)^\W*(?:(?P<but>except|save|other than|apart from)|subject to)\b[^,]*,?|(?=.*\bentered into\b)"
 )
 _LEAVES_ALONE = re.compile(
     r"(?i)\b(?:un(?:changed|affected|altered)|remains?|continues? to|still"
@@ -119,6 +123,18 @@ def read_instruction(sentence: str) -> Instruction | None:
     """Takes the sentence with single spaces, and without its own number."""
     if _RECITES.search(sentence):
         return None
+    if not (qualified := _QUALIFIED.match(sentence)):
+        return _read(sentence)
+    rest = sentence[qualified.end() :].lstrip()
+    found = None if _LEAVES_ALONE.search(rest) or " been " in rest else _read(rest)
+    if not (found and found.is_aimed and found.is_explicit):
+        return None
+    return (
+        replace(found, act=Act.EDIT) if qualified["but"] and found.act in (Act.DELETE, Act.REPLACE) else found
+    )
+
+
+def _read(sentence: str) -> Instruction | None:
     words, named = _NOTHING_IN_ITS_PLACE.sub("", sentence), references_in(sentence)
     deletes, replaces, adds, changes = (
         bool(each.search(words)) for each in (_DELETES, _REPLACES, _ADDS, _CHANGES)

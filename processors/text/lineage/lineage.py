@@ -43,7 +43,7 @@ def build_lineage(written: str, text: str, card: Card) -> Lineage:
         is_withdrawn=is_withdrawn(written),
         restates=is_restated,
         number=number_in(card.title) or (edition_number(text) if role == "edition" else ()),
-        since=_since(card, amendment, role == "edition" or is_restated),
+        since=_since(card, amendment, role == "edition" or is_restated) or _month_made(text, role),
         until=amendment.until if amendment else None,
         dates=_dates(text, card, day_first),
         subject=subject_of(title, names),
@@ -64,6 +64,12 @@ def _since(card: Card, amendment: Amendment | None, replaces: bool) -> str | Non
         return card.effective or card.date
     # A contract binds from its date, though its term may begin later.
     return min(filter(None, (card.date, card.effective)), default=None)
+
+
+def _month_made(text: str, role: Role) -> str | None:
+    """Returns the first day of the month, for an amendment that is dated only by that."""
+    top = text[:_TOP] if role == "amendment" else ""
+    return next((f"{e.iso}-01" for e in dates_in(top) if not (e.has_day or is_cited(top, e))), None)
 
 
 def _first_word(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from processors.text.cards.parties import in_lines
@@ -47,6 +47,15 @@ _REPLACES = re.compile(
 _IS_REPLACED = re.compile(
     r"(?i)\b(?:is|are|be|hereby)\b[\w ,]{0,40}\b(?:superseded|replaced|restated|withdrawn|rescinded|revoked)\b"
 )
+_ENDS = r"(?:supersed|replac|revok|rescind|cancell?|terminat|withdraw)"
+_ENDS_IT = re.compile(rf"(?i)\b{_ENDS}e?s(?: and \w+)?(?: in its entirety| in full)? (?:the |our )?$")
+_OPENS = re.compile(r"(?i)(?:^\W*|[.,:;)] |\bthat )(?:the |our )?$")
+_IS_ENDED = re.compile(
+    rf"""(?:(?:\ (?:of\ \w+|dated|made|signed|as\ of|on|\d\w*,?|(?-i:[A-Z])\w+)){{0,8}},?)
+        \ (?:is|shall\ be|stands)\ (?:hereby\ |now\ )?(?:{_ENDS}(?:ed|n)\b|of\ no\ further)""",
+    _FLAGS,
+)
+_IN_PART = re.compile(r"(?i)\b(?:to the extent|insofar|so far as|only|in part|as to|if|unless|except)\b")
 # A title and its date may stand on two lines, or in two cells.
 _DATE_BELOW = re.compile(
     r"(?i)(?<=agreement|.contract|....lease)\W{0,3}\n(?=[| ]*(?:dated|\(?\d|original|(?:agreement|contract) date))"
@@ -71,6 +80,7 @@ class MentionFinder:
             yield from (
                 each for each in self._in(change.words[:_RECITALS], True) if each.is_an_amendment or each.date
             )
+        yield from (each for each in self._in_the_opening(_LONG) if each.is_revoked)
 
     def of_a_successor(self, restates: bool) -> Iterator[Mention]:
         """Yields what the document says that it replaces. A restated agreement's recitals name it without saying so."""
@@ -110,6 +120,7 @@ class MentionFinder:
                 is_replaced=bool(is_replaced) and not changes,
                 is_changed=changes,
             )
+            mention = replace(mention, is_revoked=mention.is_an_amendment and _is_revoked(match))
             if (mention.subject or mention.date or mention.number) and not (
                 _ITSELF.search(before) or _NOT_MEANT.search(before)
             ):
@@ -134,3 +145,10 @@ class MentionFinder:
             if is_after or title.start() < start + each.end <= title.end() or (opens and not each.start):
                 return each.iso
         return next(iter(_YEAR.findall(title[0])), None)
+
+
+def _is_revoked(title: re.Match[str]) -> bool:
+    """Returns False for "clause 2 of the First Amendment is replaced", which leaves the rest."""
+    before, after = preceding(title.string, title.start(), 60), title.string[title.end() :]
+    is_ended = _ENDS_IT.search(before) or (_OPENS.search(before) and _IS_ENDED.match(after))
+    return bool(is_ended) and not _IN_PART.search(re.split(r"\.\s", after, maxsplit=1)[0])

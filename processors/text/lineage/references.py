@@ -26,6 +26,7 @@ _REFERENCE = re.compile(
     _FLAGS,
 )
 _RUN = re.compile(rf"({_NUMBER}|\(\w+\))(?:\ (?:to|through)\ ({_NUMBER}))?", re.VERBOSE)
+_DASHED_RUN = re.compile(rf"({PART}s\ \d[\d.]*)\ ?[-–]\ ?(?=\d)", _FLAGS)
 _OF_AN_AMENDMENT = re.compile(
     rf",?\ (?:of|to|in)\ (?:the\ schedule\ to\ )?(?:the\ |our\ )?(?:(?!this)[\w-]+\ ){{0,3}}?{AMENDMENT_NOUN}",
     _FLAGS,
@@ -40,7 +41,7 @@ _IN_PASSING = re.compile(
 _NEW = re.compile(
     r"(?i)\b(?:(?P<beside>after|before|following|between)|new|as)(?: (?:section|clause),?)? (?:the )?$"
 )
-_LONGEST_RUN = 50
+_LONGEST_RUN, _A_SECTION = 50, 15
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class References:
 
 def references_in(sentence: str) -> References:
     found = References()
+    sentence = _DASHED_RUN.sub(r"\1 to ", sentence)
     for match in _REFERENCE.finditer(sentence):
         before, numbers = sentence[max(match.start() - 60, 0) : match.start()], list(_numbers(match))
         if _OF_AN_AMENDMENT.match(sentence, match.end()):
@@ -83,8 +85,15 @@ def _numbers(match: re.Match[str]) -> Iterator[str]:
 
 
 def _run(first: str, last: str) -> list[str]:
-    """Spells out "4.1 to 4.3"."""
-    (stem, dot, low), high = first.rpartition("."), last.rpartition(".")[2]
+    """Spells out "4.1 to 4.3". One that crosses sections may name clauses that the agreement lacks."""
+    (stem, dot, low), (other, _, high) = first.rpartition("."), last.rpartition(".")
+    if all(map(str.isdecimal, (stem, low, other, high))) and int(stem) < int(other):
+        between = _run(stem, other)[1:-1]
+        return [
+            *_run(first, f"{stem}.{int(low) + _A_SECTION}"),
+            *between,
+            *dict.fromkeys(_run(f"{other}.1", last)),
+        ]
     if low.isdecimal() and high.isdecimal() and 0 < int(high) - int(low) < _LONGEST_RUN:
         return [f"{stem}{dot}{number}" for number in range(int(low), int(high) + 1)]
     return [first, last] if last else [first]

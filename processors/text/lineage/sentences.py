@@ -140,7 +140,8 @@ def sentences_of(text: str) -> Iterator[Sentence]:
     cuts |= {m.end() for m in _NEXT_ITEM.finditer(text) if read_instruction(squeezed(m["item"]))}
     for start, cells in rows.items():
         end = text.find("\n", cells[-1][1]) % (len(text) + 1)
-        cuts = {each for each in cuts if not start < each < end} | {start, end}
+        cuts.difference_update(range(start, end))
+        cuts |= {start, end}
     carried = None
     for start, end in (trimmed(text, *each) for each in pairwise(sorted(cuts))):
         if start in rows and start < end:

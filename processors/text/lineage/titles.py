@@ -15,7 +15,7 @@ _EMPTY_WORDS = frozenset((*_EMPTY.split(), *ORDINAL_WORDS))
 _SPELLINGS = {"licence": "license", "msa": "master service", "sow": "statement work", "tenancy": "lease"}
 _AMENDMENT = re.compile(rf"\b{AMENDMENT_NOUN}", re.IGNORECASE | re.VERBOSE)
 _COUNTED = re.compile(
-    rf"""\b(?P<ordinal>{"|".join(ORDINAL_WORDS)}|\d(?=st|nd|rd|th))(?:st|nd|rd|th)?
+    rf"""\b(?P<ordinal>(?a:{"|".join(ORDINAL_WORDS)})|\d(?=st|nd|rd|th))(?:st|nd|rd|th)?
         \ (?:\w+\ ){{0,2}}?(?:{AMENDMENT_NOUN}|deed|edition)
       | \b(?:{AMENDMENT_NOUN}|edition|version|issue|revision|rev|v(?=\d))(?:\ agreement)?
         [\s:|.]*+(?:(?:no|number|n°)\.?\ ?|\#)?

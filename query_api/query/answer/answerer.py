@@ -67,9 +67,9 @@ async def _quote(statements: Sequence[Statement], index: PermittedIndex, text: C
     documents = {each.passage.document.revision.address: each.passage.document for each in statements}
     labels, is_labelled = labels_of(documents.values()), len(documents) > 1 or text.status == "unsure"
     sentences = []
-    for each in quotations:
-        address, own = each.pieces[0].address, each.pieces[each.own]
-        standing = standing_in_words(documents[address].standing, own.start, own.end)
+    for statement, each in quotations:
+        address = statement.passage.document.revision.address
+        standing = standing_in_words(statement.passage.document.standing, *statement.place)
         label = f"{labels[address]}, {standing}" if standing else labels[address] if is_labelled else None
         sentences.append(text.quote(each, label))
     return sentences
@@ -103,15 +103,12 @@ async def _written(
     else:
         cited = {each.address for each in text.citations}
         used = (each.document for each in evidence.passages if each.document.revision.address in cited)
-        if any(each.validity != "current" for each in text.citations) or evidence.doubt:
-            # The model's words alone would not say what has become of those that it cites.
-            if doubt := evidence.doubt or _outdated(text, evidence) or (remarks and PARTLY):
-                yield text.doubt(doubt)
-            for sentence in await _quote(evidence.closest, index, text):
-                yield sentence
-        elif remarks or evidence.names_in_doubt or any(map(evidence.documents.is_unasked_for, used)):
-            yield text.doubt(PARTLY)
-        return
+        is_partial = remarks or evidence.names_in_doubt or any(map(evidence.documents.is_unasked_for, used))
+        if doubt := evidence.doubt or _outdated(text, evidence) or (PARTLY if is_partial else None):
+            yield text.doubt(doubt)
+        # The model's words alone would not say what has become of those that it cites.
+        if not evidence.doubt and all(each.validity == "current" for each in text.citations):
+            return
     for sentence in await _quote(evidence.closest, index, text):
         yield sentence
 

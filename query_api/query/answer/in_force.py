@@ -1,6 +1,6 @@
 """Puts the words in force first: for words that were changed, those that changed them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from more_itertools import unique_everseen
@@ -64,8 +64,16 @@ async def _with_changes(
         quoted += _in_order(each, changes, chosen)
         if each is chosen[0]:
             doubt = next(_doubts(each, changes, index), None)
-    once = list(unique_everseen(quoted, lambda each: (each.passage.key, each.span)))
+    once = list(unique_everseen(quoted, _what_it_says))
     return sorted(once, key=lambda each: not each.passage.document.standing.is_asked_for), doubt
+
+
+def _what_it_says(statement: Statement) -> Hashable:
+    """Two copies of an amendment say the same."""
+    standing = statement.passage.document.standing
+    if not standing.provisions:
+        return statement.passage.key, statement.span
+    return min(standing.family), standing.begins(*statement.place), *words_of(statement.words)
 
 
 async def changes_first(

@@ -41,6 +41,7 @@ def standing_in_words(standing: Standing, start: int, end: int) -> str | None:
         f"{_DONE[effects[each]]} by {_by(standing, each)}" for each in standing.changes_to(start, end)[:2]
     ]
     own = [f"in force from {in_words(begins)}"] if standing.provisions and begins != EARLIEST else []
+    own += ["though not all of it applies"] * (validity == "amended" and not changes)
     return ", ".join([*own, *dict.fromkeys(changes[::-1])]) or None
 
 

@@ -20,17 +20,17 @@ class Quotation:
     pieces: list[Citation]
     # The sentence runs on beyond what was worth quoting.
     cut_short: bool
-    # The piece that has the statement itself.
-    own: int = 0
 
 
-async def quotations_of(index: PermittedIndex, statements: Sequence[Statement]) -> list[Quotation]:
-    """Returns each statement's quotation, unless an earlier one holds it already."""
-    quotations = list[Quotation]()
+async def quotations_of(
+    index: PermittedIndex, statements: Sequence[Statement]
+) -> list[tuple[Statement, Quotation]]:
+    """Returns each statement with its quotation, unless an earlier one holds it already."""
+    quotations = list[tuple[Statement, Quotation]]()
     for each in statements:
         cited = _cited(each.passage, each.span)
-        if not any(_overlap(cited, piece) for earlier in quotations for piece in earlier.pieces):
-            quotations.append(await _complete(index, each.passage, each.span))
+        if not any(_overlap(cited, piece) for _, earlier in quotations for piece in earlier.pieces):
+            quotations.append((each, await _complete(index, each.passage, each.span)))
     return quotations
 
 
@@ -44,14 +44,14 @@ def _overlap(one: Citation, other: Citation) -> bool:
 
 async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> Quotation:
     if header := header_of(candidate.chunk, span):
-        return Quotation([_cited(candidate, header), _cited(candidate, span)], False, 1)
+        return Quotation([_cited(candidate, header), _cited(candidate, span)], False)
     # An amendment's change needs no "the parties agree as follows", and its label gives its date.
     start = candidate.chunk.start + span[0]
     opens_a_change = any(
         each.instructs and each.start == start for each in candidate.document.standing.provisions
     )
     pieces = [*([] if opens_a_change else await _before(index, candidate, span)), _cited(candidate, span)]
-    at, own = candidate, len(pieces) - 1
+    at = candidate
     while span[1] == len(at.chunk.text) and (following := await _chunk(index, at, at.key.ordinal + 1)):
         span = split_statements(following.chunk)[0]
         runs_on = not is_finished(at.chunk.text) and _joined(at, following)
@@ -60,9 +60,9 @@ async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> 
         ):
             break
         if following.key.ordinal - candidate.key.ordinal > _MOST_CHUNKS:
-            return Quotation(pieces, True, own)
+            return Quotation(pieces, True)
         pieces.append(_cited(at := following, span))
-    return Quotation(pieces, False, own)
+    return Quotation(pieces, False)
 
 
 async def _chunk(index: PermittedIndex, beside: Candidate, ordinal: int) -> Candidate | None:

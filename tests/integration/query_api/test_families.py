@@ -9,7 +9,7 @@ import pytest
 
 from schemas.names import document_key
 from tests.support.citations import assert_real
-from tests.support.families import DOCUMENTS, FIRST, LICENCE, LINKS, lease
+from tests.support.families import DOCUMENTS, FIRST, LICENCE, LINKS, lease, variation
 
 ROOT = Path(__file__).parents[3]
 DEPOSIT, RENT = "How big is the deposit under the lease?", "What is the rent under the lease?"
@@ -284,3 +284,33 @@ def test_families_that_nothing_was_fitted_to_are_read_as_well_as_ever(stack):
     versions, links = report["versions"], report["links"]
     assert versions["shown"] >= 0.85 and versions["dead as current"] <= 0.05, versions
     assert links["found"] == links["right"] >= 0.9 * links["labelled"], links
+
+
+def test_a_revoked_amendment_applies_only_until_then_and_a_second_copy_of_it_changes_nothing(stack):
+    firm = stack.firm()
+    firm.publish({"lease": lease(), "first": FIRST, "copy": FIRST})
+    reply = firm.ask("ana", RENT)
+    assert [validity for _, validity in quoted(reply)[:2]] == ["current", "amended"]
+    words = "1. The Deed of Variation dated 9 February 2023 is revoked."
+    firm.publish({"later": variation(words, "SECOND DEED OF VARIATION", "4 August 2025")})
+    reply = firm.ask("ana", RENT)
+    assert quoted(reply)[0] == ("lease", "current") and "£91,500" not in reply["answer"]
+    assert "£91,500" in firm.ask("ana", RENT, as_of="2025-08-03")["citations"][0]["text"]
+
+
+def test_a_range_with_a_lapsed_change_in_it_is_not_current(stack):
+    firm = stack.firm()
+    words = 'From 1 March 2023 until 31 August 2023, in clause 2.1 "£84,000" is replaced by "£40,000".'
+    firm.publish({"lease": lease(), "first": variation(f"1. {words}\n\n2. Clause 4.1 is deleted.")})
+    assert firm.call("GET", "/v1/text", "ana", params={"document": "first"})["validity"] == "amended"
+    assert quoted(firm.ask("ana", RENT))[0] == ("lease", "current")
+
+
+def test_a_follow_up_on_a_document_that_was_deleted_meanwhile_is_not_found(stack):
+    firm = stack.firm()
+    firm.publish({"lease": lease()})
+    conversation = firm.ask("ana", RENT)["conversation"]
+    firm.send("lease", op="delete")
+    firm.deployment.settle()
+    for question in ("And what is the deposit in it?", "and clause 3.1?"):
+        assert firm.ask("ana", question, conversation=conversation)["status"] == "not_found"

@@ -61,3 +61,19 @@ def test_a_version_is_read_from_the_question(question, kind, number):
 )
 def test_an_everyday_question_asks_for_no_other_time_or_version(question):
     assert asked_version(question, TODAY) == AskedVersion()
+
+
+def test_before_a_day_means_its_eve():
+    assert asked_version("what was the rent before 1 March 2023?", "2027-01-01").period == ("2023-02-28",) * 2
+
+
+def test_a_turkish_i_is_no_english_ordinal():
+    assert asked_version("What did the FİRST amendment change?", "2027-01-01").number == ()
+    assert asked_version("what was the rent on the fırst of May 2020?", "2027-01-01").kind is None
+
+
+@pytest.mark.parametrize(
+    "question", ["Who must approve a draft contract?", "How long do we keep unsigned contracts and drafts?"]
+)
+def test_a_question_about_drafts_asks_for_none(question):
+    assert asked_version(question, "2027-01-01").kind is None

@@ -91,9 +91,44 @@ def test_no_link_crosses_tenants():
     [
         ((), set()),
         (("amends:licence",), {("first", "amends", "licence")}),
-        (("superseded_by:licence",), {("licence", "supersedes", "first")}),
+        (("superseded_by:licence",), {("licence", "supersedes", "first"), ("first", "amends", "lease")}),
         (("amends:nowhere", "amends:first"), set()),
     ],
 )
 def test_what_a_publisher_states_replaces_what_was_read(stated, expected):
     assert links(manifest("first", FIRST, stated), lease=lease(), licence=LICENCE) == expected
+
+
+def test_every_copy_of_a_document_has_its_links():
+    old, restated = (
+        policy("£95", "1 April 2020"),
+        lease(dated="2 October 2022").replace("DEED OF", "AMENDED AND RESTATED"),
+    )
+    assert links(a=old, b=old + "\nPage 1", new=policy("£140", "1 April 2024")) == {
+        ("new", "supersedes", each) for each in "ab"
+    }
+    assert links(a=lease(), b=lease(), r=restated, s=restated, first=FIRST) == {
+        *((new, "supersedes", old) for new in "rs" for old in "ab"),
+        *(("first", "amends", new) for new in "rs"),
+    }
+    dated = manifest("b", lease()).model_copy(update={"metadata": Metadata(date="2021-05-04")})
+    assert links(dated, a=lease(), first=FIRST) == {("first", "amends", each) for each in "ab"}
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [
+        ("The Deed of Variation dated 9 February 2023 is revoked and has no further effect.", "supersedes"),
+        ("This Deed supersedes and replaces the First Variation in its entirety.", "supersedes"),
+        ("Paragraph 3 of the First Variation is revoked.", "amends"),
+        ("This Deed supersedes the First Variation to the extent that they differ.", None),
+    ],
+)
+def test_an_amendment_may_revoke_the_whole_of_an_earlier_one(words, kind):
+    later = variation(f"1. Clause 5.1 is deleted.\n\n2. {words}", "SECOND DEED OF VARIATION", "4 August 2025")
+    found = links(lease=lease(), first=FIRST, later=later)
+    assert {each[1] for each in found if each[2] == "first"} == {kind} - {None}
+
+
+def test_an_amendment_that_is_dated_by_its_month_applies_from_then():
+    assert read(variation("1. Clause 4.1 is deleted.", made="March 2023")).lineage.since == "2023-03-01"

@@ -12,6 +12,10 @@ from processors.text.lineage.instructions import Act
         ("Clause 4.2 is deleted.", Act.DELETE, ("4.2",)),
         ('Section 4.2 is deleted and replaced with "Reserved."', Act.DELETE, ("4.2",)),
         ("Clauses 4.1 to 4.3 shall cease to apply and are not replaced.", Act.DELETE, ("4.1", "4.2", "4.3")),
+        ("Clauses 3-5 are deleted.", Act.DELETE, ("3", "4", "5")),
+        ("Subject to clause 2 below, clause 4.1 is deleted.", Act.DELETE, ("4.1",)),
+        ("Except for clause 4.2, clause 4 is deleted.", Act.EDIT, ("4",)),
+        ("Clause 4.1 of the Lease entered into by the parties is deleted.", Act.DELETE, ("4.1",)),
         ('Clause 7 is replaced by: "Clause 9 may be amended, and clause 2 is void."', Act.REPLACE, ("7",)),
         ("Clause 7 is replaced by: 'Notice is ten days.'", Act.REPLACE, ("7",)),
         ('In clause 5.2, "72 hours" is replaced by "24 hours".', Act.EDIT, ("5.2",)),
@@ -69,3 +73,9 @@ def test_a_concession_and_an_amendment_may_each_have_a_last_day():
     )
     [change] = amendment.changes
     assert (change.since, change.until, amendment.until) == ("2024-03-01", "2024-08-31", "2031-12-31")
+
+
+def test_a_run_of_clauses_may_cross_sections():
+    [change] = read_amendment("1. Clauses 3.2 to 5.4 are deleted.").changes
+    clauses = set(change.instruction.clauses)
+    assert clauses >= {"3.2", "3.9", "4", "5.1", "5.4"} and not clauses & {"3.1", "5", "5.5"}

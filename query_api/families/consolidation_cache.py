@@ -1,7 +1,8 @@
 """Reads an agreement and its amendments through the permitted index, and remembers what came of them."""
 
 import asyncio
-from collections.abc import Hashable, Sequence, Set
+import re
+from collections.abc import Hashable, Mapping, Sequence
 
 import structlog
 from cachetools import LRUCache
@@ -12,7 +13,7 @@ from query_api.families.order import since
 from query_api.families.placing import Placer
 from query_api.families.wording import Wording
 from query_api.permitted_index import PermittedIndex
-from query_api.standing import EARLIEST, LATEST, Mark, Provision
+from query_api.standing import EARLIEST, Mark, Provision
 from schemas.errors import PrivityError
 from schemas.events.documents import Revision
 
@@ -26,30 +27,34 @@ log = structlog.get_logger()
 async def consolidation_of(
     base: PermittedDocument | None,
     amendments: Sequence[PermittedDocument],
-    drafts: Set[Revision],
+    last_days: Mapping[Revision, str],
     index: PermittedIndex,
 ) -> Consolidation:
-    """Takes the amendments in the order in which they take effect. The `drafts` among them change nothing."""
-    key = (index.recipe, base and base.revision, frozenset(drafts), *(each.revision for each in amendments))
+    """Takes the amendments in the order in which they take effect. None applies after its day in `last_days`."""
+    key = (index.recipe, base and base.revision, *last_days.items())
     if (known := _KNOWN.get(key)) is not None:
         return known
     try:
-        known = _KNOWN[key] = await _read(base, amendments, drafts, index)
+        known = _KNOWN[key] = await _read(base, amendments, last_days, index)
     except PrivityError as error:
         log.warning("degraded", missing="amendments", cause=str(error))
         index.degraded.add("amendments")
-        return _all_in_doubt(base, [each for each in amendments if each.revision not in drafts])
+        return _all_in_doubt(base, amendments, last_days)
+    finally:
+        # The patterns that were compiled from the documents' words must not outlive a purge.
+        re.purge()
     return known
 
 
 async def _read(
     base: PermittedDocument | None,
     amendments: Sequence[PermittedDocument],
-    drafts: Set[Revision],
+    last_days: Mapping[Revision, str],
     index: PermittedIndex,
 ) -> Consolidation:
     texts = [
-        AmendingText(each.manifest, await index.content(each), each.revision in drafts) for each in amendments
+        AmendingText(each.manifest, await index.content(each), last_days[each.revision])
+        for each in amendments
     ]
     if base is None:
         return await asyncio.to_thread(consolidate, None, texts)
@@ -63,11 +68,13 @@ async def _read(
     )
 
 
-def _all_in_doubt(base: PermittedDocument | None, amendments: Sequence[PermittedDocument]) -> Consolidation:
+def _all_in_doubt(
+    base: PermittedDocument | None, amendments: Sequence[PermittedDocument], last_days: Mapping[Revision, str]
+) -> Consolidation:
     """Without the texts, any words may have been changed by any later amendment."""
     result, earlier = Consolidation(), [base] if base else []
     for each in amendments:
-        days = since(each.manifest) or EARLIEST, each.manifest.lineage.until or LATEST
+        days = since(each.manifest) or EARLIEST, last_days[each.revision]
         by = Provision(each.revision.address, 0, 0, None, range(0), *days)
         for document in earlier:
             result.marks[document.revision.address].append(Mark(0, _WHOLE_TEXT, "unclear", by))
