@@ -44,12 +44,12 @@ _DESCRIBES = re.compile(
     rf"""(?:(?:\b|(?=,))(?:{_FORMERLY}|[ad]/?[kb]/?a|(?:trading|business)\ as|c/o|laws?\ of|listed\ on
             |(?:represented|insured|issued|regulated|owned|managed)\ by|by:|source:|attention:
             |(?:division|subsidiary|affiliate|unit|member|part)\ of|(?:agent|administrator|counsel)\ for)
-        |(?-i:\b(?:an?|as))|["“])[,:]?\ ?(?:the\ )?$""",
+        |(?-i:\b(?:an?(?:\ [a-z]+ed)?|as))|(?:located|offices?)\ (?:at|in)\ \w+\ and|["“])[,:]?\ ?(?:the\ )?$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WAS_CALLED = re.compile(rf"(?:\b|(?=,))(?:{_FORMERLY})[ ,:\"“]*+$", re.IGNORECASE | re.VERBOSE)
 _NO_PARTY = re.compile(
-    r"""(?i:(?:state|commonwealth|province|(?:people.s\ )?republic|kingdom|sultanate)\ of\b
+    r"""(?i:(?:state|commonwealth|province|(?:people.?s\ )?republic|kingdom|sultanate)\ of\b|united\ (?:kingdom|states)$
         |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act(?! ltd)|code|officer|boulevard|manual|policy|xxx+)\b)
       | (?:An?|[a-z]+|DBA|Near)\ [A-Za-z]{2}
       | .*(?:\ limited$|\ \d[A-Z][A-Z\d]$|\ Department$|,\ CO$|\ \d{5}|\b(?:19|20)\d\d\ )""",
@@ -62,7 +62,12 @@ _PROPER = re.compile(r"(?<=[a-z,] )(?:[A-Z][A-Za-z]{2,20}+|\d{1,3}[a-z]{1,5}[A-Z
 _AFTER_A_PARTY = re.compile(rf"(?i)(?:\)[,;]? and|{_NUMBER}) $")
 _CALLED = re.compile(r"""\([^()]{0,90}["“”']|\((?:the )?[A-Z]\w++\)|(?i:herein|referred to|hereafter)""")
 _IN_A_ROW = re.compile(r"(?:, an? [^,;]{1,60})?[,;/ ]*+(?:and )?")
-_OFFICE = re.compile(r"(?i)^(?:.*\b(?:president|ceo|cfo|director|secretary|individual)|for) (?=\w+ \w)")
+# A signer's office or name may run on into the company's.
+_OFFICE = re.compile(
+    r"""^(?:(?i:.*\b(?:president|ceo|cfo|director|secretary|individual)|for)\ (?=\w+\ \w)
+      | (?:[A-Z][a-z]+|(?:[A-Z]\.)+)\ [A-Z][a-z]+\ (?=(?:[A-Z]{3,}\ ){2}[A-Z]{2}))""",
+    re.VERBOSE,
+)
 _MOST = 10
 
 
@@ -143,6 +148,8 @@ def _introduced(passage: str) -> list[str]:
         is_enough = len(distinct_names((each.name for each in found), _MOST)) > 1
         # A signature block labels people with the roles of those that they sign for.
         is_labelled &= is_organisation(name) or not passage.startswith(",", end)
+        # An address may stand between a party and its role.
+        is_labelled &= is_organisation(name) or not re.search(r"\d,? $", before)
         goes_on = (is_first and between_at is None) or (is_labelled and is_organisation(name))
         if is_enough and not goes_on and _has_ended(gap):
             break

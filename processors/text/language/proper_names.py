@@ -19,9 +19,12 @@ _LINK = r"of\ the|of|for|de|du|la|van|von|der|&|\d{1,4}|\([A-Z][\w. ]{1,20}\)|an
 _AND_MORE = r"(?i:of)(?:\ [A-Z]\w++){1,2}\ (?i:and)\ [A-Z]\w++(?![ ,]{1,2}[A-Z])"
 # As in "Gas and Electric Company", where the end alone would be no name.
 _AND_ITS_END = r"(?<![.,])(?<!Ltd|Inc|LLC|INC|LTD)\ and\ (?i:electric|power|light|trust|loan|gas|sons?)\b"
+# As in "Marlowe, Finch & Daly".
+_PARTNERS = r"(?<!Ltd|Inc|plc)(?<!tion|pany|ited)(?<=[a-z]),\ [A-Z][a-z]++(?=\ &\ [A-Z][a-z]+\b(?<!Co))"
 _NAME = re.compile(
     rf"""(?<![\w.-]){_WORD}(?:\ {_AND_MORE}|{_AND_ITS_END}
-        |(?:\ \([A-Z][\w. ]{{1,20}}\))?,?\ {_SUFFIX}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+""",
+        |(?:\ \([A-Z][\w. ]{{1,20}}\)|\ \d\d?(?=,))?,?\ {_SUFFIX}
+        |{_PARTNERS}|\ (?:(?:{_LINK})\ )?{_WORD}){{0,9}}+""",
     re.VERBOSE,
 )
 # Capitalised on covers and in headings, but never a part of a name.
@@ -44,7 +47,7 @@ _COMMON = """the these company corporation party parties parent purchaser buyer 
     individual sponsor manufacturer developer franchisee franchisor shipper carrier affiliate affiliates
     adviser advisor administrator transaction confidential acquisition offer subsidiary guarantor execution
     first second each both collectively closing exhibit full material materials project contract college owners
-    charterers holding mutual relating part signed signatures"""
+    charterers holding mutual relating part signed signatures investor investors"""
 _COMMON_WORDS = frozenset(_COMMON.split())
 
 

@@ -113,3 +113,20 @@ def test_only_those_who_signed_are_said_to_have():
         "LEASE\n\nBy: /s/ Maria Rio\nName: Maria Rio\nTitle: Director\n\nBy: ____________\nName: Tom Ash\n"
     )
     assert read(block).card.signed_by == ("Maria Rio",)
+
+
+@pytest.mark.parametrize(
+    ("other", "name"),
+    [
+        ("Marlowe, Finch & Daly, Inc.", "Marlowe, Finch & Daly, Inc."),
+        ('Orrery 2, LLC ("Orrery")', "Orrery 2, LLC"),
+        ('Orrery GmbH, with offices located at Ulm and Passau ("Orrery")', "Orrery GmbH"),
+        ('Orrery Ltd ("Orrery"), a licensed Payment Company ("PC")', "Orrery Ltd"),
+        ('Orrery Corp., of 8 Elm Street, suite 17 Regina Sask (the "Consultant")', "Orrery Corp."),
+    ],
+)
+def test_a_name_is_whole_and_no_place_or_description_is_a_party(other, name):
+    text = (
+        f'SUPPLY AGREEMENT\n\nThis Agreement is made between Tolland Ltd ("Tolland") and {other}.\n\n1. Price'
+    )
+    assert read(text).card.parties == ("Tolland Ltd", name)
