@@ -3,7 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from query_api.families.fit import amended_by_fit, mention_fit, shared_parties, with_copies
+from query_api.families.fit import (
+    amended_by_fit,
+    have_sister_parties,
+    mention_fit,
+    shared_parties,
+    with_copies,
+)
 from query_api.families.order import UNKNOWN, since
 from schemas.events.documents import Revision
 from schemas.model.index import Manifest
@@ -34,6 +40,8 @@ def likely_bases(
             reached[new.revision] = new
             replaced.add(old.revision)
     best = [each for each in reached.values() if each.revision not in replaced]
+    # A group's companies sign like contracts on one day. A lone one may have been assigned within the group.
+    best = [each for each in best if not have_sister_parties(amendment, each)] or best
     # Two copies of one contract are both amended. Between two contracts there is no telling.
     return best if len({(each.lineage.subject, each.lineage.dates[:1]) for each in best}) == 1 else []
 

@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
-from query_api.families.fit import is_same_issuer, is_same_subject, mention_fit, shared_parties, with_copies
+from query_api.families.fit import (
+    have_sister_parties,
+    is_same_issuer,
+    is_same_subject,
+    mention_fit,
+    shared_parties,
+    with_copies,
+)
 from query_api.families.order import precedes
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage, Mention
@@ -49,7 +56,12 @@ def _is_its_title(mention: Mention, lineage: Lineage) -> bool:
 def _agreement(later: Manifest, earlier: Sequence[Manifest]) -> list[Manifest]:
     """Next year's contract between the same parties replaces nothing unless it says so."""
     own = later.lineage
-    theirs = [each for each in earlier if shared_parties(own, each.lineage) >= min(2, len(own.names) or 1)]
+    theirs = [
+        each
+        for each in earlier
+        if shared_parties(own, each.lineage) >= min(2, len(own.names) or 1)
+        and not have_sister_parties(later, each)
+    ]
     mentions = [each for each in _replaced(own) if each.date or own.restates]
     cited = [
         each for each in theirs if any(mention_fit(m, each.lineage) >= _SURE_OF_A_MENTION for m in mentions)

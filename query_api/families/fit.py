@@ -5,6 +5,7 @@ from datetime import date
 
 from processors.text.language.proper_names import is_distinctive
 from processors.text.language.sketch import likeness
+from processors.text.language.words import singular, words_of
 from query_api.families.order import since
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage, Mention
@@ -14,6 +15,9 @@ _DAYS_OFF = 45
 # Two texts that name no issuer are one body's when they are this alike.
 _ALIKE = 0.3
 _A_COPY = 0.7
+_FORMS = frozenset(
+    ("the", "inc", "incorporated", "ltd", "limited", "co", "company", "corp", "corporation", "llc")
+)
 _LETTERHEAD_WORDS = """thi approved approval owner version edition issue issued revision review document control title
     number department human resource people finance legal compliance operation management manager office team
     committee scope introduction welcome overview staff applie application from updated last next summary what when
@@ -27,6 +31,23 @@ def shared_parties(one: Lineage, other: Lineage) -> int:
         sum(name in b.names or name in b.letterhead for name in a.names)
         for a, b in ((one, other), (other, one))
     )
+
+
+def have_sister_parties(one: Manifest, other: Manifest) -> bool:
+    """Returns whether each has a company that the other lacks, and the two begin alike, as those of one group do."""
+    return bool(_lacking(one, other) & _lacking(other, one))
+
+
+def _lacking(one: Manifest, other: Manifest) -> set[tuple[str, ...]]:
+    """Returns the first word of each of its parties that the other does not have."""
+    if not (one.card and other.card):
+        return set()
+    known = set(map(_plain, (*other.card.parties, *other.card.aliases)))
+    return {name[:1] for name in map(_plain, one.card.parties) if len(name) > 1 and name not in known}
+
+
+def _plain(name: str) -> tuple[str, ...]:
+    return tuple(singular(word) for word in words_of(name) if len(word) > 1 and word not in _FORMS)
 
 
 def is_same_subject(one: Lineage, other: Lineage) -> bool:

@@ -28,6 +28,7 @@ _CITED = re.compile(
         (?:\b(?:dated|of|on|in|effective|made)(?:\ the)?\ |[,(]\ ?)$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NAMES_ITSELF = re.compile(r""",?\s*\(this\s+["“]""")
 _NOT_ITS_OWN = re.compile(
     r"(?i)\b(?:until|through|expir\w+|end(?:s|ing)|review\w*|name|replaces|supersedes|previous\w*|original\w*"
     r"|as amended)\b[^.|\n]{0,45}$|(?:underlying|(?:original|principal) (?:agreement|contract)\s*[:|])[^\n]*$"
@@ -74,6 +75,15 @@ def find_later_start(text: str, day_first: bool | None) -> str | None:
     )
 
 
+def find_last_signed(ending: str, day_first: bool | None) -> str | None:
+    """Takes the end of a document, and returns the latest day that stands as the date of a signature."""
+    days = (each for each in dates_in(ending, day_first) if each.has_day)
+    return max(
+        (e.iso for e in days if re.search(r"(?i)\bdated?:[\s_|]*$", preceding(ending, e.start, 20))),
+        default=None,
+    )
+
+
 def takes_effect(text: str, written: WrittenDate) -> bool:
     before = re.split(
         r"(?<=[a-z)]\.)\s+(?=[A-Z])|(?:^|\n)\s*\(?\w{1,3}[.)]\s", preceding(text, written.start, 90)
@@ -92,7 +102,8 @@ def takes_effect_by_column(text: str, written: WrittenDate) -> bool:
 
 def is_cited(text: str, written: WrittenDate) -> bool:
     """Returns whether it is the date of some other document."""
-    return bool(_CITED.search(squeezed(preceding(text, written.start, 240).rpartition("\n\n")[2]) + " "))
+    before = squeezed(preceding(text, written.start, 240).rpartition("\n\n")[2])
+    return bool(_CITED.search(f"{before} ")) and not _NAMES_ITSELF.match(text, written.end)
 
 
 def _own_dates(text: str, day_first: bool | None) -> Iterator[WrittenDate]:

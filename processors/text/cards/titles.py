@@ -17,8 +17,8 @@ DOCUMENT_NOUN = re.compile(rf"\b(?:{_NOUN})\b", re.IGNORECASE)
 _WORD = r"(?:[A-Z][\w&/'’-]{0,30}+,?|and|of|to|for|&|No\.|\d{1,2})"
 _SELF_NAMED = re.compile(
     rf"\b(?:This|THIS|this|These|THESE) ((?:{_WORD} ){{1,12}}?(?:{_NOUN})\b"
-    r"(?: (?i:and plan of|of) [A-Z][A-Za-z]++(?i: and reorgani[sz]ation)?)?"
-    r"|(?i:agreement and plan of \w++|privacy (?:policy|notice|statement)))"
+    r"(?: (?i:and plan of|of) [A-Z][A-Za-z]++(?i: and reorgani[sz]ation)?| (?i:no)\. ?\d\d?\b)?"
+    r"|(?i:(?:amendment|addendum) no\. ?\d\d?\b|agreement and plan of \w++|privacy (?:policy|notice|statement)))"
 )
 # Filings have lost their line ends, and show them as runs of spaces.
 _LINE = re.compile(r"[^\s|](?:[^\s|]|[ ]{1,2}+(?=[^\s|]))*+")
@@ -55,6 +55,7 @@ _OF_WHAT = re.compile(
 _SALUTED = re.compile(
     r"\b(?:Dear|Respected) [^\n]{1,40}\n\s*+(?:(?i:re|sub|subject):\s)?([^\n]{3,90}[^\n.,:;]\n(?=\s*\n))?"
 )
+_AMENDS = re.compile(r"(?i)\b(?:amend|addendum|variation)")
 _SPACED = re.compile(r"(?:[A-Z] ){3,}[A-Z]")
 _HEAD, _LABELS = 3000, 500
 
@@ -79,7 +80,13 @@ def find_title(parsed: ParsedText, text: str, opening: str) -> str:
         and own_name.lower() not in written.lower()
     )
     with_a_party = written.lower().startswith(own_name.lower()) and is_company(written) and " " in own_name
-    if named and named.start() < 600 and (" " not in written or shorter or repeated or with_a_party):
+    # A heading that is cut short, or one left over from the exhibit before, would hide that it is an amendment.
+    hides_it = _AMENDS.search(own_name) and not _AMENDS.search(written)
+    if (
+        named
+        and named.start() < 600
+        and (" " not in written or shorter or repeated or with_a_party or hides_it)
+    ):
         written = own_name
     if written or DOCUMENT_NOUN.search(given):
         return _with_its_base(written, text) or given

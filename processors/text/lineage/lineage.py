@@ -4,7 +4,7 @@ import re
 
 from more_itertools import unique_everseen
 
-from processors.text.cards.dates import is_cited
+from processors.text.cards.dates import find_last_signed, is_cited
 from processors.text.cards.kinds import is_correspondence
 from processors.text.cards.parties import find_former_names, find_organisations, in_lines
 from processors.text.language.dates import dates_in, writes_day_first
@@ -43,7 +43,8 @@ def build_lineage(written: str, text: str, card: Card) -> Lineage:
         is_withdrawn=is_withdrawn(written),
         restates=is_restated,
         number=number_in(card.title) or (edition_number(text) if role == "edition" else ()),
-        since=_since(card, amendment, role == "edition" or is_restated) or _month_made(text, role),
+        since=_since(card, amendment, role == "edition" or is_restated)
+        or (_day_made(text, day_first) if amendment else None),
         until=amendment.until if amendment else None,
         dates=_dates(text, card, day_first),
         subject=subject_of(title, names),
@@ -66,10 +67,10 @@ def _since(card: Card, amendment: Amendment | None, replaces: bool) -> str | Non
     return min(filter(None, (card.date, card.effective)), default=None)
 
 
-def _month_made(text: str, role: Role) -> str | None:
-    """Returns the first day of the month, for an amendment that is dated only by that."""
-    top = text[:_TOP] if role == "amendment" else ""
-    return next((f"{e.iso}-01" for e in dates_in(top) if not (e.has_day or is_cited(top, e))), None)
+def _day_made(text: str, day_first: bool | None) -> str | None:
+    """Takes an amendment that gives no day at its top. It applies from its last signature, or else from its month."""
+    months = (each.first_day for each in dates_in(text[:_TOP]) if not (each.has_day or is_cited(text, each)))
+    return find_last_signed(text[-_END:], day_first) or next(months, None)
 
 
 def _first_word(name: str) -> str:

@@ -132,3 +132,30 @@ def test_an_amendment_may_revoke_the_whole_of_an_earlier_one(words, kind):
 
 def test_an_amendment_that_is_dated_by_its_month_applies_from_then():
     assert read(variation("1. Clause 4.1 is deleted.", made="March 2023")).lineage.since == "2023-03-01"
+
+
+def test_a_sister_companys_like_contract_is_neither_amended_nor_superseded():
+    sister = lease().replace("Larkfield Instruments Ltd", "Larkfield Instruments Ireland Ltd")
+    assert links(lease=lease(), sister=sister, first=FIRST) == {("first", "amends", "lease")}
+    restated = lease(dated="2 October 2022").replace("DEED OF LEASE", "AMENDED AND RESTATED LEASE")
+    assert not links(sister=sister, restated=restated)
+
+
+@pytest.mark.parametrize(
+    ("top", "end", "since"),
+    [
+        (
+            'AMENDMENT\n\nThis AMENDMENT TO LEASE, dated as of March 30, 2024 (this "Amendment"),',
+            "",
+            "2024-03-30",
+        ),
+        (
+            "FORM OF ORDER\n\nTHIS AMENDMENT NO. 2",
+            "By: /s/ Al Roe\nDate: May 2, 2024\nDate: May 6, 2024",
+            "2024-05-06",
+        ),
+    ],
+)
+def test_an_amendment_is_known_and_dated_by_what_it_says_of_itself(top, end, since):
+    text = f"{top} is made between Acme Inc. and Zix LLC.\n\n1. {'The fee is $9. ' * 200}\n\n{end}"
+    assert (read(text).lineage.role, read(text).lineage.since) == ("amendment", since)
