@@ -33,6 +33,8 @@ class Provision:
     instructs: bool = False
     # It names no clause, so it may change more than was found.
     is_vague: bool = False
+    # It gives a party a new name, or puts another in its place.
+    renames: bool = False
 
     def applies_on(self, day: str) -> bool:
         return self.since <= day <= self.until
@@ -139,7 +141,17 @@ class Standing:
 
     def is_formality(self, start: int, end: int) -> bool:
         covered = sum(max(min(end, last) - max(start, first), 0) for first, last in self.formalities)
-        return 2 * covered > end - start and not any(_overlap(each, start, end) for each in self.provisions)
+        return 2 * covered > end - start and not self._has_a_change(start, end)
+
+    def first_formality(self, start: int, end: int) -> int | None:
+        """Returns where the span goes on from a change to a formality, if it does."""
+        inside = (first for first, _ in self.formalities if start < first < end)
+        return next(
+            (at for at in inside if self._has_a_change(start, at) and not self._has_a_change(at, end)), None
+        )
+
+    def _has_a_change(self, start: int, end: int) -> bool:
+        return any(_overlap(each, start, end) for each in self.provisions)
 
     def _successors_on(self, day: str) -> list[Provision]:
         return [each for each in self.successors if each.since <= day]

@@ -42,10 +42,13 @@ def changed_clauses(standing: Standing, content: ChunkedDocument) -> list[Change
     marks = standing.marks_on(0, length, standing.as_of)
     places = sorted(unique_everseen((each.start, min(each.end, length)) for each in marks))
     wording = Wording(content) if places else None
-    return [
+    changed = (
         ChangedClause(
             clause=wording.clause_at(start), start=start, end=end, **validity_fields(standing, start, end)
         )
         for start, end in places
         if wording
-    ]
+    )
+    return list(
+        unique_everseen(changed, lambda each: (each.clause or each.start, each.validity, each.changed_by))
+    )

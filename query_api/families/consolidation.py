@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from processors.text.language.clause_keys import clause_key
 from processors.text.language.spans import Span
 from processors.text.lineage.changes import Change, read_amendment
-from processors.text.lineage.instructions import Act
+from processors.text.lineage.instructions import RENAMES, Act
 from query_api.families.order import since
 from query_api.families.overtaking import PlacedChange, named_by, overtaken_by
 from query_api.families.placing import Placer
@@ -95,4 +95,7 @@ def _provision(text: AmendingText, wording: Wording, change: Change) -> Provisio
         targets=tuple(map(clause_key, numbers)),
         instructs=change.instructs,
         is_vague=not instruction.is_aimed and instruction.act not in _CHANGES_NO_MORE,
+        renames=instruction.act is Act.THROUGHOUT
+        and bool(RENAMES.search(change.words))
+        and "eference" not in change.words,
     )

@@ -63,7 +63,8 @@ class Family:
         ]
 
     def relations(self, address: Address) -> Iterator[tuple[Relation, Manifest]]:
-        for link in self._links:
+        place = {each: at for at, each in enumerate(self.members)}
+        for link in sorted(self._links, key=lambda each: (place[each.source], place[each.target])):
             if link.kind != "akin" and address in (link.source, link.target):
                 kind, other = (
                     (link.kind, link.target)

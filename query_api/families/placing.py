@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from processors.text.cards.dates import is_cited
+from processors.text.language.dates import dates_in
 from processors.text.language.spans import Span, squeezed
 from processors.text.lineage.changes import Amendment, Change
 from processors.text.lineage.instructions import RENAMES, Act
@@ -18,6 +20,7 @@ _EFFECTS: dict[Act, Effect] = {Act.DELETE: "deleted", Act.REPLACE: "replaced", A
 _FIGURE = re.compile(
     r"[$£€]\s?\d[\d,.]*|\d[\d,.]*\s?%|\b\d+ (?:business |working )?(?:hours|days|weeks|months|years)"
 )
+_REFERS_BACK = re.compile(r"(?i)\b(?:that|it|this|those|them|these)\b")
 _NEXT_CHANGE = re.compile(r"(?<=[\w%\"”])[,;] (?:and )?(?=[a-z]+ [a-z\"“])")
 # A clause up to this long is one rule, and a change to any of it bears on all of it. Up to the second, it is worth
 # quoting the change beside any of its words.
@@ -110,6 +113,12 @@ class Placer:
         words = squeezed(text[change.start : change.end])
         # "We are happy to bring that down" needs the sentence before it.
         before = text[max(change.start - _CONTEXT, 0) : change.start].rpartition("\n\n")[2]
+        # One that only cites the agreement would lead to its dates.
+        before = (
+            ""
+            if any(is_cited(before, each) for each in dates_in(before)) and not _REFERS_BACK.search(words)
+            else before
+        )
         least = _IN_A_LETTER if change.instructs else self._least
         places = self._resembling(words, squeezed(before) * (len(words) < _CONTEXT), least)
         if change.instruction.act is Act.REPLACE:

@@ -32,6 +32,11 @@ _NOT_THE_TERM = re.compile(
     r"(?i)\b(?:surviv|after (?:the )?(?:terminat|expir)|notice|confidential|insur|warrant|audit|records)"
 )
 _NUMBERING = re.compile(r"^\W*(?:\d+\.[\d.]*|\(\w{1,3}\)|\w\.)\s")
+_COUNTS = re.compile(
+    r"""(?<![\d.])(?<!lause\ )(?<!ection\ )\b(?:\d+|\w+teen|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve
+        |(?:twen|thir|for|fif|six|seven|eigh|nine)ty)\)?\ (?:\w+\ )?[a-z]{3,}s\b""",
+    re.VERBOSE,
+)
 _TIME = frozenset(("minute", "hour", "day", "week", "month", "year"))
 _OPENS = re.compile(r"(?i)\b(?:is made|made (?:on|as of|this)|entered into|by and between|whereas|dated)\b")
 # A score from this makes a change certain, if no other words come near.
@@ -144,11 +149,12 @@ def _roots(text: str) -> set[str]:
 
 
 def _figures(text: str) -> tuple[set[str], set[str]]:
-    """Returns the values and the units, with every length of time as one unit. A date is neither."""
+    """Returns the values and the units, which a date has not. All lengths of time have one unit, and so have counts."""
     found = quantities(
         _NUMBERING.sub("", blanked(text, ((each.start, each.end) for each in dates_in(text, True)))),
         strictly=True,
     )
     values = {each for each in found if each[0].isdecimal() or each == "half"}
     units = {"time" if each in _TIME else each for each in found if each in _TIME or each in "$£€¥%"}
-    return values, (units | ({"cent"} if re.search(r"\d cents\b", text) else set())) if values else set()
+    units |= {"cent"} if re.search(r"\d cents\b", text) else set()
+    return values, (units or ({"count"} if _COUNTS.search(text) else set())) if values else set()

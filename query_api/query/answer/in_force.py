@@ -1,5 +1,6 @@
 """Puts the words in force first: for words that were changed, those that changed them."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
@@ -20,11 +21,17 @@ from query_api.standing import Mark, Provision
 # Each mark on a statement, with the words that made it.
 Changes = Sequence[tuple[Mark, list[Statement]]]
 
+_ASKS_WHO = re.compile(
+    r"""\bcounterpart(?:y|ies)\b|\b(?:still|now)\ (?:called|named)|\brenamed|\b(?:new|legal|current|its|their)\ name\b
+      | \bwhich\ (?:\w+\ )?(?:entity|company)\ is|\bwho(?:'s|\ is|\ are)\ (?:the|our)\ (?:parties|\w+(?:or|ee)|landlord
+            |tenant|supplier|customer|provider)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # Words that do not apply are quoted only if the cross-encoder puts them this far above all of their family's that do.
 _FAR_BETTER = 3
 # A change up to this long is quoted whole, and of a longer one the statements that bear on the question.
 _WHOLE_CHANGE, _MOST_STATEMENTS = 1000, 2
-_MOST_CHANGES = 4
+_MOST_READ, _MOST_CHANGES, _CLEARLY_NEARER = 8, 4, 2
 # Among this many best statements, a change answers as well as earlier words unless it is this far below them.
 _RIVALS, _AS_GOOD = 3, 2.5
 
@@ -32,6 +39,9 @@ _RIVALS, _AS_GOOD = 3, 2.5
 async def in_force(evidence: Evidence, families: Families, index: PermittedIndex) -> Evidence:
     statements, doubt = await _with_changes(evidence.closest, evidence.documents.topic, families, index)
     doubt = doubt if evidence.statements else None
+    if evidence.statements and _ASKS_WHO.search(evidence.documents.topic):
+        renames = await _renames(evidence.statements[0], evidence.documents.topic, families, index)
+        statements = list(unique_everseen([*renames, *statements], _what_it_says))
     coming = dict(coming_changes(statements if evidence.statements else ()))
     if evidence.documents.task == "summary":
         coming.update(amendments_noted(evidence.closest, families))
@@ -60,12 +70,28 @@ async def _with_changes(
     for each in chosen:
         standing = each.passage.document.standing
         marks = _latest(standing.marks_on(*each.place, standing.period[1])[::-1])
-        changes = [(mark, await _words_of(mark.by, each, question, families, index)) for mark in marks]
+        made = [(mark, await _words_of(mark.by, each, question, families, index)) for mark in marks]
+        changes = _nearest_first(made, question)[:_MOST_CHANGES]
         quoted += _in_order(each, changes, chosen)
         if each is chosen[0]:
             doubt = next(_doubts(each, changes, index), None)
     once = list(unique_everseen(quoted, _what_it_says))
     return sorted(once, key=lambda each: not each.passage.document.standing.is_asked_for), doubt
+
+
+async def _renames(
+    best: Statement, question: str, families: Families, index: PermittedIndex
+) -> list[Statement]:
+    """Returns the changes of the parties, the latest first. They are to no one clause, so little leads to them."""
+    family = families.of(best.passage.document.revision.address)
+    amendments = [await families.judged(each) for each in family.members if family.is_amendment(each)]
+    return [
+        words
+        for each in reversed(amendments)
+        for provision in each.standing.provisions
+        if provision.renames and each.standing.is_wanted(provision.start, provision.end)
+        for words in await _words_of(provision, best, question, families, index)
+    ]
 
 
 def _what_it_says(statement: Statement) -> Hashable:
@@ -84,7 +110,9 @@ async def changes_first(
     for each in passages:
         standing = each.document.standing
         marks = standing.marks_on(each.chunk.start, each.chunk.end, standing.period[1])[::-1]
-        for mark in _latest([mark for mark in marks if mark.effect != "added"]) if each.is_wanted else ():
+        for mark in _latest([mark for mark in marks if mark.effect != "added"])[
+            : _MOST_CHANGES * each.is_wanted
+        ]:
             ordered += (await _chunks(mark.by, each, families, index))[:_MOST_STATEMENTS]
         ordered.append(each)
     return list(unique_everseen(ordered, lambda each: each.key))
@@ -148,8 +176,23 @@ def _latest(marks: Sequence[Mark]) -> list[Mark]:
     """Takes the marks latest first, and returns one for each provision, the strongest that it has."""
     strongest = {mark.by: mark for mark in sorted(marks, key=lambda mark: mark.effect != "added")}
     each_once = [strongest[by] for by in dict.fromkeys(mark.by for mark in marks)]
-    return sorted(each_once, key=lambda mark: (mark.effect == "added", mark.effect == "unclear"))[
-        :_MOST_CHANGES
+    return sorted(each_once, key=lambda mark: (mark.effect == "added", mark.effect == "unclear"))[:_MOST_READ]
+
+
+def _nearest_first(changes: Changes, question: str) -> Changes:
+    """Of several changes that all stand, as to the parts of a schedule, puts first the one that is asked about."""
+    asked = {word for word in words_of(question) if len(word) > 3}
+
+    def shared(words: list[Statement]) -> int:
+        are_as_made = all(not e.passage.document.standing.changes_to(*e.place) for e in words)
+        return len(asked & {word for each in words for word in words_of(each.words)}) * are_as_made
+
+    best = max(changes, key=lambda change: shared(change[1]), default=None)
+    if best is None or shared(best[1]) < shared(changes[0][1]) + _CLEARLY_NEARER:
+        return changes
+    return [
+        (replace(best[0], effect="edited") if best[0].effect == "added" else best[0], best[1]),
+        *(each for each in changes if each is not best),
     ]
 
 

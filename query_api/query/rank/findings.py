@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from more_itertools import consecutive_groups, unique_everseen
 
-from processors.text.language.spans import Span
+from processors.text.language.spans import Span, trimmed
 from query_api.candidates import Candidate
 from query_api.degradation import DegradedPart
 from query_api.metrics import STEPS
@@ -50,7 +50,16 @@ class Statement:
 
     @classmethod
     def each_of(cls, passage: Candidate) -> list[Self]:
-        return [cls(passage, span, words) for span, words in spelt_out_statements(passage.chunk).items()]
+        chunk, statements = passage.chunk, []
+        for (start, end), words in spelt_out_statements(chunk).items():
+            # An amendment's last change may run on into its own governing law.
+            cut = passage.document.standing.first_formality(chunk.start + start, chunk.start + end)
+            if cut is None:
+                statements.append(cls(passage, (start, end), words))
+            else:
+                parts = trimmed(chunk.text, start, cut - chunk.start), (cut - chunk.start, end)
+                statements += (cls(passage, each, spelt_out(chunk, each)) for each in parts)
+        return statements
 
     @classmethod
     def whole(cls, passage: Candidate) -> Self:

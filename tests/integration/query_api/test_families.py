@@ -236,7 +236,7 @@ def test_a_link_that_a_publisher_states_can_be_given_to_an_unchanged_file_and_ta
     file.write_text(FIRST)
 
     def amended(*options):
-        firm.run("publish", file, "--allow", "user:ana", "--wait", *options)
+        firm.run("publish", file, "--prefix", "", "--allow", "user:ana", "--wait", *options)
         return [each["document"] for each in outline(firm, "ana", "first.txt")["relations"]]
 
     assert amended() == ["lease"]
@@ -314,3 +314,12 @@ def test_a_follow_up_on_a_document_that_was_deleted_meanwhile_is_not_found(stack
     firm.deployment.settle()
     for question in ("And what is the deposit in it?", "and clause 3.1?"):
         assert firm.ask("ana", question, conversation=conversation)["status"] == "not_found"
+
+
+def test_a_question_about_who_a_party_is_gets_its_new_name(stack):
+    firm = stack.firm()
+    words = (
+        "1. The parties note the Tenant's change of name from Larkfield Instruments Ltd to Quorra Optics Ltd."
+    )
+    firm.publish({"lease": lease(), "first": variation(words)})
+    assert "Quorra" in firm.ask("ana", "Who is the tenant under the lease?")["citations"][0]["text"]
