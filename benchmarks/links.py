@@ -12,7 +12,7 @@ from benchmarks.chunking import RoughWindow
 from processors.parsing.parser import Parser
 from processors.text.analysis import analyse
 from processors.text.language.sketch import sketch
-from query_api.families.links import find_links
+from query_api.families.linking.links import find_links
 from schemas.events.documents import Revision
 from schemas.model.index import Manifest
 

@@ -5,9 +5,9 @@ from typing import Any
 from more_itertools import unique_everseen
 
 from query_api.documents.models import ChangedClause, OutlineSection, Relative
+from query_api.families.amending.wording import Wording
 from query_api.families.families import Families
 from query_api.families.order import since
-from query_api.families.wording import Wording
 from query_api.standing import Standing
 from schemas.model.index import ChunkedDocument
 from schemas.names import Address

@@ -10,11 +10,11 @@ from more_itertools import unique_everseen
 
 from processors.text.lineage.keys import known_as, refers_to
 from query_api.candidates import PermittedDocument
-from query_api.families.consolidation import Consolidation
-from query_api.families.consolidation_cache import consolidation_of
+from query_api.families.amending.consolidation import Consolidation
+from query_api.families.amending.consolidation_cache import consolidation_of
+from query_api.families.asking.versions import AskedVersion
 from query_api.families.family import Family
-from query_api.families.links import joined, links_among, sharing_keys
-from query_api.families.versions import AskedVersion
+from query_api.families.linking.links import joined, links_among, sharing_keys
 from query_api.metrics import STEPS
 from query_api.permitted_index import PermittedIndex
 from schemas.model.index import ChunkKey

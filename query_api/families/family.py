@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from query_api.families.choice import Choice, Member, choose
-from query_api.families.links import Link, LinkKind
+from query_api.families.asking.choice import Choice, Member, choose
+from query_api.families.asking.versions import AskedVersion
+from query_api.families.linking.links import Link, LinkKind
 from query_api.families.order import eve, in_order, since
-from query_api.families.versions import AskedVersion
 from query_api.standing import EARLIEST, LATEST, Provision, Standing
 from schemas.events.documents import INVERSE_RELATIONS, Relation
 from schemas.model.citations import Validity

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from query_api.families.asking.versions import asked_version
 from query_api.families.families import Families
-from query_api.families.versions import asked_version
 from query_api.metrics import STEPS
 from query_api.permitted_index import IndexGate, PermittedIndex
 from query_api.query.answer.amendments import amendments_to_list, list_changes
 from query_api.query.answer.answerer import Answerer
+from query_api.query.answer.changing_words import changes_first
 from query_api.query.answer.evidence import Evidence, weigh_evidence
-from query_api.query.answer.in_force import changes_first, in_force
+from query_api.query.answer.in_force import in_force
 from query_api.query.answer.passages import as_passages
 from query_api.query.answer.summaries import summarise
 from query_api.query.conversations import last_turn

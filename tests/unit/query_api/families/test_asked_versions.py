@@ -2,7 +2,7 @@
 
 import pytest
 
-from query_api.families.versions import AskedVersion, asked_version
+from query_api.families.asking.versions import AskedVersion, asked_version
 
 TODAY = "2027-01-01"
 

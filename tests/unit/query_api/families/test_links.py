@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from processors.text.language.sketch import sketch
-from query_api.families.links import find_links
+from query_api.families.linking.links import find_links
 from schemas.events.documents import Metadata, Revision
 from schemas.model.index import Manifest
 from tests.support.families import DOCUMENTS, FIRST, LICENCE, LINKS, lease, policy, variation

@@ -8,10 +8,10 @@ import structlog
 from cachetools import LRUCache
 
 from query_api.candidates import PermittedDocument
-from query_api.families.consolidation import AmendingText, Consolidation, consolidate
+from query_api.families.amending.consolidation import AmendingText, Consolidation, consolidate
+from query_api.families.amending.placing import Placer
+from query_api.families.amending.wording import Wording
 from query_api.families.order import since
-from query_api.families.placing import Placer
-from query_api.families.wording import Wording
 from query_api.permitted_index import PermittedIndex
 from query_api.standing import EARLIEST, Mark, Provision
 from schemas.errors import PrivityError

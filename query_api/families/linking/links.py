@@ -8,15 +8,15 @@ from typing import Literal, TypeVar
 from cachetools import LRUCache, cached
 
 from processors.text.lineage.keys import known_as, refers_to
-from query_api.families.bases import (
+from query_api.families.linking.bases import (
     amendments_changed,
     amendments_revoked,
     cite_one_base,
     likely_bases,
     with_later_names,
 )
-from query_api.families.drafts import final_of
-from query_api.families.editions import replaced_documents
+from query_api.families.linking.drafts import final_of
+from query_api.families.linking.editions import replaced_documents
 from query_api.families.order import in_order
 from schemas.events.documents import INVERSE_RELATIONS
 from schemas.model.index import Manifest

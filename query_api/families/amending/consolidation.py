@@ -9,10 +9,10 @@ from processors.text.language.clause_keys import clause_key
 from processors.text.language.spans import Span
 from processors.text.lineage.changes import Change, read_amendment
 from processors.text.lineage.instructions import RENAMES, Act
+from query_api.families.amending.overtaking import PlacedChange, named_by, overtaken_by
+from query_api.families.amending.placing import Placer
+from query_api.families.amending.wording import Wording
 from query_api.families.order import since
-from query_api.families.overtaking import PlacedChange, named_by, overtaken_by
-from query_api.families.placing import Placer
-from query_api.families.wording import Wording
 from query_api.standing import EARLIEST, LATEST, Mark, Provision
 from schemas.model.index import ChunkedDocument, Manifest
 from schemas.names import Address

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from processors.text.language.sketch import likeness
-from query_api.families.fit import is_same_issuer, is_same_subject, shared_parties
+from query_api.families.linking.fit import is_same_issuer, is_same_subject, shared_parties
 from schemas.model.index import Manifest
 
 # How like the final text a draft's is: when it says that it is one and has the same title, and otherwise.

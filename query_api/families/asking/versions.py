@@ -7,7 +7,7 @@ from typing import Literal
 from processors.text.language.dates import dates_in
 from processors.text.language.spans import squeezed
 from processors.text.lineage.titles import number_in
-from query_api.families.periods import Period, period_asked
+from query_api.families.asking.periods import Period, period_asked
 
 # With `all` it asks what has changed, and so wants every version that was ever in force.
 VersionKind = Literal["draft", "earlier", "original", "later", "edition", "amendment", "all"]

@@ -9,8 +9,8 @@ from processors.text.language.spans import Span, squeezed
 from processors.text.lineage.changes import Amendment, Change
 from processors.text.lineage.instructions import RENAMES, Act
 from processors.text.lineage.sentences import has_a_figure
-from query_api.families.resemblance import Resemblances, Vectors, end_of_term
-from query_api.families.wording import Wording
+from query_api.families.amending.resemblance import Resemblances, Vectors, end_of_term
+from query_api.families.amending.wording import Wording
 from query_api.standing import Effect
 from schemas.names import Address
 

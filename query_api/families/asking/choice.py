@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from query_api.families.asking.periods import Period
+from query_api.families.asking.versions import AskedVersion
 from query_api.families.order import eve
-from query_api.families.periods import Period
-from query_api.families.versions import AskedVersion
 from query_api.standing import EARLIEST, Standing
 from schemas.model.citations import Validity
 from schemas.model.index import Manifest

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from query_api.families.fit import (
+from query_api.families.linking.fit import (
     amended_by_fit,
     have_sister_parties,
     mention_fit,

@@ -8,9 +8,9 @@ from processors.text.language.words import words_of
 from processors.text.lineage.changes import Change
 from processors.text.lineage.instructions import Act
 from processors.text.lineage.titles import names_an_amendment
-from query_api.families.placing import Place, dead_words, effect_of
-from query_api.families.resemblance import have_like_figures
-from query_api.families.wording import pattern_of
+from query_api.families.amending.placing import Place, dead_words, effect_of
+from query_api.families.amending.resemblance import have_like_figures
+from query_api.families.amending.wording import pattern_of
 from query_api.standing import Effect, Provision
 
 _OF_SOME_WORDS = (Act.EDIT, Act.ADD, Act.THROUGHOUT)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from query_api.families.fit import (
+from query_api.families.linking.fit import (
     have_sister_parties,
     is_same_issuer,
     is_same_subject,

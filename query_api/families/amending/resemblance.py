@@ -15,7 +15,7 @@ from processors.text.language.quantities import quantities
 from processors.text.language.spans import Span, blanked, squeezed
 from processors.text.language.words import singular, stem, words_of
 from processors.text.structure.headings import is_title
-from query_api.families.wording import Wording
+from query_api.families.amending.wording import Wording
 
 Vectors = NDArray[np.float32]
 

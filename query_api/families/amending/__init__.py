@@ -1,0 +1,1 @@
+"""Works out which words each amendment changes. Start with `consolidation.py`."""
