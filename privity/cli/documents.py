@@ -35,7 +35,7 @@ def publish(
     relation: Annotated[
         list[str] | None,
         typer.Option(
-            help="Such as `amends:ID`, or `none`. It replaces the links that are read from the text."
+            help="Such as `amends:ID`, or `none`. It replaces the links read from the text, until `auto`."
         ),
     ] = None,
     prefix: Annotated[str | None, typer.Option(help="Replaces the folder's name in the ids.")] = None,
@@ -50,7 +50,10 @@ def publish(
     from privity.publishing.publication import PublishOptions
     from privity.terminal.publishing import publish_paths, report_problems, summary
 
-    settings, relations = load_settings(), [each for each in relation if each != "none"] if relation else None
+    settings, relations = (
+        load_settings(),
+        {"": None, "auto": None, "none": []}.get(" ".join(relation or ()), relation),
+    )
     options = PublishOptions(
         [checked(canonical_principal, principal) for principal in allow or ()],
         None if matter is None else checked(canonical_id, matter.removeprefix("matter:")),
@@ -64,6 +67,7 @@ def publish(
         ),
         replace,
         parse_limits(settings),
+        keeps_relations=not relation,
     )
     with connect(settings, tenant, ("publisher", "access-admin")) as client:
         report = publish_paths(client, paths, prefix, options, wait)

@@ -33,6 +33,7 @@ class PublishOptions:
     replace: bool = False
     # For reading a new file here, to tell whether it is an edited copy of one that has vanished.
     limits: Limits = field(default_factory=Limits)
+    keeps_relations: bool = True
 
 
 @dataclass(frozen=True)
@@ -112,9 +113,10 @@ class Publication:
             content = file.path.read_bytes()
         except OSError as error:
             return _Examined(outcome(cause=f"It cannot be read: {error.strerror}."))
-        metadata = self._options.metadata.model_copy(update={"origin": file.origin})
-        content_hash = hashlib.sha256(content).hexdigest()
-        last = known[0] if known else {}
+        content_hash, last = hashlib.sha256(content).hexdigest(), known[0] if known else {}
+        # Links are stated for one file, and publishing its folder again must not undo that.
+        kept = {"relations": last.get("relations")} if self._options.keeps_relations else {}
+        metadata = Metadata.model_validate(dict(self._options.metadata) | {"origin": file.origin} | kept)
         if last.get("fingerprint") == content_fingerprint(content_hash, metadata):
             if last["state"] in ("indexed", "pending"):
                 state = "unchanged" if last["state"] == "indexed" else "pending"

@@ -26,7 +26,7 @@ def _part(heading: str, lines: list[str]) -> list[str]:
 
 
 def _relative(each: Json) -> str:
-    since = each["effective"] and f"from {each['effective']}"
+    since = each["effective"] and f"of {each['effective']}"
     relation = each["relation"].replace("_", " ")
     return _line(relation, each["title"], f"({each['document']})", since, _unless_current(each))
 

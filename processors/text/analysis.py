@@ -1,6 +1,7 @@
 """Reads a document's chunks, definitions, outline, card and lineage from its text."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from more_itertools import unique_justseen
 
@@ -31,9 +32,13 @@ def analyse(parsed: ParsedText, window: Window, name: str) -> Analysis:
     drafts = ClauseChunker(text, splitter, glossary.entries).chunk(tree)
     drafts = WindowFitter(parsed.text, tree, splitter, window).fit(drafts)
     card = build_card(parsed, text, tree, name)
+    lineage = build_lineage(parsed.text, text, card)
+    if lineage.role == "amendment" and card.effective:
+        # The first such day in an amendment may be that of one change alone.
+        card = replace(card, effective=lineage.since)
     return Analysis(
         card=card,
-        lineage=build_lineage(parsed.text, text, card),
+        lineage=lineage,
         chunks=tuple(_chunks(parsed, text, tree, glossary, drafts)),
         outline=tuple(build_outline(parsed, text, tree)),
         definitions=tuple(

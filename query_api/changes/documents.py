@@ -16,7 +16,7 @@ from query_api.changes.submissions import DocumentSubmission, as_event
 from query_api.changes.versions import VersionAssigner
 from query_api.errors import TooLargeError
 from schemas.errors import UnavailableError
-from schemas.events.documents import DocumentChange, DocumentOp
+from schemas.events.documents import DocumentChange, DocumentOp, Relation
 from schemas.model.access import Asker
 from schemas.model.index import Manifest
 from schemas.model.receipts import PurgeProgress, Receipt, Receipts
@@ -36,6 +36,7 @@ class Ingest(BaseModel):
     cause: str | None = Field(None, description="Why it is dead, or why a purge is still pending.")
     actor: str | None = None
     origin: str | None = None
+    relations: tuple[Relation, ...] | None = Field(None, description="The links that the event stated.")
     trace: str = Field(description="Names the event in every stage's log lines.")
     fingerprint: str | None = Field(None, description="Equal for two events with the same body and metadata.")
     renamed_to: list[str] = Field(

@@ -7,7 +7,12 @@ from query_api.families.asking.versions import asked_version
 from query_api.families.families import Families
 from query_api.metrics import STEPS
 from query_api.permitted_index import IndexGate, PermittedIndex
-from query_api.query.answer.amendments import amendments_to_list, list_changes
+from query_api.query.answer.amendments import (
+    NO_SUCH_AMENDMENT,
+    amendments_to_list,
+    lacks_the_amendment,
+    list_changes,
+)
 from query_api.query.answer.answerer import Answerer
 from query_api.query.answer.changing_words import changes_first
 from query_api.query.answer.evidence import Evidence, weigh_evidence
@@ -88,6 +93,8 @@ class QueryService:
     async def _evidence(
         self, documents: ResolvedDocuments, index: PermittedIndex, families: Families, k: int
     ) -> Evidence:
+        if lacks_the_amendment(documents, families):
+            return Evidence(documents, "not_found", [], [NO_SUCH_AMENDMENT], [], False)
         if amendments := amendments_to_list(documents, families, documents.named or documents.discussed):
             return await list_changes(amendments, documents, families, index)
         if documents.task != "fact" and len(documents.named) > (documents.task == "comparison"):

@@ -82,7 +82,7 @@ class DocumentVersion(BaseModel):
 
 
 class Relation(BaseModel, frozen=True, extra="forbid"):
-    relation: Forward | Backward
+    relation: Literal[Forward, Backward]
     document: Id
 
     @model_validator(mode="before")

@@ -33,6 +33,7 @@ class Lineage:
     is_withdrawn: bool = False
     # It is an agreement that is amended and restated.
     restates: bool = False
+    is_a_letter: bool = False
     # An amendment's number, or an edition's.
     number: tuple[int, ...] = ()
     # The first and the last day on which it applies, if it says.

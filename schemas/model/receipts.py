@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from schemas.events.documents import HIGHEST_USABLE, DocumentChange, DocumentOp, Revision
+from schemas.events.documents import HIGHEST_USABLE, DocumentChange, DocumentOp, Relation, Revision
 from schemas.names import digest, document_key
 
 
@@ -15,6 +15,7 @@ class Receipt(BaseModel, frozen=True):
     fingerprint: str | None = None
     content_hash: str | None = None
     origin: str | None = None
+    relations: tuple[Relation, ...] | None = None
     actor: str | None = None
     cause: str | None = None
 
@@ -25,7 +26,7 @@ class Receipt(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, event: DocumentChange) -> "Receipt":
-        about = event.model_dump(include={"event_id", "op", "origin", "actor"})
+        about = event.model_dump(include={"event_id", "op", "origin", "relations", "actor"})
         return cls(
             revision=event.revision(),
             fingerprint=event.fingerprint(),

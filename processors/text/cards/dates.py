@@ -13,6 +13,7 @@ _TAKES_EFFECT = re.compile(
     r"""(?:\beffective|\b(?:with|takes?|taking|ha(?:s|ve)|into|in)\ (?:full\ )?(?:effect|force|operation)
       | \b(?:appl(?:y|ies)|applicable|operates?|operative|valid|starts?|begins?|commences?)\ (?:on\ and\ )?(?:from|on)
       | \b(?:starts|commences|begins|start(?=:)|w\.e\.f|restatement\ date|starting|beginning|commencing)
+      | \bappl(?:y|ies|icable)\ (?:only\ )?to\ (?:[\w-]+,?\ ){1,7}(?:from|on\ or\ after|after)
       | \bon\ and\ (?:from|after)|\b(?:start|commencement)\ date|\bcommencement:|\bas\ from
       | \b(?:var(?:y|ied)|amend(?:ed)?)\ (?:\w+\ ){0,3}from|^from)
     (?:[\s:|.,(”"’)-]|\b(?:date|as|at|of|on|from|and|after|the|this|is|shall|be|only|starting|beginning|day)\b)*$""",

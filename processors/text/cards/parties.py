@@ -18,7 +18,7 @@ from processors.text.language.spans import preceding
 from processors.text.language.words import singular
 
 _NUMBER = r"(?:\((?:\w|[ivx]{2,3})\)|\d[.)])"
-_BETWEEN = re.compile(rf"(?i)\b(?:between|among|amongst|parties:)[: ]*+(?:{_NUMBER} )?(?:the )?$")
+_BETWEEN = re.compile(rf"(?i)\b(?:between|among|amongst|parties(?=:| \(1\)))[: ]*+(?:{_NUMBER} )?(?:the )?$")
 _LISTS_PARTIES = re.compile(r"(?i)\b(?:between|among|amongst|parties:)")
 _AND = re.compile(rf"(?i)(?:\band|&|{_NUMBER}|\)[;,])[ :,-]*+(?:{_NUMBER} )?(?:the )?$")
 _ROLES = """landlord tenant lessor lessee licensor licensee supplier buyer seller purchaser vendor customer client

@@ -109,6 +109,10 @@ def _title_line(lines: list[str]) -> str:
         if DOCUMENT_NOUN.search(line) and len(line) < 160 and is_title(line) and not _NOT_A_TITLE.match(line):
             above = lines[position - 1] if position else ""
             alone = " " not in line and above.isupper() == line.isupper() and not is_company(above)
+            if " " not in line and found:
+                # It is a label, as in a table's "Contract | L-18".
+                continue
+            alone &= not any(dates_in(above))
             joined = (_CONTINUED.search(above) or alone) and is_title(above) and not _NOT_A_TITLE.match(above)
             below = lines[position + 1 : position + 2] if _CONTINUED.search(line) else []
             words = " ".join([*[above] * bool(joined), line, *filter(is_title, below)]).strip(" .:")

@@ -47,7 +47,8 @@ _COMMON = """the these company corporation party parties parent purchaser buyer 
     individual sponsor manufacturer developer franchisee franchisor shipper carrier affiliate affiliates
     adviser advisor administrator transaction confidential acquisition offer subsidiary guarantor execution
     first second each both collectively closing exhibit full material materials project contract college owners
-    charterers holding mutual relating part signed signatures investor investors"""
+    charterers holding mutual relating part signed signatures investor investors
+    landlord tenant lessor lessee lender borrower"""
 _COMMON_WORDS = frozenset(_COMMON.split())
 
 

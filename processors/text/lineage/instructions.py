@@ -16,6 +16,8 @@ class Act(Enum):
     # It brings in a clause of its own, and changes none.
     INSERT = auto()
     THROUGHOUT = auto()
+    # It undoes earlier changes, and brings back the agreement's own words.
+    RESTORE = auto()
     # It moves the end of the term, and names no clause.
     EXTEND = auto()
     # It only states a term, which may or may not take the place of one.
@@ -65,6 +67,10 @@ _CHANGES = re.compile(
             |lowered|shortened|adjusted|renamed|enhanced|construed\ as|deemed)
       | \b(?:amend|change|vary)\ (?:the|section|clause|")
       | \b(?:goes|rises|falls|drops|changes)\ (?:up\ |down\ )?(?:from|to)""",
+    _FLAGS,
+)
+_RESTORES = re.compile(
+    rf"{_IS}(?:reinstated|restored|revived)\b|\breverts?\ to\ (?:its|the)\ original|\bappl(?:y|ies)\ again",
     _FLAGS,
 )
 _NOTHING_IN_ITS_PLACE = re.compile(
@@ -141,6 +147,8 @@ def _read(sentence: str) -> Instruction | None:
     )
     has_a_verb = deletes or replaces or adds or changes
     changed, earlier = tuple(named.changed or named.under * has_a_verb), tuple(named.earlier)
+    if changed and _RESTORES.search(words) and not re.search(r':|"X|\b(?:but|except|save|subject)\b', words):
+        return Instruction(Act.RESTORE, changed, earlier)
     if not (changed or earlier):
         if _EXTENDS.search(sentence):
             return Instruction(Act.EXTEND)

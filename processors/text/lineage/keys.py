@@ -42,6 +42,11 @@ def _shared(lineage: Lineage) -> Iterator[str]:
     yield from (f"code {each}" for each in lineage.codes)
     if subject and len(lineage.names) < 2:
         yield from (f"title {subject}", *(f"title {subject} of {name}" for name in lineage.names))
+    if lineage.role == "edition" and lineage.number and len(lineage.subject) > 2:
+        # A title may gain or lose a word from one edition to the next.
+        yield from (
+            f"title {' '.join(rest)}" for rest in combinations(lineage.subject, len(lineage.subject) - 1)
+        )
 
 
 def _dated(lineage: Lineage, days: Iterable[str]) -> list[str]:

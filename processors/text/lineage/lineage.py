@@ -13,7 +13,7 @@ from processors.text.language.words import WORD, folded, singular, words_of
 from processors.text.lineage.changes import Amendment
 from processors.text.lineage.drafts import is_draft, is_undated, is_withdrawn
 from processors.text.lineage.mentions import MentionFinder
-from processors.text.lineage.roles import as_an_amendment, has_editions, restates
+from processors.text.lineage.roles import as_an_amendment, has_editions, is_a_letter, restates
 from processors.text.lineage.titles import codes_in, edition_number, number_in, subject_of
 from schemas.model.lineage import Lineage, Role
 from schemas.model.text import Card
@@ -42,9 +42,10 @@ def build_lineage(written: str, text: str, card: Card) -> Lineage:
         is_undated=is_undated(written) and not card.signed_by,
         is_withdrawn=is_withdrawn(written),
         restates=is_restated,
+        is_a_letter=is_a_letter(text[:_LONG]),
         number=number_in(card.title) or (edition_number(text) if role == "edition" else ()),
         since=_since(card, amendment, role == "edition" or is_restated)
-        or (_day_made(text, day_first) if amendment else None),
+        or (_day_made(text, day_first) if role != "original" else None),
         until=amendment.until if amendment else None,
         dates=_dates(text, card, day_first),
         subject=subject_of(title, names),
@@ -68,7 +69,7 @@ def _since(card: Card, amendment: Amendment | None, replaces: bool) -> str | Non
 
 
 def _day_made(text: str, day_first: bool | None) -> str | None:
-    """Takes an amendment that gives no day at its top. It applies from its last signature, or else from its month."""
+    """Takes a text that gives no day at its top. It applies from its last signature, or else from its month."""
     months = (each.first_day for each in dates_in(text[:_TOP]) if not (each.has_day or is_cited(text, each)))
     return find_last_signed(text[-_END:], day_first) or next(months, None)
 

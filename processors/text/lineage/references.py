@@ -34,7 +34,7 @@ _OF_AN_AMENDMENT = re.compile(
 _ITS_OWN = re.compile(r"(?i) (?:of this\b|below|above|hereto)")
 _IN_PASSING = re.compile(
     r"""(?:\b(?:(?:defined|forth|out|described|provided|specified|referred\ to)\ in|with|pursuant\ to|subject\ to|by
-        |for\ the\ purposes?\ of|and\ not)|(?<=\w\ )(?P<under>under))
+        |for\ the\ purposes?\ of|and\ not)|(?<=[\w,]\ )(?P<under>under))
         \ (?:the\ |a\ )?(?:new\ |attached\ |following\ |revised\ )?$""",
     _FLAGS,
 )

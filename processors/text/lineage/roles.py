@@ -69,11 +69,15 @@ def restates(text: str, card: Card) -> bool:
     return _is_titled_restated(card.title) or bool(_RESTATES_ITSELF.search(text, 0, 3 * _FRONT))
 
 
+def is_a_letter(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
 def has_editions(text: str, card: Card) -> bool:
     if len(card.parties) > 1 or (_OF_AN_OCCASION.search(card.title) and not is_rules(card.kind)):
         return False
     is_of_the_kind = _HAS_EDITIONS.search(card.title) or edition_number(text) or not card.kind
-    return bool(is_of_the_kind) and not (is_correspondence(text) or _LETTER.search(text))
+    return bool(is_of_the_kind) and not (is_correspondence(text) or is_a_letter(text))
 
 
 def _is_titled_restated(title: str) -> bool:
@@ -87,7 +91,7 @@ def _is_titled_restated(title: str) -> bool:
 def _reads_as_one(text: str, card: Card, amendment: Amendment, is_a_note: bool) -> bool:
     changes = amendment.changes
     aimed = sum(each.instruction.is_aimed and bool(_ORDERS_A_CHANGE.search(each.words)) for each in changes)
-    is_countersigned = bool(_LETTER.search(text) and _COUNTERSIGNED.search(text))
+    is_countersigned = is_a_letter(text) and bool(_COUNTERSIGNED.search(text))
     if amendment.keeps_the_rest and (aimed or is_countersigned):
         return True
     if is_a_note:

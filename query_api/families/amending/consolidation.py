@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from processors.text.language.clause_keys import clause_key
 from processors.text.language.spans import Span
@@ -12,7 +12,7 @@ from processors.text.lineage.instructions import RENAMES, Act
 from query_api.families.amending.overtaking import PlacedChange, named_by, overtaken_by
 from query_api.families.amending.placing import Placer
 from query_api.families.amending.wording import Wording
-from query_api.families.order import since
+from query_api.families.order import eve, since
 from query_api.standing import EARLIEST, LATEST, Mark, Provision
 from schemas.model.index import ChunkedDocument, Manifest
 from schemas.names import Address
@@ -42,6 +42,7 @@ class Consolidation:
 def consolidate(base: Placer | None, amendments: Sequence[AmendingText]) -> Consolidation:
     """Takes the amendments in the order in which they take effect."""
     result, placed = Consolidation(), list[PlacedChange]()
+    undone = dict[Provision, Provision]()
     for text in amendments:
         wording, address = Wording(text.content), text.manifest.revision.address
         amendment, earlier = read_amendment(wording.text), list(placed)
@@ -57,9 +58,14 @@ def consolidate(base: Placer | None, amendments: Sequence[AmendingText]) -> Cons
                 placed.append(_place(change, by, wording.text, base, earlier))
                 for each, effect in overtaken_by(placed[-1], earlier).items():
                     result.marks[each.address].append(Mark(each.start, each.end, effect, by))
+                    if change.instruction.act is Act.RESTORE:
+                        undone[each] = replace(each, until=min(each.until, eve(by.since)))
     if base:
         result.marks[base.address] = [
-            Mark(*span, effect, each.by) for each in placed for span, effect in each.places
+            Mark(*span, effect, undone.get(each.by, each.by))
+            for each in placed
+            for span, effect in each.places
+            if each.act is not Act.RESTORE
         ]
     for marks in result.marks.values():
         marks.sort(key=lambda mark: mark.by.since)

@@ -74,7 +74,7 @@ def _effect_on(earlier: PlacedChange, later: PlacedChange) -> Effect | None:
         effects or is_within or is_around or later.act is earlier.act is Act.EXTEND
     ):
         return None
-    if later.act in (Act.DELETE, Act.REPLACE) and is_within:
+    if later.act in (Act.DELETE, Act.REPLACE, Act.RESTORE) and is_within:
         return effect_of(later.change)
     if later.act is Act.ADD:
         return "added" if earlier.act is Act.REPLACE else None

@@ -16,9 +16,17 @@ from schemas.names import Address
 
 Place = tuple[Span, Effect]
 
-_EFFECTS: dict[Act, Effect] = {Act.DELETE: "deleted", Act.REPLACE: "replaced", Act.ADD: "added"}
+_EFFECTS: dict[Act, Effect] = {
+    Act.DELETE: "deleted",
+    Act.REPLACE: "replaced",
+    Act.ADD: "added",
+    Act.RESTORE: "deleted",
+}
 _FIGURE = re.compile(
     r"[$£€]\s?\d[\d,.]*|\d[\d,.]*\s?%|\b\d+ (?:business |working )?(?:hours|days|weeks|months|years)"
+)
+_WHOLE_DEFINITION = re.compile(
+    r"""(?i)^\W*(?:\w{1,3}\W+)?the definition of .*\b(?:replaced|substituted)\b.*\bmeans\b"""
 )
 _REFERS_BACK = re.compile(r"(?i)\b(?:that|it|this|those|them|these)\b")
 _NEXT_CHANGE = re.compile(r"(?<=[\w%\"”])[,;] (?:and )?(?=[a-z]+ [a-z\"“])")
@@ -90,6 +98,12 @@ class Placer:
         return self._in_clause(change, text, above, "edited") if above != number else []
 
     def _within(self, change: Change, text: str, clause: Span, effect: Effect) -> list[Place]:
+        # One clause may hold all the definitions.
+        if defined := [
+            each for each in self._base.definitions_named(change.words) if clause[0] <= each[0] < clause[1]
+        ]:
+            is_whole = len(defined) == 1 and _WHOLE_DEFINITION.search(change.words)
+            return [(span, "replaced" if is_whole else effect) for span in defined]
         if effect != "edited":
             return [(clause, effect)]
         quoted = [span for words in dead_words(change) for span in self._base.sentences_with(words, clause)]

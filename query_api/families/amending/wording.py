@@ -67,17 +67,19 @@ class Wording:
         )
         return opens.span() if opens and not number.isdecimal() else None
 
-    def named_parts(self, words: str, quotes: Collection[str]) -> list[Span]:
-        """Returns the definitions and the sections that the words name, as "the Price Schedule" does."""
-        analysis, quoted = self.content.analysis, {each.casefold().strip(" .,") for each in quotes}
-        defined = [
+    def definitions_named(self, words: str) -> list[Span]:
+        return [
             (each.start, each.end)
-            for each in analysis.definitions
+            for each in self.content.analysis.definitions
             if re.search(
                 rf"(?i:(?:definition|meaning) of (?:the term )?)\W{{0,2}}{re.escape(each.term)}\b(?! [A-Z])",
                 words,
             )
         ]
+
+    def named_parts(self, words: str, quotes: Collection[str]) -> list[Span]:
+        """Returns the definitions and the sections that the words name, as "the Price Schedule" does."""
+        analysis, quoted = self.content.analysis, {each.casefold().strip(" .,") for each in quotes}
         headed = [
             (each.start, each.end)
             for each in analysis.outline
@@ -94,7 +96,7 @@ class Wording:
             ]
         ):
             headed = schedules[: len(schedules) == 1]
-        return defined + headed
+        return self.definitions_named(words) + headed
 
     def table_around(self, span: Span) -> Span:
         start, end = (

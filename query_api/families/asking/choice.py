@@ -77,7 +77,7 @@ def _is_the_edition(asked: AskedVersion, member: Member) -> bool:
 
 
 def _amendments(asked: AskedVersion, amendments: Sequence[Member]) -> Sequence[Member]:
-    called = [each for each in amendments if _is_called(each, asked.noun)]
+    called = [each for each in amendments if how_well_called(each.manifest, asked.noun)]
     if asked.date:
         days = [(each, (each.standing.since, *each.manifest.lineage.dates)) for each in amendments]
         meant = [each for each, own in days if any(day.startswith(asked.date) for day in own)]
@@ -93,12 +93,13 @@ def _amendments(asked: AskedVersion, amendments: Sequence[Member]) -> Sequence[M
     return [each for each in meant if each in called] or meant
 
 
-def _is_called(member: Member, noun: str) -> bool:
-    word = noun.split()[-1 if noun.startswith(("deed", "side")) else 0]
-    card = member.manifest.card
+def how_well_called(manifest: Manifest, noun: str) -> int:
+    """Returns 2 if the noun, such as "deed of variation", is in its title, 1 if it is of that kind, and else 0."""
+    word, title = noun.split()[-1 if noun.startswith(("deed", "side")) else 0], manifest.title.lower()
     # A letter's title is its subject.
-    is_a_letter = word == "letter" and not member.number and card is not None and not card.kind
-    return is_a_letter or word[:5] in member.manifest.title.lower()
+    return (
+        2 if noun in title else int((word == "letter" and manifest.lineage.is_a_letter) or word[:5] in title)
+    )
 
 
 def _addresses(members: Sequence[Member]) -> tuple[Address, ...]:

@@ -89,6 +89,8 @@ class AskedVersion:
     noun: str = ""
     is_the_latest: bool = False
     asks_for_changes: bool = False
+    # As in "what does it say about rent?".
+    is_on_a_point: bool = False
     # The words that said so, and that say nothing of the clause that is wanted.
     phrases: tuple[str, ...] = ()
 
@@ -152,5 +154,6 @@ def _amendment(question: str, match: re.Match[str]) -> AskedVersion | None:
         noun=(match["sure"] or match["perhaps"]).lower(),
         is_the_latest=(match["nth"] or "").lower().startswith(("la", "most")),
         asks_for_changes=asks,
+        is_on_a_point=bool(re.search(r"(?i)\b(?:about|regarding)\b", question[match.end() :])),
         phrases=(question[match.end("before") if match["before"] else match.start() : match.end()],),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from processors.text.language.sketch import likeness
 from query_api.families.linking.fit import (
     have_sister_parties,
     is_same_issuer,
@@ -14,7 +15,7 @@ from query_api.families.order import precedes
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage, Mention
 
-_SURE_OF_A_MENTION = 2
+_SURE_OF_A_MENTION, _MUCH_ALIKE = 2, 0.3
 
 
 def replaced_documents(later: Manifest, others: Sequence[Manifest]) -> list[Manifest]:
@@ -42,7 +43,19 @@ def _is_an_edition_of(later: Manifest, earlier: Manifest) -> bool:
     own, other = later.lineage, earlier.lineage
     has_its_code = bool(own.codes) and own.codes[:1] == other.codes[:1]
     is_named = is_same_subject(own, other) or any(_is_its_title(each, other) for each in _replaced(own))
-    return other.role == "edition" and (has_its_code or is_named) and is_same_issuer(later, earlier)
+    return (
+        other.role == "edition"
+        and (has_its_code or is_named or _is_retitled(later, earlier))
+        and is_same_issuer(later, earlier)
+    )
+
+
+def _is_retitled(later: Manifest, earlier: Manifest) -> bool:
+    """A like title alone may be another policy's, so the numbers must run on and the texts be alike."""
+    own, other = later.lineage, earlier.lineage
+    runs_on = bool(other.number) and other.number < own.number and own.number[0] - other.number[0] <= 1
+    is_near = len(set(own.subject) ^ set(other.subject)) == 1 and not (own.codes and other.codes)
+    return runs_on and is_near and likeness(later.sketch, earlier.sketch) >= _MUCH_ALIKE
 
 
 def _is_its_title(mention: Mention, lineage: Lineage) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from processors.text.language.spans import trimmed
+from query_api.families.asking.choice import how_well_called
 from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
 from query_api.query.answer.evidence import Evidence
@@ -12,6 +13,7 @@ from query_api.query.rank.findings import Statement
 from query_api.query.resolve.documents import ResolvedDocuments
 from schemas.names import Address
 
+NO_SUCH_AMENDMENT = "No amendment that you can read has that number."
 _ASKING = """change changed changes alter altered amend amended vary varied effect add added delete deleted agree agreed
     say says summarise summarize summary agreement contract exactly actually made make"""
 _ASKING_WORDS = frozenset(_ASKING.split())
@@ -31,14 +33,34 @@ def amendments_to_list(
     ]
     lineages = [member.lineage for each in found for member in families.of(each).members.values()]
     names = {word for each in lineages for word in (*each.subject, *each.letterhead)}
-    if any(word.key.removesuffix("s") not in names for word in rest):
+    if any(word.key.removesuffix("s") not in names for word in rest) or (rest and asked.is_on_a_point):
         return []
     if asked.kind == "amendment":
-        return list(dict.fromkeys(member for each in found for member in families.of(each).choice.members))
+        chosen = {
+            member: families.of(each).members[member]
+            for each in found
+            for member in families.of(each).choice.members
+        }
+        # Any amendment may be called one.
+        fit = {
+            each: asked.noun != "amendment" and how_well_called(manifest, asked.noun)
+            for each, manifest in chosen.items()
+        }
+        return [each for each in chosen if fit[each] == max(fit.values())]
     return (
         [member for each in found for member in families.of(each).amendments_of(each)]
         if asked.kind == "all" and len(found) == 1
         else []
+    )
+
+
+def lacks_the_amendment(documents: ResolvedDocuments, families: Families) -> bool:
+    """Returns whether it asks for an amendment by its number, of documents that have no such one."""
+    asked, named = families.asked, documents.named
+    is_numbered = asked.kind == "amendment" and bool(asked.asks_for_changes and asked.number and named)
+    return is_numbered and not any(
+        family.choice.members or any(e.lineage.number == asked.number for e in family.members.values())
+        for family in map(families.of, named)
     )
 
 

@@ -20,7 +20,7 @@ from query_api.query.answer.evidence import Evidence
 from query_api.query.answer.labels import amendments_noted, coming_changes
 from query_api.query.answer.renames import renames_asked_about
 from query_api.query.rank.findings import Statement
-from query_api.standing import Mark
+from query_api.standing import Mark, Provision
 
 # Each mark on a statement, with the words that made it.
 Changes = Sequence[tuple[Mark, list[Statement]]]
@@ -68,7 +68,7 @@ async def _with_changes(
         marks = latest_marks(standing.marks_on(*each.place, standing.period[1])[::-1])
         made = [(mark, await words_of_change(mark.by, each, question, families, index)) for mark in marks]
         changes = _nearest_first(made, question)[:MOST_CHANGES]
-        quoted += _in_order(each, changes, chosen)
+        quoted += _in_order(each, changes, chosen, question)
         if each is chosen[0]:
             doubt = next(_doubts(each, changes, index), None)
     once = list(unique_everseen(quoted, _what_it_says))
@@ -83,7 +83,9 @@ def _what_it_says(statement: Statement) -> Hashable:
     return min(standing.family), standing.begins(*statement.place), *words_of(statement.words)
 
 
-def _in_order(changed: Statement, changes: Changes, chosen: Sequence[Statement]) -> list[Statement]:
+def _in_order(
+    changed: Statement, changes: Changes, chosen: Sequence[Statement], question: str
+) -> list[Statement]:
     """Returns the statement after what overrides it, and before what only adds to it. A replaced one is left out."""
     standing, before, after = changed.passage.document.standing, list[Statement](), list[Statement]()
     is_gone = False
@@ -91,6 +93,7 @@ def _in_order(changed: Statement, changes: Changes, chosen: Sequence[Statement])
         answers_too = any(one.passage.key == other.passage.key for one in words for other in chosen[:_RIVALS])
         is_likely = answers_too or any(have_like_figures(one.words, changed.words) for one in words)
         overrides = mark.effect != "added" and (mark.effect != "unclear" or is_likely)
+        overrides &= not _is_beside_the_point(mark, changed, words, question)
         (before if overrides else after).extend(filter(still_stands, words))
         is_replaced = mark.effect == "replaced" and mark.ends(*changed.place)
         is_gone |= bool(is_replaced and words and mark.by.applies_on(standing.period[0]))
@@ -99,13 +102,26 @@ def _in_order(changed: Statement, changes: Changes, chosen: Sequence[Statement])
     return [*before, *after] if is_gone and before else [*before, changed, *after]
 
 
+def _is_beside_the_point(mark: Mark, changed: Statement, words: Sequence[Statement], question: str) -> bool:
+    """Returns whether the question is about another part of the statement, such as the next definition."""
+    (start, end), chunk = changed.place, changed.passage.chunk
+    first, last = (min(max(at, start), end) - chunk.start for at in (mark.start, mark.end))
+    asked = {word for word in words_of(question) if len(word) > 3}
+    inside = asked & set(words_of(" ".join([chunk.text[first:last], *(each.words for each in words)])))
+    outside = asked & set(
+        words_of(f"{chunk.text[changed.span[0] : first]} {chunk.text[last : changed.span[1]]}")
+    )
+    return bool(outside - inside) and not inside - outside and last - first < (end - start) / 2
+
+
 def _worth_quoting(statements: Sequence[Statement]) -> list[Statement]:
     wanted = [each for each in statements if each.is_wanted]
     if not statements or statements[0].is_wanted:
         return wanted
     best, family = statements[0], statements[0].passage.document.standing.family
     rivals = [each for each in wanted if each.passage.document.revision.address in family]
-    if any(each.relevance > best.relevance - _FAR_BETTER for each in rivals):
+    was_dropped = not (best.passage.is_wanted or best.passage.handicap)
+    if not was_dropped and any(each.relevance > best.relevance - _FAR_BETTER for each in rivals):
         return wanted
     return [each for each in statements if each.is_wanted or each.passage.document == best.passage.document]
 
@@ -122,10 +138,16 @@ def _with_rivals(statements: list[Statement]) -> list[Statement]:
 
     def marked(statement: Statement) -> Statement:
         document, standing = statement.passage.document, statement.passage.document.standing
+
+        def is_placed(provision: Provision) -> bool:
+            return any(each.by == provision and each.effect != "unclear" for each in standing.marks)
+
         marks = [
             Mark(*statement.place, "unclear", provision)
             for rival, provision in stated
             if provision.address in standing.family and standing.begins(*statement.place) < provision.since
+            if provision.address != document.revision.address
+            if have_like_figures(rival.words, statement.words) or not is_placed(provision)
             if rival.relevance > statement.relevance - _AS_GOOD
             if provision not in standing.changes_to(*statement.place)
         ]

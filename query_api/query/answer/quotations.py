@@ -48,7 +48,8 @@ async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> 
     # An amendment's change needs no "the parties agree as follows", and its label gives its date.
     start = candidate.chunk.start + span[0]
     opens_a_change = any(
-        each.instructs and each.start == start for each in candidate.document.standing.provisions
+        each.instructs and start <= each.start < candidate.chunk.start + span[1]
+        for each in candidate.document.standing.provisions
     )
     pieces = [*([] if opens_a_change else await _before(index, candidate, span)), _cited(candidate, span)]
     at = candidate

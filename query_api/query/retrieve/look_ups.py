@@ -72,6 +72,10 @@ def absent(terms: QueryTerms, candidates: Sequence[Candidate], asked_for: int) -
         return []
     texts = [_stems(each.in_context) for each in exact]
     numbers = {number for each in exact for number in each.chunk.numbers}
+    # An amendment may have brought the clause in.
+    numbers |= {
+        number for each in exact for one in each.document.standing.provisions for number in one.targets
+    }
     return [
         *(f"“{phrase}”" for phrase in terms.phrases if not any(_stems(phrase) in text for text in texts)),
         *(f"a clause {clause}" for clause in terms.clauses if clause not in numbers),

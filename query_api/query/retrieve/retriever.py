@@ -73,7 +73,7 @@ async def retrieve(
     # The first search's scores are kept, since it looked deeper into its documents.
     once = [each for each in unique_everseen(found, lambda each: each.key) if documents.may_be_about(each)]
     judged = await with_changed_clauses(
-        await with_standings(once, families), terms, documents.members, families, index
+        await with_standings(once, documents.topic, families), terms, documents.members, families, index
     )
     candidates = _fold_copies(judged, {*documents.named, *documents.discussed})
     in_order = alpha is not None or "vectors" in index.degraded

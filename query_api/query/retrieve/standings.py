@@ -7,6 +7,7 @@ from processors.text.language.words import words_of
 from query_api.candidates import Candidate
 from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
+from query_api.query.parse.words import split_words
 from schemas.model.index import QueryTerms
 from schemas.names import Address
 
@@ -26,13 +27,16 @@ def successors_unseen(candidates: Sequence[Candidate], families: Families) -> se
     return wanted - {each.document.revision.address for each in candidates}
 
 
-async def with_standings(candidates: Sequence[Candidate], families: Families) -> list[Candidate]:
+async def with_standings(
+    candidates: Sequence[Candidate], question: str, families: Families
+) -> list[Candidate]:
     await families.meet(each.document for each in candidates)
     judged = [
         replace(each, document=await families.judged(each.document.revision.address)) for each in candidates
     ]
     return [
-        replace(each, handicap=_handicap(each, judged)) if not each.is_wanted else each for each in judged
+        replace(each, handicap=_handicap(each, judged, question)) if not each.is_wanted else each
+        for each in judged
     ]
 
 
@@ -76,11 +80,20 @@ async def with_changed_clauses(
     return [*added.values(), *(each for each in kept if each.key not in added)]
 
 
-def _handicap(unwanted: Candidate, candidates: Sequence[Candidate]) -> float:
+def _handicap(unwanted: Candidate, candidates: Sequence[Candidate], question: str) -> float:
     family, words = unwanted.document.standing.family, set(words_of(unwanted.chunk.text))
-    for each in candidates:
-        if each.document.revision.address in family and each.is_wanted:
-            others = set(words_of(each.chunk.text))
-            if len(words & others) >= _SHARED_WORDS * len(words | others):
-                return _OUTDONE
-    return _UNWANTED
+    rivals = [
+        set(words_of(e.chunk.text))
+        for e in candidates
+        if e.document.revision.address in family and e.is_wanted
+    ]
+    if any(len(words & each) >= _SHARED_WORDS * len(words | each) for each in rivals):
+        return _OUTDONE
+    # A policy is reworded, but a restated agreement keeps its words, so one that lacks these has dropped the term.
+    if unwanted.document.manifest.lineage.role != "original" or not unwanted.document.standing.successors:
+        return _UNWANTED
+    asked = words & {word.key for word in split_words(question) if word.has_content}
+    is_dropped = (
+        rivals and asked.difference(*rivals) and len(asked) > max(len(asked & each) for each in rivals)
+    )
+    return 0 if is_dropped else _UNWANTED

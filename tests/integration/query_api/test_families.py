@@ -67,7 +67,8 @@ def test_a_term_is_extended_with_no_clause_number(firm):
 
 
 def test_a_new_clause_is_found_by_its_number(firm):
-    assert "charging points" in firm.ask("ana", "clause 5.2 of the lease")["answer"]
+    reply = firm.ask("ana", "clause 5.2 of the lease")
+    assert "charging points" in reply["answer"] and not reply["notes"]
 
 
 def test_an_amendments_own_governing_law_changes_nothing(firm):
@@ -240,8 +241,9 @@ def test_a_link_that_a_publisher_states_can_be_given_to_an_unchanged_file_and_ta
         return [each["document"] for each in outline(firm, "ana", "first.txt")["relations"]]
 
     assert amended() == ["lease"]
-    assert amended("--relation", "amends:licence") == ["licence"]
-    assert amended("--relation", "none") == []
+    assert amended("--relation", "amends:licence") == amended() == ["licence"]
+    assert amended("--relation", "none") == amended() == []
+    assert amended("--relation", "auto") == ["lease"]
     assert "draft_of" in firm.run("publish", file, "--relation", "alters:lease", code=2).stderr
     put = firm.request("PUT", "/v1/documents/x.txt", params={"relations": "amends"}, content=b"Words.")
     assert put.status_code == 422
@@ -323,3 +325,47 @@ def test_a_question_about_who_a_party_is_gets_its_new_name(stack):
     )
     firm.publish({"lease": lease(), "first": variation(words)})
     assert "Quorra" in firm.ask("ana", "Who is the tenant under the lease?")["citations"][0]["text"]
+
+
+def test_an_amendment_that_is_asked_for_by_a_number_that_none_has_is_not_found(firm):
+    reply = firm.ask("ana", "What did amendment no. 7 to the lease change?")
+    assert (reply["status"], reply["citations"]) == ("not_found", [])
+
+
+def test_a_clause_that_was_changed_and_then_reinstated_is_current_again(stack):
+    firm, words = (
+        stack.firm(),
+        "1. Paragraph 2 of the First Variation is rescinded, and clause 2.1 is reinstated.",
+    )
+    firm.publish(
+        {"lease": lease(), "first": FIRST, "later": variation(words, "SECOND VARIATION", "4 August 2025")}
+    )
+    reply = firm.ask("ana", RENT)
+    assert ("lease", "current") in quoted(reply)[:2] and "£84,000 a year" in reply["answer"]
+    assert all(each["validity"] != "current" for each in reply["citations"] if "£91,500" in each["text"])
+    assert quoted(firm.ask("ana", RENT, as_of="2024-01-01"))[:2] == [
+        ("first", "current"),
+        ("lease", "amended"),
+    ]
+
+
+def test_a_change_to_one_definition_leaves_the_others_of_its_clause_alone(stack):
+    terms = (
+        '7. Definitions\n7.1 In this Lease:\n\n"Yard" means the north court.\n\n"Hours" means 8 am to 6 pm.\n'
+    )
+    words = '1. In the definition of "Hours" in clause 7.1, "6 pm" is replaced by "9 pm".'
+    firm = stack.firm()
+    firm.publish({"lease": lease(signed=terms), "first": variation(words)})
+    found = [
+        firm.call("GET", "/v1/definition", "ana", params={"document": "lease", "term": term})["validity"]
+        for term in ("Yard", "Hours")
+    ]
+    assert found == ["current", "amended"]
+
+
+def test_a_term_that_a_restatement_dropped_is_shown_as_superseded(stack):
+    firm, restated = stack.firm(), lease(dated="2 October 2022").replace("DEED OF", "AMENDED AND RESTATED")
+    levy = "\n7. Gardens\n7.1 The Tenant shall pay a landscaping levy of £600 a year.\n"
+    firm.publish({"lease": lease(signed=levy), "restated": restated})
+    reply = firm.ask("ana", "Do we still pay the landscaping levy under the lease?")
+    assert (reply["status"], quoted(reply)[0]) == ("unsure", ("lease", "superseded"))

@@ -159,3 +159,17 @@ def test_a_sister_companys_like_contract_is_neither_amended_nor_superseded():
 def test_an_amendment_is_known_and_dated_by_what_it_says_of_itself(top, end, since):
     text = f"{top} is made between Acme Inc. and Zix LLC.\n\n1. {'The fee is $9. ' * 200}\n\n{end}"
     assert (read(text).lineage.role, read(text).lineage.since) == ("amendment", since)
+
+
+def test_an_edition_whose_title_gains_a_word_still_follows_the_number_before():
+    old = policy("£95", "1 April 2020", "Version 1.0. ").replace("Travel", "Travel and Expenses")
+    new = policy("£140", "1 April 2024", "Version 2.0. ").replace("Travel", "Business Travel & Expenses")
+    assert links(old=old, new=new) == {("new", "supersedes", "old")}
+
+
+def test_a_policy_applies_from_the_day_of_what_it_applies_to():
+    text = policy("£95", "X", "Approved on 10 December 2026. ")
+    assert (
+        read(text.replace("Effective X", "Applies to travel on or after 6 April 2027")).lineage.since
+        == "2027-04-06"
+    )

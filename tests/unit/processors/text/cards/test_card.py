@@ -130,3 +130,14 @@ def test_a_name_is_whole_and_no_place_or_description_is_a_party(other, name):
         f'SUPPLY AGREEMENT\n\nThis Agreement is made between Tolland Ltd ("Tolland") and {other}.\n\n1. Price'
     )
     assert read(text).card.parties == ("Tolland Ltd", name)
+
+
+@pytest.mark.parametrize(
+    ("top", "title"),
+    [
+        ("DATED 14 MARCH 2021\n\nLEASE", "LEASE"),
+        ("Change Order CO-01\n\nContract | L-18", "Change Order CO-01"),
+    ],
+)
+def test_neither_a_date_above_nor_a_label_below_is_part_of_the_title(top, title):
+    assert read(f"{top}\n\nThe parties agree what follows.").card.title == title
