@@ -29,6 +29,7 @@ _PREAMBLE = re.compile(
     (?=[\s\S]{0,500}?\b(?i:between|among|amongst|by(?!\ ["“']))\b)""",
     re.VERBOSE,
 )
+_LIST_AND_RECITALS = re.compile(r"\b(?i:between|among)\b[\s\S]{0,3000}?\bWHEREAS\b")
 _BODY = (Kind.RECITALS, Kind.ARTICLE, Kind.SECTION)
 _SUMMARY, _LETTERHEAD = 500, 600
 
@@ -82,7 +83,11 @@ def _parties(
 
 def _preamble_start(text: str, after: int) -> int:
     """Finds the sentence that names the parties, past any index of terms."""
-    match = _PREAMBLE.search(text, after, after + (20_000 if after else 5000))
+    limit = after + (20_000 if after else 5000)
+    # Recitals tell of other agreements, between other parties.
+    if listed := _LIST_AND_RECITALS.search(text, after, limit):
+        limit = listed.end()
+    match = _PREAMBLE.search(text, after, limit)
     if match is None:
         return after
     if match[0][0] != "(":

@@ -18,7 +18,11 @@ from processors.text.language.spans import preceding
 from processors.text.language.words import singular
 
 _NUMBER = r"(?:\((?:\w|[ivx]{2,3})\)|\d[.)])"
-_BETWEEN = re.compile(rf"(?i)\b(?:between|among|amongst|parties(?=:| \(1\)))[: ]*+(?:{_NUMBER} )?(?:the )?$")
+_BETWEEN = re.compile(
+    rf"""(?i)\b(?:between|among|amongst|parties(?=:|\ \(1\)))[: ]*+(?:{_NUMBER}\ )?
+        (?:the\ |(?-i:(?:[a-z]+\ ){{0,2}}[a-z]+,\ ))?$""",
+    re.VERBOSE,
+)
 _LISTS_PARTIES = re.compile(r"(?i)\b(?:between|among|amongst|parties:)")
 _AND = re.compile(rf"(?i)(?:\band|&|{_NUMBER}|\)[;,])[ :,-]*+(?:{_NUMBER} )?(?:the )?$")
 _ROLES = """landlord tenant lessor lessee licensor licensee supplier buyer seller purchaser vendor customer client
@@ -52,7 +56,8 @@ _NO_PARTY = re.compile(
     r"""(?i:(?:state|commonwealth|province|(?:people.?s\ )?republic|kingdom|sultanate)\ of\b|united\ (?:kingdom|states)$
         |.*\b(?:street|avenue|ave|road|suite|plaza|floor|act(?! ltd)|code|officer|boulevard|manual|policy|xxx+)\b)
       | (?:An?|[a-z]+|DBA|Near)\ [A-Za-z]{2}
-      | .*(?:\ limited$|\ \d[A-Z][A-Z\d]$|\ Department$|,\ CO$|\ \d{5}|\b(?:19|20)\d\d\ )""",
+      | .*(?:\ limited$|\ \d[A-Z][A-Z\d]$|\ Department$|,\ CO$|\ \d{5}
+          |\b(?:19|20)\d\d\ (?!(?i:limited|ltd|llc|plc|inc)\b))""",
     re.VERBOSE,
 )
 _ADVISERS = re.compile(r"(?i),?\s(?:solicitors|advocates|barristers|attorneys|lawyers)")
@@ -64,7 +69,8 @@ _CALLED = re.compile(r"""\([^()]{0,90}["“”']|\((?:the )?[A-Z]\w++\)|(?i:here
 _IN_A_ROW = re.compile(r"(?:, an? [^,;]{1,60})?[,;/ ]*+(?:and )?")
 # A signer's office or name may run on into the company's.
 _OFFICE = re.compile(
-    r"""^(?:(?i:.*\b(?:president|ceo|cfo|director|secretary|individual)|for)\ (?=\w+\ \w)
+    r"""^(?:(?i:.*\b(?:president|ceo|cfo|director|secretary|individual)|(?:(?:approved|accepted|agreed)\ )?for)
+            \ (?=\w+\ \w)
       | (?:[A-Z][a-z]+|(?:[A-Z]\.)+)\ [A-Z][a-z]+\ (?=(?:[A-Z]{3,}\ ){2}[A-Z]{2}))""",
     re.VERBOSE,
 )
@@ -143,7 +149,7 @@ def _introduced(passage: str) -> list[str]:
     flat, found, between_at = passage.replace("\n", " "), list[_Named](), None
     for name, start, end in _names(passage):
         before, gap = preceding(flat, start, 24), passage[found[-1].end if found else 0 : start]
-        is_first = bool(_BETWEEN.search(before))
+        is_first = bool(_BETWEEN.search(preceding(flat, start, 48)))
         is_labelled = bool(_LABELLED.search(preceding(passage, start, 40)) or _IN_A_ROLE.match(flat, end))
         is_enough = len(distinct_names((each.name for each in found), _MOST)) > 1
         # A signature block labels people with the roles of those that they sign for.
@@ -164,7 +170,9 @@ def _introduced(passage: str) -> list[str]:
             follows_a_party = start - (between_at or -10) < 10 or (
                 " " in name and _AFTER_A_PARTY.search(before)
             )
-            is_one = is_organisation(name) or (" " in name and _DESCRIBED.match(flat, end))
+            # One word after a comma is more often the end of an address.
+            stands_alone = " " in name or (flat.startswith(", a", end) and not before.endswith(", "))
+            is_one = is_organisation(name) or (stands_alone and _DESCRIBED.match(flat, end))
             if not (is_one or (is_joined and (follows_a_party or is_described))):
                 continue
         found.append(_Named(name, start, end, is_first or is_labelled or (is_joined and " " in name)))

@@ -10,9 +10,10 @@ _FORMS = """Inc Incorporated Corp Corporation Company Co Ltd Limited LLC L.L.C L
 _FORM_SET = frozenset(_FORMS.upper().split())
 _INSTITUTIONS = frozenset(("UNIVERSITY", "BANK", "INSTITUTE", "SCHOOL", "DEPARTMENT", "COLLEGE", "HOSPITAL"))
 _SUFFIX = r"""(?i:inc|incorporated|corp|ltd|limited|llc|l\.l\.c|l\.?l\.?p|l\.?p|plc|n\.a|s\.a|gmbh|co
-    |s\.à\ ?r\.l|bhd|pty|pte|dac|a/s|s/a|srl|ltda|aktiengesellschaft|b\.v|n\.v|g\.i\.e)\b\.?"""
+    |s\.à\ ?r\.l|bhd|pty|pte|dac|a/s|s/a|srl|ltda|aktiengesellschaft|b\.v|n\.v|g\.i\.e)\b(?!-\w)\.?"""
 _IS_SUFFIX = re.compile(_SUFFIX, re.VERBOSE)
-_WORD = r"""(?:[A-ZÀ-Þ]|[a-z]{1,2}[A-Z]|\d{1,4}-?[A-Za-z]{2}|\d[A-Z]|\d{6}|[a-z]{3,20}\.com(?=,?\ [IL]))
+_WORD = r"""(?:[A-ZÀ-Þ]|[a-z]{1,2}[A-Z]|\d{1,4}-?[A-Za-z]{2}|\d[A-Z]|\d{6}|[a-z]{1,2}-\d
+    |[a-z]{3,20}\.com(?=,?\ [IL])|[a-z][a-z-]{2,20}(?=,\ (?:Inc|LLC|Ltd)\b))
     [\w&'’.+!/-]{0,40}+"""
 _LINK = r"of\ the|of|for|de|du|la|van|von|der|&|\d{1,4}|\([A-Z][\w. ]{1,20}\)|and(?=\ C[Oo])"
 # As in "College of Arts and Technology", where one word is left over.

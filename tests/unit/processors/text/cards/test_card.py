@@ -81,11 +81,23 @@ def test_a_date_that_could_be_read_two_ways_is_not_guessed():
             'between Alder Ltd ("Alder") and Birch Ltd ("Birch"). Alder is insured by Cedar Mutual Ltd.',
             ("Alder Ltd", "Birch Ltd"),
         ),
+        (
+            'between the undersigned, MARIA RIO (hereinafter "Player") and Birch Ltd (hereinafter "Birch").',
+            ("MARIA RIO", "Birch Ltd"),
+        ),
         ("between ________ and ________.\n\nWaiver of Claims\n\nNeither waives a claim.", ()),
     ],
 )
 def test_no_party_is_given_before_a_wrong_one(preamble, parties):
     assert read(f"SUPPLY AGREEMENT\n\nThis Agreement is made {preamble}").card.parties == parties
+
+
+def test_the_parties_to_an_agreement_in_the_recitals_are_not_this_ones():
+    card = read(
+        "SUPPLY AGREEMENT\n\nbetween\n\nAlder Ltd\n\nand\n\nBirch Ltd\n\nWHEREAS Birch has an option (the "
+        '"Option Agreement") under a contract between Cedar Inc. and Damson Inc.\n\n1. Price\n\nIt is £5.'
+    ).card
+    assert card.parties == ("Alder Ltd", "Birch Ltd")
 
 
 def test_a_word_that_a_policy_keeps_capitalising_is_no_party():
@@ -119,6 +131,8 @@ def test_only_those_who_signed_are_said_to_have():
     ("other", "name"),
     [
         ("Marlowe, Finch & Daly, Inc.", "Marlowe, Finch & Daly, Inc."),
+        ('Orrery 1998 Limited ("Orrery")', "Orrery 1998 Limited"),
+        ('e-orrery, Inc. ("Provider")', "e-orrery, Inc."),
         ('Orrery 2, LLC ("Orrery")', "Orrery 2, LLC"),
         ('Orrery GmbH, with offices located at Ulm and Passau ("Orrery")', "Orrery GmbH"),
         ('Orrery Ltd ("Orrery"), a licensed Payment Company ("PC")', "Orrery Ltd"),
