@@ -25,6 +25,15 @@ def upgraded(request, tmp_path_factory):
         deployment.local.down()
 
 
+def as_far_as(before, now):
+    """Drops from a reply the fields that the earlier release did not have."""
+    if isinstance(before, dict):
+        return {key: as_far_as(before[key], now[key]) for key in before}
+    if isinstance(before, list):
+        return [as_far_as(*pair) for pair in zip(before, now, strict=True)]
+    return now
+
+
 def test_the_logs_are_whole_and_an_old_checkpoint_verifies(upgraded):
     deployment, said = upgraded
     firm = deployment.firm("default")
@@ -42,7 +51,10 @@ def test_each_user_reads_and_finds_just_what_they_did(upgraded):
         tenant, user = asker.split("/")
         firm = deployment.firm(tenant)
         opened = {name: reply.json() for name in names if (reply := firm.open(user, name)).is_success}
-        assert opened == documents
+        assert opened.keys() == documents.keys()
+        for name, before in documents.items():
+            assert as_far_as(before, opened[name]) == before
+            assert (opened[name]["validity"], opened[name]["relations"]) == ("current", [])
         for alpha in (0, 1):
             assert firm.found(user, "rent recipe", alpha=alpha, interpret=False) == documents.keys()
 
@@ -51,7 +63,7 @@ def test_each_event_has_the_state_that_it_had_and_nothing_is_amiss(upgraded):
     deployment, said = upgraded
     names = list(dict.fromkeys(each["document"] for each in said["ingest"]))
     events = deployment.firm("default").call("GET", "/v1/ingest", params={"document": names})["events"]
-    assert events == [each | {"renamed_to": []} for each in said["ingest"]]
+    assert events == [each | {"renamed_to": [], "relations": None} for each in said["ingest"]]
     assert deployment.dead_letters() == [] and deployment.json("doctor")["healthy"]
 
 

@@ -1,6 +1,6 @@
 """Finds the links among each folder's documents, and scores them where it has `relations.jsonl`. It needs no stack.
 
-python -m benchmarks.links FOLDER... [--list]
+python -m benchmarks.families.links FOLDER... [--list]
 """
 
 import argparse

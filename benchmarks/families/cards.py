@@ -1,6 +1,6 @@
 """Scores the cards' titles and parties by the labels of CUAD's experts. It needs no stack.
 
-python -m benchmarks.cards DATA [--share tuning] [--estates FOLDER...]
+python -m benchmarks.families.cards DATA [--share tuning] [--estates FOLDER...]
 
 DATA holds the unpacked `contracts` and `provisions`. The rules were written on the `tuning` three quarters alone, whose
 mistakes are printed. An estate is scored by its `cards.jsonl`, which also labels the effective date and the signers.
