@@ -79,6 +79,10 @@ class Settings(BaseModel, frozen=True, extra="forbid", validate_default=True):
         None, description="A folder or `s3://bucket/prefix`. With the local Kafka it is `blobs` in the home."
     )
 
+    signing_secret: SecretStr | None = Field(
+        None, description="What the deployment's key follows from, in place of the home's `token.key`."
+    )
+
     embedder: str = Field(DEFAULT_EMBEDDER, description="A hub id or a folder. A change needs `rebuild`.")
     reranker: str = Field(DEFAULT_RERANKER, description="The cross-encoder: a hub id or a folder.")
     device: Device = Field("auto", description="Where models run: `auto`, `cpu` or `cuda`.")
@@ -103,6 +107,10 @@ class Settings(BaseModel, frozen=True, extra="forbid", validate_default=True):
 
     ranker: Path | None = Field(
         None, description="A file of the ranker's weights, in place of those that ship."
+    )
+    tagger: Path | None = Field(
+        None,
+        description="A file of the tagger's weights, in place of those that ship. A change needs `rebuild`.",
     )
     rerank_depth: int | None = Field(
         None, ge=1, description="The most candidates reranked: 24, or 50 on a GPU."

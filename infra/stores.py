@@ -85,7 +85,11 @@ class Stores:
             self._indexes[generation] = Indexes(
                 generation,
                 RecordStore(
-                    self._elastic, f"{prefix}.manifests", Manifest, size=lambda manifest: manifest.chunks
+                    self._elastic,
+                    f"{prefix}.manifests",
+                    Manifest,
+                    size=lambda manifest: manifest.chunks,
+                    name=lambda manifest: manifest.revision.key + manifest.revision.order,
                 ),
                 KeywordIndex(self._elastic, prefix),
                 VectorIndex(self._milvus, _collection(prefix), generation.dimensions),

@@ -2,7 +2,7 @@
 
 import getpass
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any, Self
 
 import httpx
@@ -52,33 +52,21 @@ class Client:
         timeout = _NO_READ_TIMEOUT if path == "/v1/ask" else self.http.timeout
         return self.call("POST", path, json=body, params=without_nones(parameters), timeout=timeout)
 
-    def events(self, path: str, body: Json) -> Iterator[tuple[str, str]]:
-        """Yields the name and the data of each server-sent event."""
-        try:
-            with self.http.stream("POST", path, json=body, timeout=_NO_READ_TIMEOUT) as reply:
-                if not reply.is_success:
-                    reply.read()
-                    raise error_from(reply)
-                lines = filter(None, reply.iter_lines())
-                for name, data in zip(lines, lines, strict=False):
-                    if name == "event: error":
-                        raise PrivityError(json.loads(data.removeprefix("data: "))["detail"])
-                    yield name.removeprefix("event: "), data.removeprefix("data: ")
-        except httpx.TransportError as error:
-            raise self._silence(error) from None
-
     def _silence(self, error: Exception) -> UnavailableError:
         return UnavailableError(f"The API at {self.url} does not answer ({error}).{self._hint}")
 
     def call(self, method: str, path: str, **options: Any) -> Json:
+        body: Json = json.loads(self.content(method, path, **options))
+        return body
+
+    def content(self, method: str, path: str, **options: Any) -> bytes:
         try:
             reply = self.http.request(method, path, **options)
         except httpx.TransportError as error:
             raise self._silence(error) from None
         if not reply.is_success:
             raise error_from(reply)
-        body: Json = reply.json()
-        return body
+        return reply.content
 
 
 def error_from(reply: httpx.Response) -> PrivityError:

@@ -1,4 +1,5 @@
 """Serves searches, answers, documents and changes. Start with `query/service.py` and `permitted_index.py`.
 
-`http/`, `mcp/`, `page/` and `auth/` are the ways in. They call `query/`, `documents/`, `review/` and `changes/`.
+`http/`, `mcp/`, `page/` and `auth/` are the ways in. They call `query/`, `documents/`, `register/`, `review/` and
+`changes/`.
 """

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from processors.text.cards.kinds import is_rules
+from processors.text.cards.kinds import is_a_kind_of_contract, is_rules
 from processors.text.cards.search_words import kinds_of
 from processors.text.language.spans import squeezed
 from processors.text.language.words import both_numbers, words_of
@@ -12,8 +12,8 @@ from query_api.standing import Standing
 from schemas.events.documents import Revision
 from schemas.model.citations import Citation
 from schemas.model.index import ChunkKey, Manifest, StoredChunk
+from schemas.model.terms import Entry, Tag
 
-_CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license", "amendment", "addendum")
 _LONGEST_TITLE = 60
 # A link's target, a tag, or a rule: many tokens, and no meaning.
 _MARKUP = re.compile(r"\]\([^()\s]*\)|</?[a-z][^<>]*>|[-_*#.=]{3,}|[*#\[]")
@@ -32,9 +32,9 @@ class PermittedDocument:
 
     @property
     def is_contract(self) -> bool:
-        if (card := self.manifest.card) is None or is_rules(kind := card.kind or ""):
+        if (card := self.manifest.card) is None or is_rules(card.kind):
             return False
-        return len(card.parties) > 1 or kind.endswith(_CONTRACTS)
+        return len(card.parties) > 1 or is_a_kind_of_contract(card.kind)
 
     @property
     def kinds(self) -> frozenset[str]:
@@ -63,6 +63,44 @@ class PermittedDocument:
         names = {name.casefold(): name for each in (self, *family) for name in each.short_parties}
         parties = list(names.values())[:3] if self.is_contract else ()
         return " ".join([self.manifest.title[:_LONGEST_TITLE], *parties])
+
+
+@dataclass(slots=True)
+class PermittedEntry:
+    """Holds a document as the register reads it, with the tags that were asked for."""
+
+    entry: Entry
+    matter: str | None
+    tags: dict[str, list[Tag]]
+    # Only a document that has relatives, or that is not simply in force, is given one.
+    standing: Standing | None = None
+
+    def cite(self, tag: Tag, as_of: str) -> Citation:
+        entry, standing = self.entry, self.standing
+        is_to_come = (entry.is_plain_since or "") > as_of
+        return Citation(
+            tenant=entry.tenant,
+            document=entry.document,
+            version=entry.version,
+            revision=entry.text_hash,
+            chunk_id=f"{entry.document}::{tag.ordinal}::{entry.version}",
+            title=entry.title,
+            matter=self.matter,
+            date=entry.date,
+            url=entry.url,
+            score=tag.probability,
+            validity=standing.validity(tag.start, tag.end)
+            if standing
+            else "future"
+            if is_to_come
+            else "current",
+            changed_by=standing.changed_by(tag.start, tag.end) if standing else (),
+            clause=tag.clause,
+            page=tag.page,
+            start=tag.start,
+            end=tag.end,
+            text=tag.text,
+        )
 
 
 @dataclass(frozen=True, slots=True)

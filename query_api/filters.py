@@ -4,15 +4,24 @@ import datetime
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from processors.access.prefilter import matter_hash
 from schemas.model.access import Clearance
 from schemas.model.conditions import AllOf, Among, Between, Condition, ContainsAny, NotAmong
 from schemas.model.index import Facet, facet_hash, shard_hash
 from schemas.names import Id, document_key, hash63
+from schemas.times import today
 
 Ids = Annotated[tuple[Id, ...], Field(max_length=20_000)]
+AsOf = Annotated[
+    datetime.date,
+    BeforeValidator(lambda given: given or today()),
+    Field(
+        default_factory=today,
+        description="What is in force is judged on this day, today by default.",
+    ),
+]
 
 
 class Filters(BaseModel, frozen=True, extra="forbid"):

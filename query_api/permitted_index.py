@@ -16,8 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from infra.blobs.prepared import PreparedBlobs
+from infra.blobs.saved import SavedBlobs
 from infra.elasticsearch.epochs import Epoch
 from infra.live_indexes import LiveIndexes
+from infra.signing import Signer
 from infra.stores import Stores
 from processors.access.gate import Gate
 from processors.text.language.words import words_of
@@ -27,6 +29,8 @@ from query_api.degradation import DegradedPart, OptionalPart
 from query_api.errors import NO_SUCH_DOCUMENT, NotFoundError
 from query_api.filters import Filters, search_condition
 from query_api.metrics import STEPS
+from query_api.permitted_entries import PermittedEntries
+from query_api.permitted_saved import Folder
 from query_api.post_filter import PostFilter
 from schemas.errors import NeedsOperatorError, UnusableDocumentError
 from schemas.model.access import DEFAULT_SCOPES, Asker, Clearance, Scope
@@ -51,10 +55,17 @@ _NO_FILTERS = Filters()
 class IndexGate:
     """Gives each request its permitted index, and holds what they share."""
 
-    def __init__(self, gate: Gate, live: LiveIndexes, stores: Stores, vectors_timeout: float) -> None:
+    def __init__(
+        self, gate: Gate, live: LiveIndexes, stores: Stores, signer: Signer, vectors_timeout: float
+    ) -> None:
+        self._saved = SavedBlobs(stores.blobs, signer)
         self._gate, self._live, self._stores = gate, live, stores
         self._vectors = OptionalPart("vectors", vectors_timeout)
         self._neighbours = Cache[list[Hit]]("vectors", 2000)
+
+    def saved(self, asker: Asker | None, name: str) -> Folder:
+        """Returns one of the asker's own folders, or with None one of the deployment's."""
+        return Folder.of(self._saved, asker, name)
 
     async def permitted_index(
         self,
@@ -82,9 +93,10 @@ class PermittedIndex:
         self._indexes, self._embedder = shared._live.indexes, shared._live.embedder
         self.embed = lru_cache(self._embedder.embed_query)
         # How the texts were read and embedded.
-        self.recipe = self._indexes.generation.recipe
+        self.recipe, self.embedder = self._indexes.generation.recipe, self._indexes.generation.model
         self._condition, self._included = search_condition(clearance, filters), tuple[str, ...]()
         self._filter = PostFilter(shared._gate, clearance, filters.matters, self._indexes.manifests.get)
+        self.entries = PermittedEntries(shared._gate, clearance, filters, self._indexes)
 
     # Chunks
 

@@ -10,6 +10,7 @@ from query_api.metrics import STEPS
 from schemas.events.internal import QueryRecord, Shown
 from schemas.model.access import Clearance
 from schemas.model.citations import ChangedBy, Citation, Copy, Passage
+from schemas.model.terms import Entry
 from topics.declarations import QUERY_LOG
 from topics.producer import Producer
 
@@ -53,3 +54,7 @@ def shown_spans(citations: Iterable[Citation]) -> list[Shown]:
 
 def shown_name(tenant: str, change: ChangedBy) -> Shown:
     return Shown(tenant=tenant, document=change.document, version=change.version, start=0, end=0)
+
+
+def shown_entry(entry: Entry) -> Shown:
+    return Shown(tenant=entry.tenant, document=entry.document, version=entry.version, start=0, end=0)

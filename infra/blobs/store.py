@@ -1,4 +1,4 @@
-"""Stores originals, chunked text and vectors, in a folder or on S3. A blob is written once and never changed."""
+"""Stores originals, chunked text and vectors, in a folder or on S3. A document's blob is never changed."""
 
 import asyncio
 import contextlib

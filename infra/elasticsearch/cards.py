@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
-from infra.elasticsearch.client import ElasticClient, Json, compile_condition
+from infra.elasticsearch.client import ElasticClient, Json, compile_condition, terms_clauses
 from schemas.model.conditions import Condition
 from schemas.model.index import MAX_COUNTED, ChunkKey, WordUsage
 
@@ -63,8 +63,7 @@ class CardIndex:
     async def related(
         self, known_as: Set[str], refers_to: Set[str], where: Condition, limit: int
     ) -> list[ChunkKey]:
-        """Returns the cards that refer to a key of `known_as`, or are known by one of `refers_to`."""
-        either = [{"terms": {"refers_to": sorted(known_as)}}, {"terms": {"known_as": sorted(refers_to)}}]
+        either = sharing_a_key(known_as, refers_to)
         query = {"bool": {"should": either, "minimum_should_match": 1, "filter": compile_condition(where)}}
         body = {
             "query": query,
@@ -128,6 +127,11 @@ class CardIndex:
             )
             for hit in reply["hits"]["hits"]
         ]
+
+
+def sharing_a_key(known_as: Set[str], refers_to: Set[str]) -> list[Json]:
+    """Returns clauses for the cards that refer to a key of `known_as`, or are known by one of `refers_to`."""
+    return [*terms_clauses("refers_to", known_as), *terms_clauses("known_as", refers_to), {"match_none": {}}]
 
 
 def _usage(reply: Json) -> WordUsage:

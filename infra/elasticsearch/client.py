@@ -154,9 +154,9 @@ def unless_changed(entry: Json) -> Json:
 def compile_condition(condition: Condition) -> Json:
     match condition:
         case ContainsAny(field, values) | Among(field, values):
-            return _any(_terms(field, values))
+            return _any(terms_clauses(field, values))
         case NotAmong(field, values):
-            return {"bool": {"must_not": _terms(field, values)}}
+            return {"bool": {"must_not": terms_clauses(field, values)}}
         case Between(field, low, high):
             return {"range": {field: {"gte": low, "lte": high}}}
         case AllOf(parts):
@@ -165,7 +165,7 @@ def compile_condition(condition: Condition) -> Json:
             return _any([compile_condition(part) for part in parts])
 
 
-def _terms(field: str, values: Iterable[int]) -> list[Json]:
+def terms_clauses(field: str, values: Iterable[int | str]) -> list[Json]:
     return [{"terms": {field: some}} for some in chunked(values, _MOST_TERMS)]
 
 

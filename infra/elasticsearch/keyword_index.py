@@ -8,16 +8,17 @@ from more_itertools import chunked
 from infra.elasticsearch.analyzer import analyse
 from infra.elasticsearch.cards import CardIndex
 from infra.elasticsearch.client import ElasticClient, Json, compile_condition
+from infra.elasticsearch.entries import EntryIndex, entry_source
 from infra.elasticsearch.mappings import CARD_MAPPINGS, CHUNK_MAPPINGS, SETTINGS
 from schemas.events.documents import Revision
 from schemas.model.conditions import Among, Condition
 from schemas.model.index import (
-    CardWords,
     ChunkKey,
     Hit,
     LabelledRevision,
     QueryTerms,
     RowCounts,
+    Searchable,
     StoredChunk,
     revision_hash,
 )
@@ -37,25 +38,26 @@ _TEXT, _PAIRS, _HEADINGS = "text_terms", "text_terms.pairs", "heading_terms"
 class KeywordIndex:
     def __init__(self, elastic: ElasticClient, prefix: str) -> None:
         self._elastic, self._chunks, self._cards = elastic, f"{prefix}.chunks", f"{prefix}.cards"
-        self.cards = CardIndex(elastic, self._cards)
+        self.cards, self.entries = CardIndex(elastic, self._cards), EntryIndex(elastic, self._cards)
         self.indexes = [self._chunks, self._cards]
 
     async def create(self, settings: Json) -> None:
         await self._elastic.create(self._chunks, CHUNK_MAPPINGS, SETTINGS | settings)
         await self._elastic.create(self._cards, CARD_MAPPINGS, SETTINGS | settings)
 
-    async def add(
-        self, documents: Iterable[tuple[LabelledRevision, CardWords, Sequence[StoredChunk]]]
-    ) -> None:
+    async def add(self, documents: Iterable[tuple[LabelledRevision, Searchable]]) -> None:
         """Returns when they are searchable."""
 
         def actions() -> Iterator[tuple[Json, Json]]:
-            for document, card, chunks in documents:
+            for document, each in documents:
                 manifest = document.manifest
                 shared = (
                     manifest.filter_fields() | document.access.columns() | {"order": manifest.revision.order}
                 )
-                sources = [asdict(card), *map(_source, chunks)]
+                sources = [
+                    asdict(each.words) | entry_source(each.entry, each.tags),
+                    *map(_source, each.chunks),
+                ]
                 for place, source in zip(self._places(document), sources, strict=True):
                     yield {"index": place}, source | shared
 

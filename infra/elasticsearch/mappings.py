@@ -5,6 +5,7 @@ from typing import get_args
 
 from infra.elasticsearch.analyzer import STOP_TERMS
 from infra.elasticsearch.client import Json
+from infra.elasticsearch.entries import ENTRY_MAPPINGS
 from schemas.model.conditions import ListField, ScalarField
 from schemas.model.index import CardWords
 
@@ -44,5 +45,5 @@ CHUNK_MAPPINGS: Json = {
 }
 CARD_MAPPINGS: Json = {
     "dynamic": False,
-    "properties": _SHARED | {field.name: _WHOLE_WORDS for field in fields(CardWords)},
+    "properties": _SHARED | {field.name: _WHOLE_WORDS for field in fields(CardWords)} | ENTRY_MAPPINGS,
 }

@@ -1,7 +1,7 @@
 """Keeps small values in an Elasticsearch index, reads them as of now, and changes them by compare-and-set."""
 
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Set
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Set
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
@@ -9,6 +9,9 @@ from pydantic import BaseModel
 from infra.elasticsearch.client import CONFLICT, ElasticClient, Json, unless_changed
 
 R = TypeVar("R", bound=BaseModel)
+
+# Up to this many are quicker to get one by one than to search for.
+_FEW = 200
 
 _MAPPINGS: Json = {
     "dynamic": "strict",
@@ -51,6 +54,23 @@ class RecordStore(Generic[R]):
 
     async def existing(self, ids: Iterable[str]) -> Set[str]:
         return (await self._elastic.get(self.index, ids, ["size"])).keys()
+
+    async def misnamed(self, named: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
+        """Takes up to 10,000 pairs of an id and a name, and returns those that are untrue as of now."""
+        if len(named) <= _FEW:
+            found = await self._elastic.get(self.index, {id_ for id_, _ in named}, ["name"])
+            return set(named) - {(id_, entry["_source"]["name"]) for id_, entry in found.items()}
+        await self._elastic.refresh([self.index])
+        body = {
+            "query": {"terms": {"name": [name for _, name in named]}},
+            "size": 0,
+            "track_total_hits": True,
+        }
+        if (await self._elastic.search(self.index, body))["hits"]["total"]["value"] == len(named):
+            return set()
+        listing = body | {"size": len(named), "stored_fields": "_none_", "docvalue_fields": ["id", "name"]}
+        hits = (await self._elastic.search(self.index, listing))["hits"]["hits"]
+        return set(named) - {(*hit["fields"]["id"], *hit["fields"]["name"]) for hit in hits}
 
     async def update(self, changes: Mapping[str, Callable[[R | None], R]]) -> dict[str, R]:
         """Applies each change to the current value, again if another writer got there first."""

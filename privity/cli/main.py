@@ -18,9 +18,10 @@ from privity.cli import (
     permissions,
     processes,
     questions,
-    review,
+    register,
     stack,
 )
+from privity.cli.reviews import playbooks, saved
 from privity.terminal.output import warn
 from schemas.errors import PrivityError
 
@@ -39,7 +40,9 @@ for group in (
     audit,
     questions,
     outline,
-    review,
+    register,
+    saved,
+    playbooks,
     evaluation,
     operations,
     dead_letters,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 
 from infra.settings import Settings, load_settings
 from privity.client import Json, without_nones
-from schemas.errors import describe_invalid
+from schemas.errors import PrivityError, describe_invalid
 from schemas.names import canonical_tenant
 
 T = TypeVar("T")
@@ -49,6 +50,31 @@ AsOf = Annotated[
         "--as-of", formats=["%Y-%m-%d"], help="The day on which to judge what is in force; today by default."
     ),
 ]
+
+
+def _spreadsheet(path: Path | None) -> Path | None:
+    if path and (path.suffix.lower() not in (".xlsx", ".csv") or not path.parent.is_dir()):
+        raise typer.BadParameter("It is an .xlsx or .csv file, in a folder that exists.")
+    return path
+
+
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", dir_okay=False, callback=_spreadsheet, help="An .xlsx or .csv file."),
+]
+
+
+def write_output(path: Path, content: bytes, advice: str = "") -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise PrivityError(f"{path} cannot be written: {error.strerror}.{advice}") from None
+
+
+def review_path(id_: str) -> str:
+    if not (id_.isascii() and id_.isalnum()):
+        raise typer.BadParameter("That is no review's id. `privity reviews list` gives yours.")
+    return f"/v1/reviews/{id_}"
 
 
 def day_of(as_of: AsOf) -> str | None:

@@ -10,13 +10,15 @@ from pydantic import BaseModel
 from infra.local.stack import LocalStack
 from infra.models.prepare import load_spec
 from infra.models.source import ModelSource
+from infra.settings import env_var
 from privity.operations.adopt_permission_log import other_histories
 from privity.operations.lost_blobs import lost_blobs, lost_blobs_problem
 from privity.operations.probes import process_problems
 from privity.operations.status import purges_under_way
 from privity.wiring.access import FOLD_SECONDS, follow_log, views_folder
-from privity.wiring.catalog import check_blobs, current_catalog, current_closures, mark_blobs
+from privity.wiring.catalog import check_blobs, current_catalog, current_closures, mark_blobs, own_signing_key
 from privity.wiring.connections import Connections
+from privity.wiring.models import Models
 from processors.indexing.drift import find_drift
 from processors.indexing.reconciling import Reconciler
 from processors.indexing.writing import Indexer
@@ -166,8 +168,15 @@ async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Probl
         yield Problem(
             detail="A rebuild is running, or was interrupted. `privity rebuild` resumes it.", state="warning"
         )
+    if catalog.signing_key != own_signing_key(connections.settings):
+        yield Problem(
+            detail=f"The deployment's key follows neither from {env_var('signing_secret')} nor from this home's "
+            "token.key. Saved reviews are signed with it, so back up the catalog, which holds it.",
+            state="warning",
+        )
     if not await stores.intact(catalog.live):
         raise PrivityError("Some of the indexes are missing. Run `privity rebuild`.")
+    models = Models(connections.settings)
     indexes, found = stores.of(catalog.live), dict[str, list[Revision]]()
     async with follow_log(connections, "doctor", catalog, FOLD_SECONDS) as access:
         reconciler = Reconciler(access.barrier)
@@ -175,7 +184,7 @@ async def _stores(connections: Connections, repair: bool) -> AsyncIterator[Probl
             found.setdefault(store, []).append(revision)
         drifted = {revision for revisions in found.values() for revision in revisions}
         for some in chunked(drifted if repair else (), _DOCUMENTS_A_REPAIR):
-            await Indexer(stores, reconciler).index(indexes, some)
+            await Indexer(stores, reconciler, models.tagger).index(indexes, some)
     for name, revisions in found.items():
         examples = ", ".join(f"{each.tenant}/{each.document}" for each in revisions[:3])
         detail = f"{name} has drifted for {len(revisions):,} documents, such as {examples}."

@@ -23,6 +23,8 @@ def answer_lines(reply: Json) -> Iterator[str]:
         yield ""
     for number, citation in enumerate(reply["citations"], 1):
         yield f"[{number}] {cited(citation)}"
+    for each in (reply["documents"] or ())[len(reply["citations"]) :]:
+        yield " ".join(["also", cited(each["citation"]), *each["values"].values()])
     if reply["citations"]:
         yield BY_WHAT_YOU_READ
 

@@ -31,6 +31,8 @@ from query_api.http.change_routes import change_routes
 from query_api.http.document_routes import document_routes
 from query_api.http.page_routes import page_routes
 from query_api.http.query_routes import query_routes
+from query_api.http.register_routes import register_routes
+from query_api.http.review_routes import review_routes
 from query_api.mcp.over_http import mcp_route
 from query_api.permitted_index import IndexGate
 from query_api.query.answer.answerer import Answerer
@@ -43,7 +45,10 @@ from query_api.query.rank.weights import Weights
 from query_api.query.replies import Replies
 from query_api.query.service import QueryService
 from query_api.query_log import QueryLog
-from query_api.review.service import ReviewService
+from query_api.register.service import RegisterService
+from query_api.review.jobs import ReviewJobs
+from query_api.review.saved import SavedReviews
+from query_api.review.streamed import StreamedReviews
 from schemas.model.catalog import Catalog
 
 
@@ -58,15 +63,23 @@ async def build_api(
         live = LiveIndexes(stores, models.for_queries)
         await live.serve(catalog.live)
         await live.warm()
-        gate = IndexGate(Gate(access.barrier), live, stores, settings.vectors_timeout)
+        gate = IndexGate(Gate(access.barrier), live, stores, signer_of(catalog), settings.vectors_timeout)
         service = _query_service(settings, models, gate, query_log, cleanup)
         documents = DocumentChanges(
             stores, live, VersionAssigner(stores, live, admin), producer, MAX_FILE_BYTES
         )
         permissions = PermissionChanges(access.follower, access.barrier, producer, stores.receipts)
+        jobs = ReviewJobs(gate, service)
+        cleanup.push_async_callback(jobs.stop)
+        cleanup.callback(asyncio.create_task(jobs.resume()).cancel)
         routers = [
             query_routes(gate, query_log, service),
-            document_routes(gate, query_log, ReviewService(gate, service, query_log, signer_of(catalog))),
+            document_routes(gate, query_log),
+            register_routes(RegisterService(gate, query_log)),
+            review_routes(
+                SavedReviews(gate, jobs, query_log),
+                StreamedReviews(gate, service, query_log, signer_of(catalog)),
+            ),
             page_routes(_oidc_client(settings)),
             change_routes(documents, permissions, Renames(stores.receipts, live, permissions), admin),
             audit_routes(AuditService(access.barrier, admin)),

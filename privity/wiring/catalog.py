@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
-from infra.settings import env_var
+from infra.settings import Settings, env_var
 from infra.signing import Signer
 from infra.stores import Stores
 from privity.wiring.access import FOLD_SECONDS, follow_log, signer_of
-from privity.wiring.connections import Connections, blob_location
+from privity.wiring.connections import Connections, blob_location, secret_value
 from privity.wiring.local_tokens import local_key
 from processors.access.view import Closure
 from processors.indexing.index_format import INDEX_FORMAT
@@ -32,14 +32,19 @@ async def current_catalog(connections: Connections) -> Catalog:
 
 
 async def with_signing_key(connections: Connections, catalog: Catalog) -> Catalog:
-    """Gives the deployment its key if it has none. It follows from the home's, so that a backup restores it."""
+    """Gives the deployment its key if it has none. It follows from a secret that a backup restores."""
     if catalog.signing_key:
         return catalog
-    key = {"signing_key": Signer(local_key(connections.settings.home)).sign("deployment")}
+    key = {"signing_key": own_signing_key(connections.settings)}
     await mark_blobs(connections, catalog.model_copy(update=key))
     return await connections.stores.change_catalog(
         lambda now: now if now and now.signing_key else (now or catalog).model_copy(update=key)
     )
+
+
+def own_signing_key(settings: Settings) -> str:
+    secret = secret_value(settings.signing_secret)
+    return Signer(secret.encode() if secret else local_key(settings.home)).sign("deployment")
 
 
 async def mark_blobs(connections: Connections, catalog: Catalog) -> None:

@@ -10,6 +10,8 @@ from infra.models.source import ModelSource
 from infra.models.window import ModelWindow, load_window
 from infra.settings import Settings
 from privity.wiring.connections import secret_value
+from processors.text.terms import tagger
+from processors.text.terms.linear import LinearModel
 from schemas.errors import UnavailableError
 from schemas.model.catalog import Generation
 
@@ -31,6 +33,10 @@ class Models:
         if service := self.service:
             return RemoteEmbedder(service, generation.model_identity, self.window_of(generation))
         return self.embedder_of(generation)
+
+    @cached_property
+    def tagger(self) -> LinearModel:
+        return LinearModel.load(self._settings.tagger or tagger.SHIPPED)
 
     @cached_property
     def service(self) -> ModelService | None:

@@ -71,7 +71,7 @@ async def build_stage(
                 [access.follower.check],
             )
             return
-        indexer = IndexerStage(stores, Reconciler(access.barrier), producer, dead_letters)
+        indexer = IndexerStage(stores, Reconciler(access.barrier), producer, dead_letters, models.tagger)
         handlers: dict[Lane[Any], Handler] = {
             lanes.WRITING: indexer.write,
             lanes.DELETING: indexer.delete,

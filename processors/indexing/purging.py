@@ -9,6 +9,7 @@ from functools import partial
 import structlog
 from prometheus_client import Gauge
 
+from infra.blobs.saved import erase_what_rests_on
 from infra.blobs.store import StoredBlob
 from infra.retries import retry_outages
 from infra.stores import Stores
@@ -76,6 +77,7 @@ class Purger:
         for progress in purges:
             try:
                 receipts = await self.stores.receipts.one(progress.key) or Receipts()
+                await erase_what_rests_on(self.stores.blobs, progress.key, progress.through)
                 await self.stores.blobs.erase(
                     progress.key, progress.through, partial(_is_stray, progress, receipts)
                 )

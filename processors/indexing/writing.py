@@ -1,32 +1,27 @@
 """Writes a revision to both stores, and then makes it the one that queries see."""
 
 import asyncio
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from infra.blobs.prepared import PreparedBlobs
 from infra.stores import Indexes, Stores
 from processors.indexing.reconciling import Reconciler
+from processors.indexing.searchable import searchable
 from processors.indexing.supersession import not_superseded
-from processors.parsing.formats import is_supported
-from processors.text.cards.search_words import card_words
-from processors.text.chunks.stored_chunks import stored_chunks
 from processors.text.language.sketch import sketch
-from processors.text.lineage.keys import known_as, refers_to
+from processors.text.terms.linear import LinearModel
 from schemas.events.documents import Revision
-from schemas.model.index import CardWords, ChunkedDocument, LabelledRevision, Manifest, StoredChunk
+from schemas.model.index import ChunkedDocument, LabelledRevision, Manifest
 from schemas.names import digest
 
 # Bounds memory, however large the batch's documents are.
 _CHUNKS_A_WRITE = 4000
-_WORDY_FILE = re.compile(r"[^\W\d_]{3}[^/]*\.\w+$")
 
 
 class Indexer:
-    def __init__(self, stores: Stores, reconciler: Reconciler) -> None:
-        self._stores, self._reconciler = stores, reconciler
+    def __init__(self, stores: Stores, reconciler: Reconciler, tagger: LinearModel) -> None:
+        self._stores, self._reconciler, self._tagger = stores, reconciler, tagger
 
     async def index(self, indexes: Indexes, revisions: Sequence[Revision]) -> None:
         prepared = PreparedBlobs(self._stores.blobs, indexes.generation)
@@ -71,7 +66,9 @@ class Indexer:
             for revision, d in group.items()
         )
         vectors = [(each, await prepared.vectors(each.manifest.revision)) for each in labelled]
-        chunks = ((each, *_searchable(each.manifest, group[each.manifest.revision])) for each in labelled)
+        chunks = await asyncio.to_thread(
+            lambda: [(e, searchable(e.manifest, group[e.manifest.revision], self._tagger)) for e in labelled]
+        )
         async with indexes.epochs.writing():
             outcomes = await asyncio.gather(
                 indexes.keywords.add(chunks), indexes.vectors.add(vectors), return_exceptions=True
@@ -83,18 +80,6 @@ class Indexer:
                 {e.manifest.revision.key: partial(_flipped, e.manifest) for e in labelled}
             )
         return labelled
-
-
-def _searchable(manifest: Manifest, document: ChunkedDocument) -> tuple[CardWords, list[StoredChunk]]:
-    name = manifest.metadata.filename or manifest.revision.document
-    # A short policy that opens with its title is a document of its own, even as scan0031.txt.
-    is_headed = any(line.strip("# ") == manifest.title for line in document.text.lstrip().split("\n", 3)[:3])
-    labelled = bool(manifest.metadata.title) or (
-        is_supported(name) and (is_headed or bool(_WORDY_FILE.search(name)))
-    )
-    words = card_words(document.text, document.analysis.card, manifest.title, name, labelled)
-    keys = replace(words, known_as=sorted(known_as(manifest)), refers_to=sorted(refers_to(manifest)))
-    return keys, stored_chunks(document)
 
 
 def _flipped(new: Manifest, current: Manifest | None) -> Manifest:

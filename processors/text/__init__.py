@@ -1,1 +1,1 @@
-"""Turns a document's text into clauses, chunks and a card. Start with `analysis`."""
+"""Turns a document's text into clauses, chunks, a card and terms. Start with `analysis`."""

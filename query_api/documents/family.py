@@ -7,7 +7,6 @@ from more_itertools import unique_everseen
 from query_api.documents.models import ChangedClause, OutlineSection, Relative
 from query_api.families.amending.wording import Wording
 from query_api.families.families import Families
-from query_api.families.order import since
 from query_api.standing import Standing
 from schemas.model.index import ChunkedDocument
 from schemas.names import Address
@@ -22,7 +21,7 @@ def relatives(families: Families, address: Address) -> list[Relative]:
         Relative(
             **dict(relation),
             title=manifest.title,
-            effective=since(manifest),
+            effective=manifest.since,
             validity=families.of(manifest.revision.address).validity(manifest.revision.address),
         )
         for relation, manifest in families.of(address).relations(address)

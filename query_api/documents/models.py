@@ -6,7 +6,8 @@ from typing import Annotated, Self
 from pydantic import BaseModel, Field
 
 from query_api.candidates import PermittedDocument
-from query_api.query.models import AsOf, DatedRequest, QueryText
+from query_api.filters import AsOf
+from query_api.query.models import DatedRequest, QueryText
 from schemas.events.documents import DocumentVersion, Relation
 from schemas.model.citations import Judged, Validity
 from schemas.model.text import Definition, Section

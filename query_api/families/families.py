@@ -26,7 +26,7 @@ _ROUNDS, _MOST_A_ROUND = 10, 500
 
 class Families:
     def __init__(self, index: PermittedIndex, as_of: str, asked: AskedVersion | None = None) -> None:
-        self._index, self._as_of, self.asked = index, as_of, asked or AskedVersion()
+        self._index, self.as_of, self.asked = index, as_of, asked or AskedVersion()
         self._documents, self._judged = dict[Address, PermittedDocument](), dict[Address, PermittedDocument]()
         self._families = dict[Address, Family]()
         # The cards on which the links rest. Deleting any of them may change a link.
@@ -39,12 +39,17 @@ class Families:
                 await self._gather(new)
                 self._link()
 
+    def know(self, documents: Iterable[PermittedDocument]) -> None:
+        """Takes documents among which are all their relatives, and so need not be met."""
+        self._documents |= {each.revision.address: each for each in documents}
+        self._link()
+
     def of(self, address: Address) -> Family:
         """A document that has gone since it was named has an empty family."""
         if address not in self._documents:
-            return Family((), (), self._as_of, self.asked)
+            return Family((), (), self.as_of, self.asked)
         if address not in self._families:
-            self._families[address] = Family([self._documents[address].manifest], (), self._as_of, self.asked)
+            self._families[address] = Family([self._documents[address].manifest], (), self.as_of, self.asked)
         return self._families[address]
 
     async def judged(self, address: Address) -> PermittedDocument:
@@ -79,7 +84,7 @@ class Families:
                 if address == min(members):
                     manifests = (self._documents[each].manifest for each in members)
                     family = Family(
-                        manifests, (each for each in links if each.source in members), self._as_of, self.asked
+                        manifests, (each for each in links if each.source in members), self.as_of, self.asked
                     )
                     self._families |= dict.fromkeys(members, family)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from query_api.families.asking.choice import Choice, Member, choose
 from query_api.families.asking.versions import AskedVersion
 from query_api.families.linking.links import Link, LinkKind
-from query_api.families.order import eve, in_order, since
+from query_api.families.order import eve, in_order
 from query_api.standing import EARLIEST, LATEST, Provision, Standing
 from schemas.events.documents import INVERSE_RELATIONS, Relation
 from schemas.model.citations import Validity
@@ -115,7 +115,7 @@ class Family:
         return Standing(
             self._as_of,
             is_draft=self._is_draft(address),
-            since=since(manifest) or EARLIEST,
+            since=manifest.since or EARLIEST,
             until=EARLIEST
             if manifest.lineage.is_withdrawn and not successors
             else manifest.lineage.until or LATEST,
@@ -125,13 +125,13 @@ class Family:
 
     def _successors(self, address: Address) -> list[Provision]:
         """An amendment goes with the agreement that it was to, if it came before that was replaced."""
-        made = since(self.members[address]) or EARLIEST
+        made = self.members[address].since or EARLIEST
         own = self._sources[address, "supersedes"]
         with_its_base = (
             each for base in self._targets[address, "amends"] for each in self._sources[base, "supersedes"]
         )
         later = {
-            each: since(self.members[each]) or EARLIEST for each in (*own, *with_its_base) if each != address
+            each: self.members[each].since or EARLIEST for each in (*own, *with_its_base) if each != address
         }
         return [
             Provision(each, 0, 0, None, range(0), day)

@@ -3,16 +3,9 @@
 from datetime import date
 
 from schemas.model.index import Manifest
-from schemas.times import parse_time
 
 # Sorts after any day.
 UNKNOWN = "9"
-
-
-def since(manifest: Manifest) -> str | None:
-    """Returns the day that the text gives, or else the publisher's date."""
-    given = manifest.metadata.date
-    return manifest.lineage.since or (parse_time(given).date().isoformat() if given else None)
 
 
 def eve(day: str) -> str:
@@ -21,12 +14,12 @@ def eve(day: str) -> str:
 
 def in_order(manifest: Manifest) -> tuple[str, tuple[int, ...], str]:
     """One that gives no day comes last, as an amendment can only have come after its base."""
-    return since(manifest) or UNKNOWN, manifest.lineage.number, manifest.revision.document
+    return manifest.since or UNKNOWN, manifest.lineage.number, manifest.revision.document
 
 
 def precedes(one: Manifest, other: Manifest) -> bool:
     """Returns False unless their days, their numbers or their words say that it does."""
-    first, second = since(one), since(other)
+    first, second = one.since, other.since
     if first and second and first != second:
         return first < second
     earlier, later = one.lineage, other.lineage

@@ -1,8 +1,7 @@
-"""Defines the routes that list, open and review whole documents."""
+"""Defines the routes that list and open whole documents."""
 
 import datetime
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 
@@ -19,16 +18,14 @@ from query_api.documents.models import (
     TextRequest,
 )
 from query_api.documents.reading import DocumentReader
+from query_api.http.downloads import download
 from query_api.http.parameters import Anyone, DocumentId
-from query_api.http.streaming import event_stream
 from query_api.permitted_index import IndexGate
 from query_api.query_log import QueryLog
-from query_api.review.service import Progress, ReviewRequest, ReviewService
-from query_api.review.table import Review, ReviewRow
 from schemas.names import Tenant
 
 
-def document_routes(gate: IndexGate, query_log: QueryLog, reviews: ReviewService) -> APIRouter:
+def document_routes(gate: IndexGate, query_log: QueryLog) -> APIRouter:
     reader = DocumentReader(gate, query_log)
     router = APIRouter(prefix="/v1", tags=["documents"])
 
@@ -74,25 +71,6 @@ def document_routes(gate: IndexGate, query_log: QueryLog, reviews: ReviewService
     @router.get("/original", response_class=Response)
     async def original(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Response:
         """Returns the file as it was published."""
-        return _download(*await reader.original(asker, wanted))
-
-    @router.post("/review", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
-    async def review(asker: Anyone, request: ReviewRequest) -> Response:
-        """Asks each question of each document. Sends `row` and `progress` events until `done` equals `total`."""
-        return await event_stream(reviews.rows(asker, request), {ReviewRow: "row", Progress: "progress"})
-
-    @router.post("/review/workbook", response_class=Response)
-    async def workbook(asker: Anyone, finished: Review) -> Response:
-        """Lays out the rows that a review sent you as an Excel file, but for those that you may no longer read."""
-        content, left_out = await reviews.workbook(asker, finished)
-        response = _download("review.xlsx", content)
-        response.headers["X-Rows-Left-Out"] = str(left_out)
-        return response
+        return download(*await reader.original(asker, wanted))
 
     return router
-
-
-def _download(name: str, content: bytes) -> Response:
-    # Never under its own type, or an HTML document would run as our page.
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    return Response(content, headers=headers, media_type="application/octet-stream")

@@ -2,11 +2,11 @@
 
 import { signOut, token } from "./session.js";
 
-export async function request(path, { body, query = {}, accept, signal } = {}) {
+export async function request(path, { body, query = {}, accept, signal, method = body ? "POST" : "GET" } = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
   const headers = { Authorization: `Bearer ${token()}`, Accept: accept ?? "*/*" };
   if (body) headers["Content-Type"] = "application/json";
-  const options = { method: body ? "POST" : "GET", headers, body: typeof body === "string" ? body : body && JSON.stringify(body), signal };
+  const options = { method, headers, body: body && JSON.stringify(body), signal };
   const reply = await fetch(`${path}?${new URLSearchParams(given)}`, options).catch(() => {
     throw new Error("Privity does not answer. Check your connection, and try again.");
   });
@@ -19,7 +19,7 @@ export async function request(path, { body, query = {}, accept, signal } = {}) {
 export const get = async (path, query) => (await request(path, { query })).json();
 export const post = async (path, body) => (await request(path, { body })).json();
 
-// Yields [name, data, its JSON] for each server-sent event.
+// Yields [name, data] for each server-sent event.
 export async function* events(path, body, signal) {
   const reader = (await request(path, { body, signal })).body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
@@ -29,7 +29,7 @@ export async function* events(path, body, signal) {
     for (const frame of frames) {
       const [, name, data] = frame.match(/^event: (.*)\ndata: (.*)$/);
       if (name === "error") throw new Error(JSON.parse(data).detail);
-      yield [name, JSON.parse(data), data];
+      yield [name, JSON.parse(data)];
     }
   }
 }

@@ -82,11 +82,13 @@ function finished(question, reply) {
       copyButton(citation),
       validityMark(citation, openReader),
     );
+  // A long list cites only its first matches in the answer.
+  const cited = reply.documents?.map(({ citation }) => citation) ?? reply.citations;
   const found = reply.status !== "not_found";
   return [
     found ? answerText(reply) : el("p", { class: "absent" }, el("strong", {}, "Not found. "), reply.answer),
     cautions(reply),
-    found ? el("ol", { class: "sources" }, reply.citations.map(source)) : el("p", { class: "lead" }, NEXT_STEPS),
+    found ? el("ol", { class: "sources" }, cited.map(source)) : el("p", { class: "lead" }, NEXT_STEPS),
     verdict(question),
   ];
 }

@@ -1,15 +1,13 @@
 """Defines the requests and replies of search and ask."""
 
-import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from query_api.degradation import DegradedPart
-from query_api.filters import Filters
+from query_api.filters import AsOf, Filters
 from schemas.model.access import DEFAULT_SCOPES, Scope
 from schemas.model.citations import Citation, Passage
-from schemas.times import today
 
 MAX_QUERY_CHARACTERS = 4000
 
@@ -17,14 +15,6 @@ Status = Literal["answered", "unsure", "not_found"]
 
 QueryText = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)
-]
-AsOf = Annotated[
-    datetime.date,
-    BeforeValidator(lambda given: given or today()),
-    Field(
-        default_factory=today,
-        description="What is in force is judged on this day, today by default.",
-    ),
 ]
 
 
@@ -62,6 +52,19 @@ class Sentence(BaseModel):
     numbers: list[int] = Field(description="The number that each of these citations has in the text.")
 
 
+class ListedDocument(BaseModel):
+    document: str = Field(
+        description="An agreement and its amendments are one, under the id of the original."
+    )
+    version: int
+    title: str
+    parties: list[str]
+    values: dict[str, str] = Field(
+        {}, description="The dates, durations and law that the list was asked for by."
+    )
+    citation: Citation
+
+
 class Reply(BaseModel):
     named: list[str] = Field(description="The documents that the question was taken to name.")
     notes: list[str] = Field(description="What the reply leaves out, in words to show the asker.")
@@ -82,4 +85,5 @@ class AskReply(Reply):
     answer: str = Field(description="[1] in it is the first of the citations.")
     citations: list[Citation]
     passages: list[Citation]
+    documents: list[ListedDocument] | None = Field(None, description="Every match, if a list was asked for.")
     conversation: str = Field(description="Send it with the next question, to follow up.")

@@ -14,7 +14,7 @@ from query_api.query.answer.answerer import Answer
 from query_api.query.answer.cited_text import CitedText
 from query_api.query.answer.evidence import Evidence
 from query_api.query.conversations import new_turn
-from query_api.query.models import AskReply, AskRequest, SearchReply, SearchRequest, Sentence
+from query_api.query.models import AskReply, AskRequest, ListedDocument, SearchReply, SearchRequest, Sentence
 from query_api.query.quality_monitor import QualityMonitor
 from query_api.query.resolve.documents import ResolvedDocuments
 from query_api.query_log import QueryLog, shown_spans
@@ -94,7 +94,8 @@ class Replies:
         if answer.by_language_model and await is_revoked():
             yield await final_reply(await ask_again(_unstreamed(request)))
             return
-        if not answer.cached:
+        # A list rests on every document that it left out too.
+        if not (answer.cached or evidence.listing):
             chunks = [
                 *evidence.documents.cards,
                 *evidence.relatives,
@@ -125,11 +126,9 @@ class Replies:
         named = await _named(index, documents)
         # A stream's citations are recorded already, sentence by sentence.
         streamed = shown_spans(cited) if request.stream else []
-        unlogged = [
-            each
-            for each in _shown([*cited, *considered], [*named, *answer.evidence.noted])
-            if each not in streamed
-        ]
+        listed = answer.evidence.listing.documents if answer.evidence.listing else None
+        shown = [*_shown([*cited, *considered], [*named, *answer.evidence.noted]), *_shown_in(listed or ())]
+        unlogged = [each for each in shown if each not in streamed] if streamed else shown
         # This comes first, so that a reply which fails here is not recorded as shown.
         await index.save_turn(conversation, new_turn(documents, cited, self.conversation_seconds))
         if record and (unlogged or not cited):
@@ -140,6 +139,7 @@ class Replies:
             answer=answer.text.text or NOT_FOUND,
             citations=cited,
             passages=considered,
+            documents=None if listed is None else list(listed),
             conversation=conversation,
             notes=answer.evidence.notes,
             cached=answer.cached,
@@ -167,6 +167,15 @@ def _shown(citations: Sequence[Citation], named: Sequence[Revision]) -> list[Sho
     quoted = shown_spans(citations)
     documents = {each.address for each in quoted}
     return quoted + [Shown.of(each) for each in named if each.address not in documents]
+
+
+def _shown_in(listed: Sequence[ListedDocument]) -> list[Shown]:
+    """An agreement is named even where the words that are cited are an amendment's."""
+    originals = (each for each in listed if each.document != each.citation.document)
+    return shown_spans(each.citation for each in listed) + [
+        Shown(tenant=each.citation.tenant, document=each.document, version=each.version, start=0, end=0)
+        for each in originals
+    ]
 
 
 def _shared_fields(index: PermittedIndex, named: Sequence[Revision]) -> dict[str, Any]:

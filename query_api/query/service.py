@@ -15,14 +15,17 @@ from query_api.query.answer.amendments import (
 )
 from query_api.query.answer.answerer import Answerer
 from query_api.query.answer.changing_words import changes_first
-from query_api.query.answer.evidence import Evidence, weigh_evidence
+from query_api.query.answer.evidence import Evidence, is_from_a_policy, weigh_evidence
 from query_api.query.answer.in_force import in_force
 from query_api.query.answer.passages import as_passages
 from query_api.query.answer.summaries import summarise
+from query_api.query.answer.terms import with_terms
 from query_api.query.conversations import last_turn
+from query_api.query.lists.listing import list_for
+from query_api.query.lists.reading import read_list
 from query_api.query.load_shedding import LoadShedder
 from query_api.query.models import AskRequest, DatedRequest, SearchReply, SearchRequest
-from query_api.query.parse.question import parse
+from query_api.query.parse.question import ParsedQuestion, parse
 from query_api.query.rank.findings import find
 from query_api.query.rank.ranker import Ranker, Ranking, in_turn
 from query_api.query.rank.signs import Measures
@@ -32,6 +35,7 @@ from query_api.query.resolve.in_families import include_amendments
 from query_api.query.resolve.resolver import resolve_in_families
 from query_api.query.retrieve.retriever import retrieve
 from schemas.model.access import Asker
+from schemas.model.conversations import Turn
 
 
 @dataclass(frozen=True)
@@ -78,8 +82,7 @@ class QueryService:
                 with STEPS.labels("interpret").time():
                     await include_amendments(families, index)
                     question = await parse(request.question, index, request.interpret)
-                    documents = await resolve_in_families(question, index, families, turn)
-                evidence = await self._evidence(documents, index, families, request.k)
+                evidence = await self._list_or_evidence(question, turn, index, families, request.k)
                 if self.answerer.reads(use_llm):
                     evidence = replace(
                         evidence, passages=await changes_first(evidence.passages, families, index)
@@ -89,6 +92,23 @@ class QueryService:
             )
         ask_again = partial(self.ask, asker, use_cache=False, record=record, use_llm=False)
         return self.replies.deliver_answer(index, request, answer, ask_again, record)
+
+    async def _list_or_evidence(
+        self, question: ParsedQuestion, turn: Turn | None, index: PermittedIndex, families: Families, k: int
+    ) -> Evidence:
+        with STEPS.labels("interpret").time():
+            asked = await read_list(question, index, families.as_of, turn)
+            documents = await resolve_in_families(question, index, families, None if asked else turn)
+        if not asked or asked.subject or not asked.is_plain:
+            evidence = await self._evidence(documents, index, families, k)
+            # "Which contracts need the board's approval?" asks for a rule, which a policy gives.
+            if not asked or (asked.of_agreements and is_from_a_policy(evidence)):
+                return evidence
+        # A year in such a question is a condition, and picks no version.
+        today = Families(index, families.as_of)
+        listing = await list_for(asked, documents.excluded, today, index, self.ranker.cross_encoder)
+        about = ResolvedDocuments(asked.text, asked.text, interpret=True)
+        return Evidence(about, "answered", notes=listing.notes, listing=listing)
 
     async def _evidence(
         self, documents: ResolvedDocuments, index: PermittedIndex, families: Families, k: int
@@ -105,9 +125,8 @@ class QueryService:
         if not documents.names and (amendments := amendments_to_list(documents, families, met)):
             return await list_changes(amendments, documents, families, index)
         findings = [await find(self.ranker, each, index.degraded) for each in rankings]
-        return await in_force(
-            weigh_evidence(documents, findings, self.ranker.weights, index, k), families, index
-        )
+        evidence = weigh_evidence(documents, findings, self.ranker.weights, index, k)
+        return await in_force(await with_terms(evidence, families, index), families, index)
 
     async def _rankings(
         self,

@@ -1,1 +1,1 @@
-"""Asks the same questions of many documents, and exports the table. Start with `service.py`."""
+"""Asks the same questions of many documents, and keeps the table. Start with `saved.py`, or `cells.py`."""

@@ -9,9 +9,10 @@ from pydantic import BaseModel
 from schemas.events.documents import Metadata, Revision
 from schemas.model.access import AccessFields
 from schemas.model.lineage import Lineage
+from schemas.model.terms import Entry, Tag
 from schemas.model.text import Analysis, Card
 from schemas.names import hash63
-from schemas.times import day_ordinal
+from schemas.times import day_ordinal, parse_time
 
 Facet = Literal["collection", "source", "tag", "owner"]
 # Counting the documents with a word stops here, since a word that common names nothing.
@@ -154,6 +155,12 @@ class Manifest(BaseModel, frozen=True):
     def date(self) -> str | None:
         return self.metadata.date or (self.card.date if self.card else None)
 
+    @property
+    def since(self) -> str | None:
+        """Returns the day from which the text says that it applies, or else the publisher's date."""
+        given = self.metadata.date
+        return self.lineage.since or (parse_time(given).date().isoformat() if given else None)
+
     def chunk_keys(self) -> list[ChunkKey]:
         key, order = self.revision.key, self.revision.order
         return [ChunkKey(key, order, ordinal) for ordinal in range(self.chunks)]
@@ -227,3 +234,13 @@ class StoredChunk(BaseModel, frozen=True):
     defines: tuple[str, ...] = ()
     # Each clause that it lies in or holds, spelt as `clause_key` does.
     numbers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Searchable:
+    """Holds all that Elasticsearch is given of one revision."""
+
+    words: CardWords
+    entry: Entry
+    tags: dict[str, list[Tag]]
+    chunks: list[StoredChunk]

@@ -13,6 +13,7 @@ from processors.indexing.reconciling import Reconciler
 from processors.indexing.supersession import too_high_versions
 from processors.indexing.sweep import sweep
 from processors.indexing.writing import Indexer
+from processors.text.terms.linear import LinearModel
 from schemas.events.internal import AccessRecheck
 from schemas.names import document_key
 from streams.runtime.dead_letters import DeadLetters
@@ -39,13 +40,14 @@ class IndexerStage:
     reconciler: Reconciler
     producer: Producer
     dead_letters: DeadLetters
+    tagger: LinearModel
 
     async def write(self, records: list[Record]) -> None:
         indexes = await self.stores.live()
         revisions = indexes.generation.revisions_of(
             each for _, each in await self.dead_letters.readable(WRITING, records)
         )
-        await Indexer(self.stores, self.reconciler).index(indexes, revisions)
+        await Indexer(self.stores, self.reconciler, self.tagger).index(indexes, revisions)
         for revision in revisions:
             log.info("indexed", trace=revision.trace)
 

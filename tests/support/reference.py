@@ -13,6 +13,8 @@ from query_api.http.audit_routes import audit_routes
 from query_api.http.change_routes import change_routes
 from query_api.http.document_routes import document_routes
 from query_api.http.query_routes import query_routes
+from query_api.http.register_routes import register_routes
+from query_api.http.review_routes import review_routes
 
 HEAD = """# Reference
 
@@ -74,7 +76,9 @@ def routes():
     part = MagicMock()
     routers = [
         query_routes(part, part, part),
-        document_routes(part, part, part),
+        document_routes(part, part),
+        register_routes(part),
+        review_routes(part, part),
         change_routes(part, part, part, part),
         audit_routes(part),
     ]

@@ -1,5 +1,5 @@
 # The secret `privity` holds PRIVITY_KAFKA_USERNAME, PRIVITY_KAFKA_PASSWORD, PRIVITY_ELASTICSEARCH_KEY,
-# PRIVITY_MILVUS_TOKEN, PRIVITY_MODELS_KEY and the blob store's AWS_* credentials.
+# PRIVITY_MILVUS_TOKEN, PRIVITY_MODELS_KEY, PRIVITY_SIGNING_SECRET and the blob store's AWS_* credentials.
 apiVersion: v1
 kind: ConfigMap
 metadata: { name: privity }

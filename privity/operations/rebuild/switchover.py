@@ -44,7 +44,7 @@ async def rebuild(
     ):
         await access.barrier.check()
         embedding = ChunkEmbedder(stores.blobs, models.embedder_of)
-        indexer = Indexer(stores, Reconciler(access.barrier))
+        indexer = Indexer(stores, Reconciler(access.barrier), models.tagger)
         backfill = Backfill(connections, stores.of(target), chunker, embedding, indexer, progress)
         for _ in range(_MOST_ROUNDS):
             if await backfill.catch_up() <= _FEW_DOCUMENTS:

@@ -19,6 +19,7 @@ _RULES = (
     "standard",
     *LEGISLATION,
 )
+_CONTRACTS = ("agreement", "contract", "lease", "deed", "licence", "license", "amendment", "addendum")
 _CORRESPONDENCE = re.compile(
     r"(?im)^\W*from:.*\n(?:.*\n){0,8}?\W*(?:subject|re):|^\W*(?:present|attendees|in attendance):"
     r"|^\W*minutes of (?:the|a) "
@@ -71,3 +72,11 @@ def is_rules(kind: str | None) -> bool:
 def is_correspondence(text: str) -> bool:
     """Returns whether it opens as an email, a memo or minutes, which speak of documents and are none of them."""
     return bool(_CORRESPONDENCE.search(text[:600]))
+
+
+def is_an_nda(kind: str | None) -> bool:
+    return (kind or "").endswith("disclosure agreement")
+
+
+def is_a_kind_of_contract(kind: str | None) -> bool:
+    return (kind or "").endswith(_CONTRACTS)

@@ -36,9 +36,8 @@ _SCALE = "(?:hundred|thousand|million|billion)"
 _BELOW_100 = r"(?:(?:{})(?:[- ](?:{}))?|{})\b".format(
     *map("|".join, (_TENS.split(), _SMALL.split()[1:10], _SMALL.split()))
 )
-_SPELT = re.compile(
-    rf"\b(?:{_BELOW_100}|{_SCALE})(?:\s+{_SCALE}(?:(?:\s+and)?\s+{_BELOW_100})?)*", re.IGNORECASE
-)
+SPELT_NUMBER = rf"\b(?:{_BELOW_100}|{_SCALE})(?:\s+{_SCALE}(?:(?:\s+and)?\s+{_BELOW_100})?)*"
+_SPELT = re.compile(SPELT_NUMBER, re.IGNORECASE)
 _PRONOUN = re.compile(
     r"\b(?:one (?:of|that|which|who|version|edition)"
     r"|(?:no|the|any|each|which|that|this|new|different|similar|separate) one)\b",
@@ -49,10 +48,10 @@ _SIGNS = re.compile(r"[$£€¥%]")
 
 def quantities(text: str, strictly: bool = False) -> set[str]:
     """With `strictly`, "one of" and an ordinal without a unit do not count, since a writer uses them for much else."""
-    found = {_value(*match) for match in _NUMBER.findall(text)} | set(_SIGNS.findall(text))
+    found = {figure_value(*match) for match in _NUMBER.findall(text)} | set(_SIGNS.findall(text))
     text = re.sub(r"(?i)per cent", "percent", _NUMBER.sub(" 0 ", text))
     text = _PRONOUN.sub(" ", text) if strictly else text
-    found |= {str(_spelt_value(words_of(each))) for each in _SPELT.findall(text)}
+    found |= {str(spelt_value(words_of(each))) for each in _SPELT.findall(text)}
     said = [singular(word) for word in words_of(text)]
     for at, word in enumerate(said):
         counts = not strictly or any(each in _UNITS for each in said[at + 1 : at + 3])
@@ -61,7 +60,7 @@ def quantities(text: str, strictly: bool = False) -> set[str]:
     return found
 
 
-def _spelt_value(words: list[str]) -> int:
+def spelt_value(words: list[str]) -> int:
     total = group = 0
     for word in words:
         if word in _POWERS:
@@ -71,7 +70,7 @@ def _spelt_value(words: list[str]) -> int:
     return total + group
 
 
-def _value(figure: str, scale: str) -> str:
+def figure_value(figure: str, scale: str) -> str:
     figure = figure.replace(",", "")
     if figure.count(".") > 1:
         return figure

@@ -12,7 +12,7 @@ from processors.text.lineage.instructions import RENAMES, Act
 from query_api.families.amending.overtaking import PlacedChange, named_by, overtaken_by
 from query_api.families.amending.placing import Placer
 from query_api.families.amending.wording import Wording
-from query_api.families.order import eve, since
+from query_api.families.order import eve
 from query_api.standing import EARLIEST, LATEST, Mark, Provision
 from schemas.model.index import ChunkedDocument, Manifest
 from schemas.names import Address
@@ -96,7 +96,7 @@ def _provision(text: AmendingText, wording: Wording, change: Change) -> Provisio
         change.end,
         wording.clause_at(change.start),
         wording.ordinals(change.start, change.end),
-        since=change.since or since(manifest) or EARLIEST,
+        since=change.since or manifest.since or EARLIEST,
         until=min(change.until or LATEST, text.last_day),
         targets=tuple(map(clause_key, numbers)),
         instructs=change.instructs,

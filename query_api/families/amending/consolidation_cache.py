@@ -11,14 +11,13 @@ from query_api.candidates import PermittedDocument
 from query_api.families.amending.consolidation import AmendingText, Consolidation, consolidate
 from query_api.families.amending.placing import Placer
 from query_api.families.amending.wording import Wording
-from query_api.families.order import since
 from query_api.permitted_index import PermittedIndex
 from query_api.standing import EARLIEST, Mark, Provision
 from schemas.errors import PrivityError
 from schemas.events.documents import Revision
 
 # The key names every revision that went in, so an entry serves only an asker who may read just those.
-_KNOWN = LRUCache[Hashable, Consolidation](2000)
+_KNOWN = LRUCache[Hashable, Consolidation](20_000)
 _WHOLE_TEXT = 2**31 - 1
 
 log = structlog.get_logger()
@@ -74,7 +73,7 @@ def _all_in_doubt(
     """Without the texts, any words may have been changed by any later amendment."""
     result, earlier = Consolidation(), [base] if base else []
     for each in amendments:
-        days = since(each.manifest) or EARLIEST, last_days[each.revision]
+        days = each.manifest.since or EARLIEST, last_days[each.revision]
         by = Provision(each.revision.address, 0, 0, None, range(0), *days)
         for document in earlier:
             result.marks[document.revision.address].append(Mark(0, _WHOLE_TEXT, "unclear", by))

@@ -10,7 +10,7 @@ from query_api.families.linking.fit import (
     shared_parties,
     with_copies,
 )
-from query_api.families.order import UNKNOWN, since
+from query_api.families.order import UNKNOWN
 from schemas.events.documents import Revision
 from schemas.model.index import Manifest
 from schemas.model.lineage import Mention
@@ -24,8 +24,8 @@ def likely_bases(
     """Takes as `replacements` each superseded document with the one that replaced it, the earliest first."""
     if amendment.lineage.role != "amendment":
         return []
-    made = amendment.date or since(amendment) or UNKNOWN
-    latest = max(made, since(amendment) or "")
+    made = amendment.date or amendment.since or UNKNOWN
+    latest = max(made, amendment.since or "")
     earlier = (
         each
         for each in others
@@ -36,7 +36,7 @@ def likely_bases(
     reached, replaced = {each.revision: each for fit, each in fits if 0 < fit == most}, set[Revision]()
     # An amendment cites the original's date even after that has been restated.
     for old, new in replacements:
-        if old.revision in reached and (since(new) or UNKNOWN) <= made:
+        if old.revision in reached and (new.since or UNKNOWN) <= made:
             reached[new.revision] = new
             replaced.add(old.revision)
     best = [each for each in reached.values() if each.revision not in replaced]

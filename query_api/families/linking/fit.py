@@ -6,7 +6,6 @@ from datetime import date
 from processors.text.language.proper_names import is_distinctive
 from processors.text.language.sketch import likeness
 from processors.text.language.words import singular, words_of
-from query_api.families.order import since
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage, Mention
 
@@ -76,7 +75,7 @@ def with_copies(found: Sequence[Manifest], others: Sequence[Manifest]) -> list[M
 
 def _is_a_copy(one: Manifest, other: Manifest) -> bool:
     first, second = (
-        (each.lineage.role, each.lineage.subject, each.lineage.number, since(each)) for each in (one, other)
+        (each.lineage.role, each.lineage.subject, each.lineage.number, each.since) for each in (one, other)
     )
     return one is other or (first == second and likeness(one.sketch, other.sketch) >= _A_COPY)
 

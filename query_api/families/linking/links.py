@@ -63,7 +63,7 @@ def _all_that_links_rest_on(group: Sequence[Manifest]) -> Hashable:
     )
 
 
-@cached(LRUCache(2000), _all_that_links_rest_on)
+@cached(LRUCache(20_000), _all_that_links_rest_on)
 def links_among(group: Sequence[Manifest]) -> frozenset[Link]:
     return _Linker(group).links()
 

@@ -13,9 +13,11 @@ from query_api.query.answer.fact_check import Source
 from query_api.query.answer.labels import labels_of, standing_in_words
 from query_api.query.answer.language_model import AnswerWriter, Asked, Remark
 from query_api.query.answer.quotations import quotations_of, whole_passage
+from query_api.query.lists.listing import Listing, values_in_words
 from query_api.query.models import Sentence
 from query_api.query.rank.findings import Statement
 from schemas.errors import UnavailableError
+from schemas.model.citations import Citation
 
 UNSURE = "These are the closest words, and they may not decide your question."
 UNSEARCHED = "No passage has these words, and the search by meaning is down or overloaded. Ask again shortly."
@@ -24,7 +26,8 @@ OUTDATED = "This answer draws on words that have been changed. Read the quotatio
 LOST = (
     "Part of this answer failed the check against its sources and is left out. Read the quotations below it."
 )
-_CHARACTERS_SUPPLIED = 10_000
+LIST_IN_DOUBT = "This list may not be just what you asked for."
+_CHARACTERS_SUPPLIED, _MOST_NAMED = 10_000, 20
 
 log = structlog.get_logger()
 
@@ -49,6 +52,8 @@ class Answerer:
 
     def answer(self, question: str, evidence: Evidence, index: PermittedIndex, use_llm: bool) -> Answer:
         text = CitedText()
+        if evidence.listing:
+            return Answer(evidence, text, _listed(evidence.listing, index, text))
         if self.writer and use_llm and evidence.passages:
             asked = Asked(question, evidence.documents.follows)
             return Answer(evidence, text, _written(self.writer, asked, evidence, index, text), True)
@@ -58,8 +63,35 @@ class Answerer:
 async def _quoted(evidence: Evidence, index: PermittedIndex, text: CitedText) -> AsyncGenerator[Sentence]:
     if evidence.status == "unsure":
         yield text.doubt(evidence.doubt or UNSURE if evidence.statements else UNSEARCHED)
-    for sentence in await _quote(evidence.statements, index, text):
+    quoted = await _quote(evidence.statements, index, text)
+    if evidence.finding and (cited := _covering(text.citations, evidence.finding[1])):
+        yield text.lead_with(evidence.finding[0], cited)
+    for sentence in quoted:
         yield sentence
+
+
+def _covering(citations: Sequence[Citation], statement: Statement) -> Citation | None:
+    address, (start, end) = statement.passage.document.revision.address, statement.place
+    return next(
+        (each for each in citations if each.address == address and each.start < end and start < each.end),
+        None,
+    )
+
+
+async def _listed(listing: Listing, index: PermittedIndex, text: CitedText) -> AsyncGenerator[Sentence]:
+    count, first = len(listing.documents), listing.documents[:_MOST_NAMED]
+    if (count and not listing.is_sure) or index.degraded:
+        yield text.doubt(LIST_IN_DOUBT)
+    several = f"{count:,} {listing.noun}s that you can read match" if count > 1 else None
+    matches = several or f"{count or 'No'} {listing.noun} that you can read matches"
+    yield text.state(f"The question was read as: {listing.reading}. {matches}.")
+    for each in first:
+        about = ", ".join([each.title, *each.parties[:2]])
+        yield text.state(
+            ": ".join(filter(None, (f"{about} ({each.document})", values_in_words(each)))), each.citation
+        )
+    if count > len(first):
+        yield text.state(f"These are the first {len(first)}. The others come with the reply.")
 
 
 async def _quote(statements: Sequence[Statement], index: PermittedIndex, text: CitedText) -> list[Sentence]:

@@ -40,6 +40,17 @@ class CitedText:
         title = f"{_inert(label)}: " if label else ""
         return self._add(f"{title}{words}{' (The sentence goes on.)' if quotation.cut_short else ''}", pieces)
 
+    def state(self, words: str, citation: Citation | None = None) -> Sentence:
+        """Adds a sentence of our own, which may hold a title or the asker's words."""
+        cited = [citation] if citation else []
+        return self._add(_inert(words) + "".join(f" [{self._number(each)}]." for each in cited), cited)
+
+    def lead_with(self, words: str, citation: Citation) -> Sentence:
+        """States something before the quotations, and after any doubt."""
+        self.state(words, citation)
+        self.sentences.insert(self._in_doubt, self.sentences.pop())
+        return self.sentences[self._in_doubt]
+
     def write(self, text: str, supplied: Sequence[Citation]) -> Sentence:
         """Adds a written sentence, in whose `text` [1] is the first of `supplied`."""
         cited = [supplied[number - 1] for number in dict.fromkeys(map(int, CITATION_MARKER.findall(text)))]

@@ -8,6 +8,7 @@ from more_itertools import interleave_longest, unique_everseen
 from query_api.candidates import Candidate
 from query_api.degradation import DegradedPart
 from query_api.permitted_index import PermittedIndex
+from query_api.query.lists.listing import Listing
 from query_api.query.models import Status
 from query_api.query.parse.tasks import says_this_contract
 from query_api.query.rank.findings import Finding, Statement, clause_looked_up
@@ -38,6 +39,9 @@ class Evidence:
     noted: Sequence[Revision] = ()
     # The cards that told which words apply.
     relatives: Sequence[ChunkKey] = ()
+    # What the tags say in a sentence, and the words that they say it of.
+    finding: tuple[str, Statement] | None = None
+    listing: Listing | None = None
 
     @property
     def statements(self) -> Sequence[Statement]:
@@ -51,7 +55,14 @@ class Evidence:
     def sources(self) -> set[Address]:
         """Returns every document that the answer may rest on."""
         documents = [each.document for each in self.candidates]
-        return {address for each in documents for address in (each.revision.address, *each.standing.family)}
+        listed = self.listing.documents if self.listing else ()
+        return {
+            address for each in documents for address in (each.revision.address, *each.standing.family)
+        } | {
+            (each.citation.tenant, name)
+            for each in listed
+            for name in (each.document, each.citation.document)
+        }
 
 
 def weigh_evidence(
@@ -110,6 +121,14 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
         return "not_found"
     in_doubt = retrieved.absent or is_unasked_for
     return "answered" if finding.confidence >= weights.sure and not in_doubt else "unsure"
+
+
+def is_from_a_policy(evidence: Evidence) -> bool:
+    """Returns whether the best words are from no contract, nor from an amendment to one."""
+    best = evidence.statements[0].passage.document if evidence.statements else None
+    return evidence.status == "answered" and not (
+        best is None or best.is_contract or best.standing.provisions
+    )
 
 
 def _is_vague(documents: ResolvedDocuments, findings: Sequence[Finding]) -> bool:

@@ -1,0 +1,1 @@
+"""Answers "which contracts…" with every match. `reading.py` makes the conditions, and `listing.py` applies them."""
