@@ -35,13 +35,17 @@ class Scores:
             found, wanted = {each["document"] for each in reply["documents"] or ()}, set(line["documents"])
             details = line["question"], reply["answer"][:160], "+", found - wanted, "-", wanted - found
             self.note("lists", "right" if found == wanted else "wrong", folder, *details)
-            self.counts["listed"].update(both=len(found & wanted), extra=len(found - wanted), missed=len(wanted - found))
+            self.counts["listed"].update(
+                both=len(found & wanted), extra=len(found - wanted), missed=len(wanted - found)
+            )
 
     def terms(self, client: Client, folder: Path) -> None:
         rows = {row["document"]: row["terms"] for row in register(client, as_of=_AS_OF)}
         labels = {e["document"]: e for e in lines_of(folder / "terms.jsonl") if not e.get("superseded")}
         for name in sorted({*rows, *labels}):
-            self.note("rows", "extra" if name not in labels else "right" if name in rows else "missed", folder, name)
+            self.note(
+                "rows", "extra" if name not in labels else "right" if name in rows else "missed", folder, name
+            )
         for document in sorted(rows.keys() & labels.keys()):
             line, values = labels[document], {name: e and e["value"] for name, e in rows[document].items()}
             for name in VALUES:

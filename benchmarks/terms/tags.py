@@ -58,7 +58,9 @@ def score_register(client: Client, labels: dict[str, dict]) -> None:
             term = rows.get(document, {}).get(term_named(label))
             pairs[term_named(label)].append((bool(spans), bool(term)))
             if term and spans and term_named(label) in MAIN_PROVISIONS:
-                cited.append(any(a < term["citation"]["end"] and term["citation"]["start"] < b for a, b in spans))
+                cited.append(
+                    any(a < term["citation"]["end"] and term["citation"]["start"] < b for a, b in spans)
+                )
     for title, names in (("thirteen provisions", MAIN_PROVISIONS), ("twenty others", OTHER_PROVISIONS)):
         pooled = [each for name in names for each in pairs[name]]
         precision = fmean(truth for truth, said in pooled if said)
@@ -71,13 +73,17 @@ def score_register(client: Client, labels: dict[str, dict]) -> None:
         for document, line in labels.items():
             label, term = provisions.values_of(line).get(name), rows.get(document, {}).get(name)
             if label and "[" not in label:
-                outcomes["null" if not term else "right" if is_right(name, term["value"], label) else "wrong"] += 1
+                outcomes[
+                    "null" if not term else "right" if is_right(name, term["value"], label) else "wrong"
+                ] += 1
         print(f"{name}: {outcomes['right'] / outcomes.total():.3f} {dict(outcomes)}")
 
 
 def _meets(line: dict, name: str, wanted: object) -> bool:
     if isinstance(wanted, bool):
-        return wanted == any(spans for label, spans in line["provisions"].items() if term_named(label) == name)
+        return wanted == any(
+            spans for label, spans in line["provisions"].items() if term_named(label) == name
+        )
     value = provisions.values_of(line).get(name, "")
     if isinstance(wanted, dict):
         return value[:4].isdigit() and wanted.get("from", "") <= value <= wanted.get("to", "9")
@@ -87,29 +93,42 @@ def _meets(line: dict, name: str, wanted: object) -> bool:
 def score_lists(client: Client, labels: dict[str, dict]) -> None:
     counts, each_f1 = Counter[str](), list[float]()
     for asked in lines_of(QUESTIONS / "held-out-lists.jsonl"):
-        wanted = {name for name, line in labels.items() if all(_meets(line, *each) for each in asked["where"].items())}
+        wanted = {
+            name
+            for name, line in labels.items()
+            if all(_meets(line, *each) for each in asked["where"].items())
+        }
         reply = client.post("/v1/ask", {"question": asked["question"]})
         found = {each["document"] for each in reply["documents"] or ()}
         counts.update(both=2 * len(found & wanted), either=len(found) + len(wanted))
         counts.update([reply["status"] if reply["documents"] is not None else "not a list"])
         each_f1 += [2 * len(found & wanted) / (len(found) + len(wanted))] if found or wanted else []
     pooled = counts.pop("both") / counts.pop("either")
-    print(f"lists: F1 {pooled:.3f} pooled, {fmean(each_f1):.3f} as the mean of {len(each_f1)}, {dict(counts)}")
+    print(
+        f"lists: F1 {pooled:.3f} pooled, {fmean(each_f1):.3f} as the mean of {len(each_f1)}, {dict(counts)}"
+    )
 
 
 def _print_statuses(title: str, outcomes: list[tuple[bool, str]]) -> None:
     sure = balanced([(truth, status == "answered") for truth, status in outcomes])
     found = balanced([(truth, status != "not_found") for truth, status in outcomes])
-    print(f"{title}, {len(outcomes)}: balanced accuracy {sure:.3f}, or {found:.3f} if `unsure` counts as found")
+    print(
+        f"{title}, {len(outcomes)}: balanced accuracy {sure:.3f}, or {found:.3f} if `unsure` counts as found"
+    )
     for side in (True, False):
         statuses = Counter(status for truth, status in outcomes if truth == side)
-        print("  with" if side else "  without", {key: round(n / statuses.total(), 2) for key, n in statuses.items()})
+        print(
+            "  with" if side else "  without",
+            {key: round(n / statuses.total(), 2) for key, n in statuses.items()},
+        )
 
 
 def score_ndas(client: Client, data: Path, ids: dict[str, str], labelled: dict[str, dict]) -> None:
     """The set's own questions name the NDA. The model-written ones are asked of it through a filter."""
     asked = [each for each in lines_of(data / "contracts/questions.jsonl") if each["subset"] == "contractnli"]
-    outcomes = [(bool(e["spans"]), client.post("/v1/ask", {"question": e["question"]})["status"]) for e in asked]
+    outcomes = [
+        (bool(e["spans"]), client.post("/v1/ask", {"question": e["question"]})["status"]) for e in asked
+    ]
     _print_statuses("NDA questions in the set's words", outcomes)
     spans = {(ids[e["about"]], provisions.point_of(e["question"].split("; ")[-1])): e["spans"] for e in asked}
     written, outcomes = lines_of(QUESTIONS / "held-out-ndas.jsonl"), []

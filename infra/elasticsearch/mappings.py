@@ -10,6 +10,8 @@ from schemas.model.conditions import ListField, ScalarField
 from schemas.model.index import CardWords
 
 SETTINGS: Json = {
+    # The default is 100.
+    "max_docvalue_fields_search": len(ENTRY_MAPPINGS),
     # The text comes already analysed. These few parts are in every build of Elasticsearch and OpenSearch.
     "analysis": {
         "filter": {

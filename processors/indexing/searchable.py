@@ -10,7 +10,7 @@ from processors.text.lineage.keys import known_as, refers_to
 from processors.text.terms.linear import LinearModel
 from processors.text.terms.reading import is_an_agreement, read_terms
 from schemas.model.index import CardWords, ChunkedDocument, Manifest, Searchable
-from schemas.model.terms import Entry
+from schemas.model.terms import Entry, Tag
 
 _WORDY_FILE = re.compile(r"[^\W\d_]{3}[^/]*\.\w+$")
 
@@ -19,7 +19,7 @@ def searchable(manifest: Manifest, document: ChunkedDocument, tagger: LinearMode
     words, tags = _card_words(manifest, document), read_terms(document, tagger)
     return Searchable(
         words,
-        _entry(manifest, document, words, is_an_agreement(document, tags)),
+        _entry(manifest, document, words, tags),
         tags,
         stored_chunks(document),
     )
@@ -36,7 +36,9 @@ def _card_words(manifest: Manifest, document: ChunkedDocument) -> CardWords:
     return replace(words, known_as=sorted(known_as(manifest)), refers_to=sorted(refers_to(manifest)))
 
 
-def _entry(manifest: Manifest, document: ChunkedDocument, words: CardWords, is_agreement: bool) -> Entry:
+def _entry(
+    manifest: Manifest, document: ChunkedDocument, words: CardWords, tags: dict[str, list[Tag]]
+) -> Entry:
     revision, lineage, card = manifest.revision, manifest.lineage, document.analysis.card
     changes_others = lineage.role == "amendment" or bool(manifest.metadata.relations)
     is_plain = not (changes_others or lineage.is_draft or lineage.is_withdrawn or lineage.until)
@@ -53,7 +55,9 @@ def _entry(manifest: Manifest, document: ChunkedDocument, words: CardWords, is_a
         aliases=list(card.aliases),
         date=manifest.date,
         url=manifest.metadata.url,
-        is_agreement=is_agreement,
+        has_terms=bool(tags),
+        is_agreement=is_an_agreement(document, tags),
+        is_amendment=lineage.role == "amendment",
         changes_others=changes_others,
         is_plain_since=(manifest.since or "") if is_plain else None,
         known_as=words.known_as,

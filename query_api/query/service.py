@@ -99,7 +99,9 @@ class QueryService:
         with STEPS.labels("interpret").time():
             asked = await read_list(question, index, families.as_of, turn)
             documents = await resolve_in_families(question, index, families, None if asked else turn)
-        if not asked or asked.subject or not asked.is_plain:
+        if asked and not asked.is_explicit and any(each.singular for each in documents.found):
+            asked = None
+        if not asked or asked.subject or not (asked.is_plain and asked.is_explicit):
             evidence = await self._evidence(documents, index, families, k)
             # "Which contracts need the board's approval?" asks for a rule, which a policy gives.
             if not asked or (asked.of_agreements and is_from_a_policy(evidence)):

@@ -54,6 +54,11 @@ class Agreement:
     def members(self) -> list[PermittedEntry]:
         return [self.original, *self.amendments]
 
+    @property
+    def lacks_its_base(self) -> bool:
+        """Returns whether it is only an amendment, whose silence on a provision says nothing."""
+        return self.original.entry.is_amendment
+
     def term(self, name: str) -> Stated | None:
         """Returns None if it has no such term, or none that can be worked out."""
         stated = self.nearest(name)

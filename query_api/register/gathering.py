@@ -69,9 +69,9 @@ class Gathered:
         replaces = any(relation.relation == "supersedes" for relation, _ in family.relations(address))
         is_replaced = any(later.since <= self._as_of for later in each.standing.successors)
         is_early = replaces and each.standing.since > self._as_of
-        return (each.entry.is_agreement or bool(family.amendments_of(address))) and not (
-            is_replaced or is_early
-        )
+        # What has been amended is an agreement, however short it is, unless it is a policy or the like.
+        is_amended = bool(family.amendments_of(address)) and each.entry.has_terms
+        return (each.entry.is_agreement or is_amended) and not (is_replaced or is_early)
 
     def agreement(self, address: Address) -> Agreement:
         if address not in self._linked:

@@ -49,6 +49,8 @@ class Condition:
         stated = agreement.term(self.name)
         value = stated.value if stated else None
         if TERMS[self.name].type == "yes_no":
+            if value is None and agreement.lacks_its_base:
+                return False
             # Only an NDA's point is ever false. Any other provision is there or not.
             found = value if self.name in NDA_POINTS else bool(value)
             return (found in self.values if self.values else value is not None) != self.is_negated

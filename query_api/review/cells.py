@@ -93,7 +93,11 @@ class RowMaker:
 
 def _verdict(agreement: Agreement, name: str) -> Verdict | None:
     entry = agreement.original.entry
-    if name in _PLAIN_TO_SEE and entry.is_agreement and not (entry.changes_others or agreement.amendments):
+    if (
+        name in _PLAIN_TO_SEE
+        and entry.is_agreement
+        and not (agreement.lacks_its_base or agreement.amendments)
+    ):
         return verdict_on(agreement, name) or Verdict("not_found", None, None)
     return verdict_on(agreement, name)
 

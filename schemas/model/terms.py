@@ -188,8 +188,11 @@ class Entry(NamedTuple):
     aliases: list[str]
     date: str | None
     url: str | None
-    # It is a contract or an amendment.
+    # Its terms were read, which those of a policy or an email are not.
+    has_terms: bool
+    # It is a contract, or an amendment to one.
     is_agreement: bool
+    is_amendment: bool
     # It is an amendment, or its publisher has related it to another document.
     changes_others: bool
     # By its own words and its publisher's, it is in force as a whole from this day on.

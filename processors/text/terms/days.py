@@ -18,7 +18,8 @@ _SIGNED_ON = re.compile(
 _SIGNING = re.compile(r"(?i)/s/|\bin witness|\bsigned\b|\bsignature|\bby:|\bgez\b")
 _MADE = re.compile(
     r"(?i)\b(?:dated|made|enter(?:ed)?|executed|concluded|^given)\b|\b(?:signed|agreed)(?: on)? (?:the |this )?$"
-    r"|(?<!ive )(?<!ent )(?<!art )(?<!iry )(?<!end )(?<!ion )\bdate(?: of (?:this )?\w+| and [\w ]{1,20})?[\s:|]*$|\bon this $"
+    r"|(?<!ive )(?<!ent )(?<!art )(?<!iry )(?<!end )(?<!ion )"
+    r"\bdate(?: of (?:this )?\w+| and [\w ]{1,20})?[\s:|]*$|\bon this $"
 )
 _OF_ANOTHER = re.compile(
     r"(?i)^\W*whereas|\b(?:from|until|through|to be held|for the|by|ending|expir\w+|commenc\w+(?: on)?) (?:the )?$"
@@ -32,13 +33,14 @@ _IN_A_TERM = re.compile(
     r"(?i)\b(?:from|until|to|by|is|shall|effective|start\w*|end\w*|expir\w+|commenc\w+|period)\b"
 )
 _STARTS = re.compile(
-    r"(?i)\b(?:effect|force\b|start date|(?:agreement|contract|lease|term|it) (?:\w+ )?(?:commenc|begin|start))"
+    r"(?i)\b(?:effect|force\b|start date|(?:agreement|contract|lease|term|it) (?:\w+ )?(?:commenc|begin|start)|restate)"
 )
 _THE_START = r"(?<!option )(?<!rent )(?<!warranty )(?:effective|commencement|start(?:ing)?) date"
 _ON_SIGNING = re.compile(
     r"""\b(?:effective|effect|force|valid|commenc\w+|begins?|starts?)\b[^.;]{0,30}?
         \b(?:its\ date|(?:day|date)\ (?:hereof|it\ is|of\ (?:this|the\ agreement)
-            |(?:this|the\ last)\b.{0,30}(?:signed|executed)|(?:first\ )?(?:written\ |set\ forth\ |stated\ )?above|first|of\ (?:its\ )?(?:execution|sign))
+            |(?:this|the\ last)\b.{0,30}(?:signed|executed)|(?:first\ )?(?:written\ |set\ forth\ |stated\ )?above
+            |first|of\ (?:its\ )?(?:execution|sign))
           | (?:up)?on\ (?:its\ |the\ )?(?:execution|signature|signing))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -109,8 +111,8 @@ class Days:
     def named(self, name: str) -> Found | None:
         """Takes a pattern for a defined day, such as the Expiry Date."""
         before = re.compile(
-            rf"""(?i)\b{name}\b["”’'*\s]*(?:of this agreement )?(?:[:|–-]|means|shall (?:mean|be)|will be|is|of)?[\s|]*"""
-            r"(?:the )?$"
+            rf"""(?i)\b{name}\b["”’'*\s]*(?:of this agreement )?"""
+            r"(?:[:|–-]|means|shall (?:mean|be)|will be|is|of)?[\s|]*(?:the )?$"
         )
         after = re.compile(rf"""(?i),? ?\([a-z ,]{{0,30}}["“‘']? ?{name}""")
         for at, days in self._dated.items():

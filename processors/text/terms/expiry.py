@@ -51,6 +51,10 @@ _THE_SIGNING = re.compile(
         |agreement\ date|today|its\ date)""",
     _FLAGS,
 )
+_THE_END = (
+    r"(?:(?:expiry|expiration|end|termination|maturity|final repayment) date|(?:term|contract|lease) (?:ends|expires)"
+    r"|(?:end|expiry|last day) of (?:the )?(?:(?:first|initial|minimum|fixed) )?(?:term|period))"
+)
 _NAMED_DAY = re.compile(r"(?:[A-Z][\w-]+ ){1,3}Date\b")
 _STARTS_ON = re.compile(
     r"(?i:\b(?:commenc|begin|start)\w* (?:up)?on (?:the )?(?:date of (?:the )?)?)(.{0,70})"
@@ -58,7 +62,7 @@ _STARTS_ON = re.compile(
 HAS_NO_END = re.compile(
     r"""\bindefinite|\bperpetu|\bno\ (?:fixed|set|definite)\ (?:term|end|duration)|\bopen-ended
             |\bunlimited\ (?:period|time|dur)
-      | \b(?:until|till|when)\ (?:it\ is\ |otherwise\ |earlier\ |sooner\ )*
+      | \b(?:until|till|when)\ (?:(?:it|this\ \w+)\ is\ |otherwise\ |earlier\ |sooner\ )*
             (?:terminat(?:ed|ion(?!\ (?:or|of)))|ended|cancell?ed|determined)
       | \b(?:continues?|remains?)\ (?:in\ (?:full\ )?(?:force|effect)\ (?:and\ effect\ )?)?unless\ terminated[^,]*$
       | \buntil\ (?:either|one|a|any|you|we)\b[^.]{0,40}\b(?:terminates?|ends?|gives?|cancels?)""",
@@ -88,7 +92,7 @@ def find_expiry(tagged: Tagged, days: Days) -> Found | None:
         is_about_it = probability >= _SURE or _THE_TERM.search(words)
         if is_about_it and probability >= likely[0][1] / 3 and (found := read_expiry(words, at, days)):
             return found
-    if named := days.named(r"(?:expiry|expiration|end|termination|maturity|final repayment) date"):
+    if named := days.named(_THE_END):
         return named
     return next((Found(None, at) for at, probability in likely if probability >= _LIKELY), None)
 

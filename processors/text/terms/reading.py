@@ -28,6 +28,7 @@ _SPEAKS_OF_ITSELF = re.compile(
 )
 # A heading alone may score well, and says nothing.
 _FEWEST_WORDS = 6
+_A_CONTRACT, _TOP = re.compile(r"(?i)\b(?:agreement|contract|lease|deed|licen[cs]e|facility)\b"), 1000
 _TAKES_AWAY = re.compile(r"(?i)\b(?:no longer|ceases? to (?:be|apply|have)|(?:is|are) released from)\b")
 _CAPITALS = re.compile(r"[^a-z]*|(?:\S+ )?(?:[A-Z]\S*(?: |$)|(?:of|and|to|for|the|on|or) )+")
 
@@ -67,7 +68,7 @@ def is_an_agreement(document: ChunkedDocument, tags: Mapping[str, list[Tag]]) ->
     """An order form or a letter may have no telling title, and is then known by its signatures and its terms."""
     card, is_amendment = document.analysis.card, document.analysis.lineage.role == "amendment"
     if is_amendment or not _may_be_an_agreement(document):
-        return is_amendment
+        return is_amendment and (len(card.parties) > 1 or bool(_A_CONTRACT.search(document.text, 0, _TOP)))
     # A "Contract Review Procedure" has a contract's word in its title too.
     if is_a_kind_of_contract(card.kind) and not re.search(
         r"(?i)\bcontracts? (?!for|of|no|between)[a-z]", card.title

@@ -45,7 +45,8 @@ _TIMES = re.compile(
     _FLAGS,
 )
 _BEFORE_A_NOTICE = re.compile(
-    r"(?i)\b(?:notice(?: period)?(?: of| is|:| \|)|at least|(?:less|later|fewer|earlier|more) than|giv\w+|within|minimum of) $"
+    r"(?i)\b(?:notice(?: period)?(?: of| is|:| \|)|at least|(?:less|later|fewer|earlier|more) than"
+    r"|giv\w+|within|minimum of) $"
 )
 _LEAST, _MOST = 0.25, 4
 

@@ -50,7 +50,7 @@ def verdict_on(agreement: Agreement, name: str) -> Verdict | None:
     if name not in PROVISIONS:
         return Verdict("answered", stated, _value_in_words(name, stated)) if stated and stated.value else None
     if stated is None:
-        if entry.changes_others or any(name in each.tags for each in agreement.members):
+        if agreement.lacks_its_base or any(name in each.tags for each in agreement.members):
             # An amendment took the clause away, and its words say so best.
             return None
         return Verdict("not_found", None, f"The agreement does not seem to have {TERMS[name].label}.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from infra import background
 from query_api.candidates import Candidate
@@ -22,6 +23,9 @@ from schemas.names import Address
 INCOMPLETE = "No term of the register fits this, so the documents were searched one by one. The list may be incomplete."
 _BY_A_MODEL = "A model finds such clauses, and misses or mistakes about one in eight, so check the citations."
 _UNKNOWN = "An agreement for which this cannot be worked out from its words is not listed."
+_LEADING_WORDS = re.compile(
+    r"(?i)^(?:\W|(?:that|which|do|does|we|have|has|with|contain|include|mention|refer to|cover|an?|any|the)s?\b)+"
+)
 _MOST_SEARCHED = 2000
 
 
@@ -43,13 +47,24 @@ async def list_for(
     cross_encoder: CrossEncoderQueue,
 ) -> Listing:
     conditions, subject, agreements = list(asked.conditions), asked.subject, None
+    unapplied = list(asked.further_words) * (not asked.is_plain)
+    conditions[:0] = [Condition(KIND, (asked.noun,))] * bool(asked.noun)
     if asked.of_agreements and (conditions or asked.kinds or not subject):
         names = [] if any(map(_cites, conditions)) else [OPENING]
         agreements = await matching(conditions, names, index, families.as_of)
         agreements = [each for each in agreements if each.original.entry.address not in excluded]
-        if asked.kinds:
-            kind, agreements = await background.run(lambda: _of_the_kind(asked.kinds, agreements or []))
+    if agreements and asked.kinds:
+        kind = await _kind_among(asked.kinds, agreements)
+        if kind is None and asked.conditions:
+            kind = await _kind_among(asked.kinds, await matching([], [], index, families.as_of))
+        if kind:
             conditions.insert(0, kind)
+            agreements = await background.run(partial(_kept, kind, agreements))
+        elif conditions:
+            # No title says "property lease" or "contractor agreement", though some are.
+            unapplied += asked.kinds
+        else:
+            subject, agreements = f"{' '.join(asked.kinds)} {subject}", None
     noun = "agreement" if asked.of_agreements else "document"
     reading = " ".join([f"{noun}s", " and ".join(map(str, conditions))]).strip()
     if subject:
@@ -62,18 +77,19 @@ async def list_for(
     names = names_in(conditions)
     notes = [_BY_A_MODEL] * any(each not in VALUES for each in names)
     notes += [_UNKNOWN] * any(TERMS[each].type != "yes_no" for each in names)
-    if asked.further_words and not asked.is_plain:
-        notes.insert(0, f"The list is not narrowed by “{', '.join(asked.further_words)}”.")
-    return Listing(reading if conditions else "all agreements", noun, documents, notes, asked.is_plain)
+    notes[:0] = [f"The list is not narrowed by “{', '.join(unapplied)}”."] * bool(unapplied)
+    is_sure = asked.is_plain and not unapplied
+    return Listing(reading if conditions else "all agreements", noun, documents, notes, is_sure)
 
 
-def _of_the_kind(words: Sequence[str], agreements: list[Agreement]) -> tuple[Condition, list[Agreement]]:
-    """Few "property leases" say "property" in their titles, so it drops words from the front until some fit."""
-    for first in range(len(words)):
-        kind = Condition(KIND, (" ".join(words[first:]),))
-        if fitting := [each for each in background.paced(agreements) if kind.holds(each)]:
-            return kind, fitting
-    return Condition(KIND, (" ".join(words),)), []
+async def _kind_among(words: Sequence[str], agreements: list[Agreement]) -> Condition | None:
+    """Returns the most of the last words that some agreement's title has."""
+    kinds = [Condition(KIND, (" ".join(words[first:]),)) for first in range(len(words))]
+    return await background.run(lambda: next((each for each in kinds if _kept(each, agreements)), None))
+
+
+def _kept(kind: Condition, agreements: list[Agreement]) -> list[Agreement]:
+    return [each for each in background.paced(agreements) if kind.holds(each)]
 
 
 def _cites(condition: Filter) -> bool:
@@ -144,8 +160,7 @@ async def _rows_of(
 
 
 def _tidy(subject: str) -> str:
-    opening = r"(?i)^(?:\W|(?:that|which|do|does|we|have|has|with|contain|include|mention|refer to|cover|an?|any|the)s?\b)+"
-    return re.sub(opening, "", subject).strip(" ?.!") or subject
+    return _LEADING_WORDS.sub("", subject).strip(" ?.!") or subject
 
 
 def values_in_words(document: ListedDocument) -> str:

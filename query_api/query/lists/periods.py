@@ -12,7 +12,7 @@ from query_api.register.where import Range
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
 _YEAR = re.compile(
-    rf"""\b(?:(?:the\ )?(?P<nth>{"|".join(_NTH)}|last)\ (?P<part>half|quarter)\ of\ 
+    rf"""\b(?:(?:the\ )?(?P<nth>{"|".join(_NTH)}|last)\ (?P<part>half|quarter)\ of[ ]
             |(?P<letter>[QH])(?P<n>[1-4])\ (?:of\ )?)?
         (?:(?:the\ )?(?:calendar\ )?year\ |the\ (?=\d+0'?s))?(?P<year>(?:19|20)\d\d)(?P<decade>'?s)?\b""",
     _FLAGS,

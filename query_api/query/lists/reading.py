@@ -1,7 +1,7 @@
 """Turns a question that asks which contracts, or how many, into conditions on the register."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from more_itertools import split_when
@@ -10,24 +10,26 @@ from processors.text.cards.search_words import KIND_OF
 from processors.text.language.spans import Span, blanked, squeezed
 from processors.text.language.words import singular
 from query_api.permitted_index import PermittedIndex
+from query_api.query.lists.provisions import FILLER_WORDS, has_a_subject, provisions_in
 from query_api.query.lists.values import values_in
-from query_api.query.parse.asked_terms import FRAME_WORDS, AskedTerm, asked_term
-from query_api.query.parse.directions import BANS, FORBIDS, NEGATION
 from query_api.query.parse.question import ParsedQuestion, parse
 from query_api.query.parse.references import COMPANY_FORMS, PLURAL
 from query_api.query.parse.tasks import says_this_contract
-from query_api.query.parse.words import Word, split_words
-from query_api.register.where import PARTY, Condition, Either, Filter
+from query_api.query.parse.words import STOP_WORDS, Word, split_words
+from query_api.register.where import PARTY, Condition, Filter
 from schemas.model.conversations import Turn
-from schemas.model.terms import NDA_POINTS, TERMS
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _ANY_KIND = "contracts|agreements|deals|arrangements"
-_A_KIND = "ndas|mndas|leases|subleases|tenancies|licen[cs]es|msas|sows|spas|facility letters|deeds|statements of work"
-_OTHERS = "suppliers|vendors|customers|clients|counterparties|partners|landlords|tenants|licensees|distributors|ones"
+_A_KIND = "ndas|mndas|leases|subleases|tenancies|licen[cs]es|msas|sows|spas|letters|deeds|statements of work"
+_ROLES = """suppliers vendors customers clients counterparties partners landlords tenants licensees licensors
+    distributors resellers agents agencies contractors subcontractors consultants manufacturers providers carriers sponsors
+    franchisees subscriptions partnerships distributorships ones"""
+_OTHERS = "|".join(_ROLES.split())
 _MODIFIERS = r"(?P<modifiers>(?:[\w'’&./-]+\ ){0,6}?)"
 _WHICH = re.compile(
-    rf"""(?:\b(?:which|what|how\ many|list|show|find|pull|give\ me|identify|flag|count|name|number\ of|get\ me|need)\b
+    rf"""(?:\b(?:which|what|how\ many|list|show|find|pull|give\ me|identify|flag|count|name|number\ of|get\ me
+            |schedule\ of)\b
             |\b(?:are\ there|do\ we\ have|have\ we(?:\ got)?|do|does|have|has|are|is\ there|^)\ ?any\b|^\W*all\b)
         [:,]?\ {_MODIFIERS}(?P<head>{_ANY_KIND}|{_A_KIND}|{_OTHERS}|documents|policies|files
             |(?:(?<=any\ )|(?<=every\ )|(?<=each\ ))(?:contract|agreement|nda|lease|deal)
@@ -39,41 +41,18 @@ _BARE = re.compile(
     r"""^\W*(?P<modifiers>)(?:(?:list|show\ me|have\ we|do\ we\ have|is\ there)\ )?
         (?P<head>(?:any|every)thing|what(?:['’]s|\ is)\ (?=due|coming|up|exp)|what\ (?:have|do)\ we
             |what(?=\ (?:expires|renews|ends))
-            |where(?=\ (?:do|can|are|have|did)\ we\b))""",
+            |where(?=\ (?:do|does|can|is|are|have|did|must|may)(?:n?['’]t)?\ ))""",
     _FLAGS,
 )
 _OF_THOSE, _THEN = re.compile(r"(?i)\b(?:which|how many|any) of (?:those|these|them)\W*\b(?!\w+s\b)"), " → "
+_WE_HAVE = re.compile(r"(?i)\bdo(?:es)? (?:the |our )(?:(?!not )\w+ ){1,3}?(?:have|hold)\b(?! to\b)")
+_DESCRIBES = re.compile(r"evergreen|renew|rolling|exclusive|uncapped|assignable|terminable|cancell?able")
 _NO_KIND = """of our the my all every each any those these us me up out there vendor vendors supplier suppliers customer
     customers client clients commercial signed executed existing current active live other material third party firm
-    company s mutual legal many total are is do a list i to see know which in under"""
+    company s mutual legal many total are is do a list i to see know which in under we have got for need"""
 _NO_KIND_WORDS = frozenset(_NO_KIND.split())
-_FILLER = """signed sign entered into hold holds held got granted exist file record place total altogether number count
-    contracts agreements stand things already due also both either yet i.e e g ie eg share identify flag see know
-    need formerly fka f k was"""
-_FILLER_WORDS = FRAME_WORDS | frozenset(_FILLER.split())
 _BEFORE_A_PARTY = frozenset(("with", "between", "involving", "from", "by", "against"))
 _OTHER_NAME = re.compile(r"(?i)[\s(,]*(?:/|or|and|f/?k/?a|formerly(?: known as)?|was|now|aka)[\s(]*")
-_JOINED = re.compile(
-    r"(?i),? \b(?:and(?: also)?|but(?: also)?|as well as|plus|that also|(or))\b |(?<=\w) (?=(?:with no|without)\b)"
-)
-_LACKS = re.compile(
-    r"""\b(?:lack|missing|omit|silent|absen|(?:say|have|has)\ nothing|nothing\ (?:on|about)|le(?:ave|ft)\ out|fail\ to)
-      | (?:\bnot|n['’]?t)\ (?:\w+\ )?(?:have|has|got|contain|include|mention|come\ with|subject\ to|provide|carry
-            |feature)\b(?!\ to\b)
-      | ^\W*(?:(?:that|which|where|there|is|are|we|have|has|contain|include|with|give|us|carry|impose|place|put|set)\ )*
-            (?:no|without(?!\ (?:a\ |any\ )?(?:cause|reason|fault)))\b""",
-    _FLAGS,
-)
-_MAIN_VERB = re.compile(
-    r"(?i)^\W*(?:(?:that|which|where|we|they|do|does|are|is|can|will|may|have|ca|wo)\W*)*(?:not|n['’]?t|never)\b"
-)
-_FREELY = re.compile(
-    r"(?i)\bfree(?:ly)?\b|\bwithout (?:\w+ ){0,4}(?:consent|asking|permission|approval)|\bunrestricted"
-)
-_NOT_BOUND = {
-    "exclusivity": re.compile(r"(?i)\bnon-? ?exclusive|(?:\bnot|n['’]t) exclusive|\bfree to\b"),
-    "liability_cap": re.compile(r"(?i)\bun(?:limited|capped)|\bno (?:upper |overall )?(?:cap|limit|ceiling)"),
-}
 
 
 @dataclass
@@ -86,6 +65,8 @@ class ListQuestion:
     conditions: list[Filter] = field(default_factory=list)
     # Words before the noun that may give a kind, as in "equipment hire agreements".
     kinds: list[str] = field(default_factory=list)
+    # A noun that is itself a kind, such as "lease".
+    noun: str = ""
     # What is asked for and is no term. The documents must be searched for it.
     subject: str = ""
     # Words that narrow a provision, and that no filter can apply.
@@ -95,6 +76,7 @@ class ListQuestion:
     def narrow(self, earlier: "ListQuestion") -> None:
         self.text = f"{earlier.text}{_THEN}{self.text}"
         self.conditions, self.kinds = [*earlier.conditions, *self.conditions], self.kinds or earlier.kinds
+        self.noun = self.noun or earlier.noun
         self.subject, self.is_plain = self.subject or earlier.subject, self.is_plain and earlier.is_plain
 
 
@@ -116,7 +98,9 @@ async def read_list(
 
 async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> ListQuestion | None:
     text = blanked(question.text, _exclusions(question))
-    asking = _WHICH.search(text) or _LABEL.search(text) or _BARE.search(text)
+    # In "hire agreements, which ones have we got?", the label says more than the question.
+    which, label = _WHICH.search(text), _LABEL.search(text)
+    asking = (label if label and which and which["head"] == "ones" else which) or label or _BARE.search(text)
     if not asking or _is_about_one(question, asking):
         return None
     head = squeezed(asking["head"].lower())
@@ -128,17 +112,30 @@ async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> 
     )
     taken = values_in(text, as_of) if asked.of_agreements else []
     spans = [span for some, _ in taken for span in some]
+    spans += (each.span() for each in _WE_HAVE.finditer(text) if each.start() >= asking.end() - 1)
     parties = list(_parties(question, blanked(text, spans), asking))
     asked.conditions += (condition for _, condition in (*taken, *parties))
     left = blanked(text, [*spans, *(span for span, _ in parties)])
-    modifiers = [each.key for each in split_words(left[slice(*asking.span("modifiers"))])]
-    if described := await _provision_as_a_kind(modifiers, index):
-        asked.conditions.append(described)
-    else:
-        asked.kinds = [each for each in modifiers if each not in _NO_KIND_WORDS]
+    modifiers = [
+        e.key for e in split_words(left[slice(*asking.span("modifiers"))]) if e.key not in _NO_KIND_WORDS
+    ]
+    if not STOP_WORDS.isdisjoint(set(modifiers) - {"and", "or", "how"}):
+        return None
+    described = (
+        await provisions_in(" ".join(modifiers), index) if _DESCRIBES.search(" ".join(modifiers)) else None
+    )
+    asked.conditions += described.conditions if described else ()
+    asked.kinds = [] if described else modifiers
     if re.fullmatch(_A_KIND, head) or head in ("nda", "lease"):
-        asked.kinds += [singular(head.split()[-1]).replace("mnda", "nda")] if "of" not in head else ["sow"]
-    await _read_rest(squeezed(blanked(left, [asking.span()])), asked, index)
+        asked.noun = "sow" if "of" in head else singular(head).replace("mnda", "nda")
+    rest = squeezed(blanked(left, [asking.span()]))
+    if asked.of_agreements and (
+        found := await provisions_in(rest, index, "nda" in (asked.noun, *asked.kinds))
+    ):
+        asked.conditions += (each for each in found.conditions if each not in asked.conditions)
+        asked.is_plain, asked.further_words = found.is_plain, found.further_words
+    elif has_a_subject(rest):
+        asked.subject = rest
     if not asked.of_agreements:
         return asked if re.search(r"(?i)\b(?:mention|refer|contain|cite|talk|discuss)", text) else None
     is_a_label = asking.re is _LABEL and split_words(text)[0].key not in (
@@ -151,7 +148,7 @@ async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> 
         "is",
     )
     has_terms = asked.conditions and not asked.subject and (is_a_label or asking.re is not _LABEL)
-    is_a_kind = is_a_label and asked.kinds and re.search(r"(?i)\bwhich\b", text)
+    is_a_kind = is_a_label and (asked.kinds or asked.noun) and re.search(r"(?i)\bwhich\b", text)
     return asked if asked.is_explicit or has_terms or is_a_kind else None
 
 
@@ -184,9 +181,9 @@ def _parties(question: ParsedQuestion, text: str, asking: re.Match[str]) -> Iter
     def is_a_name(word: Word) -> bool:
         usage = question.word_usage.get(word.key)
         is_a_party = usage is not None and usage.as_party > 0
-        if not word.has_content or word.key in _FILLER_WORDS or word.key in KIND_OF:
+        if not word.has_content or word.key in FILLER_WORDS or word.key in KIND_OF:
             return False
-        if word.capital and not word.text.isupper():
+        if word.capital and word.text[-1].islower():
             return is_a_party or usage is None or not usage.documents or usage.as_name * 2 > usage.documents
         return is_a_party and usage is not None and usage.as_name * 2 > usage.documents
 
@@ -208,75 +205,3 @@ def _parties(question: ParsedQuestion, text: str, asking: re.Match[str]) -> Iter
         is_both = re.search(r"(?i)\bbetween (?:the )?$", text[:start])
         for some in ([each] for each in names) if is_both else [names]:
             yield (start, end), Condition(PARTY, tuple(some))
-
-
-async def _provision_as_a_kind(modifiers: Sequence[str], index: PermittedIndex) -> Condition | None:
-    """Reads "evergreen contracts" and "exclusive deals". A licence or an insurance agreement is a kind."""
-    words = " ".join(each for each in modifiers if each not in _NO_KIND_WORDS)
-    if not re.search(r"evergreen|renew|rolling|exclusive|uncapped|assignable|terminable|cancell?able", words):
-        return None
-    found = await asked_term(words, index)
-    return _condition(found, words) if found else None
-
-
-async def _read_rest(rest: str, asked: ListQuestion, index: PermittedIndex) -> None:
-    if not _content(rest):
-        return
-    for joint in _JOINED.finditer(rest):
-        halves = rest[: joint.start()], rest[joint.end() :]
-        one, other = [await _provision(each, index) if _content(each) else None for each in halves]
-        if one and other and one.name != other.name and one.is_plain and other.is_plain:
-            first, second = _condition(one, halves[0]), _condition(other, halves[1])
-            if joint[1] and first.is_negated:
-                second = Condition(second.name, second.values, True)
-            asked.conditions += (
-                [Either((first, second))] if joint[1] and not first.is_negated else (first, second)
-            )
-            return
-    if not (found := await _provision(rest, index, "nda" in asked.kinds)):
-        asked.subject = rest
-    elif not any(isinstance(each, Condition) and each.name == found.name for each in asked.conditions):
-        asked.conditions.append(_condition(found, rest))
-        asked.is_plain, asked.further_words = (
-            found.is_plain,
-            [e for e in found.further_words if e not in _FILLER_WORDS],
-        )
-
-
-async def _provision(words: str, index: PermittedIndex, of_ndas: bool = False) -> AskedTerm | None:
-    found = await asked_term(words, index)
-    is_usable = found and TERMS[found.name].type == "yes_no" and (of_ndas or found.name not in NDA_POINTS)
-    return found if is_usable else None
-
-
-def _condition(found: AskedTerm, words: str) -> Condition:
-    """A "not" in the description of a ban, as in "cannot be assigned", is the ban itself."""
-    name, lacks, is_denied = found.name, bool(_LACKS.search(words)), bool(_MAIN_VERB.search(words))
-    if stances := TERMS[name].stances:
-        if lacks:
-            return Condition(name, (), True)
-        does, forbids = stances[0].split()[0], bool(FORBIDS.search(words)) != bool(NEGATION.search(words))
-        allows = not forbids and re.search(r"(?i)\b(?:allow|permit|let|can|may)", words)
-        is_opposite = (does == "allows" and forbids) or (does == "forbids" and allows)
-        return Condition(name, (not is_opposite,), is_denied and does not in ("allows", "forbids"))
-    if name == "uncapped_liability" and re.search(r"(?i)\bno\b|n['’]?t\b|\bnot\b|\bwithout|\black", words):
-        name, lacks = (
-            ("liability_cap", True) if "uncapped" not in words and "unlimited" not in words else (name, lacks)
-        )
-    if name in _NOT_BOUND and _NOT_BOUND[name].search(words):
-        lacks = True
-    elif name in BANS or name == "exclusivity":
-        lacks |= (
-            bool(FORBIDS.search(words)) if is_denied else bool(_FREELY.search(words)) and not _binds(words)
-        )
-    else:
-        lacks |= is_denied
-    return Condition(name, (True,), lacks)
-
-
-def _binds(words: str) -> bool:
-    return bool(FORBIDS.search(words) or NEGATION.search(words))
-
-
-def _content(words: str) -> list[Word]:
-    return [each for each in split_words(words) if each.has_content and each.key not in _FILLER_WORDS]

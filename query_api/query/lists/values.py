@@ -32,11 +32,13 @@ _HAPPENS = re.compile(
     _FLAGS,
 )
 _HAS_ENDED = re.compile(
-    r"\b(?P<no>(?:not|n['’]t)\ (?:yet\ )?)?(?:already\ )?(?:expired|lapsed|run\ out|(?<=have\ )ended|(?<=already\ )ended)\b",
+    r"\b(?P<no>(?:not|n['’]t)\ (?:yet\ )?)?(?:already\ )?"
+    r"(?:expired|lapsed|run\ out|(?<=have\ )ended|(?<=already\ )ended)\b",
     _FLAGS,
 )
 _IS_LIVE = re.compile(
-    r"\b(?:(?:still|currently)\ (?:in\ (?:force|effect)|running|active|live|valid)|active|live|unexpired|(?<=are\ )in\ force)\b",
+    r"\b(?:(?:still|currently)\ (?:in\ (?:force|effect)|running|active|live|valid)"
+    r"|active|live|unexpired|(?<=are\ )in\ force)\b",
     _FLAGS,
 )
 _NEVER_ENDS = re.compile(
@@ -82,6 +84,9 @@ def _dates(question: str, as_of: str) -> Iterator[Taken]:
     for period in periods:
         before = [each for each in verbs if each.start() < period.start]
         verb = next(iter(before[-1:] or verbs), None)
+        if period.is_relative and not verb:
+            # "Claims must be brought within a year" is about no day of the contract's.
+            continue
         name = str(verb.lastgroup) if verb else "agreement_date"
         spans = [(period.start, period.end), *(each.span() for each in verbs if each.lastgroup == name)]
         if name == "expires" and (

@@ -18,8 +18,8 @@ BY_WORDS, BY_MEANING = (Path(__file__).with_name(f"terms_by_{each}.npz") for eac
 NONE = "none"
 
 # These say only that a contract is asked about, whatever its term.
-_FRAME = """which what whats how many list show find give tell me pull please pls kindly do does did is are was there any
-    anything the a an this that these those our we have has got of in under ones one contract contracts agreement
+_FRAME = """which what whats how many list show find give tell me pull please pls kindly do does did is are was there
+    any anything the a an this that these those our we have has got of in under ones one contract contracts agreement
     agreements document documents nda ndas deal deals clause clauses provision provisions section language wording
     include includes included including contain contains containing mention mentions mentioned state states specify
     specifies specified indicate indicates say says whether or it its some certain circumstances kind sort still

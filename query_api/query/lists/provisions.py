@@ -1,0 +1,119 @@
+"""Reads the provisions that a list is asked for by, and whether the contracts are to have them or to lack them."""
+
+import re
+from dataclasses import dataclass, field
+
+from query_api.permitted_index import PermittedIndex
+from query_api.query.parse.asked_terms import FRAME_WORDS, AskedTerm, asked_term
+from query_api.query.parse.directions import ALLOWS, BANS, FORBIDS, NEGATION
+from query_api.query.parse.words import split_words
+from query_api.register.where import Condition, Either, Filter
+from schemas.model.terms import NDA_POINTS, TERMS
+
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_FILLER = """signed sign entered into hold holds held got granted exist file record place total altogether number count
+    contracts agreements stand things already due also both either yet i.e e g ie eg share identify flag see know
+    need formerly fka f k was ve ll re something"""
+FILLER_WORDS = FRAME_WORDS | frozenset(_FILLER.split())
+_JOINED = re.compile(
+    r"(?i),? \b(?:and(?: also)?|but(?: also)?|as well as|plus|that also|(or))\b | (?=with no\b|without\b)"
+)
+_NOT = r"(?:\bnot\b|n['’]t\b|\b(?:do|does|is|are|ca|wo)nt\b|\bcannot\b|\bnever\b)"
+_OPENING = (
+    r"^\W*(?:(?:that|which|where|there|we|they|us|do|does|did|is|are|can|will|may|have|has|ca|wo|who)\b\W*)*"
+)
+_LACKS = re.compile(
+    rf"""\b(?:lack|missing|omit|silent|absen|(?:say|have|has)\ nothing|nothing\ (?:on|about)|le(?:ave|ft)\ out|fail\ to)
+      | {_NOT}\ (?:\w+\ )?(?:have|has|got|contain|include|mention|come\ with|subject\ to|bound\ by|feature)\b(?!\ to\b)
+      | {_OPENING}(?:(?:contain|include|with|give|given|carry|impose|place|put|set|involve|sign|grant)s?\ (?:us\ )?)?
+            (?:no|without)\ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less|fewer|having|needing|giving))""",
+    _FLAGS,
+)
+_IS_DENIED = re.compile(rf"{_OPENING}(?:\w+(?=n['’]?t\b))?{_NOT}\W*(?P<then>.*)", _FLAGS)
+# These follow a "not" that denies the clause itself. In "cannot be assigned", the "not" is the clause.
+_THE_CLAUSE = re.compile(
+    r"""(?:(?:be|been|our|an?|we|they)\ )*(?:prohibit|forbid|prevent|restrict|ban|bar|stop|limit|cap|exclu|need
+            |requir|oblig
+        |commit|promis|give|grant|trigger|impose|set)""",
+    _FLAGS,
+)
+_SAID_WITH_A_NOT = frozenset(
+    (*BANS, "exclusivity", "liability_cap", "minimum_commitment", "change_of_control")
+)
+_FREELY = re.compile(
+    r"(?i)\bfree(?:ly)?\b|\bwithout (?:\w+ ){0,4}(?:consent|asking|permission|approval)|\bunrestricted"
+)
+_ITS_OPPOSITE = {
+    "exclusivity": re.compile(r"(?i)\bnon\W?exclusive"),
+    "liability_cap": re.compile(r"(?i)\bun(?:limited|capped)|\bno (?:upper |overall )?(?:cap|limit|ceiling)"),
+    "termination_for_convenience": re.compile(r"(?i)\bnon\W?cancell?able|\bno (?:way|right) to"),
+}
+# Each half of "exclusions and limitations of liability" is a little like a provision of its own.
+_SURE_OF_A_HALF = 0.85
+
+
+@dataclass(frozen=True)
+class AskedProvisions:
+    conditions: list[Filter]
+    is_plain: bool = True
+    further_words: list[str] = field(default_factory=list)
+
+
+def has_a_subject(words: str) -> bool:
+    return any(each.has_content and each.key not in FILLER_WORDS for each in split_words(words))
+
+
+async def provisions_in(words: str, index: PermittedIndex, of_ndas: bool = False) -> AskedProvisions | None:
+    """Takes what is left of the question without its opening, dates, law and parties."""
+
+    async def provision(some: str) -> AskedTerm | None:
+        found = await asked_term(some, index) if has_a_subject(some) else None
+        is_usable = found and TERMS[found.name].type == "yes_no" and (of_ndas or found.name not in NDA_POINTS)
+        return found if is_usable else None
+
+    for joint in list(_JOINED.finditer(words))[:4]:
+        left, right = words[: joint.start()], words[joint.end() :]
+        one, other = await provision(left), await provision(right)
+        if (
+            one
+            and other
+            and one.name != other.name
+            and min(one.probability, other.probability) >= _SURE_OF_A_HALF
+        ):
+            first, rest = _condition(one, left), await provisions_in(right, index, of_ndas)
+            second = _condition(other, right)
+            if not joint[1]:
+                return AskedProvisions(
+                    [first, *(rest.conditions if rest else [second])], one.is_plain and other.is_plain
+                )
+            # "No cap or insurance clause" lacks both.
+            both: list[Filter] = [first, Condition(second.name, second.values, True)]
+            return AskedProvisions(both if first.is_negated else [Either((first, second))])
+    if not (found := await provision(words)):
+        return None
+    further = [each for each in found.further_words if each not in FILLER_WORDS]
+    return AskedProvisions([_condition(found, words)], found.is_plain, further)
+
+
+def _condition(found: AskedTerm, words: str) -> Condition:
+    name, lacks, denied = found.name, bool(_LACKS.search(words)), _IS_DENIED.match(words)
+    if stances := TERMS[name].stances:
+        does, forbids = stances[0].split()[0], bool(FORBIDS.search(words)) != bool(NEGATION.search(words))
+        is_opposite = (
+            forbids if does == "allows" else does == "forbids" and not forbids and ALLOWS.search(words)
+        )
+        is_negated = bool(denied) and does not in ("allows", "forbids")
+        return Condition(name, (), True) if lacks else Condition(name, (not is_opposite,), is_negated)
+    if (
+        name == "uncapped_liability"
+        and (lacks or denied)
+        and not re.search(r"(?i)\bun(?:capped|limited)", words)
+    ):
+        return Condition("liability_cap", (True,), True)
+    if denied:
+        lacks |= name not in _SAID_WITH_A_NOT or bool(_THE_CLAUSE.match(denied["then"]))
+    elif name in BANS or name == "exclusivity":
+        lacks |= bool(_FREELY.search(words)) and not (FORBIDS.search(words) or NEGATION.search(words))
+    return Condition(
+        name, (True,), lacks or bool(name in _ITS_OPPOSITE and _ITS_OPPOSITE[name].search(words))
+    )
