@@ -3,7 +3,7 @@
 python -m benchmarks.terms.tags DATA [--publish]
 
 Start the stack with PRIVITY_TAGGER naming the file that `training.tagging --leave-out` wrote. --publish first puts
-the held-out contracts in the tenant `commercial`, and the NDAs in `ndas`, under bare numbers. It prints only totals.
+the held-out contracts in the tenant `commercial`, under bare numbers, and the NDAs in `ndas`. It prints only totals.
 """
 
 import argparse
@@ -123,14 +123,14 @@ def _print_statuses(title: str, outcomes: list[tuple[bool, str]]) -> None:
         )
 
 
-def score_ndas(client: Client, data: Path, ids: dict[str, str], labelled: dict[str, dict]) -> None:
+def score_ndas(client: Client, data: Path, labelled: dict[str, dict]) -> None:
     """The set's own questions name the NDA. The model-written ones are asked of it through a filter."""
     asked = [each for each in lines_of(data / "contracts/questions.jsonl") if each["subset"] == "contractnli"]
     outcomes = [
         (bool(e["spans"]), client.post("/v1/ask", {"question": e["question"]})["status"]) for e in asked
     ]
     _print_statuses("NDA questions in the set's words", outcomes)
-    spans = {(ids[e["about"]], provisions.point_of(e["question"].split("; ")[-1])): e["spans"] for e in asked}
+    spans = {(e["about"], provisions.point_of(e["question"].split("; ")[-1])): e["spans"] for e in asked}
     written, outcomes = lines_of(QUESTIONS / "held-out-ndas.jsonl"), []
     for at, ((document, name), found) in enumerate(spans.items()):
         ways = [each["question"] for each in written if term_named(each["kind"]) == name]
@@ -171,7 +171,8 @@ def main() -> None:
         for each in lines_of(given.data / "provisions/commercial.jsonl")
         if provisions.is_held_out(each["document"])
     }
-    ndas = {ids[name]: text for name, text in texts.items() if name.startswith("contractnli/")}
+    # The set's questions name many an NDA by its file alone.
+    ndas = {name: text for name, text in texts.items() if name.startswith("contractnli/")}
     labelled = {
         f"{each['document']}.txt": each
         for each in lines_of(given.data / "provisions/ndas.jsonl")
@@ -190,7 +191,7 @@ def main() -> None:
         score_lists(client, labels)
     with connect(load_settings(), "ndas", user="ana") as client:
         time_review(client, list(ndas))
-        score_ndas(client, given.data, ids, labelled)
+        score_ndas(client, given.data, labelled)
 
 
 if __name__ == "__main__":

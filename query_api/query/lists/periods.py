@@ -23,6 +23,13 @@ _NEAR = re.compile(
 _WITHIN = re.compile(
     r"(?i)\b(?:(?:with)?in |over |during )?(?:the )?(next|coming|following|last|past|within) $"
 )
+_MONTH_ALONE = re.compile(
+    r"""(?:\b\d\d?(?:st|nd|rd|th)?\ )?\b(?:january|february|march|april|(?-i:(?<=\w\ )May)|june|july|august
+            |september|october
+        |november|december)\b(?:\ \d\d?(?:st|nd|rd|th)?\b)?(?!,?\ \d)""",
+    _FLAGS,
+)
+_IS_PAST = re.compile(r"(?i)\b(?:did|was|were|since|signed|expired|started|began)\b")
 _MONTHS = {"year": 12, "half": 6, "h": 6, "quarter": 3, "q": 3, "month": 1}
 _JOINS = re.compile(r"(?i) ?(?:and|to|through|thru|until|till|[-–]) ?(?:the )?(?:end of )?")
 _LEAD = re.compile(
@@ -93,6 +100,15 @@ def _times(question: str, as_of: str) -> Iterator[AskedPeriod]:
     for day in dates_in(question):
         last = day.iso if day.has_day else last_day(day.first_day, "P1M")
         yield AskedPeriod(day.start, day.end, Range(day.first_day, last))
+    for month in _MONTH_ALONE.finditer(question):
+        # "Between April and August 2027" gives the year once, and "by the end of May" not at all.
+        given = re.search(r"\b(?:19|20)\d\d\b", question[month.end() :])
+        for day in dates_in(f"{month[0]} {given[0] if given else as_of[:4]}"):
+            last = day.iso if day.has_day else last_day(day.first_day, "P1M")
+            years = int(not given and last < as_of and not _IS_PAST.search(question))
+            yield AskedPeriod(
+                *month.span(), Range(later(day.first_day, "P1Y", years), later(last, "P1Y", years)), not given
+            )
     for year in _YEAR.finditer(question):
         months = _MONTHS[(year["part"] or year["letter"] or "year").lower()]
         nth = int(year["n"] or _NTH.get((year["nth"] or "first").lower(), 12 // months))
@@ -118,7 +134,7 @@ def _times(question: str, as_of: str) -> Iterator[AskedPeriod]:
     for length in durations_in(question):
         if length.iso and (within := _WITHIN.search(question, 0, length.start)):
             is_past = within[1].lower() in ("last", "past")
-            ends = (later(as_of, length.iso, -1), as_of) if is_past else (as_of, last_day(as_of, length.iso))
+            ends = (later(as_of, length.iso, -1), as_of) if is_past else (as_of, later(as_of, length.iso))
             yield AskedPeriod(within.start(), length.end, Range(*ends), True)
     for today in re.finditer(r"(?i)\b(?:today|now)\b(?<!right now)", question):
         if re.search(r"(?i)\b(?:between|from|before|after|by) $", question[: today.start()]):

@@ -1,7 +1,7 @@
 """Reads the provisions that a list is asked for by, and whether the contracts are to have them or to lack them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from query_api.permitted_index import PermittedIndex
 from query_api.query.parse.asked_terms import FRAME_WORDS, AskedTerm, asked_term
@@ -13,29 +13,37 @@ from schemas.model.terms import NDA_POINTS, TERMS
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _FILLER = """signed sign entered into hold holds held got granted exist file record place total altogether number count
     contracts agreements stand things already due also both either yet i.e e g ie eg share identify flag see know
-    need formerly fka f k was ve ll re something"""
+    need formerly fka f k was ve ll re something
+    whose containing having party side place back far involving due pls thanks lot use uses pick names fall construed
+    interpreted according date dates year years ever anyone anybody tell see like would type"""
 FILLER_WORDS = FRAME_WORDS | frozenset(_FILLER.split())
 _JOINED = re.compile(
-    r"(?i),? \b(?:and(?: also)?|but(?: also)?|as well as|plus|that also|(or))\b | (?=with no\b|without\b)"
+    r"(?i),? \b(?:and(?: also)?|but(?: also)?|as well as|plus|that also|nor|(or))\b | (?=with no\b|without\b)"
 )
-_NOT = r"(?:\bnot\b|n['’]t\b|\b(?:do|does|is|are|ca|wo)nt\b|\bcannot\b|\bnever\b)"
-_OPENING = (
-    r"^\W*(?:(?:that|which|where|there|we|they|us|do|does|did|is|are|can|will|may|have|has|ca|wo|who)\b\W*)*"
-)
+_NOT = r"(?:\bnot\b|n['’]t\b|\b(?:do|does|is|are|ca|wo)nt\b|\b(?:cannot|never|nobody|nothing|neither|nor|no\ one)\b)"
 _LACKS = re.compile(
-    rf"""\b(?:lack|missing|omit|silent|absen|(?:say|have|has)\ nothing|nothing\ (?:on|about)|le(?:ave|ft)\ out|fail\ to)
+    rf"""\b(?:lack|missing|omit|silent(?:\ (?:on|about|as))|absen|nothing\ (?:in\ \w+\ )?(?:on|about|to)
+            |le(?:ave|ft)\ out
+            |fail\ to|minus)
       | {_NOT}\ (?:\w+\ )?(?:have|has|got|contain|include|mention|come\ with|subject\ to|bound\ by|feature)\b(?!\ to\b)
-      | {_OPENING}(?:(?:contain|include|with|give|given|carry|impose|place|put|set|involve|sign|grant)s?\ (?:us\ )?)?
-            (?:no|without)\ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less|fewer|having|needing|giving))""",
+      | (?:^\W*|\b(?:with|have|has|having|is|are|contain|include|give|given|carry|impose|place|put|set|involve|sign
+            |signed
+            |grant|need|us|and|but)s?\ )(?:no|without
+            |neither)\ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less
+            |fewer|having|needing|giving|longer))
+      | ^(?:other\ than|except)""",
     _FLAGS,
 )
-_IS_DENIED = re.compile(rf"{_OPENING}(?:\w+(?=n['’]?t\b))?{_NOT}\W*(?P<then>.*)", _FLAGS)
 # These follow a "not" that denies the clause itself. In "cannot be assigned", the "not" is the clause.
-_THE_CLAUSE = re.compile(
-    r"""(?:(?:be|been|our|an?|we|they)\ )*(?:prohibit|forbid|prevent|restrict|ban|bar|stop|limit|cap|exclu|need
-            |requir|oblig
-        |commit|promis|give|grant|trigger|impose|set)""",
+_DENIES_THE_CLAUSE = re.compile(
+    rf"""{_NOT}\ (?:(?:be|been|our|an?|we|they|is|side|party)\ )*(?:prohibit|forbid|prevent|restrict|ban|bar|stop
+            |limit|cap
+        |exclu|need|requir|oblig|commit|promis|give|grant|trigger|impose|set)""",
     _FLAGS,
+)
+# In "can be ended even if we do not say why", the "not" is beside the point.
+_DENIES = re.compile(
+    rf"^(?:(?!\b(?:if|unless|even|because|until|whether|that\ we)\b).)*?{_NOT}(?!.*\buntil\b)", _FLAGS
 )
 _SAID_WITH_A_NOT = frozenset(
     (*BANS, "exclusivity", "liability_cap", "minimum_commitment", "change_of_control")
@@ -49,7 +57,7 @@ _ITS_OPPOSITE = {
     "termination_for_convenience": re.compile(r"(?i)\bnon\W?cancell?able|\bno (?:way|right) to"),
 }
 # Each half of "exclusions and limitations of liability" is a little like a provision of its own.
-_SURE_OF_A_HALF = 0.85
+_SURE_OF_A_HALF = 0.9
 
 
 @dataclass(frozen=True)
@@ -59,20 +67,23 @@ class AskedProvisions:
     further_words: list[str] = field(default_factory=list)
 
 
-def has_a_subject(words: str) -> bool:
-    return any(each.has_content and each.key not in FILLER_WORDS for each in split_words(words))
+def subject_words(words: str) -> list[str]:
+    return [each.key for each in split_words(words) if each.has_content and each.key not in FILLER_WORDS]
 
 
-async def provisions_in(words: str, index: PermittedIndex, of_ndas: bool = False) -> AskedProvisions | None:
+async def provisions_in(
+    words: str, index: PermittedIndex, of_ndas: bool = False, is_left_out: bool = False
+) -> AskedProvisions | None:
     """Takes what is left of the question without its opening, dates, law and parties."""
 
     async def provision(some: str) -> AskedTerm | None:
-        found = await asked_term(some, index) if has_a_subject(some) else None
+        found = await asked_term(some, index) if subject_words(some) else None
         is_usable = found and TERMS[found.name].type == "yes_no" and (of_ndas or found.name not in NDA_POINTS)
         return found if is_usable else None
 
     for joint in list(_JOINED.finditer(words))[:4]:
         left, right = words[: joint.start()], words[joint.end() :]
+        right = f"no {right}" if "nor" in joint[0] else right
         one, other = await provision(left), await provision(right)
         if (
             one
@@ -92,11 +103,14 @@ async def provisions_in(words: str, index: PermittedIndex, of_ndas: bool = False
     if not (found := await provision(words)):
         return None
     further = [each for each in found.further_words if each not in FILLER_WORDS]
-    return AskedProvisions([_condition(found, words)], found.is_plain, further)
+    condition = _condition(found, words)
+    return AskedProvisions(
+        [replace(condition, is_negated=condition.is_negated != is_left_out)], found.is_plain, further
+    )
 
 
 def _condition(found: AskedTerm, words: str) -> Condition:
-    name, lacks, denied = found.name, bool(_LACKS.search(words)), _IS_DENIED.match(words)
+    name, lacks, denied = found.name, bool(_LACKS.search(words)), _DENIES.match(words)
     if stances := TERMS[name].stances:
         does, forbids = stances[0].split()[0], bool(FORBIDS.search(words)) != bool(NEGATION.search(words))
         is_opposite = (
@@ -111,7 +125,7 @@ def _condition(found: AskedTerm, words: str) -> Condition:
     ):
         return Condition("liability_cap", (True,), True)
     if denied:
-        lacks |= name not in _SAID_WITH_A_NOT or bool(_THE_CLAUSE.match(denied["then"]))
+        lacks |= name not in _SAID_WITH_A_NOT or bool(_DENIES_THE_CLAUSE.search(words))
     elif name in BANS or name == "exclusivity":
         lacks |= bool(_FREELY.search(words)) and not (FORBIDS.search(words) or NEGATION.search(words))
     return Condition(

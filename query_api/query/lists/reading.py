@@ -4,62 +4,37 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from more_itertools import split_when
-
 from processors.text.cards.search_words import KIND_OF
 from processors.text.language.spans import Span, blanked, squeezed
-from processors.text.language.words import singular
 from query_api.permitted_index import PermittedIndex
-from query_api.query.lists.provisions import FILLER_WORDS, has_a_subject, provisions_in
+from query_api.query.lists.asking import Asking, find_asking, kinds_in
+from query_api.query.lists.parties import parties_in
+from query_api.query.lists.provisions import AskedProvisions, provisions_in, subject_words
 from query_api.query.lists.values import values_in
 from query_api.query.parse.question import ParsedQuestion, parse
-from query_api.query.parse.references import COMPANY_FORMS, PLURAL
+from query_api.query.parse.references import PLURAL
 from query_api.query.parse.tasks import says_this_contract
-from query_api.query.parse.words import STOP_WORDS, Word, split_words
-from query_api.register.where import PARTY, Condition, Filter
+from query_api.register.where import Filter
 from schemas.model.conversations import Turn
 
-_FLAGS = re.IGNORECASE | re.VERBOSE
-_ANY_KIND = "contracts|agreements|deals|arrangements"
-_A_KIND = "ndas|mndas|leases|subleases|tenancies|licen[cs]es|msas|sows|spas|letters|deeds|statements of work"
-_ROLES = """suppliers vendors customers clients counterparties partners landlords tenants licensees licensors
-    distributors resellers agents agencies contractors subcontractors consultants manufacturers providers carriers sponsors
-    franchisees subscriptions partnerships distributorships ones"""
-_OTHERS = "|".join(_ROLES.split())
-_MODIFIERS = r"(?P<modifiers>(?:[\w'’&./-]+\ ){0,6}?)"
-_WHICH = re.compile(
-    rf"""(?:\b(?:which|what|how\ many|list|show|find|pull|give\ me|identify|flag|count|name|number\ of|get\ me
-            |schedule\ of)\b
-            |\b(?:are\ there|do\ we\ have|have\ we(?:\ got)?|do|does|have|has|are|is\ there|^)\ ?any\b|^\W*all\b)
-        [:,]?\ {_MODIFIERS}(?P<head>{_ANY_KIND}|{_A_KIND}|{_OTHERS}|documents|policies|files
-            |(?:(?<=any\ )|(?<=every\ )|(?<=each\ ))(?:contract|agreement|nda|lease|deal)
-            |(?<=of\ )(?:those|these|them))\b""",
-    _FLAGS,
-)
-_LABEL = re.compile(rf"^\W*{_MODIFIERS}(?P<head>{_ANY_KIND}|{_A_KIND})\b", _FLAGS)
-_BARE = re.compile(
-    r"""^\W*(?P<modifiers>)(?:(?:list|show\ me|have\ we|do\ we\ have|is\ there)\ )?
-        (?P<head>(?:any|every)thing|what(?:['’]s|\ is)\ (?=due|coming|up|exp)|what\ (?:have|do)\ we
-            |what(?=\ (?:expires|renews|ends))
-            |where(?=\ (?:do|does|can|is|are|have|did|must|may)(?:n?['’]t)?\ ))""",
-    _FLAGS,
-)
-_OF_THOSE, _THEN = re.compile(r"(?i)\b(?:which|how many|any) of (?:those|these|them)\W*\b(?!\w+s\b)"), " → "
+_OF_THOSE = re.compile(r"(?i)\b(?:which|how many|any) of (?:those|these|them)\b(?! (?:contracts|agreements))")
+_IS_DEFINITE = re.compile(r"(?i)\b(?:the|our|this)(?: [\w'’-]+)?$")
+_THEN = " → "
 _WE_HAVE = re.compile(r"(?i)\bdo(?:es)? (?:the |our )(?:(?!not )\w+ ){1,3}?(?:have|hold)\b(?! to\b)")
-_DESCRIBES = re.compile(r"evergreen|renew|rolling|exclusive|uncapped|assignable|terminable|cancell?able")
-_NO_KIND = """of our the my all every each any those these us me up out there vendor vendors supplier suppliers customer
-    customers client clients commercial signed executed existing current active live other material third party firm
-    company s mutual legal many total are is do a list i to see know which in under we have got for need"""
-_NO_KIND_WORDS = frozenset(_NO_KIND.split())
-_BEFORE_A_PARTY = frozenset(("with", "between", "involving", "from", "by", "against"))
-_OTHER_NAME = re.compile(r"(?i)[\s(,]*(?:/|or|and|f/?k/?a|formerly(?: known as)?|was|now|aka)[\s(]*")
+_SPEAKS_OF = re.compile(
+    r"(?i)\b(?:mention|refer|contain|cite|talk|discuss|cover|includ|about|concern|relat|clause|provision|requir|allow)"
+)
+_ASKS_FOR_A_RULE = re.compile(
+    r"(?i)\W*(?:who|why|when|should|must|how (?!many)|(?:can|may) (?:i|we) (?!get|see|have)|(?:am i|are we) allowed)\b"
+)
+_LEAVES_OUT = re.compile(r"(?i)\b(?:except|other than|excluding|filter out|leave out)\b")
 
 
 @dataclass
 class ListQuestion:
     # With those of the earlier lists that it narrows.
     text: str
-    # It says "which contracts" or the like in so many words, and so is a list even if no term fits.
+    # As `Asking` has them.
     is_explicit: bool
     of_agreements: bool = True
     conditions: list[Filter] = field(default_factory=list)
@@ -98,58 +73,63 @@ async def read_list(
 
 async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> ListQuestion | None:
     text = blanked(question.text, _exclusions(question))
-    # In "hire agreements, which ones have we got?", the label says more than the question.
-    which, label = _WHICH.search(text), _LABEL.search(text)
-    asking = (label if label and which and which["head"] == "ones" else which) or label or _BARE.search(text)
-    if not asking or _is_about_one(question, asking):
+    if not (asking := find_asking(text)) or _is_about_one(question, asking):
         return None
-    head = squeezed(asking["head"].lower())
-    is_a_noun = bool(
-        re.fullmatch(f"{_ANY_KIND}|{_A_KIND}", head) or re.fullmatch(_ANY_KIND + "|ndas|leases", f"{head}s")
+    asked = ListQuestion(question.text, asking.is_explicit, asking.of_agreements, noun=asking.kind)
+    if not asking.of_agreements:
+        asked.subject = squeezed(text[asking.noun[1] : asking.sentence[1]])
+        return asked if _SPEAKS_OF.search(" ".join(asked.subject.split()[:2])) else None
+    text = blanked(text, (each.span() for each in _WE_HAVE.finditer(text, asking.noun[1])))
+    taken = values_in(text, as_of)
+    taken += parties_in(question, blanked(text, (span for spans, _ in taken for span in spans)), asking)
+    asked.conditions += (condition for _, condition in taken)
+    text = blanked(text, (span for spans, _ in taken for span in spans))
+    await _read_provisions(text, asking, asked, index)
+    is_a_list = (
+        asked.conditions
+        and not asked.subject
+        and not _ASKS_FOR_A_RULE.match(question.text, asking.sentence[0])
     )
-    asked = ListQuestion(
-        question.text, asking.re is _WHICH and is_a_noun, head not in ("documents", "policies", "files")
+    return asked if asked.is_explicit or is_a_list else None
+
+
+async def _read_provisions(text: str, asking: Asking, asked: ListQuestion, index: PermittedIndex) -> None:
+    """Looks before the noun, then after it, and only then in what else the asker says."""
+    lead, modifiers, tail = (
+        squeezed(text[start:end])
+        for start, end in (
+            (asking.sentence[0], asking.modifiers[0]),
+            asking.modifiers,
+            (asking.noun[1], asking.sentence[1]),
+        )
     )
-    taken = values_in(text, as_of) if asked.of_agreements else []
-    spans = [span for some, _ in taken for span in some]
-    spans += (each.span() for each in _WE_HAVE.finditer(text) if each.start() >= asking.end() - 1)
-    parties = list(_parties(question, blanked(text, spans), asking))
-    asked.conditions += (condition for _, condition in (*taken, *parties))
-    left = blanked(text, [*spans, *(span for span, _ in parties)])
-    modifiers = [
-        e.key for e in split_words(left[slice(*asking.span("modifiers"))]) if e.key not in _NO_KIND_WORDS
-    ]
-    if not STOP_WORDS.isdisjoint(set(modifiers) - {"and", "or", "how"}):
-        return None
-    described = (
-        await provisions_in(" ".join(modifiers), index) if _DESCRIBES.search(" ".join(modifiers)) else None
-    )
-    asked.conditions += described.conditions if described else ()
-    asked.kinds = [] if described else modifiers
-    if re.fullmatch(_A_KIND, head) or head in ("nda", "lease"):
-        asked.noun = "sow" if "of" in head else singular(head).replace("mnda", "nda")
-    rest = squeezed(blanked(left, [asking.span()]))
-    if asked.of_agreements and (
-        found := await provisions_in(rest, index, "nda" in (asked.noun, *asked.kinds))
-    ):
+    asked.kinds = kinds_in(modifiers)
+    of_ndas = "nda" in (asked.noun, *map(KIND_OF.get, asked.kinds))
+    # A licence agreement is a kind, and an evergreen one has a provision.
+    is_a_kind = any(each in KIND_OF or each == "insurance" for each in asked.kinds[-1:])
+    described = None if is_a_kind or not asked.kinds else await provisions_in(modifiers, index)
+    if described and described.is_plain:
+        asked.conditions, asked.kinds = [*asked.conditions, *described.conditions], []
+    found = await provisions_in(tail, index, of_ndas, bool(_LEAVES_OUT.search(lead)))
+    if not (found or subject_words(tail)):
+        found = await _plain(lead, index, of_ndas)
+    if not found and (not asked.conditions or re.search(r"(?i)\bof those\b", text)):
+        found = await _plain(squeezed(blanked(text, [asking.sentence])), index, of_ndas)
+        found = found if len(subject_words(tail)) < 2 else None
+    if found:
         asked.conditions += (each for each in found.conditions if each not in asked.conditions)
         asked.is_plain, asked.further_words = found.is_plain, found.further_words
-    elif has_a_subject(rest):
-        asked.subject = rest
-    if not asked.of_agreements:
-        return asked if re.search(r"(?i)\b(?:mention|refer|contain|cite|talk|discuss)", text) else None
-    is_a_label = asking.re is _LABEL and split_words(text)[0].key not in (
-        "how",
-        "why",
-        "when",
-        "who",
-        "can",
-        "do",
-        "is",
-    )
-    has_terms = asked.conditions and not asked.subject and (is_a_label or asking.re is not _LABEL)
-    is_a_kind = is_a_label and (asked.kinds or asked.noun) and re.search(r"(?i)\bwhich\b", text)
-    return asked if asked.is_explicit or has_terms or is_a_kind else None
+    elif subject_words(tail) and (not asked.conditions or _SPEAKS_OF.search(tail)):
+        asked.subject = tail
+    elif subject_words(tail):
+        asked.is_plain, asked.further_words = False, subject_words(tail)
+    elif not (asked.conditions or asked.kinds or asked.noun) and not asking.is_explicit:
+        asked.subject = lead
+
+
+async def _plain(words: str, index: PermittedIndex, of_ndas: bool) -> AskedProvisions | None:
+    found = await provisions_in(words, index, of_ndas)
+    return found if found and found.is_plain else None
 
 
 def _exclusions(question: ParsedQuestion) -> Iterator[Span]:
@@ -161,47 +141,19 @@ def _exclusions(question: ParsedQuestion) -> Iterator[Span]:
         yield opening.start() if opening else each.words[0].start, each.words[-1].end
 
 
-def _is_about_one(question: ParsedQuestion, asking: re.Match[str]) -> bool:
+def _is_about_one(question: ParsedQuestion, asking: Asking) -> bool:
     """Returns True for "which licences does the Zix deal grant?", whose plural is a subject of one contract."""
     named = (
         each
         for each in question.references
-        if each.noun.key not in PLURAL and each.words[0].key in ("the", "our", "this")
-        if not question.excludes(each) and not asking.start() <= each.noun.start < asking.end()
+        if each.noun.key not in PLURAL and _IS_DEFINITE.search(question.text, 0, each.words[0].end)
+        if not question.excludes(each) and each.noun.start != asking.noun[0]
+        if asking.sentence[0] <= each.noun.start < asking.sentence[1]
     )
-    is_a_subject = not re.fullmatch(r"(?i)contracts|agreements|deals|ndas", asking["head"])
+    if re.search(r"(?i)\banything in (?:the|our|this) ", question.text):
+        return not re.match(r"(?i)\w+s$", question.text[slice(*asking.noun)])
+    is_a_subject = not re.match(r"(?i)contract|agreement|deal|nda", question.text[slice(*asking.noun)])
     return (is_a_subject and says_this_contract(question.text)) or any(
-        is_a_subject or any(word.capital for word in each.words) for each in named
+        (is_a_subject and (each.names or each.kinds)) or any(word.capital for word in each.words)
+        for each in named
     )
-
-
-def _parties(question: ParsedQuestion, text: str, asking: re.Match[str]) -> Iterator[tuple[Span, Condition]]:
-    """Yields each name that follows "with" or the like, or that stands before the noun."""
-
-    def is_a_name(word: Word) -> bool:
-        usage = question.word_usage.get(word.key)
-        is_a_party = usage is not None and usage.as_party > 0
-        if not word.has_content or word.key in FILLER_WORDS or word.key in KIND_OF:
-            return False
-        if word.capital and word.text[-1].islower():
-            return is_a_party or usage is None or not usage.documents or usage.as_name * 2 > usage.documents
-        return is_a_party and usage is not None and usage.as_name * 2 > usage.documents
-
-    words = split_words(text)
-    runs = split_when(
-        words, lambda a, b: is_a_name(a) != is_a_name(b) or text[a.end : b.start].strip(" &.-'’") != ""
-    )
-    names, start, end = list[str](), 0, 0
-    for run in (each for each in runs if is_a_name(each[0])):
-        before = [each.key for each in words if each.end <= run[0].start and each.key != "the"][-1:]
-        name = text[
-            run[0].start : (next((w for w in reversed(run) if w.key not in COMPANY_FORMS), run[0])).end
-        ]
-        if names and _OTHER_NAME.fullmatch(text, end, run[0].start):
-            names, end = [*names, name], run[-1].end
-        elif not names and (_BEFORE_A_PARTY.intersection(before) or run[0].start < asking.end("modifiers")):
-            names, start, end = [name], run[0].start, run[-1].end
-    if names:
-        is_both = re.search(r"(?i)\bbetween (?:the )?$", text[:start])
-        for some in ([each] for each in names) if is_both else [names]:
-            yield (start, end), Condition(PARTY, tuple(some))

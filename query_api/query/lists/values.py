@@ -17,7 +17,7 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _HAPPENS = re.compile(
     r"""\b(?:(?P<current_term_ends>(?:(?:reach\w*|come\w*\ to)\ the\ )?(?:end\ of\ )?(?:the\ |their\ |its\ |a\ )?
                 (?:current|present)\ (?:term|period)(?:\ (?:end|run|expir|finish|last)\w*)?
-              | (?:com\w+\ )?(?:up|due)\ for\ renewal|renewal\ dates?
+              | (?:com\w+\ )?(?:up|due)\ for\ renewal|renewal\ dates?|renewals\ due
             |renew(?:s|ing|als)?(?=\ (?:in|next|this|before|by|within|during)\b))
         |(?P<expires>(?:(?:up|due|set)\ (?:for|to)\ )?(?:expir\w+|laps\w+|finish\w*|terminat(?:es?|ing)|matur\w+|ceases?
               | (?:(?:reach\w*|com\w+\ to|came\ to)\ (?:the|an)\ )?end(?:s|ing
@@ -25,15 +25,16 @@ _HAPPENS = re.compile(
               | (?:run|ran)\w*(?:\ out)?|(?:last|continu|extend
             |go)\w*(?=\ (?:past|beyond|until|through|after)))(?:\ dates?)?)
         |(?P<effective_date>(?:(?:bec[ao]me|went|go)\ )?(?:effective|live)(?:\ dates?)?
-              | (?:t[ao]\w+|c[ao]me\ into|went\ into)\ (?:effect|force)|(?:start|commenc|beg[aiu]n)\w*(?:\ dates?)?)
-        |(?P<agreement_date>sign(?:ed|ing)?(?:\ dates?)?|dated?|dating|enter(?:ed)?(?:\ into)?|execut\w+|made
+              | (?:t[ao]\w+|c[ao]me\ into|went\ into)\ (?:effect|force)|kicks?\ in
+            |(?:start|commenc|beg[aiu]n)\w*(?:\ dates?)?)
+        |(?P<agreement_date>sign(?:ed|ing|ature)?(?:\ dates?)?|dated?|dating|enter(?:ed)?(?:\ into)?|execut\w+|made
             |concluded|inked
               | struck|agreed))\b""",
     _FLAGS,
 )
 _HAS_ENDED = re.compile(
     r"\b(?P<no>(?:not|n['’]t)\ (?:yet\ )?)?(?:already\ )?"
-    r"(?:expired|lapsed|run\ out|(?<=have\ )ended|(?<=already\ )ended)\b",
+    r"(?:expir\w+\ date\ has\ (?:already\ )?passed|expired|lapsed|run\ out|(?<=have\ )ended|(?<=already\ )ended)\b",
     _FLAGS,
 )
 _IS_LIVE = re.compile(
@@ -56,8 +57,8 @@ _OF_LAW = re.compile(
     _FLAGS,
 )
 _NOT_THAT = re.compile(
-    r"(?i)(?:\b(?:not|non|other than|except|outside(?: of)?|besides|apart from)\b|n['’]t\b)"
-    r"(?:[\s-]|\b(?:governed|by|under|the|laws?|of|subject|to|use|have|be|state|on|a|fall)\b)*$"
+    r"(?i)(?:\b(?:not|non|other than|except|outside(?: of)?|besides|apart from|but|depart from)\b|n['’]t\b)"
+    r"(?:[\s-]|\b(?:governed|by|under|the|laws?|of|subject|to|use|have|be|state|on|a|fall|agreements|contracts)\b)*$"
 )
 _COMPARES = re.compile(
     r"""\b(?:(?P<over>more\ than|over|longer\ than|above|exceed\w+)|(?P<least>at\ least|minimum\ of)
@@ -153,7 +154,7 @@ def _law(question: str) -> Iterator[Taken]:
     laws, places = list(_OF_LAW.finditer(question)), list(places_in(question))
     # "Our Ontario contracts" are taken to be under its law, and "contracts with Texas Instruments" are not.
     heads = [e for e in places if re.match(r"(?i) (?:contracts|agreements|ndas|deals)\b", question[e.end :])]
-    places = [e for e in places if not re.search(r"(?i)\bwith $", question[: e.start])] if laws else heads
+    places = [e for e in places if not re.match(r" [A-Z](?!aw)", question[e.end :])] if laws else heads
     if places:
         negation = _NOT_THAT.search(question, 0, places[0].start)
         spans = [*(each.span() for each in (*laws, negation) if each), *((e.start, e.end) for e in places)]

@@ -1,0 +1,112 @@
+"""Finds the words by which a question asks for many contracts, such as "which of our supply agreements"."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from processors.text.language.spans import Span
+from processors.text.language.words import singular
+from query_api.query.parse.words import Word, split_words
+
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_ANY_KIND = "contract|agreement|deal|arrangement"
+_A_KIND = "m?nda|(?:sub)?lease|licen[cs]e|msa|sow|spa|deed|letter"
+_ROLES = """suppliers vendors customers clients counterparties partners landlords tenants licensees licensors resellers
+    distributors agents agencies contractors subcontractors consultants manufacturers providers carriers sponsors
+    franchisees subscriptions partnerships distributorships ones those these them documents policies files"""
+_NOUN = re.compile(
+    rf"""\b(?:(?P<any>(?:{_ANY_KIND})s)|(?P<kind>(?:{_A_KIND})s|tenancies)
+        |(?:every|each|any)\ (?:[\w-]+\ ){{0,2}}?(?:(?P<one>{_ANY_KIND})|(?P<one_kind>{_A_KIND}))(?!s
+            |\ (?:with|year)\ the))\b""",
+    _FLAGS,
+)
+_WHICH = r"\b(?:which|what|how\ many|list|count|number)(?:\ (?:of|all|the|our|my|those|these))*"
+_ROLE = re.compile(rf"{_WHICH}\ (?:[\w-]+\ )?(?P<noun>{'|'.join(_ROLES.split())})\b", _FLAGS)
+_BARE = re.compile(
+    r"""\b(?:any|every)thing\b|\bwhatever\b|\b(?:expiries|expirations|renewals)(?=\ (?:due|in|this|next|for)\b|\W*$)
+      | \bwhat(?:['’]s|\ is)\ (?=due|coming|up\b|expiring)|\bwhat\ (?:have|do|did|can)\ we\b
+            |\bwhat(?=\ (?:expires|renews|ends))
+      | ^\W*where(?=\ (?:do|does|can|is|are|have|did|must|may)(?:n?['’]t)?\ )|\bhow\ many(?=\ (?:have|are|lack|do))""",
+    _FLAGS,
+)
+_ASKS = re.compile(rf"(?:{_WHICH}|\b(?:show|find|give)(?:\ me)?(?:\ (?:of|all|the|our|any))*)\W*$", _FLAGS)
+_COMMANDS = """bring collect compile count dig draw enumerate export extract fetch filter find flag gather get give
+    highlight identify itemise itemize list locate looking name need pick please prepare pull retrieve return round
+    search see send show surface tally tell total want know many number"""
+_NO_KIND = """vendor vendors supplier suppliers customer customers client clients commercial signed executed existing
+    current material third party firm company s mutual legal"""
+_COMMAND_WORDS, _NO_KIND_WORDS = frozenset(_COMMANDS.split()), frozenset(_NO_KIND.split())
+_SENTENCE = re.compile(r".+?(?:(?<=\w{3})[.?!;]+(?:\s+|$)|\s[-–—]\s|$)", re.DOTALL)
+_MOST_MODIFIERS = 5
+
+
+@dataclass(frozen=True)
+class Asking:
+    # The sentence that asks, and within it the noun and the words that describe it.
+    sentence: Span
+    noun: Span
+    modifiers: Span
+    # It says "which contracts" or the like in so many words, and so is a list even if no term fits.
+    is_explicit: bool = False
+    # The noun, if it is itself a kind such as "lease".
+    kind: str = ""
+    of_agreements: bool = True
+
+
+def find_asking(question: str) -> Asking | None:
+    sentences = [each.span() for each in _SENTENCE.finditer(question)]
+    named = [
+        _with_its_noun(question, each, noun) for each in sentences for noun in _NOUN.finditer(question, *each)
+    ]
+    if named:
+        return next((each for each in named if each.is_explicit), named[0])
+    for start, end in sentences:
+        if role := _ROLE.search(question[start:end]):
+            noun, is_other = role.span("noun"), role["noun"].lower() in ("documents", "policies", "files")
+            place = (start + noun[0], start + noun[1])
+            return Asking(
+                (start, end), place, _modifiers(question, start, place[0]), of_agreements=not is_other
+            )
+        if bare := _BARE.search(question[start:end]):
+            return Asking(
+                (start, end), (start + bare.start(), start + bare.end()), (start + bare.start(),) * 2
+            )
+    return None
+
+
+def kinds_in(words: str) -> list[str]:
+    return [each.key for each in split_words(words) if each.has_content and each.key not in _NO_KIND_WORDS]
+
+
+def _with_its_noun(question: str, sentence: Span, noun: re.Match[str]) -> Asking:
+    group = str(noun.lastgroup)
+    modifiers = _modifiers(question, sentence[0], noun.start(group))
+    is_explicit = bool(_ASKS.search(question[sentence[0] : modifiers[0]])) or bool(
+        re.search(r"(?i)\bwhich(?: ones)? (?:do|have) we|\bdo we have any $", question[slice(*sentence)])
+    )
+    kind = singular(noun[group].lower()).replace("mnda", "nda").replace("tenancie", "lease")
+    return Asking(sentence, noun.span(group), modifiers, is_explicit, kind if "kind" in group else "")
+
+
+def _modifiers(question: str, start: int, noun: int) -> Span:
+    """Goes back from the noun over words of substance, and over the "of" of "change of control contracts"."""
+    words = [each for each in split_words(question[:noun]) if each.start >= start][-_MOST_MODIFIERS:]
+
+    def describes(word: Word | None) -> bool:
+        return word is not None and word.has_content and word.key not in _COMMAND_WORDS
+
+    def belongs(at: int) -> bool:
+        word, before = words[at], words[at - 1] if at else None
+        following = words[at + 1].start if at + 1 < len(words) else noun
+        is_joined = question[word.end : following] == "-" or question[word.start - 1 : word.start] in (
+            "-",
+            "'",
+            "’",
+        )
+        is_inside = word.key == "of" and before is not None and before.key in ("change", "right", "statement")
+        return (describes(word) or is_joined or is_inside) and not question[word.end : following].strip(
+            " -'’&./"
+        )
+
+    places = list(takewhile(belongs, reversed(range(len(words)))))
+    return words[places[-1]].start if places else noun, noun
