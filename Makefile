@@ -43,7 +43,7 @@ lint-and-infra: lint
 other-unit-tests: install
 	$(BIN)/pytest --quiet tests/unit --ignore tests/unit/infra
 
-# DATA holds the unpacked estates, contracts, regulations and files.
+# DATA holds the unpacked estates, contracts, provisions, regulations and files.
 bench: install
 	benchmarks/run $(DATA)
 

@@ -27,6 +27,7 @@ class _Job(threading.local):
 
 _job, _queries, _threads = _Job(), set[object](), ThreadPoolExecutor(1024, "background")
 _share = ContextVar[asyncio.Semaphore | None]("share", default=None)
+_own_query = ContextVar[object]("own query", default=None)
 _shares = WeakValueDictionary[Hashable, asyncio.Semaphore]()
 
 
@@ -44,10 +45,23 @@ def on_behalf_of(owner: Hashable) -> Iterator[None]:
 def foreground() -> Iterator[None]:
     """Marks a query in progress, to which long work gives way."""
     _queries.add(query := object())
+    token = _own_query.set(query)
     try:
         yield
     finally:
+        _own_query.reset(token)
         _queries.remove(query)
+
+
+@contextmanager
+def _stepping_back() -> Iterator[None]:
+    """A query that waits for long work of its own is not one to give way to."""
+    own = _queries & {_own_query.get()}
+    _queries.difference_update(own)
+    try:
+        yield
+    finally:
+        _queries.update(own)
 
 
 async def run(work: Callable[[], T], thread: Executor = _threads) -> T:
@@ -63,7 +77,8 @@ async def run(work: Callable[[], T], thread: Executor = _threads) -> T:
 
     try:
         async with _share.get() or nullcontext():
-            return await asyncio.wrap_future(thread.submit(job))
+            with _stepping_back():
+                return await asyncio.wrap_future(thread.submit(job))
     finally:
         abandoned.set()
 

@@ -36,22 +36,22 @@ class PermittedEntries:
     def is_narrowed(self) -> bool:
         return self._filters != Filters() or not self._clearance.scopes >= DEFAULT_SCOPES
 
-    async def chosen(self, names: Collection[str] = ()) -> list[PermittedEntry]:
-        """Returns every document that the request's filters and scopes choose, with its best tag of each name."""
-        return await self._within_filters(None, names)
-
     async def candidates(self, sought: Sequence[Sought], names: Collection[str]) -> list[PermittedEntry]:
         """Returns at least one member of each chosen family that may have what is sought."""
         # The amendment that gives an agreement a term may lie outside the filters.
-        return await self._within_filters(agreements_with(() if self.is_narrowed else sought), names)
+        query, matters = agreements_with(() if self.is_narrowed else sought), self._filters.matters
+        found = await self._passed(
+            self._clearance, query, search_condition(self._clearance, self._filters), names, False
+        )
+        return [each for each in found if matters is None or each.matter in matters]
 
     async def relatives(
-        self, known_as: Set[str], refers_to: Set[str], known: Iterable[str], names: Collection[str]
+        self, known_as: Set[str], refers_to: Set[str], known: Iterable[str]
     ) -> list[PermittedEntry]:
-        """Returns other documents that share a key, whatever the request's filters and scopes."""
+        """Returns other documents that share a key, without tags, whatever the request's filters and scopes."""
         others, found = NotAmong("document", set(map(hash63, known))), dict[str, PermittedEntry]()
         for some in chunked(known_as, _KEYS_A_QUERY):
-            more = await self._anywhere(relatives_of(set(some), set() if found else refers_to), others, names)
+            more = await self._anywhere(relatives_of(set(some), set() if found else refers_to), others, ())
             found |= {each.entry.key: each for each in more}
         return list(found.values())
 
@@ -59,11 +59,6 @@ class PermittedEntries:
         """Returns those that exist and are readable, whatever the request's filters, with all their tags."""
         wanted = {hash63(document_key(*each)) for each in addresses}
         return await self._anywhere(None, Among("document", wanted), names, whole=True) if wanted else []
-
-    async def _within_filters(self, query: Json | None, names: Collection[str]) -> list[PermittedEntry]:
-        where, matters = search_condition(self._clearance, self._filters), self._filters.matters
-        found = await self._passed(self._clearance, query, where, names, False)
-        return [each for each in found if matters is None or each.matter in matters]
 
     async def _anywhere(
         self, query: Json | None, only: Condition, names: Collection[str], whole: bool = False

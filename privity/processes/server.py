@@ -22,6 +22,8 @@ from privity.wiring.sign_in import verifier_for
 from query_api.http.model_service import model_service
 from schemas.errors import PrivityError
 
+_OBJECTS_A_COLLECTION = 100_000
+
 log = structlog.get_logger()
 
 
@@ -37,6 +39,8 @@ async def serve(settings: Settings, host: str, port: int) -> None:
         ):
             # Or a flood of records would have the collector walk through all the libraries again and again.
             gc.freeze()
+            # A long list makes a million objects that are all in use, and at 700 a third of its time went here.
+            gc.set_threshold(_OBJECTS_A_COLLECTION)
             serving = asyncio.create_task(_serving(app, listener))
             watching = asyncio.create_task(watch_catalog(connections.stores, catalog, live.serve))
             ended, running = await asyncio.wait([serving, watching], return_when=asyncio.FIRST_COMPLETED)

@@ -98,10 +98,14 @@ class QueryService:
     ) -> Evidence:
         with STEPS.labels("interpret").time():
             asked = await read_list(question, index, families.as_of, turn)
-            documents = await resolve_in_families(question, index, families, None if asked else turn)
+            is_clear = asked is not None and asked.is_explicit and asked.is_plain and not asked.subject
+            documents = ResolvedDocuments(question.text, question.text, interpret=True)
+            if not is_clear or any(map(question.excludes, question.references)):
+                documents = await resolve_in_families(question, index, families, turn)
         if asked and not asked.is_explicit and any(each.singular for each in documents.found):
             asked = None
-        if not asked or asked.subject or not (asked.is_plain and asked.is_explicit):
+        evidence = None
+        if not (asked and is_clear):
             evidence = await self._evidence(documents, index, families, k)
             # "Which contracts need the board's approval?" asks for a rule, which a policy gives.
             if not asked or (asked.of_agreements and is_from_a_policy(evidence)):
@@ -109,6 +113,9 @@ class QueryService:
         # A year in such a question is a condition, and picks no version.
         today = Families(index, families.as_of)
         listing = await list_for(asked, documents.excluded, today, index, self.ranker.cross_encoder)
+        # "How many licences do we have?" may ask for a number that one contract gives.
+        if evidence and evidence.status == "answered" and asked.subject and not listing.documents:
+            return evidence
         about = ResolvedDocuments(asked.text, asked.text, interpret=True)
         return Evidence(about, "answered", notes=listing.notes, listing=listing)
 

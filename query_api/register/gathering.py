@@ -1,8 +1,10 @@
 """Puts entries together into agreements. Only those that have relatives are linked and read in full."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
+from infra import background
+from processors.text.lineage.keys import referred_to
 from query_api.candidates import PermittedEntry
 from query_api.families.families import Families
 from query_api.families.linking.links import joined
@@ -31,7 +33,7 @@ class Gathered:
             known_as = {key for each in entries for key in each.entry.known_as}
             refers_to = {key for each in entries for key in each.entry.refers_to}
             known = (each.entry.key for each in self.entries.values())
-            if not (entries := await self._index.entries.relatives(known_as, refers_to, known, self.stored)):
+            if not (entries := await self._index.entries.relatives(known_as, refers_to, known)):
                 break
         else:
             self._index.degraded.add("amendments")
@@ -48,7 +50,7 @@ class Gathered:
         if not wanted:
             return
         documents = await self._index.documents(wanted)
-        self._families.know(documents.values())
+        await background.run(lambda: self._families.know(documents.values()))
         self._linked |= wanted
         amended = [each for each in documents if len(self._families.of(each).members) > 1]
         whole = await self._index.entries.of(amended, {*self.stored, CHANGES})
@@ -99,17 +101,25 @@ async def agreements_of(
     return {each.entry.address: gathered.agreement(each.entry.address) for each in found}
 
 
+async def with_more_terms(
+    agreements: Sequence[Agreement], names: Collection[str], index: PermittedIndex
+) -> list[Agreement]:
+    """Reads further tags of the same revisions. An agreement of which one has gone meanwhile is left out."""
+    members = [one for each in agreements for one in each.members]
+    found = await index.entries.of((each.entry.address for each in members), {*stored_for(names), CHANGES})
+    tags = {(each.entry.key, each.entry.order): each.tags for each in found}
+
+    def read(each: PermittedEntry) -> PermittedEntry:
+        return replace(each, tags=tags[each.entry.key, each.entry.order])
+
+    return [
+        Agreement(read(each.original), each.as_of, list(map(read, each.amendments)))
+        for each in agreements
+        if all((one.entry.key, one.entry.order) in tags for one in each.members)
+    ]
+
+
 def _sharing_keys(entries: dict[Address, PermittedEntry]) -> dict[Address, set[Address]]:
-    referring = defaultdict[str, list[Address]](list)
-    for address, each in entries.items():
-        for key in each.entry.refers_to:
-            referring[key].append(address)
-    met, pairs = set[str](), list[tuple[Address, Address]]()
-    for address, each in entries.items() if referring else ():
-        for key in referring.keys() & each.entry.known_as:
-            # All that refer to a key are in one group, so the first stands for the others from then on.
-            pairs += (
-                (other, address) for other in referring[key][: 1 if key in met else None] if other != address
-            )
-            met.add(key)
-    return joined(pairs)
+    addresses, each = list(entries), [one.entry for one in entries.values()]
+    near = referred_to([one.known_as for one in each], [one.refers_to for one in each])
+    return joined((addresses[at], addresses[other]) for at, others in enumerate(near) for other in others)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from infra import background
+from query_api.filters import Filters
 from query_api.metrics import STEPS
 from query_api.permitted_index import PermittedIndex
 from query_api.register.agreement import Agreement
@@ -22,8 +23,9 @@ async def matching(
         await gathered.add(candidates)
         found = {each.entry.address for each in candidates}
         await gathered.link(found)
-        # A filter that chooses only an amendment still gets its agreement's row.
-        found |= {base for each in found for base in gathered.bases_of(each)}
+        # Whoever names an amendment means its agreement. Any other filter must hold for the original itself.
+        if not index.entries.is_narrowed or index.filters == Filters(documents=index.filters.documents or ()):
+            found |= {base for each in found for base in gathered.bases_of(each)}
 
         def matches() -> list[Agreement]:
             agreements = (

@@ -13,7 +13,7 @@ from query_api.errors import RefusalError
 from query_api.permitted_index import IndexGate, PermittedIndex
 from query_api.query_log import QueryLog, shown_entry, shown_spans
 from query_api.register.agreement import Agreement
-from query_api.register.gathering import agreements_of
+from query_api.register.gathering import with_more_terms
 from query_api.register.matching import matching
 from query_api.register.models import BY_NAME, RegisterReply, RegisterRequest, Row, Selection, TermValue
 from query_api.spreadsheets import FileFormat, place_of, spreadsheet, value_text
@@ -62,7 +62,8 @@ class RegisterService:
         lines, shown = list[list[str]](), list[Shown]()
         for some in chunked(_in_order(set(found), request.sort), _ROWS_AT_ONCE):
             rows, spans = await _rows([found[each] for each in some], names, index)
-            lines, shown = lines + [_line(each) for each in rows], shown + spans
+            lines += map(_line, rows)
+            shown += spans
         columns = ["document", "title", "kind", "parties", "amendments"]
         columns += (each for name in names for each in (name, f"{name} source"))
         content = await background.run(lambda: spreadsheet(file_format, "Register", columns, lines))
@@ -100,9 +101,7 @@ async def _rows(
     agreements: Sequence[Agreement], names: Sequence[str], index: PermittedIndex
 ) -> tuple[list[Row], list[Shown]]:
     """Reads the further terms of these few agreements, and returns their rows with all that those disclose."""
-    addresses = [each.original.entry.address for each in agreements]
-    whole = await agreements_of(addresses, names, index, agreements[0].as_of) if agreements else {}
-    kept = [whole[each] for each in addresses if each in whole]
+    kept = await with_more_terms(agreements, names, index)
     rows = await background.run(lambda: [_row(each, names) for each in background.paced(kept)])
     cited = (term.citation for row in rows for term in row.terms.values() if term)
     return rows, [*(shown_entry(one.entry) for each in kept for one in each.members), *shown_spans(cited)]

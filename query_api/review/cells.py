@@ -63,7 +63,10 @@ class RowMaker:
         verdict = _verdict(agreement, name) if name else None
         if not (name and verdict):
             cell = await self._asked(agreement, column)
-            if column.type and cell.status == "answered":
+            if name and any(name in each.tags for each in agreement.members) and TERMS[name].type == "yes_no":
+                # An amendment has taken it away.
+                cell.value = yes_or_no(column.question, name, None) if agreement.amendments else None
+            elif column.type and cell.status == "answered":
                 cell.value = value_in(column.question, column.type, cell.citations)
             return cell
         standing = verdict.stated.source.standing if verdict.stated else None

@@ -13,6 +13,8 @@ ROOT = Path(__file__).parents[2]
 PAGES = (
     "README.md",
     "docs/asking.md",
+    "docs/register.md",
+    "docs/reviews.md",
     "docs/in-force.md",
     "docs/publishing.md",
     "docs/audit.md",
@@ -41,6 +43,7 @@ def test_the_manuals_examples_run_and_its_backup_restores(tmp_path):
             and "Nothing in the documents" in printed["README.md"]
         )
         assert "mutual-nda.md" in printed["docs/asking.md"] and "Nothing" not in printed["docs/asking.md"]
+        assert "England and Wales" in printed["docs/register.md"] and "read as" in printed["docs/register.md"]
         assert "five years" in printed["docs/in-force.md"] and "amended by" in printed["docs/in-force.md"]
         assert "Both logs are unchanged" in printed["docs/audit.md"]
 
@@ -49,6 +52,17 @@ def test_the_manuals_examples_run_and_its_backup_restores(tmp_path):
         firm = second.firm("default")
         assert "project-heron/share-purchase-agreement.md" in firm.found("ben", "break fee")
         assert firm.found("ana", "break fee", filters={"matters": ["heron"]}) == set()
+        (saved,) = [
+            each
+            for each in second.json("reviews", "list", "--as", "ben")["reviews"]
+            if each["name"] == "Heron"
+        ]
+        rows = second.json("reviews", "show", saved["id"], "--as", "ben")["rows"]
+        assert [cell["check"]["state"] for row in rows for cell in row["cells"] if cell["check"]] == [
+            "corrected",
+            "confirmed",
+        ]
+        assert "Diligence" in second.run("playbooks", "list", "--as", "ben").stdout
         assert second.json("audit", "verify", tmp_path / "checkpoint.json")["intact"]
     finally:
         first.local.down()

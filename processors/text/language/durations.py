@@ -12,9 +12,11 @@ from processors.text.language.quantities import SPELT_NUMBER, spelt_value
 from processors.text.language.words import words_of
 
 _ORDINAL = rf"(?a:{'|'.join(ORDINAL_WORDS)})"
-_BETWEEN = r"(?:(?:full|whole|clear|calendar|consecutive|successive|additional|further|more|contract)[\s-]+)*"
+_BETWEEN = (
+    r"(?:(?:full|whole|clear|calendar|consecutive|successive|additional|further|more|contract|or)[\s-]+)*"
+)
 _WRITTEN = re.compile(
-    rf"""(?:(?:(?P<words>(?a:{SPELT_NUMBER}))(?:[\s-]*\(\s?\w{{1,4}}\s?\))?|(?<![\d.,/])\(?\b(?P<digits>\d{{1,4}})\s?\)?
+    rf"""(?:(?:(?P<words>(?a:{SPELT_NUMBER}))(?:[\s-]*\(\s?\w{{1,4}}\s?\))?|(?<![\d.,/])\(?\b(?P<digits>\d{{1,3}})\s?\)?
                 (?:\s?\([a-z\s-]{{3,40}}\))?|\b(?P<one>an?|another))
             [\s~-]*{_BETWEEN}(?P<working>(?:business|working)[\s-]+)?(?P<unit>(?a:day|week|month|year))s?\b
             (?P<yearly>\s+anniversary)?
@@ -48,7 +50,7 @@ def durations_in(text: str) -> Iterator[WrittenDuration]:
         iso = f"P{count}{(match['unit'] or 'year')[0].upper()}"
         if months := match["months"]:
             iso += f"{months if months.isdecimal() else spelt_value(words_of(months))}M"
-        if 0 < count < 10_000:
+        if 0 < count < 1000:
             yield WrittenDuration(
                 *match.span(), None if match["working"] else iso, bool(match["yearly"] or not match["unit"])
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from processors.text.language.words import WORD, folded, words_of
 
-_LONGEST_NAME = 4
+_LONGEST_NAME = 5
 # These are everyday words too, and so count only in capitals.
 _ABBREVIATIONS = frozenset(("us", "hi", "id", "ma", "pa", "la", "co", "de", "al", "ms", "mo", "mi", "ne"))
 

@@ -3,14 +3,15 @@
 One document can be linked to another only if it refers to a key that the other is known by.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
 from schemas.model.index import Manifest
 from schemas.model.lineage import Lineage
 from schemas.names import hash63
 
-_MOST_NAMES = 5
+_MOST_NAMES, _MOST_ALIKE = 5, 100
 
 
 def known_as(manifest: Manifest) -> set[str]:
@@ -33,6 +34,28 @@ def refers_to(manifest: Manifest) -> set[str]:
         for each in lineage.mentions:
             keys += (f"{each.date} {' '.join(each.subject)}", f"title {' '.join(each.subject)}")
     return _hashed(manifest, keys)
+
+
+def referred_to(known: Sequence[Collection[str]], cited: Sequence[Collection[str]]) -> list[list[int]]:
+    """Takes the keys that each document is known by and refers to, and returns the places of those that it may mean.
+
+    A key that very many have, such as a day on which a firm signed hundreds of contracts, counts only with others.
+    """
+    by_key = {key: set[int]() for keys in cited for key in keys}
+    for at, keys in enumerate(known if by_key else ()):
+        for key in by_key.keys() & keys:
+            by_key[key].add(at)
+
+    @cache
+    def having_all(keys: frozenset[str]) -> set[int]:
+        shared = set.intersection(*(by_key[key] for key in keys)) if keys else set()
+        return shared if len(shared) <= _MOST_ALIKE else set()
+
+    def meant(at: int, keys: Collection[str]) -> list[int]:
+        common = frozenset(key for key in keys if len(by_key[key]) > _MOST_ALIKE)
+        return sorted(having_all(common).union(*(by_key[key] for key in keys if key not in common)) - {at})
+
+    return [meant(at, keys) if keys else [] for at, keys in enumerate(cited)]
 
 
 def _shared(lineage: Lineage) -> Iterator[str]:

@@ -44,6 +44,10 @@ _DEPARTS = re.compile(
         |change)""",
     _FLAGS,
 )
+_ANOTHER = re.compile(
+    r"(?i)\b(?:the|our|your|that|its|their) (?:[\w'’-]+ ){0,5}?"
+    r"(?<!this )(?:agreement|contract|lease|licen[cs]e|terms|order|deal|arrangement|facility|letter|msa|sow|deed)s?\b"
+)
 _ORDERS_A_CHANGE = re.compile(
     r"(?i)\b(?:amend|replac|delet|substitut|insert|struck|strike|varied|added|removed|reads?\b)"
 )
@@ -97,7 +101,7 @@ def _reads_as_one(text: str, card: Card, amendment: Amendment, is_a_note: bool) 
     if is_a_note:
         # An email that only proposes changes makes none.
         return bool(_ACCEPTED.search(text)) and any(each.instructs for each in changes)
-    hints = len(text) < _BRIEF and bool(_DEPARTS.search(text))
+    hints = len(text) < _BRIEF and bool(_DEPARTS.search(text)) and bool(_ANOTHER.search(text))
     return (
         aimed > max(1, len(changes) / 3)
         or (hints and (is_countersigned or (amendment.keeps_the_rest and not is_rules(card.kind))))

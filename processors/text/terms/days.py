@@ -17,7 +17,8 @@ _SIGNED_ON = re.compile(
 )
 _SIGNING = re.compile(r"(?i)/s/|\bin witness|\bsigned\b|\bsignature|\bby:|\bgez\b")
 _MADE = re.compile(
-    r"(?i)\b(?:dated|made|enter(?:ed)?|executed|concluded|^given)\b|\b(?:signed|agreed)(?: on)? (?:the |this )?$"
+    r"(?i)\b(?:dated|made|reached|enter(?:ed)?|executed|concluded|^given)\b"
+    r"|\b(?:signed|agreed)(?: on)? (?:the |this )?$"
     r"|(?<!ive )(?<!ent )(?<!art )(?<!iry )(?<!end )(?<!ion )"
     r"\bdate(?: of (?:this )?\w+| and [\w ]{1,20})?[\s:|]*$|\bon this $"
 )

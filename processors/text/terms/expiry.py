@@ -12,7 +12,8 @@ from schemas.model.terms import PERPETUAL
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
 ENDS_ON = re.compile(
-    r"""(?:\b(?:until|till|through|thru|to|expir(?:es?|ing|y|ation)|end(?:s|ing|ed)?|terminat(?:es?|ing|ion)|laps(?:es?|ing)
+    r"""(?:\b(?:until|till|through|thru|(?:up)?to|(?:force|effect)\ after|expir(?:es?|ing|y|ation)|end(?:s|ing|ed)?
+            |terminat(?:es?|ing|ion)|laps(?:es?|ing)
             |finish(?:es)?|conclud(?:es?|ing)|ceases?|matur(?:es|ity)|in\ full|no\ (?:event\ )?later\ than)\b|\d\ ?[-–])
         (?:[\s:|,(”"’)]|\b(?:on|at|of|the|and|including|inclusive|date|is|be|shall|will|means|day|midnight|close|business
             |automatically|first|initial|earlier|later|occur|period|term|\w+day|i|a|this|agreement|lease|contract
@@ -34,7 +35,8 @@ IS_A_NOTICE = re.compile(
     _FLAGS,
 )
 _COUNTED_FROM = re.compile(
-    r"""[\s,)]*(?:(?:period|term),?\ )?(?:which\ |that\ |and\ )?(?:from\ and\ (?:after|including)|from|after
+    r"""[\s,)]*(?:(?:period|term),?\ )?(?:(?:calculated|counted|measured)\ )?(?:which\ |that[ ]
+            |and\ )?(?:from\ and\ (?:after|including)|from|after
             |following|of|subsequent\ to
         |(?:commenc|begin|start)\w*(?:\ (?:up)?on|\ as\ of|\ from
             |\ with)?)\ (?:the\ )?(?:date\ of\ (?:the\ )?)?(.{0,70})""",
@@ -42,7 +44,7 @@ _COUNTED_FROM = re.compile(
 )
 _THE_START = re.compile(
     r"""(?:(?:\w+\ )?(?:effective|commencement|start(?:ing)?)\ date|(?:such|that|said)\ (?:date|day)|its\ (?:start|comm)
-        |commencement\b(?!\ of)|then\b)""",
+        |commencement\b(?!\ of)|then\b|(?:appointment|it|the\ term)\b)""",
     _FLAGS,
 )
 _THE_SIGNING = re.compile(
@@ -60,28 +62,43 @@ _STARTS_ON = re.compile(
     r"(?i:\b(?:commenc|begin|start)\w* (?:up)?on (?:the )?(?:date of (?:the )?)?)(.{0,70})"
 )
 HAS_NO_END = re.compile(
-    r"""\bindefinite|\bperpetu|\bno\ (?:fixed|set|definite)\ (?:term|end|duration)|\bopen-ended
-            |\bunlimited\ (?:period|time|dur)
-      | \b(?:until|till|when)\ (?:(?:it|this\ \w+)\ is\ |otherwise\ |earlier\ |sooner\ )*
-            (?:terminat(?:ed|ion(?!\ (?:or|of)))|ended|cancell?ed|determined)
+    r"""\bindefinite|\bin\ perpetuity|\bperpetually|(?<!become\ )\bperpetual|\bpermanently|\bopen-ended|\bis\ ongoing
+      | \b(?:continues?|remains?|effect|force)\ (?:for\ )?(?:so|as)\ long\ as\b
+      | \b(?:no|without(?:\ any)?)\ (?:(?:fixed|set|definite)\ (?:term|end|duration)|time\ limit
+            |limit\w*\ (?:as\ to|of|in)\ time)
+      | \bunlimited\ (?:period|time|dur)|\b(?:shall|will|does)\ not\ expire(?!\ (?:before|until|prior))
+      | \b(?:until|till|when)\ (?:such\ time\ (?:as\ )?)?(?:(?:it|this\ \w+)\ is\ |otherwise\ |earlier\ |sooner\ )*
+            (?:terminat(?:ed|ion(?!\ (?:or|of)))|ended|cancell?ed|determined|dissolved)
       | \b(?:continues?|remains?)\ (?:in\ (?:full\ )?(?:force|effect)\ (?:and\ effect\ )?)?unless\ terminated[^,]*$
-      | \buntil\ (?:either|one|a|any|you|we)\b[^.]{0,40}\b(?:terminates?|ends?|gives?|cancels?)""",
+      | ^\W*unless\ (?:\w+\ )?terminated\b[^.]*\ (?:continue|remain)\ (?:effective|in\ (?:full\ )?(?:force|effect))\W*$
+      | \buntil\ (?:either|one|a|any|you|we|the|both)\b[^.]{0,40}\b(?:terminates?|ends?|gives?|cancels?)\ (?:it
+            |this|\w+\ notice|notice)
+      | \buntil\ (?:either|one|a|any|you|we)\b[^.]{0,30}\b(?:terminates?|cancels?|gives?)\b""",
     _FLAGS,
 )
+_DEFINES_THE_TERM = re.compile(
+    r"""(?:^|["“]|\n|\.\ )(?:(?:initial|minimum|contract|agreement|sponsorship|licen[cs]e|endorsement|primary|fixed)\ )?
+        (?:term|(?<=\w\ )period)["”]?\ ?(?:[:|]|means\b|shall\ mean\b)""",
+    _FLAGS,
+)
+_FIRST_OF = re.compile(r"(?i)\b(?:first to occur|earliest|earlier) of\b")
+_ITS_EVE = re.compile(r"(?i)\bday (?:immediately )?(?:before|preceding|prior to) (?:the )?$")
 _HAS_AN_END = re.compile(r"(?i)\[|\*|\b(?:years?|expir\w+|complet\w+)\b")
 _OF_SOMETHING_ELSE = re.compile(
     r"""\bsurviv|\b(?:after|upon|following)\ (?:the\ )?(?:termination|expir|initial\ term)
             |\b(?:if|occurs|in\ the\ event)\b
-      | (?<!term["”])(?<!period["”])(?<!term)\ means|\b(?:within|longer\ than|longer\ of|later\ of)\b""",
+      | (?<!term["”])(?<!period["”])(?<!term)(?<!date["”])\ means|\b(?:within|longer\ than|longer\ of|later\ of)\b
+      | \b(?:further|rolls|evergreen|extends|month\ in\ which)\b|^\W*(?:[\d.]+\ )?at\ the\ end\ of\ the\ \w+\ term""",
     _FLAGS,
 )
 _THE_TERM = re.compile(
     r"""\b(?:(?:this|the|our)\ (?:\w+\ ){0,2}(?:agreement|contract|lease|licen[cs]e|undertaking|hire|appointment
             |engagement)
-        |term|period\ of\ (?:insurance|hire|cover)|duration|let|lets|demises?|obligations|^it)\b|\|""",
+        |term|period\ of\ (?:insurance|hire|cover)|duration|let|lets|demises?|obligations|it|venture
+            |expir\w+\ date)\b|\|""",
     _FLAGS,
 )
-_LEAST, _LIKELY, _SURE, _MOST = 0.05, 0.5, 0.85, 6
+_LEAST, _LIKELY, _SURE, _MOST = 0.05, 0.5, 0.7, 6
 
 
 def find_expiry(tagged: Tagged, days: Days) -> Found | None:
@@ -92,24 +109,36 @@ def find_expiry(tagged: Tagged, days: Days) -> Found | None:
         is_about_it = probability >= _SURE or _THE_TERM.search(words)
         if is_about_it and probability >= likely[0][1] / 3 and (found := read_expiry(words, at, days)):
             return found
-    if named := days.named(_THE_END):
+    defining = (
+        at for at, each in enumerate(tagged.sentences) if _DEFINES_THE_TERM.search(each.words, 0, 200)
+    )
+    defined = (read_expiry(tagged.sentences[at].words, at, days) for at in defining)
+    if named := days.named(_THE_END) or next((each for each in defined if each and each.value), None):
         return named
     return next((Found(None, at) for at, probability in likely if probability >= _LIKELY), None)
 
 
 def read_expiry(sentence: str, at: int, days: Days) -> Found | None:
     words = _ASIDE.sub(lambda aside: aside[0] if re.search(r"\d{4}", aside[0]) else " ", sentence)
-    cut = next((each for each in _AFTERWARDS.finditer(words) if each.start() > 20), None)
+    cuts = (each for each in _AFTERWARDS.finditer(words) if not words.endswith("not ", 0, each.start()))
+    cut = next((each for each in cuts if each.start() > 20), None)
     stated = words[: cut.start()] if cut else words
     if day := last_day_in(stated, days.day_first):
         return Found(day, at)
+    if (first_of := _FIRST_OF.search(stated)) and len(
+        listed := list(dates_in(stated[first_of.end() :]))
+    ) == 1:
+        is_an_item = re.search(r"\(\w{1,3}\) $", stated[: first_of.end() + listed[0].start])
+        if is_an_item and listed[0].has_day:
+            return Found(listed[0].iso, at)
     for name in _NAMED_DAY.finditer(stated):
         if ENDS_ON.search(preceding(stated, name.start(), 40)) and (named := days.named(re.escape(name[0]))):
             return named
     if (length := length_in(stated)) and length.iso and not _OF_SOMETHING_ELSE.search(stated, 0, length.end):
         if not (first := _first_day(stated, length, days)):
             return Found(None, at)
-        end = later(first, length.iso) if length.is_anniversary else last_day(first, length.iso)
+        is_that_day = length.is_anniversary and not _ITS_EVE.search(stated, 0, length.start)
+        end = later(first, length.iso) if is_that_day else last_day(first, length.iso)
         return Found(end, at, first)
     unending = HAS_NO_END.search(stated) or (not cut and HAS_NO_END.search(sentence))
     return Found(PERPETUAL, at) if unending and not _HAS_AN_END.search(stated[: unending.start()]) else None

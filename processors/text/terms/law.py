@@ -11,11 +11,16 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _LAW_OF = re.compile(
     r"""\blaws?\b(?:[\s,:|()]|\b(?:and|the|of|in|regulations?|statutes|judicial|decisions|thereof|force|effect|applicable
         |applying|then|from|time|to|for|being|state|commonwealth|province|republic|kingdom|federal|people['’]?s?|emirate
-        |canton|territory|grand|duchy|internal|substantive|is|shall|be|that|those|as|applied|prevailing|practice
+        |union|canton|territory|grand|duchy|internal|substantive|is|shall|be|that|those|as|applied|prevailing|practice
         |governing|this|agreement|contract|island|procedures?|courts?)\b)*$""",
     _FLAGS,
 )
 _ITS_LAW = re.compile(r"(?i)(?:['’]s)?(?: (?:state|substantive|internal|domestic|federal|civil|common))* law")
+_STATES_IT = re.compile(
+    r"""\b(?:governing|choice\ of|proper)\ law\b|\blaws?\b[^.;]{0,60}\ (?:shall|will)\ (?:control|govern)\b
+      | \bthis\ (?:agreement|contract|deed)\b[^.;]{0,60}\b(?:governed|construed|sealed\ instrument)\b""",
+    _FLAGS,
+)
 _POINTS_BACK = re.compile(
     r"(?i)\b(?:laws? (?:thereof|of (?:that|such|said) )|(?:whose|its|that \w+['’]s) laws?\b)"
 )
@@ -38,7 +43,13 @@ def find_law(tagged: Tagged) -> Found | None:
         is_about_it = _GOVERNS.search(words) or probability >= _LIKELY
         if is_about_it and (place := law_in(words, loosely=probability >= _LIKELY)):
             return Found(place, at)
-    return None
+    stated = (
+        Found(place, at)
+        for at, each in enumerate(tagged.sentences)
+        if "law" in (words := f"{each.heading}: {each.words}").lower() and _STATES_IT.search(words)
+        if (place := law_in(words))
+    )
+    return next(stated, None)
 
 
 def law_in(words: str, loosely: bool = False) -> str | None:

@@ -75,9 +75,15 @@ def is_an_agreement(document: ChunkedDocument, tags: Mapping[str, list[Tag]]) ->
     ):
         return True
     binding = sum(name in tags and tags[name][0].probability >= PRESENT for name in _BINDING)
-    signs = binding + bool(card.signed_by) + bool(_SPEAKS_OF_ITSELF.search(document.text))
+    names_itself = bool(_SPEAKS_OF_ITSELF.search(document.text))
+    signs = binding + bool(card.signed_by) + names_itself
     is_published = (card.kind or "").startswith("terms") and not card.signed_by
-    return signs >= _FEWEST_SIGNS and not is_published and (len(card.parties) > 1 or bool(card.signed_by))
+    has_sides = len(card.parties) > 1 or bool(card.signed_by)
+    return (
+        not is_published
+        and signs >= (_FEWEST_SIGNS if has_sides else 2 * _FEWEST_SIGNS)
+        and (has_sides or names_itself)
+    )
 
 
 def _may_be_an_agreement(document: ChunkedDocument) -> bool:

@@ -16,7 +16,10 @@ _RENEWS = re.compile(
     _FLAGS,
 )
 _BY_ITSELF = re.compile(
-    r"""\bautomatic|\bauto-?renew|\btacit|\bevergreen|\b(year|month)[\ -]to[\ -]\1|\broll(?:s|ing)\ (?:over|on)
+    r"""\bautomatic(?!ally\ (?:on|upon|at|if)\b)(?<!terminates\ automatic)(?<!terminate\ automatic)
+      | \bauto[\ -]?renew|\b(?:deemed|taken)\ (?:to\ )?(?:be\ |have\ been\ )?(?:renewed|extended|continue)
+      | \b(?:successive|consecutive)\b[^.]{0,60}\bunless\ (?:either|a|one|any|\w+\ notice)|\btacit|\bevergreen
+            |\b(year|month)[\ -]to[\ -]\1|\broll(?:s|ing)?\ (?:over|on)
       | \b(?:renews|extends|renewing|(?:shall|will)\ (?:\w+\ )?(?:renew|extend|be\ (?:renewed|extended)))\b(?!\ to\ )
       | \b(?:continu\w+|carr\w+\ on|runs?\ on)\b.{0,60}\b(?:successive|further|additional|at\ a\ time)""",
     _FLAGS,

@@ -1,10 +1,12 @@
 """Finds the sentences of a contract that are of each kind."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from processors.text.terms.denials import denies
 from processors.text.terms.linear import LinearModel
 from processors.text.terms.sentences import Sentence
 
@@ -26,8 +28,9 @@ class Tagged:
         """Returns the places and the probabilities of the likeliest sentences, the best first."""
         probabilities = self._probabilities[name]
         places = np.flatnonzero(probabilities >= least)
-        ordered = places[np.argsort(-probabilities[places], kind="stable")[:most]]
-        return [(at, float(probabilities[at])) for at in ordered.tolist()]
+        ordered = places[np.argsort(-probabilities[places], kind="stable")].tolist()
+        stating = (at for at in ordered if not denies(name, self.sentences[at].words))
+        return [(at, float(probabilities[at])) for at in islice(stating, most)]
 
     def probability(self, name: str, at: int) -> float:
         return float(self._probabilities[name][at])

@@ -43,7 +43,9 @@ def likely_bases(
     # A group's companies sign like contracts on one day. A lone one may have been assigned within the group.
     best = [each for each in best if not have_sister_parties(amendment, each)] or best
     # Two copies of one contract are both amended. Between two contracts there is no telling.
-    return best if len({(each.lineage.subject, each.lineage.dates[:1]) for each in best}) == 1 else []
+    is_one = len({(each.lineage.subject, each.lineage.dates[:1]) for each in best}) == 1
+    names = sorted((set(each.lineage.names) for each in best), key=len)
+    return best if is_one and all(each <= names[-1] for each in names) else []
 
 
 def with_later_names(base: Manifest, amendments: Iterable[Manifest]) -> Manifest:

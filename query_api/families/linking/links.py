@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from threading import Lock
 from typing import Literal, TypeVar
 
 from cachetools import LRUCache, cached
 
-from processors.text.lineage.keys import known_as, refers_to
+from processors.text.lineage.keys import known_as, referred_to, refers_to
 from query_api.families.linking.bases import (
     amendments_changed,
     amendments_revoked,
@@ -63,7 +64,7 @@ def _all_that_links_rest_on(group: Sequence[Manifest]) -> Hashable:
     )
 
 
-@cached(LRUCache(20_000), _all_that_links_rest_on)
+@cached(LRUCache(20_000), _all_that_links_rest_on, Lock())
 def links_among(group: Sequence[Manifest]) -> frozenset[Link]:
     return _Linker(group).links()
 
@@ -164,12 +165,4 @@ def _states_its_own(manifest: Manifest) -> bool:
 
 
 def _near(ordered: Sequence[Manifest]) -> list[list[int]]:
-    """Returns, for each, the places of the others that it refers to."""
-    by_key = defaultdict[str, set[int]](set)
-    for at, each in enumerate(ordered):
-        for key in known_as(each):
-            by_key[key].add(at)
-    return [
-        sorted(set[int]().union(*(by_key[key] for key in refers_to(each))) - {at})
-        for at, each in enumerate(ordered)
-    ]
+    return referred_to(list(map(known_as, ordered)), list(map(refers_to, ordered)))

@@ -23,7 +23,9 @@ _NOUN = re.compile(
 _WHICH = r"\b(?:which|what|how\ many|list|count|number)(?:\ (?:of|all|the|our|my|those|these))*"
 _ROLE = re.compile(rf"{_WHICH}\ (?:[\w-]+\ )?(?P<noun>{'|'.join(_ROLES.split())})\b", _FLAGS)
 _BARE = re.compile(
-    r"""\b(?:any|every)thing\b|\bwhatever\b|\b(?:expiries|expirations|renewals)(?=\ (?:due|in|this|next|for)\b|\W*$)
+    r"""(?:^\W*|\b(?:list|show|pull|send|give|find|me|for|there|signed|have|we|got|need|out)\ )(?:(?:any
+            |every)thing|whatever)\b
+      | \b(?:expiries|expirations|renewals)(?=\ (?:due|in|this|next|for)\b|\W*$)
       | \bwhat(?:['’]s|\ is)\ (?=due|coming|up\b|expiring)|\bwhat\ (?:have|do|did|can)\ we\b
             |\bwhat(?=\ (?:expires|renews|ends))
       | ^\W*where(?=\ (?:do|does|can|is|are|have|did|must|may)(?:n?['’]t)?\ )|\bhow\ many(?=\ (?:have|are|lack|do))""",
@@ -51,6 +53,8 @@ class Asking:
     # The noun, if it is itself a kind such as "lease".
     kind: str = ""
     of_agreements: bool = True
+    # It has no noun, as "what expires next year?" has not, and may as well ask for one fact.
+    is_bare: bool = False
 
 
 def find_asking(question: str) -> Asking | None:
@@ -69,7 +73,10 @@ def find_asking(question: str) -> Asking | None:
             )
         if bare := _BARE.search(question[start:end]):
             return Asking(
-                (start, end), (start + bare.start(), start + bare.end()), (start + bare.start(),) * 2
+                (start, end),
+                (start + bare.start(), start + bare.end()),
+                (start + bare.start(),) * 2,
+                is_bare=True,
             )
     return None
 

@@ -65,6 +65,7 @@ class AskedProvisions:
     conditions: list[Filter]
     is_plain: bool = True
     further_words: list[str] = field(default_factory=list)
+    probability: float = 1
 
 
 def subject_words(words: str) -> list[str]:
@@ -105,7 +106,10 @@ async def provisions_in(
     further = [each for each in found.further_words if each not in FILLER_WORDS]
     condition = _condition(found, words)
     return AskedProvisions(
-        [replace(condition, is_negated=condition.is_negated != is_left_out)], found.is_plain, further
+        [replace(condition, is_negated=condition.is_negated != is_left_out)],
+        found.is_plain,
+        further,
+        found.probability,
     )
 
 

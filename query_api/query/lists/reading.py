@@ -14,11 +14,13 @@ from query_api.query.lists.values import values_in
 from query_api.query.parse.question import ParsedQuestion, parse
 from query_api.query.parse.references import PLURAL
 from query_api.query.parse.tasks import says_this_contract
-from query_api.register.where import Filter
+from query_api.register.where import Filter, names_in
 from schemas.model.conversations import Turn
+from schemas.model.terms import MAIN_PROVISIONS
 
 _OF_THOSE = re.compile(r"(?i)\b(?:which|how many|any) of (?:those|these|them)\b(?! (?:contracts|agreements))")
 _IS_DEFINITE = re.compile(r"(?i)\b(?:the|our|this)(?: [\w'’-]+)?$")
+_BEYOND_DOUBT = 0.9
 _THEN = " → "
 _WE_HAVE = re.compile(r"(?i)\bdo(?:es)? (?:the |our )(?:(?!not )\w+ ){1,3}?(?:have|hold)\b(?! to\b)")
 _SPEAKS_OF = re.compile(
@@ -27,6 +29,7 @@ _SPEAKS_OF = re.compile(
 _ASKS_FOR_A_RULE = re.compile(
     r"(?i)\W*(?:who|why|when|should|must|how (?!many)|(?:can|may) (?:i|we) (?!get|see|have)|(?:am i|are we) allowed)\b"
 )
+_QUOTES_WORDS = re.compile(r"(?i)^\W*(?:that )?(?:mention|refer|use the (?:word|phrase))")
 _LEAVES_OUT = re.compile(r"(?i)\b(?:except|other than|excluding|filter out|leave out)\b")
 
 
@@ -85,10 +88,10 @@ async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> 
     asked.conditions += (condition for _, condition in taken)
     text = blanked(text, (span for spans, _ in taken for span in spans))
     await _read_provisions(text, asking, asked, index)
+    # Any word that is left over may be what a question for one fact is about, as in "what do we pay Acme?".
+    is_whole = not (asked.subject or (asking.is_bare and (asked.further_words or not asked.is_plain)))
     is_a_list = (
-        asked.conditions
-        and not asked.subject
-        and not _ASKS_FOR_A_RULE.match(question.text, asking.sentence[0])
+        asked.conditions and is_whole and not _ASKS_FOR_A_RULE.match(question.text, asking.sentence[0])
     )
     return asked if asked.is_explicit or is_a_list else None
 
@@ -111,7 +114,12 @@ async def _read_provisions(text: str, asking: Asking, asked: ListQuestion, index
     if described and described.is_plain:
         asked.conditions, asked.kinds = [*asked.conditions, *described.conditions], []
     found = await provisions_in(tail, index, of_ndas, bool(_LEAVES_OUT.search(lead)))
-    if not (found or subject_words(tail)):
+    if found and _QUOTES_WORDS.search(tail) and not set(names_in(found.conditions)) <= MAIN_PROVISIONS.keys():
+        # "Which contracts mention escrow?" is not only about source code.
+        found = None
+    if found and asking.is_bare and found.probability < _BEYOND_DOUBT:
+        found = None
+    if not (found or subject_words(tail) or asking.is_bare):
         found = await _plain(lead, index, of_ndas)
     if not found and (not asked.conditions or re.search(r"(?i)\bof those\b", text)):
         found = await _plain(squeezed(blanked(text, [asking.sentence])), index, of_ndas)

@@ -18,7 +18,7 @@ _HAPPENS = re.compile(
     r"""\b(?:(?P<current_term_ends>(?:(?:reach\w*|come\w*\ to)\ the\ )?(?:end\ of\ )?(?:the\ |their\ |its\ |a\ )?
                 (?:current|present)\ (?:term|period)(?:\ (?:end|run|expir|finish|last)\w*)?
               | (?:com\w+\ )?(?:up|due)\ for\ renewal|renewal\ dates?|renewals\ due
-            |renew(?:s|ing|als)?(?=\ (?:in|next|this|before|by|within|during)\b))
+            |renew(?:s|ing|als)?(?=\ (?:or|in|next|this|before|by|within|during)\b))
         |(?P<expires>(?:(?:up|due|set)\ (?:for|to)\ )?(?:expir\w+|laps\w+|finish\w*|terminat(?:es?|ing)|matur\w+|ceases?
               | (?:(?:reach\w*|com\w+\ to|came\ to)\ (?:the|an)\ )?end(?:s|ing
             |ed)?\b(?:\ of\ (?:their|the|its)\ (?:\w+\ )?term)?

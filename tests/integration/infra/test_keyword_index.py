@@ -7,7 +7,16 @@ from processors.indexing.index_format import BM25
 from schemas.events.documents import Revision
 from schemas.model.access import AccessFields
 from schemas.model.conditions import ContainsAny
-from schemas.model.index import CardWords, KeywordWeights, LabelledRevision, Manifest, QueryTerms, StoredChunk
+from schemas.model.index import (
+    CardWords,
+    KeywordWeights,
+    LabelledRevision,
+    Manifest,
+    QueryTerms,
+    Searchable,
+    StoredChunk,
+)
+from schemas.model.terms import Entry
 
 
 def test_optional_phrases_beside_a_filter_score_as_in_an_exhaustive_search(namespace):
@@ -21,8 +30,7 @@ def test_optional_phrases_beside_a_filter_score_as_in_an_exhaustive_search(names
         chunks = [StoredChunk(text=some(rng.randint(3, 30)), start=0, end=1) for _ in range(2)]
         return (
             LabelledRevision(manifest, AccessFields(allow=(rng.randrange(30),))),
-            CardWords(*[[]] * 6, True),
-            chunks,
+            Searchable(CardWords(*[[]] * 6, True), Entry(*[False] * len(Entry._fields)), {}, chunks),
         )
 
     async def differing(connections):

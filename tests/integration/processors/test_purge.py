@@ -7,6 +7,7 @@ from privity.operations.rebuild.switchover import rebuild
 from processors.indexing.embedding import ChunkEmbedder
 from schemas.names import document_key
 from tests.support.deployment import files_with, until
+from tests.support.reviews import correction, finished_review, read_review
 from tests.support.traces import WORD, traces
 
 
@@ -35,6 +36,12 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
         firm.publish({"order": text}, version=version, renamed_from=["draft"])
     firm.publish({"kept": "The other fee is nil."})
     assert WORD in firm.open("ana", "order").json()["text"]
+    review = finished_review(firm, ["What is the fee?"])
+    firm.call("POST", f"/v1/reviews/{review['id']}/checks", "ana", json=correction("order", f"{WORD} fee"))
+    assert {path.name.partition(".")[0] for path in files_with(namespace.settings.home / "blobs", WORD)} > {
+        "row",
+        "check",
+    }
     assert traces(namespace, blobs) == {"blobs", "indexes"}
     leave_stray(firm, "order", 9)
 
@@ -55,6 +62,7 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
     assert purge.cache_info().currsize and "order: purged\ndraft: purged" in purge()
     assert traces(namespace, blobs) == set() and namespace.dead_letters() == []
     assert firm.found("ana", "fee", alpha=1) == {"kept"} and firm.ingest("draft")[0]["state"] == "indexed"
+    assert read_review(firm, review["id"])["rows"] == review["rows"][:1]
     if local_servers:
         assert files_with(local_servers.settings.home / "servers", "other fee is nil")
         assert files_with(local_servers.settings.home / "servers", WORD[:-2]) == []

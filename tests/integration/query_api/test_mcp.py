@@ -37,7 +37,16 @@ async def test_an_agent_goes_from_a_party_to_the_clause_until_its_user_is_revoke
             return result.content[0].text if result.is_error else json.loads(result.content[0].text)
 
         tools = {tool.name for tool in (await client.list_tools()).tools}
-        assert tools == {"search", "ask", "find_documents", "outline", "read", "define"}
+        assert tools == {
+            "search",
+            "ask",
+            "find_documents",
+            "outline",
+            "read",
+            "define",
+            "register",
+            "read_review",
+        }
         document = (await call("find_documents", query="Quenby"))["documents"][0]["document"]
         sections = (await call("outline", document=document))["sections"]
         clause = next(each["clause"] for each in sections if each.get("heading") == "Governing Law")
@@ -49,6 +58,12 @@ async def test_an_agent_goes_from_a_party_to_the_clause_until_its_user_is_revoke
             "technical" in (await call("define", document=document, term="confidential information"))["text"]
         )
         assert "Bavaria" in (await call("ask", question="Which law governs the Quenby NDA?"))["answer"]
+        (row,) = (await call("register", where={"party": "Quenby"}))["rows"]
+        law = row["governing_law"]
+        assert law["value"] == "Bavaria" and "Bavaria" in NDAS[row["document"]][law["start"] : law["end"]]
+        listed = await call("ask", question="Which contracts do we have with Quenby?")
+        assert [each["document"] for each in listed["documents"]] == [document]
+        assert "no term" in await call("register", where={"colour": "red"})
         only = {"query": "law", "filters": {"documents": [document]}}
         assert {each["document"] for each in (await call("search", **only))["results"]} == {document}
 

@@ -10,6 +10,7 @@ from processors.text.language.sketch import sketch
 from query_api.families.linking.links import find_links
 from schemas.events.documents import Metadata, Revision
 from schemas.model.index import Manifest
+from tests.support.agreements import amendment, supply
 from tests.support.families import DOCUMENTS, FIRST, LICENCE, LINKS, lease, policy, variation
 from tests.unit.processors.text.drafting import read
 
@@ -172,4 +173,23 @@ def test_a_policy_applies_from_the_day_of_what_it_applies_to():
     assert (
         read(text.replace("Effective X", "Applies to travel on or after 6 April 2027")).lineage.since
         == "2027-04-06"
+    )
+
+
+def test_an_amendment_finds_its_base_among_hundreds_of_one_day_and_takes_no_other_partys_in_its_place():
+    suppliers = [f"{a}{b}{c}ton Tools" for a in "BCDFG" for b in "aeiou" for c in "lmnrs"]
+    bases = {name: supply(name, "It ends on 1 May 2030.", "Irish law") for name in suppliers}
+    change = amendment(suppliers[0], "Clause 2 is deleted.")
+    assert links(**bases, change=change) == {("change", "amends", suppliers[0])}
+    assert links(**{name: bases[name] for name in suppliers[1:4]}, change=change) == set()
+
+
+def test_a_short_agreement_that_speaks_of_no_other_is_no_amendment():
+    clauses = (
+        "You may book the same pitch for next year's show, ahead of any other trader.",
+        "Ownership does not change.",
+    )
+    assert (
+        read(supply("Ashby Glass", "It ends on 1 May 2030.", "Irish law", *clauses)).lineage.role
+        == "original"
     )
