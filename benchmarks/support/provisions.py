@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -122,9 +123,8 @@ def _read(parsed: ParsedText) -> ChunkedDocument:
 
 
 def _in_iso(value: str) -> str:
-    """CUAD gives a year in two figures, and its contracts were filed between 1990 and 2020."""
-    try:
-        day = datetime.strptime(f"{value} +0000", "%m/%d/%y %z").date()
-    except ValueError:
-        return value
-    return day.isoformat()
+    """CUAD gives the month first, but for a label or two that have the year in full."""
+    for form in ("%m/%d/%y", "%d/%m/%Y"):
+        with suppress(ValueError):
+            return datetime.strptime(f"{value} +0000", f"{form} %z").date().isoformat()
+    return value

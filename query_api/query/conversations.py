@@ -7,9 +7,7 @@ from query_api.errors import NotFoundError
 from query_api.permitted_index import PermittedIndex
 from query_api.query.resolve.documents import ResolvedDocuments
 from schemas.model.citations import Citation
-from schemas.model.conversations import Turn
-
-_LONGEST_TOPIC = 300
+from schemas.model.conversations import LONGEST_TOPIC, Turn
 
 
 async def last_turn(index: PermittedIndex, conversation: str | None) -> Turn | None:
@@ -33,7 +31,7 @@ def new_turn(documents: ResolvedDocuments, citations: Sequence[Citation], second
         named, kinds = [], frozenset()
     sources = tuple({*cited, *documents.inherited, *(address for each in named for address in each)})
     return Turn(
-        topic=f"{documents.earlier} {documents.topic}".strip()[-_LONGEST_TOPIC:],
+        topic=f"{documents.earlier} {documents.topic}".strip()[-LONGEST_TOPIC:],
         named=tuple(named),
         cited=cited,
         kinds=kinds,

@@ -112,11 +112,12 @@ class QueryService:
                 return evidence
         # A year in such a question is a condition, and picks no version.
         today = Families(index, families.as_of)
-        listing = await list_for(asked, documents.excluded, today, index, self.ranker.cross_encoder)
+        excluded = (*asked.excluded, *documents.excluded)
+        listing = await list_for(asked, excluded, today, index, self.ranker.cross_encoder)
         # "How many licences do we have?" may ask for a number that one contract gives.
         if evidence and evidence.status == "answered" and asked.subject and not listing.documents:
             return evidence
-        about = ResolvedDocuments(asked.text, asked.text, interpret=True)
+        about = ResolvedDocuments(asked.text, asked.text, interpret=True, excluded=excluded)
         return Evidence(about, "answered", notes=listing.notes, listing=listing)
 
     async def _evidence(

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field, PrivateAttr, model_validator
 
-from processors.text.language.durations import ISO_DURATION
-from processors.text.language.places import place_named
+from processors.text.language.durations import ISO_DURATION, rough_days
+from processors.text.language.places import misspelt_place, place_named
 from processors.text.language.words import words_of
 from query_api.degradation import DegradedPart
 from query_api.filters import AsOf, Filters
@@ -109,16 +109,24 @@ def _value(name: str, given: Any) -> str | bool | Range:
     if kind == "text":
         if not (isinstance(given, str) and words_of(given[:_LONGEST_VALUE]) and len(given) <= _LONGEST_VALUE):
             raise ValueError(f"where.{name} takes a name of up to {_LONGEST_VALUE} characters")
-        return place_named(given) if name == "governing_law" else given
+        return _place(given) if name == "governing_law" else given
     if given == PERPETUAL and name in ("expires", "current_term_ends"):
         return PERPETUAL
     ends = given if isinstance(given, dict) else {"from": given, "to": given}
     if not ends or ends.keys() - {"from", "to"}:
         raise ValueError(f"where.{name} takes a value, or a range with `from`, `to` or both")
     read = _duration if kind == "duration" else _day
-    return Range(
-        *(None if ends.get(end) is None else read(name, str(ends[end]), end) for end in ("from", "to"))
-    )
+    low, high = (None if ends.get(end) is None else read(name, str(ends[end]), end) for end in ("from", "to"))
+    if low and high and (rough_days(low) > rough_days(high) if kind == "duration" else low > high):
+        raise ValueError(f"where.{name} has its `from` after its `to`")
+    return Range(low, high)
+
+
+def _place(given: str) -> str:
+    """A contract may name a place that Privity does not know, but hardly one that is a letter away from another."""
+    if meant := misspelt_place(given):
+        raise ValueError(f"where.governing_law has {given!r}. Did you mean {meant}?")
+    return place_named(given)
 
 
 def _duration(name: str, given: str, _: str) -> str:

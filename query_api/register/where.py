@@ -12,7 +12,7 @@ from query_api.register.agreement import Agreement
 from query_api.standing import LATEST
 from schemas.model.terms import NDA_POINTS, PERPETUAL, TERMS, Sought
 
-PARTY, KIND = "party", "kind"
+PARTY, KIND, AMENDED = "party", "kind", "amended"
 # Each of these names all of a kind, where "reseller" names only some distribution agreements.
 _WHOLE_KINDS = frozenset((*KIND_OF.values(), "ndas", "confidentiality", "license", "nondisclosure"))
 _BOUNDS = {"date": ("on ", "on or after", "on or before"), "duration": ("", "at least", "at most")}
@@ -42,6 +42,8 @@ class Condition:
     is_negated: bool = False
 
     def holds(self, agreement: Agreement) -> bool:
+        if self.name == AMENDED:
+            return bool(agreement.amendments) != self.is_negated
         if self.name in (PARTY, KIND):
             names = _names(agreement) if self.name == PARTY else [_kind(agreement)]
             fits = any(_has_words(name, str(each), self.name) for name in names for each in self.values)
@@ -88,6 +90,8 @@ class Condition:
     def __str__(self) -> str:
         """Returns words that follow "agreements"."""
         values, no = " or ".join(self._in_words(each) for each in self.values), "not " * self.is_negated
+        if self.name == AMENDED:
+            return f"{'without' if self.is_negated else 'with'} an amendment"
         if self.name in (PARTY, KIND):
             return f"{no}{'with' if self.name == PARTY else 'of the kind'} {values}"
         term = TERMS[self.name]

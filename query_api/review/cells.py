@@ -18,6 +18,7 @@ from query_api.query.service import QueryService
 from query_api.register.agreement import Agreement
 from query_api.review.models import Cell, Column, ReviewRequest, ReviewRow
 from query_api.review.values import value_in
+from schemas.events.documents import DocumentVersion
 from schemas.model.access import Asker, Scope
 from schemas.model.terms import TERMS
 
@@ -51,6 +52,8 @@ class RowMaker:
     async def row(self, agreement: Agreement) -> ReviewRow:
         entry, columns = agreement.original.entry, zip(self.request.questions, self.terms, strict=True)
         cells = [await self._cell(agreement, column, name) for column, name in columns]
+        for cell, name in zip(cells, self.terms, strict=True):
+            cell.rests_on = _uncited(agreement, cell, name)
         return ReviewRow(
             tenant=entry.tenant,
             document=entry.document,
@@ -92,6 +95,20 @@ class RowMaker:
         )
         reply = await final_reply(await self.queries.ask(self.asker, asked, use_cache=False, record=False))
         return Cell.model_validate(reply, from_attributes=True)
+
+
+def _uncited(agreement: Agreement, cell: Cell, name: str | None) -> list[DocumentVersion]:
+    """Returns the amendments that a term was folded from, and the relatives that a note names."""
+    standing, notes = agreement.original.standing, " ".join(cell.notes)
+    if standing is None:
+        return []
+    applying = (e for e in agreement.amendments if e.standing and e.standing.since <= agreement.as_of)
+    used = {e.entry.address for e in applying if name} | {e.address for e in standing.successors if notes}
+    return [
+        DocumentVersion(tenant=address[0], document=address[1], version=each.revision.version)
+        for address, each in standing.family.items()
+        if address in used or (each.title in notes and address != agreement.original.entry.address)
+    ]
 
 
 def _verdict(agreement: Agreement, name: str) -> Verdict | None:

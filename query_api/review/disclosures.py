@@ -19,9 +19,14 @@ async def record_rows(
         for at, each in enumerate(columns)
     )
     if rows:
-        await asyncio.gather(*asked, log.record(clearance, "review", None, map(Shown.of, rows)))
+        await asyncio.gather(*asked, log.record(clearance, "review", None, _named(rows)))
 
 
 async def record_export(log: QueryLog, clearance: Clearance, rows: Sequence[ReviewRow]) -> None:
     cited = (each for row in rows for cell in row.cells for each in cell.citations)
-    await log.record(clearance, "export", None, [*map(Shown.of, rows), *shown_spans(cited)])
+    await log.record(clearance, "export", None, [*_named(rows), *shown_spans(cited)])
+
+
+def _named(rows: Sequence[ReviewRow]) -> list[Shown]:
+    relatives = (each for row in rows for cell in row.cells for each in cell.rests_on)
+    return [Shown.of(each) for each in (*rows, *relatives)]

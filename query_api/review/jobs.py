@@ -105,6 +105,10 @@ class ReviewJobs:
         setting, as_of = (self._gate, asker, saved.scopes), saved.as_of.isoformat()
         footing, names = await Footing.now(*setting, saved.documents, as_of), set(await folder.names())
         missing = [each for each in footing.addresses if row_name(footing, each) not in names]
+        # One of them may have been written just after a purge, by a replica that then failed.
+        for name in names - {row_name(footing, each) for each in footing.addresses}:
+            if name.startswith("row."):
+                await folder.remove(name)
         request = ReviewRequest(
             questions=saved.columns, scopes=saved.scopes, interpret=saved.interpret, as_of=saved.as_of
         )

@@ -54,6 +54,11 @@ class Cell(BaseModel):
     citations: list[Citation] = Field(fail_fast=True)
     notes: list[str] = Field([], fail_fast=True)
     degraded: list[DegradedPart] = Field(fail_fast=True)
+    rests_on: list[DocumentVersion] = Field(
+        [],
+        fail_fast=True,
+        description="Relatives that its value or its notes draw on, and that it may not cite.",
+    )
     check: Check | None = None
 
 
@@ -65,6 +70,7 @@ class ReviewRow(DocumentVersion):
     def sources(self) -> Iterator[DocumentVersion]:
         """Yields its own document, and each relative that a cell quotes or names."""
         yield self
+        yield from (each for cell in self.cells for each in cell.rests_on)
         for citation in (each for cell in self.cells for each in cell.citations):
             yield citation
             for each in citation.changed_by:

@@ -142,7 +142,7 @@ class SavedReviews:
         address = (given.tenant or asker.tenant, given.document)
         table = await self._table(asker, id_, address)
         if given.column >= len(table.review.columns):
-            raise RefusalError(f"The review has {len(table.review.columns)} columns, counted from 0.")
+            raise RefusalError(f"There is no such column. The review has {len(table.review.columns)}.")
         if not table.footing.addresses:
             raise NotFoundError(
                 NO_SUCH_DOCUMENT.replace("those that you can read", "the review's that you can read")

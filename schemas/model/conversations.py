@@ -4,6 +4,8 @@ from pydantic import BaseModel
 
 from schemas.names import Address
 
+LONGEST_TOPIC = 300
+
 
 class Turn(BaseModel, frozen=True):
     """Holds a conversation's last turn, which carries whatever it took from those before it."""

@@ -163,7 +163,7 @@ def _deliver(client: Client, id_: str, output: Path | None, as_json: bool, in_cs
         show(False, None, [f"Wrote {counted(state['total'], 'row')} to {output}."])
     else:
         whole = _whole(client, path)
-        show(as_json, whole, _lines(whole))
+        show(as_json, whole, list(_lines(whole)) or ["It has no row for a document that you can read."])
 
 
 def _finished(client: Client, path: str) -> Json:

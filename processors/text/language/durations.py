@@ -49,7 +49,8 @@ def durations_in(text: str) -> Iterator[WrittenDuration]:
             count = spelt_value(words_of(match["words"])) if match["words"] else int(digits or 1)
         iso = f"P{count}{(match['unit'] or 'year')[0].upper()}"
         if months := match["months"]:
-            iso += f"{months if months.isdecimal() else spelt_value(words_of(months))}M"
+            more = int(months) if months.isdecimal() else spelt_value(words_of(months))
+            iso, count = f"{iso}{more}M", max(count, more)
         if 0 < count < 1000:
             yield WrittenDuration(
                 *match.span(), None if match["working"] else iso, bool(match["yearly"] or not match["unit"])

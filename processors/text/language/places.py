@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rapidfuzz.distance import DamerauLevenshtein
+
 from processors.text.language.words import WORD, folded, words_of
 
-_LONGEST_NAME = 5
+_LONGEST_NAME, _SHORTEST_MISSPELT = 5, 5
 # These are everyday words too, and so count only in capitals.
 _ABBREVIATIONS = frozenset(("us", "hi", "id", "ma", "pa", "la", "co", "de", "al", "ms", "mo", "mi", "ne"))
 
@@ -50,6 +52,16 @@ def place_named(words: str) -> str:
     )
     spellings = (tuple(words_of(each.replace("&", "and"))) for each in (words, bare))
     return next((_NAMES[each] for each in spellings if each in _NAMES), words.strip())
+
+
+def misspelt_place(words: str) -> str | None:
+    """Returns the place whose name is one letter away, unless the words name a place themselves."""
+    if place_named(words) in _COUNTRIES or len(spelt := " ".join(words_of(words))) < _SHORTEST_MISSPELT:
+        return None
+    return next(
+        (name for each, name in _NAMES.items() if DamerauLevenshtein.distance(spelt, " ".join(each)) == 1),
+        None,
+    )
 
 
 def is_a_part(place: str) -> bool:

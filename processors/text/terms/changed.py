@@ -24,7 +24,13 @@ _THE_TERM = re.compile(
     _FLAGS,
 )
 _ADDS_TIME = re.compile(
-    r"(?i)\b(?:further|additional|another|more|by|extend\w*(?: \w+){0,4} for)\b[\w ]{0,22}$"
+    r"(?i)\b(?:(?:for|by) an? (?:further|additional)|another"
+    r"|(?:exten|prolong|renew|shorten|reduc)\w*(?: \w+){0,5} (?:by|for))"
+    r"(?: an?)?(?: (?:further|additional))?(?: (?:period|term) of)? $"
+)
+_SHORTENS = re.compile(r"(?i)\b(?:shorten|reduc)")
+_LASTS = re.compile(
+    r"(?i)\b(?:(?:term|period) (?:of|is|shall be|to)|(?:continues?|runs?|lasts?|effect|force) for)(?: an?)? $"
 )
 _ABOUT_RENEWAL = re.compile(r"(?i)\b(?:non-?)?renew|\broll")
 
@@ -47,12 +53,12 @@ def changed_expiry(words: str, old: str | None, start: str | None, is_aimed: boo
     former = [each for each in lengths if start and each.iso and last_day(start, each.iso) == old]
     if not (other := next((each for each in lengths if each not in former), lengths[0] if lengths else None)):
         return PERPETUAL if HAS_NO_END.search(words) else None
-    if _ADDS_TIME.search(preceding(words, other.start, 60)) and not (former and other not in former):
-        return last_day(next_day(old), str(other.iso)) if old and old[0].isdigit() else None
-    is_the_term = other not in former and (
-        former or re.search(r"(?i)\b(?:term|continue|runs?|lasts?)\b", words)
-    )
-    return last_day(start, str(other.iso)) if start and is_the_term and not renews_by_itself(words) else None
+    before, length = preceding(words, other.start, 60), str(other.iso)
+    if _ADDS_TIME.search(before) and not (former and other not in former):
+        times = -1 if _SHORTENS.search(before) else 1
+        return last_day(next_day(old), length, times) if old and old[0].isdigit() else None
+    is_the_term = other not in former and (former or _LASTS.search(before))
+    return last_day(start, length) if start and is_the_term and not renews_by_itself(words) else None
 
 
 def changed_start(words: str, old: str | None, is_aimed: bool) -> str | None:

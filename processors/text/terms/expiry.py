@@ -15,7 +15,7 @@ ENDS_ON = re.compile(
     r"""(?:\b(?:until|till|through|thru|(?:up)?to|(?:force|effect)\ after|expir(?:es?|ing|y|ation)|end(?:s|ing|ed)?
             |terminat(?:es?|ing|ion)|laps(?:es?|ing)
             |finish(?:es)?|conclud(?:es?|ing)|ceases?|matur(?:es|ity)|in\ full|no\ (?:event\ )?later\ than)\b|\d\ ?[-–])
-        (?:[\s:|,(”"’)]|\b(?:on|at|of|the|and|including|inclusive|date|is|be|shall|will|means|day|midnight|close|business
+        (?:[\s:|,(”"’)]|\b(?:on|at|as|of|the|and|including|inclusive|date|is|be|shall|will|means|day|midnight|close|business
             |automatically|first|initial|earlier|later|occur|period|term|\w+day|i|a|this|agreement|lease|contract
             |with|effect|from(?=\ the\ end)|end)\b|\d\d?[:.]\d\d\ ?(?:[ap]\.?m\.?)?|\d\d?\ ?[ap]\.?m\.?)*$""",
     _FLAGS,
@@ -43,7 +43,8 @@ _COUNTED_FROM = re.compile(
     _FLAGS,
 )
 _THE_START = re.compile(
-    r"""(?:(?:\w+\ )?(?:effective|commencement|start(?:ing)?)\ date|(?:such|that|said)\ (?:date|day)|its\ (?:start|comm)
+    r"""["“]?(?:(?:\w+\ )?(?:effective|commencement|start(?:ing)?)\ date|(?:such|that|said)\ (?:date|day)
+            |its\ (?:start|comm)
         |commencement\b(?!\ of)|then\b|(?:appointment|it|the\ term)\b)""",
     _FLAGS,
 )
@@ -104,11 +105,17 @@ _LEAST, _LIKELY, _SURE, _MOST = 0.05, 0.5, 0.7, 6
 def find_expiry(tagged: Tagged, days: Days) -> Found | None:
     """A term whose end cannot be worked out has no value, and no less likely sentence is tried in its place."""
     likely = tagged.best("expires", _LEAST, _MOST)
+    unending = None
     for at, probability in likely:
         words = tagged.sentences[at].words
         is_about_it = probability >= _SURE or _THE_TERM.search(words)
         if is_about_it and probability >= likely[0][1] / 3 and (found := read_expiry(words, at, days)):
-            return found
+            if found.value != PERPETUAL:
+                return found if found.value or not unending else unending
+            # "Until terminated" may be said of what follows a stated term.
+            unending = unending or found
+    if unending:
+        return unending
     defining = (
         at for at, each in enumerate(tagged.sentences) if _DEFINES_THE_TERM.search(each.words, 0, 200)
     )

@@ -11,6 +11,7 @@ from processors.text.language.typesetting import blank_typesetting
 from processors.text.lineage.changes import Change, read_amendment
 from processors.text.lineage.instructions import Act
 from processors.text.terms.days import Days, Found
+from processors.text.terms.denials import contradicts
 from processors.text.terms.expiry import find_expiry
 from processors.text.terms.law import find_law
 from processors.text.terms.linear import LinearModel
@@ -29,6 +30,7 @@ _SPEAKS_OF_ITSELF = re.compile(
 # A heading alone may score well, and says nothing.
 _FEWEST_WORDS = 6
 _A_CONTRACT, _TOP = re.compile(r"(?i)\b(?:agreement|contract|lease|deed|licen[cs]e|facility)\b"), 1000
+_FAINT, _NEARLY = 0.03, 0.9
 _TAKES_AWAY = re.compile(r"(?i)\b(?:no longer|ceases? to (?:be|apply|have)|(?:is|are) released from)\b")
 _CAPITALS = re.compile(r"[^a-z]*|(?:\S+ )?(?:[A-Z]\S*(?: |$)|(?:of|and|to|for|the|on|or) )+")
 
@@ -49,6 +51,9 @@ def read_terms(document: ChunkedDocument, model: LinearModel) -> dict[str, list[
         "expires": find_expiry(tagged, days),
         "governing_law": find_law(tagged),
     }
+    if changes and (expires := values["expires"]) and expires.basis:
+        # An amendment counts its years from its base's days, and not from its own.
+        values["expires"] = Found(None, expires.at)
     tags = {name: [_tag(document, tagged.sentences[each.at], each)] for name, each in values.items() if each}
     for name in PROVISIONS:
         if name not in NDA_POINTS or is_an_nda(analysis.card.kind):
@@ -71,7 +76,7 @@ def is_an_agreement(document: ChunkedDocument, tags: Mapping[str, list[Tag]]) ->
         return is_amendment and (len(card.parties) > 1 or bool(_A_CONTRACT.search(document.text, 0, _TOP)))
     # A "Contract Review Procedure" has a contract's word in its title too.
     if is_a_kind_of_contract(card.kind) and not re.search(
-        r"(?i)\bcontracts? (?!for|of|no|between)[a-z]", card.title
+        r"(?i)\bcontracts? (?!for|of|on|no|to|with|between|regarding)[a-z]", card.title
     ):
         return True
     binding = sum(name in tags and tags[name][0].probability >= PRESENT for name in _BINDING)
@@ -97,6 +102,9 @@ def _provision(
     name: str, document: ChunkedDocument, tagged: Tagged, changes: Sequence[Change]
 ) -> Iterator[Tag]:
     likely = tagged.best(name, PRESENT - DOUBT, 2 * _MOST_TAGS)
+    if name in NDA_POINTS and (against := _going_against(name, tagged, likely)):
+        yield _tag(document, against, Found(False, 0))
+        return
     if not likely:
         return
     best = likely[0][1]
@@ -118,6 +126,15 @@ def _provision(
             if each.start < sentence.end and sentence.start < each.end
         )
         yield _tag(document, sentence, Found(None if deletes else value, at), probability if place else best)
+
+
+def _going_against(name: str, tagged: Tagged, likely: Sequence[tuple[int, float]]) -> Sentence | None:
+    """Returns a sentence that plainly says the opposite, unless another is much likelier to be the point."""
+    near = tagged.best(name, _FAINT, _MOST_TAGS)
+    rivals = (each for at, each in likely if not contradicts(name, tagged.sentences[at].words))
+    least = max(rivals, default=0) * _NEARLY
+    found = (tagged.sentences[at] for at, each in near if each >= least)
+    return next((each for each in found if contradicts(name, each.words)), None)
 
 
 def _opening(sentences: Sequence[Sentence], card: Card) -> list[Sentence]:

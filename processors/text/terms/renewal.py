@@ -17,6 +17,7 @@ _RENEWS = re.compile(
 )
 _BY_ITSELF = re.compile(
     r"""\bautomatic(?!ally\ (?:on|upon|at|if)\b)(?<!terminates\ automatic)(?<!terminate\ automatic)
+      | \b(?:is|gets?)\ (?:then\ )?(?:renewed|extended|prolonged)\b(?=[^.;]{0,60}\b(?:at\ a\ time|each|unless)\b)
       | \bauto[\ -]?renew|\b(?:deemed|taken)\ (?:to\ )?(?:be\ |have\ been\ )?(?:renewed|extended|continue)
       | \b(?:successive|consecutive)\b[^.]{0,60}\bunless\ (?:either|a|one|any|\w+\ notice)|\btacit|\bevergreen
             |\b(year|month)[\ -]to[\ -]\1|\broll(?:s|ing)?\ (?:over|on)

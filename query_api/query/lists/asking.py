@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from processors.text.language.spans import Span
 from processors.text.language.words import singular
@@ -26,9 +26,11 @@ _BARE = re.compile(
     r"""(?:^\W*|\b(?:list|show|pull|send|give|find|me|for|there|signed|have|we|got|need|out)\ )(?:(?:any
             |every)thing|whatever)\b
       | \b(?:expiries|expirations|renewals)(?=\ (?:due|in|this|next|for)\b|\W*$)
-      | \bwhat(?:['’]s|\ is)\ (?=due|coming|up\b|expiring)|\bwhat\ (?:have|do|did|can)\ we\b
+      | \bwhat(?:['’]s|\ is)\ (?=due|coming|up\b|expiring|got\b)|\bthe\ ones\b|\b(?:any|show\ me)\ where\b
+      |\bwhat\ (?:have|do|did|can)\ we\b
             |\bwhat(?=\ (?:expires|renews|ends))
-      | ^\W*where(?=\ (?:do|does|can|is|are|have|did|must|may)(?:n?['’]t)?\ )|\bhow\ many(?=\ (?:have|are|lack|do))""",
+      | ^\W*where(?=\ (?:do|does|can|is|are|have|did|must|may)(?:n?['’]t)?\ )
+            |\bhow\ many(?=\ (?:have|are|lack|do|contain|include|were|can|expire))""",
     _FLAGS,
 )
 _ASKS = re.compile(rf"(?:{_WHICH}|\b(?:show|find|give)(?:\ me)?(?:\ (?:of|all|the|our|any))*)\W*$", _FLAGS)
@@ -39,7 +41,7 @@ _NO_KIND = """vendor vendors supplier suppliers customer customers client client
     current material third party firm company s mutual legal"""
 _COMMAND_WORDS, _NO_KIND_WORDS = frozenset(_COMMANDS.split()), frozenset(_NO_KIND.split())
 _SENTENCE = re.compile(r".+?(?:(?<=\w{3})[.?!;]+(?:\s+|$)|\s[-–—]\s|$)", re.DOTALL)
-_MOST_MODIFIERS = 5
+_MOST_MODIFIERS, _MOST_NOUNS = 5, 8
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,11 @@ class Asking:
 
 def find_asking(question: str) -> Asking | None:
     sentences = [each.span() for each in _SENTENCE.finditer(question)]
-    named = [
-        _with_its_noun(question, each, noun) for each in sentences for noun in _NOUN.finditer(question, *each)
-    ]
-    if named:
+    nouns = ((each, noun) for each in sentences for noun in _NOUN.finditer(question, *each))
+    named = [_with_its_noun(question, *each) for each in islice(nouns, _MOST_NOUNS)]
+    # In "We are moving our contracts. Which ones need consent?", the noun only sets the scene.
+    asks_later = named and re.search(r"(?i)\bwhich ones\b", question[named[-1].sentence[1] :])
+    if named and (not asks_later or any(each.is_explicit for each in named)):
         return next((each for each in named if each.is_explicit), named[0])
     for start, end in sentences:
         if role := _ROLE.search(question[start:end]):

@@ -79,7 +79,10 @@ async def list_for(
     notes += [_UNKNOWN] * any(TERMS[each].type != "yes_no" for each in names)
     notes[:0] = [f"The list is not narrowed by “{', '.join(unapplied)}”."] * bool(unapplied)
     is_sure = asked.is_plain and not unapplied
-    return Listing(reading if conditions else "all agreements", noun, documents, notes, is_sure)
+    reading = (reading if conditions else "all agreements") + ", but for those that you left out" * bool(
+        excluded
+    )
+    return Listing(reading, noun, documents, notes, is_sure)
 
 
 async def _kind_among(words: Sequence[str], agreements: list[Agreement]) -> Condition | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from processors.text.language.dates import dates_in
 from processors.text.language.durations import durations_in, last_day, later, next_day
@@ -30,6 +31,7 @@ _MONTH_ALONE = re.compile(
     _FLAGS,
 )
 _IS_PAST = re.compile(r"(?i)\b(?:did|was|were|since|signed|expired|started|began)\b")
+_MOST_TIMES = 24
 _MONTHS = {"year": 12, "half": 6, "h": 6, "quarter": 3, "q": 3, "month": 1}
 _JOINS = re.compile(r"(?i) ?(?:and|to|through|thru|until|till|[-–]) ?(?:the )?(?:end of )?")
 _LEAD = re.compile(
@@ -56,7 +58,9 @@ class AskedPeriod:
 
 def periods_in(question: str, as_of: str) -> list[AskedPeriod]:
     times = list[AskedPeriod]()
-    for each in sorted(_times(question, as_of), key=lambda each: (each.start, -each.end)):
+    for each in sorted(
+        islice(_times(question, as_of), _MOST_TIMES), key=lambda each: (each.start, -each.end)
+    ):
         if not times or each.start >= times[-1].end:
             times.append(each)
     periods = list[AskedPeriod]()
@@ -66,10 +70,11 @@ def periods_in(question: str, as_of: str) -> list[AskedPeriod]:
         opens = re.search(r"(?i)\b(?:between|from) (?:the )?(?:start of )?$", question[: one.start])
         if _JOINS.fullmatch(between) and (opens or "and" not in between.lower()):
             other = times.pop(0)
-            start = opens.start() if opens else one.start
-            periods.append(
-                AskedPeriod(start, other.end, Range(one.days.low, other.days.high), one.is_relative)
-            )
+            start, low, high = opens.start() if opens else one.start, str(one.days.low), str(other.days.high)
+            if low > high:
+                # "Between October and March" runs over a New Year.
+                low, high = (low, later(high, "P1Y")) if other.is_relative else (later(low, "P1Y", -1), high)
+            periods.append(AskedPeriod(start, other.end, Range(low, high), one.is_relative))
         else:
             periods.append(_bounded(question, one))
     return periods
@@ -105,7 +110,8 @@ def _times(question: str, as_of: str) -> Iterator[AskedPeriod]:
         given = re.search(r"\b(?:19|20)\d\d\b", question[month.end() :])
         for day in dates_in(f"{month[0]} {given[0] if given else as_of[:4]}"):
             last = day.iso if day.has_day else last_day(day.first_day, "P1M")
-            years = int(not given and last < as_of and not _IS_PAST.search(question))
+            is_past = bool(_IS_PAST.search(question))
+            years = 0 if given else -(day.first_day > as_of) if is_past else int(last < as_of)
             yield AskedPeriod(
                 *month.span(), Range(later(day.first_day, "P1Y", years), later(last, "P1Y", years)), not given
             )

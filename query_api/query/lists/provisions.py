@@ -24,11 +24,12 @@ _NOT = r"(?:\bnot\b|n['’]t\b|\b(?:do|does|is|are|ca|wo)nt\b|\b(?:cannot|never|
 _LACKS = re.compile(
     rf"""\b(?:lack|missing|omit|silent(?:\ (?:on|about|as))|absen|nothing\ (?:in\ \w+\ )?(?:on|about|to)
             |le(?:ave|ft)\ out
-            |fail\ to|minus)
+            |fail\ to|minus
+            |free\ of)
       | {_NOT}\ (?:\w+\ )?(?:have|has|got|contain|include|mention|come\ with|subject\ to|bound\ by|feature)\b(?!\ to\b)
       | (?:^\W*|\b(?:with|have|has|having|is|are|contain|include|give|given|carry|impose|place|put|set|involve|sign
             |signed
-            |grant|need|us|and|but)s?\ )(?:no|without
+            |grant|need|us|and|but|come)s?\ )(?:no|without
             |neither)\ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less
             |fewer|having|needing|giving|longer))
       | ^(?:other\ than|except)""",

@@ -15,8 +15,9 @@ from query_api.query.parse.question import ParsedQuestion, parse
 from query_api.query.parse.references import PLURAL
 from query_api.query.parse.tasks import says_this_contract
 from query_api.register.where import Filter, names_in
-from schemas.model.conversations import Turn
+from schemas.model.conversations import LONGEST_TOPIC, Turn
 from schemas.model.terms import MAIN_PROVISIONS
+from schemas.names import Address
 
 _OF_THOSE = re.compile(r"(?i)\b(?:which|how many|any) of (?:those|these|them)\b(?! (?:contracts|agreements))")
 _IS_DEFINITE = re.compile(r"(?i)\b(?:the|our|this)(?: [\w'’-]+)?$")
@@ -50,6 +51,8 @@ class ListQuestion:
     # Words that narrow a provision, and that no filter can apply.
     further_words: list[str] = field(default_factory=list)
     is_plain: bool = True
+    # What the earlier lists left out by name.
+    excluded: tuple[Address, ...] = ()
 
     def narrow(self, earlier: "ListQuestion") -> None:
         self.text = f"{earlier.text}{_THEN}{self.text}"
@@ -65,10 +68,14 @@ async def read_list(
         return None
     if not (last_turn and _OF_THOSE.search(question.text)):
         return await _read(question, index, as_of)
+    if len(last_turn.topic) >= LONGEST_TOPIC:
+        # Its first conditions have been cut off.
+        return None
     parts = [await parse(each, index) for each in last_turn.topic.split(_THEN)]
     *earlier, asked = [await _read(each, index, as_of) for each in (*parts, question)]
     if not asked or not all(earlier):
         return None
+    asked.excluded = last_turn.excluded
     for each in filter(None, reversed(earlier)):
         asked.narrow(each)
     return asked
@@ -93,6 +100,11 @@ async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> 
     is_a_list = (
         asked.conditions and is_whole and not _ASKS_FOR_A_RULE.match(question.text, asking.sentence[0])
     )
+    # "English law contracts" can be nothing but a list.
+    is_a_label = not (
+        asking.is_bare or asked.further_words or text[asking.sentence[0] : asking.modifiers[0]].strip()
+    )
+    asked.is_explicit |= bool(is_a_list and is_a_label)
     return asked if asked.is_explicit or is_a_list else None
 
 

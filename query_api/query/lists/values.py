@@ -8,7 +8,7 @@ from processors.text.language.places import places_in
 from processors.text.language.spans import Span
 from query_api.families.order import eve
 from query_api.query.lists.periods import periods_in
-from query_api.register.where import Condition, Range
+from query_api.register.where import AMENDED, Condition, Range
 from schemas.model.terms import PERPETUAL
 
 Taken = tuple[list[Span], Condition]
@@ -37,6 +37,10 @@ _HAS_ENDED = re.compile(
     r"(?:expir\w+\ date\ has\ (?:already\ )?passed|expired|lapsed|run\ out|(?<=have\ )ended|(?<=already\ )ended)\b",
     _FLAGS,
 )
+_IS_AMENDED = re.compile(
+    r"(?i)(?P<no>(?:\bnot|n['’]t|\bnever) )?"
+    r"\b(?:(?:been|were|was) (?:amended|varied)\b|(?:have|with) (?:an )?amendments?\b)"
+)
 _IS_LIVE = re.compile(
     r"\b(?:(?:still|currently)\ (?:in\ (?:force|effect)|running|active|live|valid)"
     r"|active|live|unexpired|(?<=are\ )in\ force)\b",
@@ -52,7 +56,7 @@ _NEVER_ENDS = re.compile(
 )
 _OF_LAW = re.compile(
     r"""(?:\b(?:governed\ (?:by|under)|subject\ to|under|on|us(?:e|es|ing)|choos\w+|appl\w+|pick\w*|select\w*)\b\s*)?
-        (?:\b(?:an?|the)\ )?\b(?:(?:governing|applicable|choice\ of)\ )?(?:laws?
+        (?:\b(?:an?|the)\ )?\b(?:(?:governing|applicable|choice[ -]of)[ -])?(?:laws?
             |governed)\b(?:\ (?:appl\w+|governs?))?""",
     _FLAGS,
 )
@@ -76,7 +80,14 @@ _RENEWAL = re.compile(
 def values_in(question: str, as_of: str) -> list[Taken]:
     """Returns each condition with the words that state it."""
     dated = list(_dates(question, as_of))
-    return [*dated, *_ends(question, as_of, bool(dated)), *_renewals(question, dated), *_law(question)]
+    amended = (([e.span()], Condition(AMENDED, (), bool(e["no"]))) for e in _IS_AMENDED.finditer(question))
+    return [
+        *dated,
+        *amended,
+        *_ends(question, as_of, bool(dated)),
+        *_renewals(question, dated),
+        *_law(question),
+    ]
 
 
 def _dates(question: str, as_of: str) -> Iterator[Taken]:

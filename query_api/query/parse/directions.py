@@ -37,6 +37,8 @@ _TWISTED = re.compile(
             |our\ ok)\b""",
     _FLAGS,
 )
+_WITHOUT_CONSENT = re.compile(r"(?i)without (?:[\w'’]+ ){0,4}(?:consent|permission|approval)")
+_AUTOMATIC = re.compile(r"(?i)\bauto|\bevergreen|\broll over|\bitself")
 _LONGEST_LABEL = 5
 _ABOUT_A_BAN = """anti_assignment covenant_not_to_sue no_solicit_of_customers no_solicit_of_employees non_compete
     non_disparagement non_transferable_license"""
@@ -71,7 +73,10 @@ def direction_of(question: str) -> Direction | None:
 
 def yes_or_no(question: str, name: str, value: bool | None) -> bool | None:
     """Answers from a term's value, which is None when the agreement lacks it. Silence allows and forbids nothing."""
-    asked, stances = direction_of(question), TERMS[name].stances
+    stances = TERMS[name].stances
+    asked = direction_of(_WITHOUT_CONSENT.sub("", question) if name == "anti_assignment" else question)
+    if name == "renews_automatically" and _AUTOMATIC.search(question) and not NEGATION.search(question):
+        asked = "has"
     if asked == "has" and not stances:
         return bool(value)
     does = stances[0].split()[0] if stances else "forbids" if name in BANS else _OTHERS.get(name)

@@ -114,6 +114,8 @@ def test_pages_follow_the_sort_with_unknown_values_last(firm):
         ({"where": {"expires": "2028-02-30"}}, "takes a date"),
         ({"where": {"insurance": "yes"}}, "true or false"),
         ({"where": {"renewal_term": {"over": "P1Y"}}}, "`from`, `to`"),
+        ({"where": {"expires": {"from": "2029", "to": "2028"}}}, "after its `to`"),
+        ({"where": {"governing_law": {"not": "Englnd"}}}, "Did you mean England"),
         ({"sort": "colour"}, "no term 'colour'"),
         ({"cursor": "e30="}, "cursor"),
     ],
@@ -170,6 +172,9 @@ def test_an_amendment_whose_base_cannot_be_found_has_a_row_and_lacks_nothing(fir
         ("Which supply agreements have no exclusivity clause?", ["ashby", "corvid"]),
         ("Which contracts require insurance and were signed before 2021?", ["ashby"]),
         ("what contracts do we have with birchall?", ["birch"]),
+        ("Scots law contracts", ["ashby"]),
+        ("Which contracts have been amended?", ["ashby"]),
+        ("which contracts reach the end of their current term between October and March?", ["ashby", "birch"]),
         ("Which NDAs forbid copying?", ["nda"]),
         ("Which contracts have a change of control clause?", []),
         ("Which contracts need the approval of the board?", None),
@@ -189,7 +194,7 @@ def test_a_list_says_how_it_was_read_cites_each_match_and_is_on_record(firm):
     assert [each["document"] for each in citations] == ["ashby-1", "birch"]
     assert_real(firm, "ana", citations)
     records = firm.call("GET", "/v1/audit/disclosures", params={"document": "ashby"})["disclosures"]
-    assert any("must be insured" in (each["question"] or "") for each in records)
+    assert any(each["route"] == "ask" and each["shown"][0]["end"] == 0 for each in records)
     narrowed = listed(firm, "and which of those renew automatically?", conversation=reply["conversation"])
     assert narrowed == ["birch"]
 

@@ -12,7 +12,7 @@ from processors.text.terms.reading import is_an_agreement, read_terms
 from schemas.events.documents import Metadata
 from schemas.model.index import ChunkedDocument
 from schemas.model.terms import STORED
-from tests.support.agreements import AGREEMENTS, EXCLUSIVE, INSURED, RENEWS, supply
+from tests.support.agreements import AGREEMENTS, EXCLUSIVE, INSURED, RENEWS, amendment, supply
 from tests.unit.processors.text.drafting import read
 
 model = cache(lambda: LinearModel.load(tagger.SHIPPED))
@@ -80,6 +80,10 @@ def test_the_governing_law_is_a_place(law, place):
             "The Buyer may renew it for a further term of two years by six months' notice.",
             (None, "P2Y", None),
         ),
+        (
+            "It is extended by one year at a time unless terminated with three months' notice.",
+            (True, "P1Y", "P3M"),
+        ),
         ("This Agreement does not renew automatically.", (None, None, None)),
     ],
 )
@@ -97,6 +101,36 @@ def test_a_clause_that_denies_a_provision_is_not_that_provision():
     assert found["insurance"] and not {"minimum_commitment", "exclusivity"} & found.keys()
 
 
+@pytest.mark.parametrize(
+    ("point", "words"),
+    [
+        ("reverse_engineering", "The Recipient is permitted to reverse engineer any product it receives."),
+        (
+            "sharing_with_third_parties",
+            "It shall not disclose it to consultants, advisers or any other third party.",
+        ),
+        ("oral_information", "Oral disclosures are not Confidential Information."),
+        ("survival", "No obligation survives its termination."),
+        (
+            "compelled_disclosure_notice",
+            "The Recipient need not notify the Discloser of a disclosure required by law.",
+        ),
+    ],
+)
+def test_an_nda_that_says_the_opposite_of_a_point_has_it_false(point, words):
+    opening = AGREEMENTS["nda"].partition("2. The")[0]
+    assert values(f"{opening}2. {words}")[point] is False
+
+
+def test_an_amendment_works_out_no_expiry_from_its_own_date():
+    assert (
+        values(amendment("Ashby Glass", "The initial term in clause 1 is extended by two years.")).get(
+            "expires"
+        )
+        is None
+    )
+
+
 def test_a_policy_and_an_email_are_no_agreements():
     email = f"From: ana@example.com\nTo: ben@example.com\nSubject: The Supply Agreement\n\n{EXCLUSIVE}"
     texts = [AGREEMENTS["policy"], email, AGREEMENTS["birch"], AGREEMENTS["ashby-1"]]
@@ -112,6 +146,12 @@ def test_a_policy_and_an_email_are_no_agreements():
         ('In clause 1, "31 March 2025" is replaced by "30 September 2026".', True, "2026-09-30"),
         ('In clause 1, "five years" is replaced by "seven years".', True, "2027-03-31"),
         ('In clause 1, "60 days\' notice" is replaced by "90 days\' notice".', True, None),
+        ("The Term is shortened by six months.", False, "2024-09-30"),
+        (
+            "The Agreement shall continue in force, save that invoices are payable within 45 days.",
+            False,
+            None,
+        ),
         ("The discount is extended until 30 June 2029.", False, None),
     ],
 )
@@ -130,6 +170,8 @@ PIECES = [
     "ſix",
     "🙂",
     "0 years",
+    "years and ٣ months",
+    "years and ten thousand months",
 ]
 
 
