@@ -21,16 +21,16 @@ _NOUN = re.compile(
     _FLAGS,
 )
 _WHICH = r"\b(?:which|what|how\ many|list|count|number)(?:\ (?:of|all|the|our|my|those|these))*"
-_ROLE = re.compile(rf"{_WHICH}\ (?:[\w-]+\ )?(?P<noun>{'|'.join(_ROLES.split())})\b", _FLAGS)
-_BARE = re.compile(
-    r"""(?:^\W*|\b(?:list|show|pull|send|give|find|me|for|there|signed|have|we|got|need|out)\ )(?:(?:any
-            |every)thing|whatever)\b
-      | \b(?:expiries|expirations|renewals)(?=\ (?:due|in|this|next|for)\b|\W*$)
-      | \bwhat(?:['’]s|\ is)\ (?=due|coming|up\b|expiring|got\b)|\bthe\ ones\b|\b(?:any|show\ me)\ where\b
-      |\bwhat\ (?:have|do|did|can)\ we\b
-            |\bwhat(?=\ (?:expires|renews|ends))
-      | ^\W*where(?=\ (?:do|does|can|is|are|have|did|must|may)(?:n?['’]t)?\ )
-            |\bhow\ many(?=\ (?:have|are|lack|do|contain|include|were|can|expire))""",
+_ROLE = re.compile(
+    rf"(?:{_WHICH}|\bany\ of\ our)\ (?:[\w-]+\ )?(?P<noun>{'|'.join(_ROLES.split())})\b", _FLAGS
+)
+_WITHOUT_A_NOUN = re.compile(
+    r"""(?:^\W*|\b(?:list|show|pull|send|give|find|me|for|there|signed|have|we|got|need|out)\ )(?:any|every)thing\b
+      | \bwhatever\b|\b(?:expiries|expirations|renewals)(?=\ (?:due|in|this|next|for)\b|\W*$)|\bthe\ ones\b
+      | \bwhat(?:['’]s|\ is)\ (?=due|coming|up\b|expiring|got\b)|\b(?:any|show\ me)\ where\b
+      | \bwhat(?=\ (?:expires|renews|ends))|\bhow\ many(?=\ (?:have|are|lack|do|contain|include|were|can|expire)\b)
+      | (?P<bare>\bwhat\ (?:have|do|did|can)\ we\b|\bhow\ many(?=\ [\w -]{3,30}\ do\ we\ have\W*$)
+            |^\W*where(?=\ (?:do|does|can|is|are|has|have|did|must|may)(?:n?['’]t)?\ ))""",
     _FLAGS,
 )
 _ASKS = re.compile(rf"(?:{_WHICH}|\b(?:show|find|give)(?:\ me)?(?:\ (?:of|all|the|our|any))*)\W*$", _FLAGS)
@@ -55,7 +55,8 @@ class Asking:
     # The noun, if it is itself a kind such as "lease".
     kind: str = ""
     of_agreements: bool = True
-    # It has no noun, as "what expires next year?" has not, and may as well ask for one fact.
+    has_a_noun: bool = True
+    # It has no noun, and like "what do we pay Acme?" may as well ask for one fact.
     is_bare: bool = False
 
 
@@ -74,12 +75,13 @@ def find_asking(question: str) -> Asking | None:
             return Asking(
                 (start, end), place, _modifiers(question, start, place[0]), of_agreements=not is_other
             )
-        if bare := _BARE.search(question[start:end]):
+        if bare := _WITHOUT_A_NOUN.search(question[start:end]):
             return Asking(
                 (start, end),
                 (start + bare.start(), start + bare.end()),
                 (start + bare.start(),) * 2,
-                is_bare=True,
+                has_a_noun=False,
+                is_bare=bool(bare["bare"]),
             )
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from processors.text.language.dates import dates_in
+from processors.text.language.dates import dates_in, writes_day_first
 from processors.text.language.durations import durations_in, last_day, later, next_day
 from query_api.families.order import eve
 from query_api.register.where import Range
@@ -102,7 +102,7 @@ def _bounded(question: str, time: AskedPeriod) -> AskedPeriod:
 
 
 def _times(question: str, as_of: str) -> Iterator[AskedPeriod]:
-    for day in dates_in(question):
+    for day in dates_in(question, writes_day_first(question)):
         last = day.iso if day.has_day else last_day(day.first_day, "P1M")
         yield AskedPeriod(day.start, day.end, Range(day.first_day, last))
     for month in _MONTH_ALONE.finditer(question):

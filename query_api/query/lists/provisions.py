@@ -29,7 +29,7 @@ _LACKS = re.compile(
       | {_NOT}\ (?:\w+\ )?(?:have|has|got|contain|include|mention|come\ with|subject\ to|bound\ by|feature)\b(?!\ to\b)
       | (?:^\W*|\b(?:with|have|has|having|is|are|contain|include|give|given|carry|impose|place|put|set|involve|sign
             |signed
-            |grant|need|us|and|but|come)s?\ )(?:no|without
+            |grant|need|us|and|but|come|which|where)s?\ )(?:no|without
             |neither)\ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less
             |fewer|having|needing|giving|longer))
       | ^(?:other\ than|except)""",

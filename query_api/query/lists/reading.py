@@ -28,9 +28,11 @@ _SPEAKS_OF = re.compile(
     r"(?i)\b(?:mention|refer|contain|cite|talk|discuss|cover|includ|about|concern|relat|clause|provision|requir|allow)"
 )
 _ASKS_FOR_A_RULE = re.compile(
-    r"(?i)\W*(?:who|why|when|should|must|how (?!many)|(?:can|may) (?:i|we) (?!get|see|have)|(?:am i|are we) allowed)\b"
+    r"(?i)\W*(?:compar\w+|summari[sz]e|who|why|when|should|must|how (?!many)"
+    r"|(?:can|may) (?:i|we) (?!get|see|have)|(?:am i|are we) allowed)\b"
 )
 _QUOTES_WORDS = re.compile(r"(?i)^\W*(?:that )?(?:mention|refer|use the (?:word|phrase))")
+_OF_ONESELF = re.compile(r"(?i)\b(?:i|me|my|to do)\b")
 _LEAVES_OUT = re.compile(r"(?i)\b(?:except|other than|excluding|filter out|leave out)\b")
 
 
@@ -89,6 +91,11 @@ async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> 
     if not asking.of_agreements:
         asked.subject = squeezed(text[asking.noun[1] : asking.sentence[1]])
         return asked if _SPEAKS_OF.search(" ".join(asked.subject.split()[:2])) else None
+    if not asking.has_a_noun:
+        if _OF_ONESELF.search(text, asking.noun[1], asking.sentence[1]):
+            return None
+        # The other sentences may tell a story, whose days and names are no conditions.
+        text = blanked(text, [(0, asking.sentence[0]), (asking.sentence[1], len(text))])
     text = blanked(text, (each.span() for each in _WE_HAVE.finditer(text, asking.noun[1])))
     taken = values_in(text, as_of)
     taken += parties_in(question, blanked(text, (span for spans, _ in taken for span in spans)), asking)
@@ -97,6 +104,7 @@ async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> 
     await _read_provisions(text, asking, asked, index)
     # Any word that is left over may be what a question for one fact is about, as in "what do we pay Acme?".
     is_whole = not (asked.subject or (asking.is_bare and (asked.further_words or not asked.is_plain)))
+    is_whole &= asked.is_plain or any(set(names_in([each])) for each in asked.conditions)
     is_a_list = (
         asked.conditions and is_whole and not _ASKS_FOR_A_RULE.match(question.text, asking.sentence[0])
     )
@@ -131,7 +139,7 @@ async def _read_provisions(text: str, asking: Asking, asked: ListQuestion, index
         found = None
     if found and asking.is_bare and found.probability < _BEYOND_DOUBT:
         found = None
-    if not (found or subject_words(tail) or asking.is_bare):
+    if not (found or subject_words(tail)) and asking.noun[0] > asking.sentence[0] and not asking.is_bare:
         found = await _plain(lead, index, of_ndas)
     if not found and (not asked.conditions or re.search(r"(?i)\bof those\b", text)):
         found = await _plain(squeezed(blanked(text, [asking.sentence])), index, of_ndas)

@@ -19,7 +19,8 @@ _HAPPENS = re.compile(
                 (?:current|present)\ (?:term|period)(?:\ (?:end|run|expir|finish|last)\w*)?
               | (?:com\w+\ )?(?:up|due)\ for\ renewal|renewal\ dates?|renewals\ due
             |renew(?:s|ing|als)?(?=\ (?:or|in|next|this|before|by|within|during)\b))
-        |(?P<expires>(?:(?:up|due|set)\ (?:for|to)\ )?(?:expir\w+|laps\w+|finish\w*|terminat(?:es?|ing)|matur\w+|ceases?
+        |(?P<expires>(?:(?:up|due|set)\ (?:for|to)\ )?(?:expir\w+|laps\w+|finish\w*|terminat(?:es?|ing)|matur\w+
+            |ceases?|(?:is|was)\ up\b
               | (?:(?:reach\w*|com\w+\ to|came\ to)\ (?:the|an)\ )?end(?:s|ing
             |ed)?\b(?:\ of\ (?:their|the|its)\ (?:\w+\ )?term)?
               | (?:run|ran)\w*(?:\ out)?|(?:last|continu|extend

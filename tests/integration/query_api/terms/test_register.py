@@ -174,10 +174,14 @@ def test_an_amendment_whose_base_cannot_be_found_has_a_row_and_lacks_nothing(fir
         ("what contracts do we have with birchall?", ["birch"]),
         ("Scots law contracts", ["ashby"]),
         ("Which contracts have been amended?", ["ashby"]),
-        ("which contracts reach the end of their current term between October and March?", ["ashby", "birch"]),
+        (
+            "which contracts reach the end of their current term between October and March?",
+            ["ashby", "birch"],
+        ),
         ("Which NDAs forbid copying?", ["nda"]),
         ("Which contracts have a change of control clause?", []),
         ("Which contracts need the approval of the board?", None),
+        ("I am off to Lisbon next month. Is there anything I have to do so that I am insured?", None),
         ("What do we pay Birchall for a pallet?", None),
     ],
 )
