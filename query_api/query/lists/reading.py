@@ -109,9 +109,8 @@ async def _read(question: ParsedQuestion, index: PermittedIndex, as_of: str) -> 
         asked.conditions and is_whole and not _ASKS_FOR_A_RULE.match(question.text, asking.sentence[0])
     )
     # "English law contracts" can be nothing but a list.
-    is_a_label = not (
-        asking.is_bare or asked.further_words or text[asking.sentence[0] : asking.modifiers[0]].strip()
-    )
+    lead = text[asking.sentence[0] : asking.modifiers[0]].strip()
+    is_a_label = asking.has_a_noun and not (asked.further_words or lead)
     asked.is_explicit |= bool(is_a_list and is_a_label)
     return asked if asked.is_explicit or is_a_list else None
 
