@@ -15,6 +15,7 @@ from privity.terminal.replies import cautions
 
 commands = typer.Typer(rich_help_panel="Questions")
 
+_PAGE = 2_000  # Each page has every agreement folded and sorted again, so few and large ones are quickest.
 _PRINTED = ("expires", "current_term_ends", "renewal_notice", "governing_law")
 _NO_TERMS = ("", "party", "kind", "document", "title")
 _CONDITION = re.compile(r"(?s)([\w-]+)\s*(?:(!?=)\s*(.+))?")
@@ -72,7 +73,7 @@ def register(
             return
         asked = (each for each in (*conditions, (sort or "").lstrip("-")) if each not in _NO_TERMS)
         names = terms or list(dict.fromkeys((*asked, *_PRINTED)))
-        body |= {"limit": min(limit or 200, 200)} | ({} if as_json else {"terms": names})
+        body |= {"limit": min(limit or _PAGE, _PAGE)} | ({} if as_json else {"terms": names})
         pages = [client.post("/v1/register", body)]
         while pages[-1]["next"] and (not limit or len(pages) * body["limit"] < limit):
             pages.append(client.post("/v1/register", body | {"cursor": pages[-1]["next"]}))

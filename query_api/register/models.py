@@ -59,7 +59,7 @@ class Selection(BaseModel, frozen=True, extra="forbid"):
 
 
 class RegisterRequest(Selection):
-    limit: int = Field(50, ge=1, le=200)
+    limit: int = Field(50, ge=1, le=2_000)
     cursor: Annotated[str, Field(max_length=20_000)] | None = Field(
         None, description="An earlier reply's `next`."
     )
