@@ -29,9 +29,10 @@ _PREVIOUSLY = re.compile(r"(?i)\b(?:previously|currently|formerly) reads?\b")
 _NOW = re.compile(r"(?i)\bnow\b|\b(?:replaced|amended to|deleted)")
 
 _THE_REST = re.compile(
-    r"""\b(?:all|every|no|any|remaining)\ other\b|\b(?:everything|nothing|all)\ (?:else|not)\b|\bthe\ rest\b
+    r"""\b(?:all|every|no|remaining)\ other\b|\b(?:everything|nothing|all)\ (?:else|not)\b|\bthe\ rest\b
       | \b(?:except|save|other\ than|apart\ from)\ (?:as|to\ the\ extent|for\ the\ (?:changes|above))\b
       | (?<!agree\ )(?<!agreed\ )(?<!unless\ )(?<!or\ )\botherwise\b
+      | \bany\ other\ (?:term|provision|clause|section|part|condition|respect|way|right|obligation)
       | \b(?:remaining|other)\ (?:terms|provisions)\b|\b(?:terms|wording|provisions)\ not\ \w+""",
     _FLAGS,
 )

@@ -22,10 +22,11 @@ ENDS_ON = re.compile(
 )
 # What follows these is about a renewal, a notice or what outlasts the term.
 _AFTERWARDS = re.compile(
-    r"""\b(?:renew|(?:then|thereafter|afterwards),?\ (?:it\ |this\ agreement\ )?(?:shall|will|continu|for|from
-            |until|rolls)
-        |and\ (?:shall\ |will\ )?(?:thereafter|then|afterwards)|after\ which|provided\b|automatically\ (?:be\ )?extend
-        |(?:may|shall|will)\ be\ (?:automatically\ )?extended)""",
+    r"""\b(?:renew|(?<=[,;]\ )provided|provided,?\ (?:that|however)|automatically\ (?:be\ )?extend
+        |(?:may|shall|will)\ be\ (?:automatically\ )?extended|after\ which
+        |(?P<then>(?:then|thereafter|afterwards),?\ (?:it\ |this\ agreement\ )?
+                (?:shall|will|continu|for|from|until|rolls)
+            |and\ (?:shall\ |will\ )?(?:thereafter|then|afterwards)))""",
     _FLAGS,
 )
 _ASIDE = re.compile(r"(?i),? (?:unless|subject to|except as)\b[^,;]{0,160},|\([^()]{12,200}\)")
@@ -50,8 +51,8 @@ _THE_START = re.compile(
 )
 _THE_SIGNING = re.compile(
     r"""(?:(?:day|date)\ (?:hereof|above|first|signed|set\ forth|written|shown|on\ which\ (?:it|this)|this|it\ is)
-        |this\ (?:\w+\ )?(?:agreement|contract|letter|deed|lease)|(?:its\ )?(?:last\ )?(?:execution|signing|signature)
-        |agreement\ date|today|its\ date)""",
+        |(?:this\ (?:\w+\ )?)?(?:agreement|contract|letter|deed|lease|document)\b
+        |(?:its\ )?(?:last\ )?(?:execution|signing|signature)|agreement\ date|today|its\ date)""",
     _FLAGS,
 )
 _THE_END = (
@@ -63,9 +64,8 @@ _STARTS_ON = re.compile(
     r"(?i:\b(?:commenc|begin|start)\w* (?:up)?on (?:the )?(?:date of (?:the )?)?)(.{0,70})"
 )
 HAS_NO_END = re.compile(
-    r"""\bindefinite|\bin\ perpetuity|\bperpetually|(?<!become\ )\bperpetual|\bpermanently|\bopen-ended|\bis\ ongoing
-      | \b(?:continues?|remains?|effect|force)\ (?:for\ )?(?:so|as)\ long\ as\b
-      | \b(?:no|without(?:\ any)?)\ (?:(?:fixed|set|definite)\ (?:term|end|duration)|time\ limit
+    r"""\bindefinite|\b(?:in|for)\ perpetuity|\bperpetually|(?<!become\ )\bperpetual|\bpermanently|\bopen-ended
+      | \bis\ ongoing|\b(?:no|without(?:\ any)?)\ (?:(?:fixed|set|definite)\ (?:term|end|duration)|time\ limit
             |limit\w*\ (?:as\ to|of|in)\ time)
       | \bunlimited\ (?:period|time|dur)|\b(?:shall|will|does)\ not\ expire(?!\ (?:before|until|prior))
       | \b(?:until|till|when)\ (?:such\ time\ (?:as\ )?)?(?:(?:it|this\ \w+)\ is\ |otherwise\ |earlier\ |sooner\ )*
@@ -74,22 +74,24 @@ HAS_NO_END = re.compile(
       | ^\W*unless\ (?:\w+\ )?terminated\b[^.]*\ (?:continue|remain)\ (?:effective|in\ (?:full\ )?(?:force|effect))\W*$
       | \buntil\ (?:either|one|a|any|you|we|the|both)\b[^.]{0,40}\b(?:terminates?|ends?|gives?|cancels?)\ (?:it
             |this|\w+\ notice|notice)
-      | \buntil\ (?:either|one|a|any|you|we)\b[^.]{0,30}\b(?:terminates?|cancels?|gives?)\b""",
+      | \buntil\ (?:either|one|a|any|you|we)\b[^.]{0,30}\b(?:terminates?|cancels?|gives?|informs?|notifies)\b""",
     _FLAGS,
 )
+_ITS_NAME = r"""(?:(?:initial|minimum|contract|agreement|sponsorship|licen[cs]e|endorsement|primary|fixed)\ )?
+    (?:term|(?<=\w\ )period)"""
 _DEFINES_THE_TERM = re.compile(
-    r"""(?:^|["“]|\n|\.\ )(?:(?:initial|minimum|contract|agreement|sponsorship|licen[cs]e|endorsement|primary|fixed)\ )?
-        (?:term|(?<=\w\ )period)["”]?\ ?(?:[:|]|means\b|shall\ mean\b)""",
-    _FLAGS,
+    rf"""(?:^|["“]|\n|\.\ ){_ITS_NAME}["”]?\ ?(?:[:|]|means\b|shall\ mean\b)""", _FLAGS
 )
 _FIRST_OF = re.compile(r"(?i)\b(?:first to occur|earliest|earlier) of\b")
+_THE_LATER = re.compile(r"(?i)\bwhichever (?:is|occurs|comes) (?:the )?(?:later|last|longer)")
 _ITS_EVE = re.compile(r"(?i)\bday (?:immediately )?(?:before|preceding|prior to) (?:the )?$")
 _HAS_AN_END = re.compile(r"(?i)\[|\*|\b(?:years?|expir\w+|complet\w+)\b")
 _OF_SOMETHING_ELSE = re.compile(
     r"""\bsurviv|\b(?:after|upon|following)\ (?:the\ )?(?:termination|expir|initial\ term)
             |\b(?:if|occurs|in\ the\ event)\b
       | (?<!term["”])(?<!period["”])(?<!term)(?<!date["”])\ means|\b(?:within|longer\ than|longer\ of|later\ of)\b
-      | \b(?:further|rolls|evergreen|extends|month\ in\ which)\b|^\W*(?:[\d.]+\ )?at\ the\ end\ of\ the\ \w+\ term""",
+      | \b(?:further|additional|rolls|evergreen|extends|month\ in\ which)\b
+      | ^\W*(?:[\d.]+\ )?at\ the\ end\ of\ the\ \w+\ term""",
     _FLAGS,
 )
 _THE_TERM = re.compile(
@@ -99,16 +101,29 @@ _THE_TERM = re.compile(
             |expir\w+\ date)\b|\|""",
     _FLAGS,
 )
+_IN_PASSING = re.compile(r"(?i)\b(?:during|throughout) the (?:\w+ )?term(?: of this \w+)?|\bdate of this \w+")
+# A contract defines many other periods, recites earlier ones, and may end early if something happens by some day.
+_OF_ANOTHER_PERIOD = re.compile(
+    rf"""^[^"“]{{0,12}}["“](?!(?:{_ITS_NAME}|{_THE_END.replace(" ", "[ ]")})["”])[^"”]{{1,50}}["”]\ (?:shall\ )?mean
+      | ^\D{{0,90}}\b(?:fiscal|calendar|financial)\ (?:year|quarter)\ (?:shall|will|begins|starts|ends)
+      | ^\W*(?:\w{{1,3}}[.)]\ )?(?:if|whereas)\b|\bterminated?\ if\b""",
+    _FLAGS,
+)
+_BEGINS = re.compile(r"(?i)\b(?:commenc|begin|start|effective)")
 _LEAST, _LIKELY, _SURE, _MOST = 0.05, 0.5, 0.7, 6
 
 
 def find_expiry(tagged: Tagged, days: Days) -> Found | None:
     """A term whose end cannot be worked out has no value, and no less likely sentence is tried in its place."""
-    likely = tagged.best("expires", _LEAST, _MOST)
+    likely = [
+        each
+        for each in tagged.best("expires", _LEAST, _MOST)
+        if not _OF_ANOTHER_PERIOD.search(tagged.sentences[each[0]].words)
+    ]
     unending = None
     for at, probability in likely:
         words = tagged.sentences[at].words
-        is_about_it = probability >= _SURE or _THE_TERM.search(words)
+        is_about_it = (probability >= _SURE and not unending) or _THE_TERM.search(_IN_PASSING.sub("", words))
         if is_about_it and probability >= likely[0][1] / 3 and (found := read_expiry(words, at, days)):
             if found.value != PERPETUAL:
                 return found if found.value or not unending else unending
@@ -127,8 +142,7 @@ def find_expiry(tagged: Tagged, days: Days) -> Found | None:
 
 def read_expiry(sentence: str, at: int, days: Days) -> Found | None:
     words = _ASIDE.sub(lambda aside: aside[0] if re.search(r"\d{4}", aside[0]) else " ", sentence)
-    cuts = (each for each in _AFTERWARDS.finditer(words) if not words.endswith("not ", 0, each.start()))
-    cut = next((each for each in cuts if each.start() > 20), None)
+    cut = next((each for each in _AFTERWARDS.finditer(words) if _ends_the_term(words, each, days)), None)
     stated = words[: cut.start()] if cut else words
     if day := last_day_in(stated, days.day_first):
         return Found(day, at)
@@ -142,13 +156,21 @@ def read_expiry(sentence: str, at: int, days: Days) -> Found | None:
         if ENDS_ON.search(preceding(stated, name.start(), 40)) and (named := days.named(re.escape(name[0]))):
             return named
     if (length := length_in(stated)) and length.iso and not _OF_SOMETHING_ELSE.search(stated, 0, length.end):
-        if not (first := _first_day(stated, length, days)):
+        if _THE_LATER.search(stated) or not (first := _first_day(stated, length, days)):
             return Found(None, at)
         is_that_day = length.is_anniversary and not _ITS_EVE.search(stated, 0, length.start)
         end = later(first, length.iso) if is_that_day else last_day(first, length.iso)
         return Found(end, at, first)
     unending = HAS_NO_END.search(stated) or (not cut and HAS_NO_END.search(sentence))
     return Found(PERPETUAL, at) if unending and not _HAS_AN_END.search(stated[: unending.start()]) else None
+
+
+def _ends_the_term(words: str, cut: re.Match[str], days: Days) -> bool:
+    """Returns False for "starts on signing and continues thereafter for a year", which has yet to state it."""
+    before = words[: cut.start()]
+    has_an_end = length_in(before) or _HAS_AN_END.search(before) or last_day_in(before, days.day_first)
+    is_too_soon = cut["then"] and _BEGINS.search(before) and not has_an_end
+    return len(before) > 20 and not before.endswith("not ") and not is_too_soon
 
 
 def last_day_in(words: str, day_first: bool | None) -> str | None:
@@ -179,5 +201,7 @@ def _first_day(words: str, length: WrittenDuration, days: Days) -> str | None:
     if (name := _NAMED_DAY.match(origin[1])) and (named := days.named(re.escape(name[0]))):
         return str(named.value)
     if _THE_START.match(origin[1]):
-        return written[0].iso if written else start or (None if name and days.is_an_event(name[0]) else made)
+        if name and days.is_an_event(name[0]) and (not start or "Effective" not in name[0]):
+            return None
+        return written[0].iso if written else start or made
     return made or start if _THE_SIGNING.match(origin[1]) else None

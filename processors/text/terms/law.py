@@ -30,8 +30,10 @@ _OF_A_PARTY = re.compile(
 )
 _OTHER_PLACE = re.compile(
     r"\b[Ll]aws? of (?:the )?(?:(?:State|Republic|Kingdom|Province|Commonwealth) of )?"
-    r"((?!State|Republic|Province|Commonwealth|Territory|Country|Jurisdiction)[A-Z][a-z]+(?: [A-Z][a-z]+){0,2})"
+    r"((?!State|Republic|Province|Commonwealth|Territory|Country|Jurisdiction)"
+    r"[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}+)\b(?!['’])"
 )
+_TURNS_AWAY = re.compile(r"(?i)court|\bexcept\b")
 _LEAST, _LIKELY, _MOST = 0.04, 0.5, 8
 
 
@@ -74,7 +76,9 @@ def law_in(words: str, loosely: bool = False) -> str | None:
         of_law = [each for each in places if each.start < law.start()][-1:]
     if not of_law and loosely and (law := re.search(r"(?i)\b(?:laws?|regulations|legislation)\b", words)):
         of_law = [
-            each for each in places if law.end() < each.start and "court" not in words[law.end() : each.start]
+            each
+            for each in places
+            if law.end() < each.start and not _TURNS_AWAY.search(words, law.end(), each.start)
         ]
     if not of_law:
         return None

@@ -187,7 +187,7 @@ def test_an_amendment_finds_its_base_among_hundreds_of_one_day_and_takes_no_othe
 def test_a_short_agreement_that_speaks_of_no_other_is_no_amendment():
     clauses = (
         "You may book the same pitch for next year's show, ahead of any other trader.",
-        "Ownership does not change.",
+        "A change of owner does not alter the contract price.",
     )
     assert (
         read(supply("Ashby Glass", "It ends on 1 May 2030.", "Irish law", *clauses)).lineage.role

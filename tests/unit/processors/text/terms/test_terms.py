@@ -40,7 +40,11 @@ def values(text):
             "2023-01-31",
         ),
         ("This Agreement continues until either party gives three months' notice.", "perpetual"),
+        ("Unless ended sooner as provided herein, this Agreement lasts for seven years.", "2027-03-02"),
+        ("This Agreement starts on 1 May 2024 and shall continue thereafter for two years.", "2026-04-30"),
         ("This Agreement continues for two years following the Launch Date.", None),
+        ("This Agreement continues for as long as the Supplier holds its permit.", None),
+        ("This Agreement lasts for five years or until the trials end, whichever is later.", None),
         ("Unless earlier terminated, this Agreement shall continue for a period of [***] years.", None),
         (
             "This Agreement shall remain in effect until completion of the Services, unless earlier terminated.",
@@ -53,6 +57,25 @@ def test_an_expiry_is_worked_out_or_left_null(term, expires):
 
 
 @pytest.mark.parametrize(
+    "other",
+    [
+        '"Pilot Period" means the period commencing on the date of this Agreement and ending on 7 November 2020.',
+        "The first Fiscal Year shall commence on the Effective Date and end on 31 March 2021.",
+        "This Agreement shall terminate if no order is placed in the period from 1 July 2020 to 30 June 2021.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("term", "expires"),
+    [
+        ("This Agreement continues until terminated by either party.", "perpetual"),
+        ("This Agreement shall remain in effect until completion of the Services.", None),
+    ],
+)
+def test_the_end_of_some_other_period_is_no_expiry(term, expires, other):
+    assert values(supply("Ashby Glass", term, "Irish law", f"Periods. {other}")).get("expires") == expires
+
+
+@pytest.mark.parametrize(
     ("law", "place"),
     [
         ("English law", "England and Wales"),
@@ -61,6 +84,7 @@ def test_an_expiry_is_worked_out_or_left_null(term, expires):
         ("the laws of the People's Republic of China", "China"),
         ("the laws of Ruritania", "Ruritania"),
         ("the laws of the state in which the Buyer has its seat", None),
+        ("the laws of the Buyer's state, except as governed by the United States Trademark Act", None),
     ],
 )
 def test_the_governing_law_is_a_place(law, place):
