@@ -3,7 +3,8 @@
 python -m benchmarks.terms.tags DATA [--publish]
 
 Start the stack with PRIVITY_TAGGER naming the file that `training.tagging --leave-out` wrote. --publish first puts
-the held-out contracts in the tenant `commercial`, under bare numbers, and the NDAs in `ndas`. It prints only totals.
+the held-out contracts in the tenant `commercial`, under bare numbers, those with model-labelled values in `values`,
+and the NDAs in `ndas`. It prints only totals.
 """
 
 import argparse
@@ -11,6 +12,8 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
+
+from more_itertools import always_iterable
 
 from benchmarks.support import corpus, provisions
 from benchmarks.support.provisions import lines_of, term_named
@@ -68,15 +71,22 @@ def score_register(client: Client, labels: dict[str, dict]) -> None:
     each_one = {name: round(balanced(pairs[name]), 2) for name in MAIN_PROVISIONS}
     print(f"the mean of the thirteen, each alone: {fmean(each_one.values()):.3f} {each_one}")
     print(f"cites a labelled span: {fmean(cited):.2f}")
+    score_values(rows, {document: provisions.values_of(line) for document, line in labels.items()})
+
+
+def score_values(rows: dict[str, dict], labels: dict[str, dict]) -> None:
+    """A list of places means that each of them governs. A value that has no label is counted apart."""
     for name in ("governing_law", "agreement_date", "effective_date", "expires"):
-        outcomes = Counter[str]()
-        for document, line in labels.items():
-            label, term = provisions.values_of(line).get(name), rows.get(document, {}).get(name)
+        outcomes, unlabelled = Counter[str](), 0
+        for document, values in labels.items():
+            label, term = values.get(name), rows.get(document, {}).get(name)
             if label and "[" not in label:
-                outcomes[
-                    "null" if not term else "right" if is_right(name, term["value"], label) else "wrong"
-                ] += 1
-        print(f"{name}: {outcomes['right'] / outcomes.total():.3f} {dict(outcomes)}")
+                agrees = term and any(is_right(name, term["value"], each) for each in always_iterable(label))
+                outcomes["right" if agrees else "wrong" if term else "null"] += 1
+            unlabelled += bool(term and not label)
+        if outcomes:
+            share = outcomes["right"] / outcomes.total()
+            print(f"{name}: {share:.3f} {dict(outcomes)}, and {unlabelled} given that have no label")
 
 
 def _meets(line: dict, name: str, wanted: object) -> bool:
@@ -178,7 +188,9 @@ def main() -> None:
         for each in lines_of(given.data / "provisions/ndas.jsonl")
         if provisions.is_held_out(each["document"])
     }
+    values = {ids[e["document"]]: e["values"] for e in lines_of(provisions.WRITTEN / "held-out-values.jsonl")}
     tenants = {
+        "values": {ids[name]: text for name, text in texts.items() if ids[name] in values},
         "commercial": {ids[name]: text for name, text in texts.items() if ids[name] in labels},
         "ndas": ndas | {name: each["text"] for name, each in labelled.items()},
     }
@@ -189,6 +201,9 @@ def main() -> None:
     with connect(load_settings(), "commercial", user="ana") as client:
         score_register(client, labels)
         score_lists(client, labels)
+    with connect(load_settings(), "values", user="ana") as client:
+        print(f"{len(values)} further contracts, model-labelled")
+        score_values({row["document"]: row["terms"] for row in register(client)}, values)
     with connect(load_settings(), "ndas", user="ana") as client:
         time_review(client, list(ndas))
         score_ndas(client, given.data, labelled)
