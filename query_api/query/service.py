@@ -22,6 +22,7 @@ from query_api.query.answer.summaries import summarise
 from query_api.query.answer.terms import with_terms
 from query_api.query.conversations import last_turn
 from query_api.query.lists.listing import list_for
+from query_api.query.lists.one_contract import names_one
 from query_api.query.lists.reading import read_list
 from query_api.query.load_shedding import LoadShedder
 from query_api.query.models import AskRequest, DatedRequest, SearchReply, SearchRequest
@@ -102,20 +103,25 @@ class QueryService:
             documents = ResolvedDocuments(question.text, question.text, interpret=True)
             if not is_clear or any(map(question.excludes, question.references)):
                 documents = await resolve_in_families(question, index, families, turn)
-        if asked and not asked.is_explicit and any(each.singular for each in documents.found):
+        if (
+            asked
+            and not asked.is_explicit
+            and (names_one(documents) or (asked.is_faint and documents.follows))
+        ):
             asked = None
         evidence = None
         if not (asked and is_clear):
             evidence = await self._evidence(documents, index, families, k)
             # "Which contracts need the board's approval?" asks for a rule, which a policy gives.
-            if not asked or (asked.of_agreements and is_from_a_policy(evidence)):
+            if not asked or (asked.of_agreements and is_from_a_policy(evidence, not asked.is_faint)):
                 return evidence
         # A year in such a question is a condition, and picks no version.
         today = Families(index, families.as_of)
         excluded = (*asked.excluded, *documents.excluded)
         listing = await list_for(asked, excluded, today, index, self.ranker.cross_encoder)
         # "How many licences do we have?" may ask for a number that one contract gives.
-        if evidence and evidence.status == "answered" and asked.subject and not listing.documents:
+        may_be_a_fact = asked.subject or asked.is_faint
+        if evidence and evidence.status == "answered" and may_be_a_fact and not listing.documents:
             return evidence
         about = ResolvedDocuments(asked.text, asked.text, interpret=True, excluded=excluded)
         return Evidence(about, "answered", notes=listing.notes, listing=listing)

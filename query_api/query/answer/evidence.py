@@ -123,10 +123,10 @@ def status_of(finding: Finding, weights: Weights, degraded: Collection[DegradedP
     return "answered" if finding.confidence >= weights.sure and not in_doubt else "unsure"
 
 
-def is_from_a_policy(evidence: Evidence) -> bool:
+def is_from_a_policy(evidence: Evidence, surely: bool) -> bool:
     """Returns whether the best words are from no contract, nor from an amendment to one."""
     best = evidence.statements[0].passage.document if evidence.statements else None
-    return evidence.status == "answered" and not (
+    return (evidence.status == "answered" or not surely) and not (
         best is None or best.is_contract or best.standing.provisions
     )
 

@@ -94,6 +94,8 @@ async def with_terms(evidence: Evidence, families: Families, index: PermittedInd
     status = evidence.status
     if leads and is_free:
         status = verdict.status if asked.name in NDA_POINTS or not best else "answered"
+        # The tagger alone is no ground to be sure of words that the ranker passed over.
+        status = status if same or asked.name in NDA_POINTS else "unsure"
     return replace(
         evidence,
         status="unsure" if status == "not_found" else status,

@@ -1,15 +1,17 @@
 """Finds the words by which a question asks for many contracts, such as "which of our supply agreements"."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from itertools import islice, takewhile
 
 from processors.text.language.spans import Span
 from processors.text.language.words import singular
-from query_api.query.parse.words import Word, split_words
+from query_api.query.parse.words import QUESTION_WORDS, Word, split_words
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_ANY_KIND = "contract|agreement|deal|arrangement"
+_ANY_KIND = "contract|agreement|agmt|deal|arrangement"
 _A_KIND = "m?nda|(?:sub)?lease|licen[cs]e|msa|sow|spa|deed|letter"
 _ROLES = """suppliers vendors customers clients counterparties partners landlords tenants licensees licensors resellers
     distributors agents agencies contractors subcontractors consultants manufacturers providers carriers sponsors
@@ -33,6 +35,14 @@ _WITHOUT_A_NOUN = re.compile(
             |^\W*where(?=\ (?:do|does|can|is|are|has|have|did|must|may)(?:n?['’]t)?\ ))""",
     _FLAGS,
 )
+_OF_MANY = re.compile(
+    r"""\b(?:how\ many(?!\ (?:\w+\ )?(?:day|week|month|year|hour|time)s)|any\ of\ (?:these|them)|those|the\ ones
+        |(?:all|any|every|the|which|return|count|enumerate|of)\ (?:documents?|docs|records|instruments|paperwork|files)
+        |(?:any|every)thing|(?:show|tell)\ me\ where|list\ what|which(?=\ (?:are|have|do|\w+\ (?:a|an|the)\b)))\b
+      | ^\W*(?:(?:(?:show|list|find|pull|count)(?:\ me)?\ )?all\b|any\b
+        |what(?:['’]s|\ is)?(?=\ (?:run|come|laps|finish|has|governed|subject)))""",
+    _FLAGS,
+)
 _ASKS = re.compile(rf"(?:{_WHICH}|\b(?:show|find|give)(?:\ me)?(?:\ (?:of|all|the|our|any))*)\W*$", _FLAGS)
 _COMMANDS = """bring collect compile count dig draw enumerate export extract fetch filter find flag gather get give
     highlight identify itemise itemize list locate looking name need pick please prepare pull retrieve return round
@@ -41,7 +51,21 @@ _NO_KIND = """vendor vendors supplier suppliers customer customers client client
     current material third party firm company s mutual legal"""
 _COMMAND_WORDS, _NO_KIND_WORDS = frozenset(_COMMANDS.split()), frozenset(_NO_KIND.split())
 _SENTENCE = re.compile(r".+?(?:(?<=\w{3})[.?!;]+(?:\s+|$)|\s[-–—]\s|$)", re.DOTALL)
-_MOST_MODIFIERS, _MOST_NOUNS = 5, 8
+_MOST_MODIFIERS, _MOST_NOUNS, _MOST_SENTENCES, _LONGEST_FRAGMENT = 5, 8, 3, 12
+
+
+class Cue(IntEnum):
+    """The weaker the cue, the more surely all the other words must be conditions on contracts."""
+
+    # "No audit clause", typed as into a search box.
+    FRAGMENT = auto()
+    # "What do we pay Acme?", which may as well ask for one fact.
+    BARE = auto()
+    # "Do any of these…?"
+    PLURAL = auto()
+    # "Show everything…"
+    PRONOUN = auto()
+    NOUN = auto()
 
 
 @dataclass(frozen=True)
@@ -55,13 +79,24 @@ class Asking:
     # The noun, if it is itself a kind such as "lease".
     kind: str = ""
     of_agreements: bool = True
-    has_a_noun: bool = True
-    # It has no noun, and like "what do we pay Acme?" may as well ask for one fact.
-    is_bare: bool = False
+    cue: Cue = Cue.NOUN
 
 
-def find_asking(question: str) -> Asking | None:
+def askings_in(question: str) -> Iterator[Asking]:
+    """Yields the ways in which it may ask, the plainest first."""
     sentences = [each.span() for each in _SENTENCE.finditer(question)]
+    if asking := _by_a_noun(question, sentences):
+        yield asking
+    for start, end in sentences[-_MOST_SENTENCES:]:
+        if many := _OF_MANY.search(question[start:end]):
+            place = start + many.start(), start + many.end()
+            yield Asking((start, end), place, (place[0],) * 2, cue=Cue.PLURAL)
+    keys = [each.key for each in split_words(question)]
+    if 0 < len(keys) <= _LONGEST_FRAGMENT and not any(each in QUESTION_WORDS for each in keys[:1]):
+        yield Asking((0, len(question)), (0, 0), (0, 0), cue=Cue.FRAGMENT)
+
+
+def _by_a_noun(question: str, sentences: list[Span]) -> Asking | None:
     nouns = ((each, noun) for each in sentences for noun in _NOUN.finditer(question, *each))
     named = [_with_its_noun(question, *each) for each in islice(nouns, _MOST_NOUNS)]
     # In "We are moving our contracts. Which ones need consent?", the noun only sets the scene.
@@ -80,8 +115,7 @@ def find_asking(question: str) -> Asking | None:
                 (start, end),
                 (start + bare.start(), start + bare.end()),
                 (start + bare.start(),) * 2,
-                has_a_noun=False,
-                is_bare=bool(bare["bare"]),
+                cue=Cue.BARE if bare["bare"] else Cue.PRONOUN,
             )
     return None
 

@@ -10,7 +10,7 @@ from query_api.candidates import Candidate
 from query_api.families.families import Families
 from query_api.permitted_index import PermittedIndex
 from query_api.query.lists.each_document import search_each
-from query_api.query.lists.reading import ListQuestion
+from query_api.query.lists.list_question import ListQuestion
 from query_api.query.models import ListedDocument
 from query_api.query.rank.cross_encoder import CrossEncoderQueue
 from query_api.register.agreement import Agreement
@@ -47,10 +47,11 @@ async def list_for(
     cross_encoder: CrossEncoderQueue,
 ) -> Listing:
     conditions, subject, agreements = list(asked.conditions), asked.subject, None
+    shown = [asked.shown] if asked.shown else []
     unapplied = list(asked.further_words) * (not asked.is_plain)
     conditions[:0] = [Condition(KIND, (asked.noun,))] * bool(asked.noun)
     if asked.of_agreements and (conditions or asked.kinds or not subject):
-        names = [] if any(map(_cites, conditions)) else [OPENING]
+        names = [*shown, *[OPENING] * (not any(map(_cites, conditions)))]
         agreements = await matching(conditions, names, index, families.as_of)
         agreements = [each for each in agreements if each.original.entry.address not in excluded]
     if agreements and asked.kinds:
@@ -72,7 +73,7 @@ async def list_for(
         kept = [each for each in found if (each.citation.tenant, each.document) not in excluded]
         return Listing(f"{reading} that speak of “{_tidy(subject)}”", noun, kept, [INCOMPLETE], False)
     documents = await background.run(
-        lambda: [_listed(each, conditions) for each in background.paced(agreements or ())]
+        lambda: [_listed(each, conditions, shown) for each in background.paced(agreements or ())]
     )
     names = names_in(conditions)
     notes = [_BY_A_MODEL] * any(each not in VALUES for each in names)
@@ -82,6 +83,7 @@ async def list_for(
     reading = (reading if conditions else "all agreements") + ", but for those that you left out" * bool(
         excluded
     )
+    reading += "".join(f", each with {TERMS[name].label} where that is known" for name in shown)
     return Listing(reading, noun, documents, notes, is_sure)
 
 
@@ -102,10 +104,10 @@ def _cites(condition: Filter) -> bool:
     return condition.name in TERMS and (TERMS[condition.name].type != "yes_no" or not condition.is_negated)
 
 
-def _listed(agreement: Agreement, conditions: Sequence[Filter]) -> ListedDocument:
-    """Cites the provision that was asked for before any date or law, and failing all those the opening sentence."""
+def _listed(agreement: Agreement, conditions: Sequence[Filter], shown: Sequence[str]) -> ListedDocument:
+    """Cites what was asked of each, then a provision, then a date or a law, and else the opening sentence."""
     names = sorted(names_in([each for each in conditions if _cites(each)]), key=VALUES.__contains__)
-    found = [(name, stated) for name in names if (stated := agreement.term(name))]
+    found = [(name, stated) for name in (*shown, *names) if (stated := agreement.term(name))]
     original = agreement.original
     return ListedDocument(
         document=original.entry.document,

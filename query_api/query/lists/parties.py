@@ -37,7 +37,11 @@ def parties_in(question: ParsedQuestion, text: str, asking: Asking) -> Iterator[
         return is_a_name(one) != is_a_name(other) or bool(text[one.end : other.start].strip(" &.-'’"))
 
     names, start, end = list[str](), 0, 0
-    for run in (each for each in split_when(words, are_apart) if is_a_name(each[0])):
+    for run in (
+        each
+        for each in split_when(words, are_apart)
+        if is_a_name(each[0]) and each[0].key not in COMPANY_FORMS
+    ):
         before = [each.key for each in words if each.end <= run[0].start][-2:]
         is_placed = _BEFORE_A_PARTY.intersection([each for each in before if each != "the"][-1:]) or (
             asking.modifiers[0] <= run[0].start < asking.modifiers[1]

@@ -15,24 +15,27 @@ _FILLER = """signed sign entered into hold holds held got granted exist file rec
     contracts agreements stand things already due also both either yet i.e e g ie eg share identify flag see know
     need formerly fka f k was ve ll re something
     whose containing having party side place back far involving due pls thanks lot use uses pick names fall construed
-    interpreted according date dates year years ever anyone anybody tell see like would type"""
+    interpreted according date dates year years ever anyone anybody tell see like would type
+    province commonwealth"""
 FILLER_WORDS = FRAME_WORDS | frozenset(_FILLER.split())
 _JOINED = re.compile(
-    r"(?i),? \b(?:and(?: also)?|but(?: also)?|as well as|plus|that also|nor|(or))\b | (?=with no\b|without\b)"
+    r"(?i),? (?:and(?: also)?|but(?: also)?|yet|as well as|plus|[+&]|w/|that also|while(?: also)?|nor|(or)) "
+    r"| (?=with\b|without\b|that\b)|[,;] "
 )
 _NOT = r"(?:\bnot\b|n['’]t\b|\b(?:do|does|is|are|ca|wo)nt\b|\b(?:cannot|never|nobody|nothing|neither|nor|no\ one)\b)"
 _LACKS = re.compile(
-    rf"""\b(?:lack|missing|omit|silent(?:\ (?:on|about|as))|absen|nothing\ (?:in\ \w+\ )?(?:on|about|to)
+    rf"""\b(?:lack|missing|omit|silent(?:\ (?:on|about|as))|absen|nothing\ (?:in\ \w+\ )?(?:on|about|to|that)
             |le(?:ave|ft)\ out
             |fail\ to|minus
-            |free\ of)
-      | {_NOT}\ (?:\w+\ )?(?:have|has|got|contain|include|mention|come\ with|subject\ to|bound\ by|feature)\b(?!\ to\b)
-      | (?:^\W*|\b(?:with|have|has|having|is|are|contain|include|give|given|carry|impose|place|put|set|involve|sign
-            |signed
-            |grant|need|us|and|but|come|which|where)s?\ )(?:no|without
-            |neither)\ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less
-            |fewer|having|needing|giving|longer))
-      | ^(?:other\ than|except)""",
+            |free\ of|sans\b|forg[eo]t|zero\b|devoid|unencumbered|(?:nobody|no\ one)['’]s\ \w+\ is)
+      | {_NOT}\ (?:\w+\ )?(?:have|has|got|contain(?:ing)?|includ(?:e|ing)|having|mention|come\ with
+            |subject\ to|bound\ by|feature|address|appear|negotiated?|deal\ with|provide\ for|say\ anything)\b(?!\ to\b)
+      | (?:(?<!\bfor\ )(?<!\bat\ )\bno(?!\ (?:one|party|side)\ (?:may|can|shall|is\ allowed))
+          | (?:^\W*|\b(?:with|have|has|having|is|are|sign|signed|us|and|but|come|which|where|those|one)s?\ )
+            (?:without|w/o|neither))
+        \ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less|fewer|more|later|having|needing|giving|longer
+            |matter|strings|questions|breach))
+      | ^\W*(?:other\ than|except|excluding)|\bno\W*$""",
     _FLAGS,
 )
 # These follow a "not" that denies the clause itself. In "cannot be assigned", the "not" is the clause.
@@ -52,9 +55,12 @@ _SAID_WITH_A_NOT = frozenset(
 _FREELY = re.compile(
     r"(?i)\bfree(?:ly)?\b|\bwithout (?:\w+ ){0,4}(?:consent|asking|permission|approval)|\bunrestricted"
 )
+_IS_VOID = re.compile(r"(?i)\b(?:void|invalid|ineffective|a breach)\b")
 _ITS_OPPOSITE = {
     "exclusivity": re.compile(r"(?i)\bnon\W?exclusive"),
-    "liability_cap": re.compile(r"(?i)\bun(?:limited|capped)|\bno (?:upper |overall )?(?:cap|limit|ceiling)"),
+    "liability_cap": re.compile(
+        r"(?i)\bun(?:limited|capped)|\b(?:no|without a) (?:upper |overall )?(?:cap|limit|ceiling)"
+    ),
     "termination_for_convenience": re.compile(r"(?i)\bnon\W?cancell?able|\bno (?:way|right) to"),
 }
 # Each half of "exclusions and limitations of liability" is a little like a provision of its own.
@@ -80,6 +86,8 @@ async def provisions_in(
 
     async def provision(some: str) -> AskedTerm | None:
         found = await asked_term(some, index) if subject_words(some) else None
+        if found and found.name == "no_license" and not of_ndas:
+            found = replace(found, name="license_grant")
         is_usable = found and TERMS[found.name].type == "yes_no" and (of_ndas or found.name not in NDA_POINTS)
         return found if is_usable else None
 
@@ -132,7 +140,9 @@ def _condition(found: AskedTerm, words: str) -> Condition:
     if denied:
         lacks |= name not in _SAID_WITH_A_NOT or bool(_DENIES_THE_CLAUSE.search(words))
     elif name in BANS or name == "exclusivity":
-        lacks |= bool(_FREELY.search(words)) and not (FORBIDS.search(words) or NEGATION.search(words))
+        lacks |= bool(_FREELY.search(words)) and not any(
+            each.search(words) for each in (FORBIDS, NEGATION, _IS_VOID)
+        )
     return Condition(
         name, (True,), lacks or bool(name in _ITS_OPPOSITE and _ITS_OPPOSITE[name].search(words))
     )

@@ -20,7 +20,7 @@ _HAPPENS = re.compile(
               | (?:com\w+\ )?(?:up|due)\ for\ renewal|renewal\ dates?|renewals\ due
             |renew(?:s|ing|als)?(?=\ (?:or|in|next|this|before|by|within|during)\b))
         |(?P<expires>(?:(?:up|due|set)\ (?:for|to)\ )?(?:expir\w+|laps\w+|finish\w*|terminat(?:es?|ing)|matur\w+
-            |ceases?|(?:is|was)\ up\b
+            |ceases?|(?:is|was)\ (?:up|over)\b|exp\b
               | (?:(?:reach\w*|com\w+\ to|came\ to)\ (?:the|an)\ )?end(?:s|ing
             |ed)?\b(?:\ of\ (?:their|the|its)\ (?:\w+\ )?term)?
               | (?:run|ran)\w*(?:\ out)?|(?:last|continu|extend
@@ -28,7 +28,7 @@ _HAPPENS = re.compile(
         |(?P<effective_date>(?:(?:bec[ao]me|went|go)\ )?(?:effective|live)(?:\ dates?)?
               | (?:t[ao]\w+|c[ao]me\ into|went\ into)\ (?:effect|force)|kicks?\ in
             |(?:start|commenc|beg[aiu]n)\w*(?:\ dates?)?)
-        |(?P<agreement_date>sign(?:ed|ing|ature)?(?:\ dates?)?|dated?|dating|enter(?:ed)?(?:\ into)?|execut\w+|made
+        |(?P<agreement_date>sign(?:ed|ings?|ature)?(?:\ dates?)?|dated?|dating|enter(?:ed)?(?:\ into)?|execut\w+|made
             |concluded|inked
               | struck|agreed))\b""",
     _FLAGS,
@@ -57,7 +57,7 @@ _NEVER_ENDS = re.compile(
 )
 _OF_LAW = re.compile(
     r"""(?:\b(?:governed\ (?:by|under)|subject\ to|under|on|us(?:e|es|ing)|choos\w+|appl\w+|pick\w*|select\w*)\b\s*)?
-        (?:\b(?:an?|the)\ )?\b(?:(?:governing|applicable|choice[ -]of)[ -])?(?:laws?
+        (?:\b(?:an?|the)\ )?\b(?:(?:governing|applicable|choice[ -]of)[ -])?(?:laws?|legislation
             |governed)\b(?:\ (?:appl\w+|governs?))?""",
     _FLAGS,
 )

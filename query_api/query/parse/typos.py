@@ -8,13 +8,15 @@ from query_api.query.parse.words import STOP_WORDS, Word
 from schemas.model.index import WordUsage
 
 _SHORTEST_TYPO, _MOST_TYPOS = 4, 8
+# Mended into "done", "dont" would turn a question round.
+_CONTRACTIONS = frozenset(("dont", "doesnt", "didnt", "isnt", "arent", "cant", "wont", "hasnt", "havent"))
 _ENDINGS = (("", ""), ("s", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
 
 
 def is_ordinary(key: str, index: PermittedIndex) -> bool:
     """Returns whether it is a word of the language, or a form of one, as "dads" is."""
     roots = (key.removesuffix(ending) + tail for ending, tail in _ENDINGS if key.endswith(ending))
-    return bool(synonyms(key)) or any(map(index.is_common_word, roots))
+    return key in _CONTRACTIONS or bool(synonyms(key)) or any(map(index.is_common_word, roots))
 
 
 async def corrections(

@@ -78,7 +78,7 @@ def test_several_names_each_get_an_answer_and_one_that_cannot_is_said_so(library
 
 
 def test_a_question_across_all_contracts_says_how_many_it_covers(library):
-    reply = library.ask("ana", "Which law governs each of our contracts? List all contracts.")
+    reply = library.ask("ana", "What must be kept confidential under each of our contracts?")
     assert cited(reply) == set(NDAS)
     assert "3 closest documents" in reply["notes"][0]
 

@@ -180,6 +180,14 @@ def test_an_amendment_whose_base_cannot_be_found_has_a_row_and_lacks_nothing(fir
         ),
         ("Which NDAs forbid copying?", ["nda"]),
         ("Which contracts have a change of control clause?", []),
+        ("Do any of these require a party to be insured?", ["ashby"]),
+        ("How many are exclusive?", ["birch"]),
+        ("anti-assignment clauses", ["ashby", "corvid"]),
+        ("governing law: Scotland", ["ashby"]),
+        ("anti-assignment + insurance", ["ashby"]),
+        ("birchall exclusivity", None),
+        ("Any exclusivity in the Birchall supply agreement?", None),
+        ("Is it risky to sign agreements without an insurance clause?", None),
         ("Which contracts need the approval of the board?", None),
         ("I am off to Lisbon next month. Is there anything I have to do so that I am insured?", None),
         ("What do we pay Birchall for a pallet?", None),
@@ -187,6 +195,35 @@ def test_an_amendment_whose_base_cannot_be_found_has_a_row_and_lacks_nothing(fir
 )
 def test_a_question_for_a_list_gets_every_match(firm, question, wanted):
     assert listed(firm, question) == wanted
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "contracts where there's no exclusivity",
+        "agreements containing no exclusivity clause",
+        "contracts that dont have exclusivity",
+        "Which deals do not address exclusivity?",
+        "no exclusivity contracts",
+        "exclusivity clause missing",
+        "Filter out anything with an exclusivity clause and show me the rest.",
+    ],
+)
+def test_a_list_of_those_that_lack_a_clause_is_never_turned_round(firm, question):
+    assert listed(firm, question) == ["ashby", "corvid", "nda"]
+
+
+def test_a_term_that_is_asked_of_each_contract_comes_with_each(firm):
+    reply = firm.ask("ana", "When does each of our supply agreements expire?", as_of=TODAY)
+    found = {each["document"]: each["values"]["expires"] for each in reply["documents"]}
+    assert found == {name: each["expires"] for name, each in values(firm).items() if name != "nda"}
+    assert reply["documents"][0]["citation"]["document"] == "ashby-1"
+
+
+def test_a_few_words_that_follow_a_question_about_one_contract_are_no_list(firm):
+    first = firm.ask("ana", "Which law governs the Birchall supply agreement?")
+    reply = firm.ask("ana", "exclusivity?", conversation=first["conversation"])
+    assert reply["documents"] is None and reply["citations"][0]["document"] == "birch"
 
 
 def test_a_list_says_how_it_was_read_cites_each_match_and_is_on_record(firm):
