@@ -17,6 +17,7 @@ from query_api.register.where import value_in_words
 from schemas.model.terms import DOUBT, NDA_POINTS, PERPETUAL, PRESENT, PROVISIONS, TERMS
 from schemas.names import Address
 
+_ALL_BUT_CERTAIN = 0.95
 _SAYS = {
     "agreement_date": "It is dated {}",
     "effective_date": "It starts on {}",
@@ -94,8 +95,9 @@ async def with_terms(evidence: Evidence, families: Families, index: PermittedInd
     status = evidence.status
     if leads and is_free:
         status = verdict.status if asked.name in NDA_POINTS or not best else "answered"
-        # The tagger alone is no ground to be sure of words that the ranker passed over.
-        status = status if same or asked.name in NDA_POINTS else "unsure"
+        # To overrule the ranker's doubt, the tagger must be all but certain of words that the ranker liked too.
+        overrules = same and verdict.stated.tag.probability >= _ALL_BUT_CERTAIN
+        status = status if best or overrules or asked.name in NDA_POINTS else "unsure"
     return replace(
         evidence,
         status="unsure" if status == "not_found" else status,

@@ -55,6 +55,7 @@ _SAID_WITH_A_NOT = frozenset(
 _FREELY = re.compile(
     r"(?i)\bfree(?:ly)?\b|\bwithout (?:\w+ ){0,4}(?:consent|asking|permission|approval)|\bunrestricted"
 )
+_IS_ABSENT = re.compile(r"(?i)\b(?:missing|absent|lack\w*)\b")
 _IS_VOID = re.compile(r"(?i)\b(?:void|invalid|ineffective|a breach)\b")
 _ITS_OPPOSITE = {
     "exclusivity": re.compile(r"(?i)\bnon\W?exclusive"),
@@ -85,7 +86,7 @@ async def provisions_in(
     """Takes what is left of the question without its opening, dates, law and parties."""
 
     async def provision(some: str) -> AskedTerm | None:
-        found = await asked_term(some, index) if subject_words(some) else None
+        found = await asked_term(_IS_ABSENT.sub("", some), index) if subject_words(some) else None
         if found and found.name == "no_license" and not of_ndas:
             found = replace(found, name="license_grant")
         is_usable = found and TERMS[found.name].type == "yes_no" and (of_ndas or found.name not in NDA_POINTS)

@@ -78,9 +78,16 @@ def test_several_names_each_get_an_answer_and_one_that_cannot_is_said_so(library
 
 
 def test_a_question_across_all_contracts_says_how_many_it_covers(library):
-    reply = library.ask("ana", "What must be kept confidential under each of our contracts?")
+    reply = library.ask("ana", "Across our contracts, how long does the duty of confidence last?")
     assert cited(reply) == set(NDAS)
     assert "3 closest documents" in reply["notes"][0]
+
+
+def test_a_question_for_the_law_of_each_contract_gets_that_of_every_one(library):
+    reply = library.ask("ana", "Which law governs each of our contracts? List all contracts.")
+    assert cited(reply) == set(NDAS) and all(
+        each in reply["answer"] for each in ("England", "Bavaria", "Ohio")
+    )
 
 
 def test_a_quotation_keeps_its_lead_in_and_its_exceptions(library):
