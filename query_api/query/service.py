@@ -120,8 +120,8 @@ class QueryService:
         excluded = (*asked.excluded, *documents.excluded)
         listing = await list_for(asked, excluded, today, index, self.ranker.cross_encoder)
         # "How many licences do we have?" may ask for a number that one contract gives.
-        may_be_a_fact = asked.subject or asked.is_faint
-        if evidence and evidence.status == "answered" and may_be_a_fact and not listing.documents:
+        is_answered = evidence and evidence.status == "answered" and (asked.subject or asked.is_faint)
+        if evidence and (is_answered or asked.noun.startswith("licen")) and not listing.documents:
             return evidence
         about = ResolvedDocuments(asked.text, asked.text, interpret=True, excluded=excluded)
         return Evidence(about, "answered", notes=listing.notes, listing=listing)

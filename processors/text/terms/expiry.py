@@ -77,8 +77,8 @@ HAS_NO_END = re.compile(
       | \buntil\ (?:either|one|a|any|you|we)\b[^.]{0,30}\b(?:terminates?|cancels?|gives?|informs?|notifies)\b""",
     _FLAGS,
 )
-_ITS_NAME = r"""(?:(?:initial|minimum|contract|agreement|sponsorship|licen[cs]e|endorsement|primary|fixed)\ )?
-    (?:term|(?<=\w\ )period)"""
+_ITS_NAME = r"""(?:(?:initial|minimum|contract|agreement|sponsorship|licen[cs]e|endorsement|primary|fixed
+    |lease|hire|rental|subscription|services?|supply)\ )?(?:term|(?<=\w\ )period)"""
 _DEFINES_THE_TERM = re.compile(
     rf"""(?:^|["“]|\n|\.\ ){_ITS_NAME}["”]?\ ?(?:[:|]|means\b|shall\ mean\b)""", _FLAGS
 )
@@ -90,7 +90,7 @@ _OF_SOMETHING_ELSE = re.compile(
     r"""\bsurviv|\b(?:after|upon|following)\ (?:the\ )?(?:termination|expir|initial\ term)
             |\b(?:if|occurs|in\ the\ event)\b
       | (?<!term["”])(?<!period["”])(?<!term)(?<!date["”])\ means|\b(?:within|longer\ than|longer\ of|later\ of)\b
-      | \b(?:further|additional|rolls|evergreen|extends|month\ in\ which)\b
+      | \b(?:further|additional(?=(?:\ \S+){0,3}[\ -](?:year|month)s?\b)|rolls|evergreen|extends|month\ in\ which)\b
       | ^\W*(?:[\d.]+\ )?at\ the\ end\ of\ the\ \w+\ term""",
     _FLAGS,
 )
@@ -106,8 +106,12 @@ _IN_PASSING = re.compile(r"(?i)\b(?:during|throughout) the (?:\w+ )?term(?: of t
 _OF_ANOTHER_PERIOD = re.compile(
     rf"""^[^"“]{{0,12}}["“](?!(?:{_ITS_NAME}|{_THE_END.replace(" ", "[ ]")})["”])[^"”]{{1,50}}["”]\ (?:shall\ )?mean
       | ^\D{{0,90}}\b(?:fiscal|calendar|financial)\ (?:year|quarter)\ (?:shall|will|begins|starts|ends)
-      | ^\W*(?:\w{{1,3}}[.)]\ )?(?:if|whereas)\b|\bterminated?\ if\b""",
+      | ^\W*(?:\w{{1,3}}[.)]\ )?(?:if(?!\ not\ (?:\w+\ )?terminated)|whereas)\b
+      | ^(?:(?!continu|expir|commenc|term\ of|remain|last|until).){{0,80}}\bterminated?\ if\b""",
     _FLAGS,
+)
+_UNTIL_NOTICE = re.compile(
+    r"(?i)\buntil [^.,]{0,60}\b(?:notice|terminate[ds])\b(?=[^.]{0,40}, (?:which|but|such)\b(?!ever))"
 )
 _BEGINS = re.compile(r"(?i)\b(?:commenc|begin|start|effective)")
 _LEAST, _LIKELY, _SURE, _MOST = 0.05, 0.5, 0.7, 6
@@ -142,8 +146,11 @@ def find_expiry(tagged: Tagged, days: Days) -> Found | None:
 
 def read_expiry(sentence: str, at: int, days: Days) -> Found | None:
     words = _ASIDE.sub(lambda aside: aside[0] if re.search(r"\d{4}", aside[0]) else " ", sentence)
-    cut = next((each for each in _AFTERWARDS.finditer(words) if _ends_the_term(words, each, days)), None)
+    cut = next((each for each in _AFTERWARDS.finditer(words) if _ends_the_term(words, each)), None)
     stated = words[: cut.start()] if cut else words
+    if until := _UNTIL_NOTICE.search(stated):
+        # What follows says when notice may be given.
+        stated = stated[: until.end()]
     if day := last_day_in(stated, days.day_first):
         return Found(day, at)
     if (first_of := _FIRST_OF.search(stated)) and len(
@@ -165,12 +172,16 @@ def read_expiry(sentence: str, at: int, days: Days) -> Found | None:
     return Found(PERPETUAL, at) if unending and not _HAS_AN_END.search(stated[: unending.start()]) else None
 
 
-def _ends_the_term(words: str, cut: re.Match[str], days: Days) -> bool:
-    """Returns False for "starts on signing and continues thereafter for a year", which has yet to state it."""
+def _ends_the_term(words: str, cut: re.Match[str]) -> bool:
     before = words[: cut.start()]
-    has_an_end = length_in(before) or _HAS_AN_END.search(before) or last_day_in(before, days.day_first)
-    is_too_soon = cut["then"] and _BEGINS.search(before) and not has_an_end
-    return len(before) > 20 and not before.endswith("not ") and not is_too_soon
+    return len(before) > 20 and not before.endswith("not ") and not (cut["then"] and only_begins(before))
+
+
+def only_begins(words: str) -> bool:
+    """Returns True for "starts on signing and continues", after which "thereafter" is still the first term."""
+    return bool(_BEGINS.search(words)) and not (
+        length_in(words) or _HAS_AN_END.search(words) or last_day_in(words, None)
+    )
 
 
 def last_day_in(words: str, day_first: bool | None) -> str | None:

@@ -6,7 +6,7 @@ from processors.text.language.durations import durations_in
 from processors.text.language.numerals import NUMBER_WORDS
 from processors.text.language.spans import preceding
 from processors.text.terms.days import Found
-from processors.text.terms.expiry import IS_A_NOTICE
+from processors.text.terms.expiry import IS_A_NOTICE, only_begins
 from processors.text.terms.tagger import Tagged
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
@@ -32,7 +32,8 @@ DOES_NOT_RENEW = re.compile(
 )
 _NEEDS_AN_ACT = re.compile(
     r"""\b(?:may|option|right\ to|can|entitled\ to|elect\w*\ to)\b[^.;]{0,60}\b(?:renew|exten[ds])
-      | \b(?:by|upon|on|with|subject\ to)\ (?:the\ )?(?:mutual|written)\ (?:written\ )?(?:agreement|consent)""",
+      | \b(?:by|upon|on|with|subject\ to)\ (?:the\ )?(?:mutual|written)\ (?:written\ )?(?:agreement|consent)
+      | \bif\ (?:\w+\ ){1,3}(?:elects|chooses|requests|opts)\b""",
     _FLAGS,
 )
 _STOPPING = re.compile(r"(?i)\b(?:unless|until|provided|except|if neither)\b")
@@ -91,6 +92,8 @@ def renewal_length(words: str) -> str | None:
         if period := _EACH_PERIOD.search(words, max(renews.start() - 9, 0)):
             lengths.append((period.start() + 1, f"P1{period.lastgroup}"))
         start, length = min(lengths, key=lambda each: each[0], default=(0, None))
+        if length and renews[0].lower() in ("thereafter", "then") and only_begins(words[: renews.start()]):
+            continue
         if length and not re.search(
             r"(?i)\b(?:initial|first|original) (?:term|period) (?:of|is|shall be) $", words[:start]
         ):

@@ -24,7 +24,7 @@ _NOUN = re.compile(
 )
 _WHICH = r"\b(?:which|what|how\ many|list|count|number)(?:\ (?:of|all|the|our|my|those|these))*"
 _ROLE = re.compile(
-    rf"(?:{_WHICH}|\bany\ of\ our)\ (?:[\w-]+\ )?(?P<noun>{'|'.join(_ROLES.split())})\b", _FLAGS
+    rf"(?:{_WHICH}|\bany\ of\ our|\beach\ of)\ (?:[\w-]+\ )?(?P<noun>{'|'.join(_ROLES.split())})\b", _FLAGS
 )
 _WITHOUT_A_NOUN = re.compile(
     r"""(?:^\W*|\b(?:list|show|pull|send|give|find|me|for|there|signed|have|we|got|need|out)\ )(?:any|every)thing\b
@@ -38,7 +38,8 @@ _WITHOUT_A_NOUN = re.compile(
 _OF_MANY = re.compile(
     r"""\b(?:how\ many(?!\ (?:\w+\ )?(?:day|week|month|year|hour|time)s)|any\ of\ (?:these|them)|those|the\ ones
         |(?:all|any|every|the|which|return|count|enumerate|of)\ (?:documents?|docs|records|instruments|paperwork|files)
-        |(?:any|every)thing|(?:show|tell)\ me\ where|list\ what|which(?=\ (?:are|have|do|\w+\ (?:a|an|the)\b)))\b
+        |(?:any|every)thing(?=\ (?:with|where|that))
+        |(?:show|tell)\ me\ where|list\ what|which(?=\ (?:are|have|do|\w+\ (?:a|an|the)\b)))\b
       | ^\W*(?:(?:(?:show|list|find|pull|count)(?:\ me)?\ )?all\b|any\b
         |what(?:['’]s|\ is)?(?=\ (?:run|come|laps|finish|has|governed|subject)))""",
     _FLAGS,

@@ -20,7 +20,10 @@ _OF_EACH = re.compile(r"(?i)\b(?:each|every|all)(?: one)?(?: of)?(?: the| our| m
 _ASKS_FOR_A_VALUE = re.compile(
     r"(?i)^\W*(?:when|what|which law|how long)\b|\b(?:and|with) their\b|\b(?:of|for) (?:each|every|all)\b"
 )
-_NARROWS = re.compile(r"(?i)\s+(?:with|without|that|which|having|have|has|lack\w*)\b(?! their)")
+# In "when does each contract without insurance expire?", this is "without insurance".
+_NARROWS = re.compile(
+    r"(?i)\s+(?:with|without|that|which|having|have|has|lack\w*)\b(?! their).*?(?= (?:expire|end|start|renew)\W*$|$)"
+)
 _POINTS_BACK = re.compile(r"(?i)\b(?:one|it|that|this|those|these)\W*$")
 _BEFORE_ITS_LACK = re.compile(r"(?i)\b(?:no|without|zero)$")
 _WE_HAVE = re.compile(r"(?i)\bdo(?:es)? (?:the |our )(?:(?!not )\w+ ){1,3}?(?:have|hold)\b(?! to\b)")
@@ -28,7 +31,8 @@ _SPEAKS_OF = re.compile(
     r"(?i)\b(?:mention|refer|contain|cite|talk|discuss|cover|includ|about|concern|relat|clause|provision|requir|allow)"
 )
 _ASKS_FOR_A_RULE = re.compile(
-    r"(?i)\W*(?:is it|compar\w+|summari[sz]e|who|why|when|should|must|how (?!many)"
+    r"(?i)\W*(?:is it|do(?:es)? (?:all|every|each) (?:\w+ ){1,3}need|compar\w+|summari[sz]e"
+    r"|who|why|when|should|must|how (?!many)"
     r"|(?:can|may) (?:i|we) (?!get|see|have)|(?:am i|are we) allowed)\b"
 )
 _QUOTES_WORDS = re.compile(r"(?i)^\W*(?:that )?(?:mention|refer|use the (?:word|phrase))")
@@ -61,9 +65,9 @@ async def read_conditions(
         taken += parties_in(question, blanked(text, (span for spans, _ in taken for span in spans)), asking)
     asked.conditions += (condition for _, condition in taken)
     text = blanked(text, (span for spans, _ in taken for span in spans))
-    if asking.cue is Cue.NOUN and (shown := await _value_of_each(text, asking, index)):
-        asked.kinds, asked.shown, asked.is_explicit = kinds_in(text[slice(*asking.modifiers)]), shown, True
-        return asked
+    if asking.cue is Cue.NOUN:
+        asked.shown, text = await _value_of_each(text, asking, index)
+        asked.is_explicit |= bool(asked.shown)
     await _read_provisions(text, asking, asked, index)
     # Any word that is left over may be what a question for one fact is about, as in "what do we pay Acme?".
     is_whole = not (asked.subject or (asking.cue <= Cue.BARE and (asked.further_words or not asked.is_plain)))
@@ -128,11 +132,16 @@ async def _read_provisions(text: str, asking: Asking, asked: ListQuestion, index
         asked.subject = others
 
 
-async def _value_of_each(text: str, asking: Asking, index: PermittedIndex) -> str | None:
-    if not (_OF_EACH.search(text) and _ASKS_FOR_A_VALUE.search(text)) or _NARROWS.match(text, asking.noun[1]):
-        return None
-    found = await asked_term(_OF_EACH.sub(" ", blanked(text, [(asking.modifiers[0], asking.noun[1])])), index)
-    return found.name if found and found.is_plain and TERMS[found.name].type != "yes_no" else None
+async def _value_of_each(text: str, asking: Asking, index: PermittedIndex) -> tuple[str | None, str]:
+    """Returns the term that is asked of each contract, if one is, and the text without the words that ask it."""
+    if not (_OF_EACH.search(text) and _ASKS_FOR_A_VALUE.search(text)):
+        return None, text
+    narrows = _NARROWS.match(text, asking.noun[1])
+    start, end = asking.modifiers[0], narrows.end() if narrows else asking.noun[1]
+    found = await asked_term(_OF_EACH.sub(" ", blanked(text, [(start, end)])), index)
+    if found and found.is_plain and TERMS[found.name].type != "yes_no":
+        return found.name, blanked(text, [(0, start), (end, len(text))])
+    return None, text
 
 
 async def _plain(words: str, index: PermittedIndex, of_ndas: bool) -> AskedProvisions | None:

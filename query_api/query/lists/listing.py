@@ -77,7 +77,9 @@ async def list_for(
     )
     names = names_in(conditions)
     notes = [_BY_A_MODEL] * any(each not in VALUES for each in names)
-    notes += [_UNKNOWN] * any(TERMS[each].type != "yes_no" for each in names)
+    notes += [_UNKNOWN] * any(
+        TERMS[each].type != "yes_no" for each in names_in([*filter(_cites, conditions)])
+    )
     notes[:0] = [f"The list is not narrowed by “{', '.join(unapplied)}”."] * bool(unapplied)
     is_sure = asked.is_plain and not unapplied
     reading = (reading if conditions else "all agreements") + ", but for those that you left out" * bool(
@@ -101,7 +103,10 @@ def _cites(condition: Filter) -> bool:
     """Returns whether every match has words that show it."""
     if not isinstance(condition, Condition):
         return all(map(_cites, condition.options))
-    return condition.name in TERMS and (TERMS[condition.name].type != "yes_no" or not condition.is_negated)
+    has_a_value = (
+        condition.name in TERMS and TERMS[condition.name].type != "yes_no" and bool(condition.values)
+    )
+    return has_a_value or (condition.name in TERMS and not condition.is_negated)
 
 
 def _listed(agreement: Agreement, conditions: Sequence[Filter], shown: Sequence[str]) -> ListedDocument:

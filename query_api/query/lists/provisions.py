@@ -1,71 +1,41 @@
-"""Reads the provisions that a list is asked for by, and whether the contracts are to have them or to lack them."""
+"""Reads the provisions that a list is asked for by, and how they are joined."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from more_itertools import split_before
 
 from query_api.permitted_index import PermittedIndex
+from query_api.query.lists.lacking import condition_on
 from query_api.query.parse.asked_terms import FRAME_WORDS, AskedTerm, asked_term
-from query_api.query.parse.directions import ALLOWS, BANS, FORBIDS, NEGATION
 from query_api.query.parse.words import split_words
 from query_api.register.where import Condition, Either, Filter
 from schemas.model.terms import NDA_POINTS, TERMS
 
-_FLAGS = re.IGNORECASE | re.VERBOSE
 _FILLER = """signed sign entered into hold holds held got granted exist file record place total altogether number count
     contracts agreements stand things already due also both either yet i.e e g ie eg share identify flag see know
     need formerly fka f k was ve ll re something
     whose containing having party side place back far involving due pls thanks lot use uses pick names fall construed
     interpreted according date dates year years ever anyone anybody tell see like would type
-    province commonwealth"""
+    province commonwealth only"""
 FILLER_WORDS = FRAME_WORDS | frozenset(_FILLER.split())
 _JOINED = re.compile(
-    r"(?i),? (?:and(?: also)?|but(?: also)?|yet|as well as|plus|[+&]|w/|that also|while(?: also)?|nor|(or)) "
-    r"| (?=with\b|without\b|that\b)|[,;] "
+    r"(?i),? (and(?: also)?|but(?: also)?|yet|as well as|plus|[+&]|w/|that also|while(?: also)?|n?or) "
+    r"| (?=with\b|without\b|that\b)|([,;]) "
 )
-_NOT = r"(?:\bnot\b|n['’]t\b|\b(?:do|does|is|are|ca|wo)nt\b|\b(?:cannot|never|nobody|nothing|neither|nor|no\ one)\b)"
-_LACKS = re.compile(
-    rf"""\b(?:lack|missing|omit|silent(?:\ (?:on|about|as))|absen|nothing\ (?:in\ \w+\ )?(?:on|about|to|that)
-            |le(?:ave|ft)\ out
-            |fail\ to|minus
-            |free\ of|sans\b|forg[eo]t|zero\b|devoid|unencumbered|(?:nobody|no\ one)['’]s\ \w+\ is)
-      | {_NOT}\ (?:\w+\ )?(?:have|has|got|contain(?:ing)?|includ(?:e|ing)|having|mention|come\ with
-            |subject\ to|bound\ by|feature|address|appear|negotiated?|deal\ with|provide\ for|say\ anything)\b(?!\ to\b)
-      | (?:(?<!\bfor\ )(?<!\bat\ )\bno(?!\ (?:one|party|side)\ (?:may|can|shall|is\ allowed))
-          | (?:^\W*|\b(?:with|have|has|having|is|are|sign|signed|us|and|but|come|which|where|those|one)s?\ )
-            (?:without|w/o|neither))
-        \ (?!(?:a\ |any\ )?(?:cause|reason|fault|justification|less|fewer|more|later|having|needing|giving|longer
-            |matter|strings|questions|breach))
-      | ^\W*(?:other\ than|except|excluding)|\bno\W*$""",
-    _FLAGS,
+# A part with none of these is a bare name, and is had or lacked as the one before it is.
+_STANDS_ALONE = re.compile(
+    r"""(?:\b(?:no|not|non|without|w/o|with|that|is|are|do|does|can|must|may|also|ha(?:s|ve|ving)|lack\w*|missing|let)\b
+        |n['’]t\b|\b(?:contain|includ|requir|allow|need|give|carr[yi]|impos|oblig|restrict|prohibit)(?!\w*ion))""",
+    re.IGNORECASE | re.VERBOSE,
 )
-# These follow a "not" that denies the clause itself. In "cannot be assigned", the "not" is the clause.
-_DENIES_THE_CLAUSE = re.compile(
-    rf"""{_NOT}\ (?:(?:be|been|our|an?|we|they|is|side|party)\ )*(?:prohibit|forbid|prevent|restrict|ban|bar|stop
-            |limit|cap
-        |exclu|need|requir|oblig|commit|promis|give|grant|trigger|impose|set)""",
-    _FLAGS,
-)
-# In "can be ended even if we do not say why", the "not" is beside the point.
-_DENIES = re.compile(
-    rf"^(?:(?!\b(?:if|unless|even|because|until|whether|that\ we)\b).)*?{_NOT}(?!.*\buntil\b)", _FLAGS
-)
-_SAID_WITH_A_NOT = frozenset(
-    (*BANS, "exclusivity", "liability_cap", "minimum_commitment", "change_of_control")
-)
-_FREELY = re.compile(
-    r"(?i)\bfree(?:ly)?\b|\bwithout (?:\w+ ){0,4}(?:consent|asking|permission|approval)|\bunrestricted"
-)
-_IS_ABSENT = re.compile(r"(?i)\b(?:missing|absent|lack\w*)\b")
-_IS_VOID = re.compile(r"(?i)\b(?:void|invalid|ineffective|a breach)\b")
-_ITS_OPPOSITE = {
-    "exclusivity": re.compile(r"(?i)\bnon\W?exclusive"),
-    "liability_cap": re.compile(
-        r"(?i)\bun(?:limited|capped)|\b(?:no|without a) (?:upper |overall )?(?:cap|limit|ceiling)"
-    ),
-    "termination_for_convenience": re.compile(r"(?i)\bnon\W?cancell?able|\bno (?:way|right) to"),
-}
+_CONTRASTS = ("but", "yet", "while", "w/")
+# These say whether a provision is wanted, and would only blur which.
+_IS_ABSENT = re.compile(r"(?i)\b(?:missing|absent|lack\w*|do(?:es)?nt)\b")
 # Each half of "exclusions and limitations of liability" is a little like a provision of its own.
-_SURE_OF_A_HALF = 0.9
+_SURE_OF_A_PART, _MOST_JOINTS = 0.9, 6
 
 
 @dataclass(frozen=True)
@@ -76,6 +46,14 @@ class AskedProvisions:
     probability: float = 1
 
 
+@dataclass(frozen=True)
+class _Part:
+    # The word or the comma that joins it to the part before.
+    joint: str
+    start: int
+    name: str
+
+
 def subject_words(words: str) -> list[str]:
     return [each.key for each in split_words(words) if each.has_content and each.key not in FILLER_WORDS]
 
@@ -84,66 +62,63 @@ async def provisions_in(
     words: str, index: PermittedIndex, of_ndas: bool = False, is_left_out: bool = False
 ) -> AskedProvisions | None:
     """Takes what is left of the question without its opening, dates, law and parties."""
-
-    async def provision(some: str) -> AskedTerm | None:
-        found = await asked_term(_IS_ABSENT.sub("", some), index) if subject_words(some) else None
-        if found and found.name == "no_license" and not of_ndas:
-            found = replace(found, name="license_grant")
-        is_usable = found and TERMS[found.name].type == "yes_no" and (of_ndas or found.name not in NDA_POINTS)
-        return found if is_usable else None
-
-    for joint in list(_JOINED.finditer(words))[:4]:
-        left, right = words[: joint.start()], words[joint.end() :]
-        right = f"no {right}" if "nor" in joint[0] else right
-        one, other = await provision(left), await provision(right)
-        if (
-            one
-            and other
-            and one.name != other.name
-            and min(one.probability, other.probability) >= _SURE_OF_A_HALF
-        ):
-            first, rest = _condition(one, left), await provisions_in(right, index, of_ndas)
-            second = _condition(other, right)
-            if not joint[1]:
-                return AskedProvisions(
-                    [first, *(rest.conditions if rest else [second])], one.is_plain and other.is_plain
-                )
-            # "No cap or insurance clause" lacks both.
-            both: list[Filter] = [first, Condition(second.name, second.values, True)]
-            return AskedProvisions(both if first.is_negated else [Either((first, second))])
-    if not (found := await provision(words)):
+    parts = await _parts(words, index, of_ndas)
+    if len(parts) > 1:
+        return await _joined(words, parts, index, of_ndas)
+    if not (found := await _provision(words, index, of_ndas)):
         return None
-    further = [each for each in found.further_words if each not in FILLER_WORDS]
-    condition = _condition(found, words)
-    return AskedProvisions(
-        [replace(condition, is_negated=condition.is_negated != is_left_out)],
-        found.is_plain,
-        further,
-        found.probability,
-    )
+    condition = condition_on(found.name, words)
+    condition = replace(condition, is_negated=condition.is_negated != is_left_out)
+    return AskedProvisions([condition], found.is_plain, _further_words(found), found.probability)
 
 
-def _condition(found: AskedTerm, words: str) -> Condition:
-    name, lacks, denied = found.name, bool(_LACKS.search(words)), _DENIES.match(words)
-    if stances := TERMS[name].stances:
-        does, forbids = stances[0].split()[0], bool(FORBIDS.search(words)) != bool(NEGATION.search(words))
-        is_opposite = (
-            forbids if does == "allows" else does == "forbids" and not forbids and ALLOWS.search(words)
+async def _provision(words: str, index: PermittedIndex, of_ndas: bool) -> AskedTerm | None:
+    found = await asked_term(_IS_ABSENT.sub("", words), index) if subject_words(words) else None
+    if found and found.name == "no_license" and not of_ndas:
+        return replace(found, name="license_grant")
+    if found and TERMS[found.name].type != "yes_no":
+        # "With no governing law clause" asks whether it is there at all.
+        return found if found.is_plain and re.search(r"(?i)\b(?:clause|provision)", words) else None
+    return found if found and (of_ndas or found.name not in NDA_POINTS) else None
+
+
+async def _parts(words: str, index: PermittedIndex, of_ndas: bool) -> list[_Part]:
+    """Begins a new part wherever the words up to the next joint are surely another provision."""
+    joints = list(islice(_JOINED.finditer(words), _MOST_JOINTS))
+    starts = [("", 0), *(((each[1] or each[2] or "").lower(), each.end()) for each in joints)]
+    parts = list[_Part]()
+    for (joint, start), end in zip(starts, (*(each.start() for each in joints), len(words)), strict=True):
+        found = await _provision(words[start if parts else 0 : end], index, of_ndas) if joints else None
+        if found and found.probability >= _SURE_OF_A_PART and all(found.name != each.name for each in parts):
+            parts.append(_Part(joint, start, found.name) if parts else _Part("", 0, found.name))
+    return parts
+
+
+async def _joined(words: str, parts: list[_Part], index: PermittedIndex, of_ndas: bool) -> AskedProvisions:
+    joined, further, is_plain = list[tuple[str, Condition]](), list[str](), True
+    for part, end in zip(parts, (*(each.start for each in parts[1:]), len(words)), strict=True):
+        own = words[part.start : end]
+        found, condition = await _provision(own, index, of_ndas), condition_on(part.name, own)
+        is_bare = part.joint not in _CONTRASTS and not _STANDS_ALONE.search(own)
+        if joined and joined[-1][1].is_negated and (is_bare or part.joint == "nor"):
+            condition = replace(condition, is_negated=True)
+            # "No cap or insurance" lacks both, and "no cap and insurance" may or may not.
+            is_plain &= parts[-1].joint in ("or", "nor")
+        is_plain &= bool(found and found.is_plain)
+        further += _further_words(found) if found else ()
+        joined.append((part.joint, condition))
+    return AskedProvisions(list(_grouped(joined)), is_plain, further)
+
+
+def _grouped(joined: list[tuple[str, Condition]]) -> Iterator[Filter]:
+    """Makes one choice of "A, B or C"."""
+    for run in split_before(joined, lambda each: each[0] not in (",", "or")):
+        conditions = tuple(each for _, each in run)
+        is_a_choice = any(joint == "or" for joint, _ in run) and not all(
+            each.is_negated for each in conditions
         )
-        is_negated = bool(denied) and does not in ("allows", "forbids")
-        return Condition(name, (), True) if lacks else Condition(name, (not is_opposite,), is_negated)
-    if (
-        name == "uncapped_liability"
-        and (lacks or denied)
-        and not re.search(r"(?i)\bun(?:capped|limited)", words)
-    ):
-        return Condition("liability_cap", (True,), True)
-    if denied:
-        lacks |= name not in _SAID_WITH_A_NOT or bool(_DENIES_THE_CLAUSE.search(words))
-    elif name in BANS or name == "exclusivity":
-        lacks |= bool(_FREELY.search(words)) and not any(
-            each.search(words) for each in (FORBIDS, NEGATION, _IS_VOID)
-        )
-    return Condition(
-        name, (True,), lacks or bool(name in _ITS_OPPOSITE and _ITS_OPPOSITE[name].search(words))
-    )
+        yield from [Either(conditions)] if is_a_choice else conditions
+
+
+def _further_words(found: AskedTerm) -> list[str]:
+    return [each for each in found.further_words if each not in FILLER_WORDS]

@@ -12,12 +12,16 @@ from query_api.query.lists.one_contract import is_about_one
 from query_api.query.parse.question import ParsedQuestion, parse
 from schemas.model.conversations import LONGEST_TOPIC, Turn
 
-_OF_THOSE = re.compile(r"(?i)\b(?:which|how many|any) of (?:those|these|them)\b(?! (?:contracts|agreements))")
+_OF_THOSE = re.compile(
+    r"(?i)\b(?:which|how many|any|each) of (?:those|these|them)\b(?! (?:contracts|agreements))"
+    r"|^\W*(?:and |now )?(?P<may_stand_alone>only|just|the ones)\b(?!.*\ball\b)"
+)
 # These say only how the list is wanted.
 _MANNER = re.compile(
     r"""\b(?:(?:(?:a\ |full\ |complete\ )*list(?:\ these|\ them)?(?:\ please|\ pls)?|count)(?=\W*$)
         |(?:titles|names|ids)\ only|all\ matches|(?:across|in)\ (?:the|our)\ portfolio|(?:and\ )?show\ me\ the\ rest
-        |(?:in\ the\ same|anywhere\ in\ the)\ (?:agreement|contract)|whatsoever|(?:is|are)\ present|equals)\b""",
+        |(?:in\ the\ same|anywhere\ in\ the)\ (?:agreement|contract)|whatsoever|yes\ or\ no
+        |(?:is|are)\ present|equals)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -27,7 +31,7 @@ async def read_list(
 ) -> ListQuestion | None:
     if not question.interpret or len(index.filters.documents or ()) == 1:
         return None
-    if not (last_turn and _OF_THOSE.search(question.text)):
+    if not (last_turn and (narrowing := _OF_THOSE.search(question.text))):
         return await _read(question, index, as_of)
     if len(last_turn.topic) >= LONGEST_TOPIC:
         # Its first conditions have been cut off.
@@ -35,8 +39,8 @@ async def read_list(
     parts = [await parse(each, index) for each in last_turn.topic.split(THEN)]
     *earlier, asked = [await _read(each, index, as_of) for each in (*parts, question)]
     if not asked or not all(earlier):
-        return None
-    asked.excluded = last_turn.excluded
+        return asked if narrowing["may_stand_alone"] else None
+    asked.excluded, asked.is_explicit = last_turn.excluded, True
     for each in filter(None, reversed(earlier)):
         asked.narrow(each)
     return asked

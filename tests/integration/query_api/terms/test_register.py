@@ -185,6 +185,13 @@ def test_an_amendment_whose_base_cannot_be_found_has_a_row_and_lacks_nothing(fir
         ("anti-assignment clauses", ["ashby", "corvid"]),
         ("governing law: Scotland", ["ashby"]),
         ("anti-assignment + insurance", ["ashby"]),
+        ("Which contracts have a no assignment clause?", ["ashby", "corvid"]),
+        ("Which contracts are not missing an insurance clause?", ["ashby"]),
+        ("contracts with insurance, audit rights or exclusivity", ["ashby", "birch"]),
+        ("contracts without audit rights, insurance or exclusivity", ["corvid", "nda"]),
+        ("contracts with no exclusivity that require insurance", ["ashby"]),
+        ("Which contracts have no governing law clause?", []),
+        ("When does each contract without insurance expire?", ["birch", "corvid", "nda"]),
         ("birchall exclusivity", None),
         ("Any exclusivity in the Birchall supply agreement?", None),
         ("Is it risky to sign agreements without an insurance clause?", None),
@@ -218,6 +225,20 @@ def test_a_term_that_is_asked_of_each_contract_comes_with_each(firm):
     found = {each["document"]: each["values"]["expires"] for each in reply["documents"]}
     assert found == {name: each["expires"] for name, each in values(firm).items() if name != "nda"}
     assert reply["documents"][0]["citation"]["document"] == "ashby-1"
+
+
+@pytest.mark.parametrize(
+    ("then", "wanted"),
+    [
+        ("only New York law", ["corvid"]),
+        ("the ones with insurance", ["ashby"]),
+        ("when does each of them expire?", ["ashby", "corvid"]),
+    ],
+)
+def test_a_follow_up_keeps_to_the_last_list(firm, then, wanted):
+    first = firm.ask("ana", "Which contracts restrict assignment?")
+    reply = firm.ask("ana", then, conversation=first["conversation"])
+    assert [each["document"] for each in reply["documents"]] == wanted
 
 
 def test_a_few_words_that_follow_a_question_about_one_contract_are_no_list(firm):

@@ -42,6 +42,14 @@ def values(text):
         ("This Agreement continues until either party gives three months' notice.", "perpetual"),
         ("Unless ended sooner as provided herein, this Agreement lasts for seven years.", "2027-03-02"),
         ("This Agreement starts on 1 May 2024 and shall continue thereafter for two years.", "2026-04-30"),
+        ("It continues for three years from 1 March 2025 and may be terminated if unpaid.", "2028-02-29"),
+        ("If not terminated earlier under clause 4, this Agreement expires on 31 August 2029.", "2029-08-31"),
+        ('"Subscription Term" means three years from 1 March 2025.', "2028-02-29"),
+        (
+            "This Agreement starts on 1 May 2024 and thereafter shall continue until either party gives notice,"
+            " which may not be given in the first 6 months.",
+            "perpetual",
+        ),
         ("This Agreement continues for two years following the Launch Date.", None),
         ("This Agreement continues for as long as the Supplier holds its permit.", None),
         ("This Agreement lasts for five years or until the trials end, whichever is later.", None),
@@ -82,6 +90,7 @@ def test_the_end_of_some_other_period_is_no_expiry(term, expires, other):
         ("the internal laws of the State of New York, United States of America", "New York"),
         ("the laws of the Province of Ontario and the laws of Canada applicable therein", "Ontario"),
         ("the laws of the People's Republic of China", "China"),
+        ("the laws of Cote d'Ivoire", "Côte d'Ivoire"),
         ("the laws of Ruritania", "Ruritania"),
         ("the laws of the state in which the Buyer has its seat", None),
         ("the laws of the Buyer's state, except as governed by the United States Trademark Act", None),
@@ -108,12 +117,18 @@ def test_the_governing_law_is_a_place(law, place):
             "It is extended by one year at a time unless terminated with three months' notice.",
             (True, "P1Y", "P3M"),
         ),
+        ("It shall be extended for an additional year if the Buyer so elects.", (None, "P1Y", None)),
         ("This Agreement does not renew automatically.", (None, None, None)),
     ],
 )
 def test_only_a_renewal_that_needs_no_act_is_automatic(words, renewal):
     found = values(supply("Ashby Glass", f"This Agreement expires on 30 June 2028. {words}", "Irish law"))
     assert tuple(map(found.get, ("renews_automatically", "renewal_term", "renewal_notice"))) == renewal
+
+
+def test_a_first_term_that_runs_thereafter_is_no_renewal():
+    term = "This Agreement starts on 1 May 2024 and continues thereafter for three years."
+    assert "renewal_term" not in values(supply("Ashby Glass", term, "Irish law"))
 
 
 def test_a_clause_that_denies_a_provision_is_not_that_provision():
