@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from benchmarks.support.provisions import lines_of, term_named
-from benchmarks.terms.tags import balanced, register
+from benchmarks.terms.tags import balanced, terms_by_document
 from infra.settings import load_settings
 from privity.client import Client, connect
 from processors.text.language.durations import rough_days
@@ -40,7 +40,7 @@ class Scores:
             )
 
     def terms(self, client: Client, folder: Path) -> None:
-        rows = {row["document"]: row["terms"] for row in register(client, as_of=_AS_OF)}
+        rows = terms_by_document(client, as_of=_AS_OF)
         labels = {e["document"]: e for e in lines_of(folder / "terms.jsonl") if not e.get("superseded")}
         for name in sorted({*rows, *labels}):
             self.note(

@@ -38,11 +38,11 @@ def balanced(pairs: list[tuple[bool, bool]]) -> float:
     return fmean(fmean(said == truth for truth, said in pairs if truth == side) for side in (True, False))
 
 
-def register(client: Client, **fields: object) -> list[dict]:
+def terms_by_document(client: Client, **fields: object) -> dict[str, dict]:
     pages = [client.post("/v1/register", {"limit": 200, **fields})]
     while pages[-1]["next"]:
         pages.append(client.post("/v1/register", {"limit": 200, "cursor": pages[-1]["next"], **fields}))
-    return [row for each in pages for row in each["rows"]]
+    return {row["document"]: row["terms"] for each in pages for row in each["rows"]}
 
 
 def is_right(name: str, found: str, label: str) -> bool:
@@ -53,7 +53,7 @@ def is_right(name: str, found: str, label: str) -> bool:
 
 
 def score_register(client: Client, labels: dict[str, dict]) -> None:
-    rows = {row["document"]: row["terms"] for row in register(client)}
+    rows = terms_by_document(client)
     print(f"{len(labels)} contracts, {len(rows)} rows")
     pairs, cited = defaultdict(list), list[bool]()
     for document, line in labels.items():
@@ -147,7 +147,7 @@ def score_ndas(client: Client, data: Path, labelled: dict[str, dict]) -> None:
         body = {"question": ways[at // 17 % len(ways)], "filters": {"documents": [document]}}
         outcomes.append((bool(found), client.post("/v1/ask", body)["status"]))
     _print_statuses("NDA questions in other words", outcomes)
-    rows = {row["document"]: row["terms"] for row in register(client)}
+    rows = terms_by_document(client)
     stances = [
         (label["label"] == "Entailment", term["value"])
         for document, line in labelled.items()
@@ -203,7 +203,7 @@ def main() -> None:
         score_lists(client, labels)
     with connect(load_settings(), "values", user="ana") as client:
         print(f"{len(values)} further contracts, model-labelled")
-        score_values({row["document"]: row["terms"] for row in register(client)}, values)
+        score_values(terms_by_document(client), values)
     with connect(load_settings(), "ndas", user="ana") as client:
         time_review(client, list(ndas))
         score_ndas(client, given.data, labelled)

@@ -92,8 +92,8 @@ def askings_in(question: str) -> Iterator[Asking]:
         if many := _OF_MANY.search(question[start:end]):
             place = start + many.start(), start + many.end()
             yield Asking((start, end), place, (place[0],) * 2, cue=Cue.PLURAL)
-    keys = [each.key for each in split_words(question)]
-    if 0 < len(keys) <= _LONGEST_FRAGMENT and not any(each in QUESTION_WORDS for each in keys[:1]):
+    words = split_words(question)
+    if 0 < len(words) <= _LONGEST_FRAGMENT and words[0].key not in QUESTION_WORDS:
         yield Asking((0, len(question)), (0, 0), (0, 0), cue=Cue.FRAGMENT)
 
 

@@ -8,7 +8,7 @@ from query_api.permitted_index import PermittedIndex
 from query_api.query.lists.asking import Asking, Cue, kinds_in
 from query_api.query.lists.list_question import ListQuestion
 from query_api.query.lists.parties import parties_in
-from query_api.query.lists.provisions import AskedProvisions, provisions_in, subject_words
+from query_api.query.lists.provisions import provisions_in, subject_words
 from query_api.query.lists.values import values_in
 from query_api.query.parse.asked_terms import asked_term
 from query_api.query.parse.question import ParsedQuestion
@@ -112,7 +112,8 @@ async def _read_provisions(text: str, asking: Asking, asked: ListQuestion, index
     if found and asking.cue <= Cue.BARE and found.probability < _BEYOND_DOUBT:
         found = None
     if not (found or subject_words(tail)) and asking.noun[0] > asking.sentence[0] and asking.cue > Cue.BARE:
-        found = await _plain(lead, index, of_ndas)
+        found = await provisions_in(lead, index, of_ndas)
+        found = found if found and found.is_plain else None
     others = squeezed(blanked(text, [asking.sentence]))
     is_all = not (asked.conditions or asked.kinds or asked.noun or subject_words(tail))
     if not found and (not asked.conditions or re.search(r"(?i)\b(?:of|only) those\b", text)):
@@ -142,8 +143,3 @@ async def _value_of_each(text: str, asking: Asking, index: PermittedIndex) -> tu
     if found and found.is_plain and TERMS[found.name].type != "yes_no":
         return found.name, blanked(text, [(0, start), (end, len(text))])
     return None, text
-
-
-async def _plain(words: str, index: PermittedIndex, of_ndas: bool) -> AskedProvisions | None:
-    found = await provisions_in(words, index, of_ndas)
-    return found if found and found.is_plain else None

@@ -50,9 +50,10 @@ async def list_for(
     shown = [asked.shown] if asked.shown else []
     unapplied = list(asked.further_words) * (not asked.is_plain)
     conditions[:0] = [Condition(KIND, (asked.noun,))] * bool(asked.noun)
+    # A provision is cited before any date or law.
+    cited = sorted(names_in([each for each in conditions if _cites(each)]), key=VALUES.__contains__)
     if asked.of_agreements and (conditions or asked.kinds or not subject):
-        names = [*shown, *[OPENING] * (not any(map(_cites, conditions)))]
-        agreements = await matching(conditions, names, index, families.as_of)
+        agreements = await matching(conditions, shown if cited else [*shown, OPENING], index, families.as_of)
         agreements = [each for each in agreements if each.original.entry.address not in excluded]
     if agreements and asked.kinds:
         kind = await _kind_among(asked.kinds, agreements)
@@ -73,13 +74,10 @@ async def list_for(
         kept = [each for each in found if (each.citation.tenant, each.document) not in excluded]
         return Listing(f"{reading} that speak of “{_tidy(subject)}”", noun, kept, [INCOMPLETE], False)
     documents = await background.run(
-        lambda: [_listed(each, conditions, shown) for each in background.paced(agreements or ())]
+        lambda: [_listed(each, (*shown, *cited)) for each in background.paced(agreements or ())]
     )
-    names = names_in(conditions)
-    notes = [_BY_A_MODEL] * any(each not in VALUES for each in names)
-    notes += [_UNKNOWN] * any(
-        TERMS[each].type != "yes_no" for each in names_in([*filter(_cites, conditions)])
-    )
+    notes = [_BY_A_MODEL] * any(each not in VALUES for each in names_in(conditions))
+    notes += [_UNKNOWN] * any(TERMS[each].type != "yes_no" for each in cited)
     notes[:0] = [f"The list is not narrowed by “{', '.join(unapplied)}”."] * bool(unapplied)
     is_sure = asked.is_plain and not unapplied
     reading = (reading if conditions else "all agreements") + ", but for those that you left out" * bool(
@@ -103,16 +101,14 @@ def _cites(condition: Filter) -> bool:
     """Returns whether every match has words that show it."""
     if not isinstance(condition, Condition):
         return all(map(_cites, condition.options))
-    has_a_value = (
-        condition.name in TERMS and TERMS[condition.name].type != "yes_no" and bool(condition.values)
-    )
-    return has_a_value or (condition.name in TERMS and not condition.is_negated)
+    if condition.name not in TERMS:
+        return False
+    return not condition.is_negated or (TERMS[condition.name].type != "yes_no" and bool(condition.values))
 
 
-def _listed(agreement: Agreement, conditions: Sequence[Filter], shown: Sequence[str]) -> ListedDocument:
-    """Cites what was asked of each, then a provision, then a date or a law, and else the opening sentence."""
-    names = sorted(names_in([each for each in conditions if _cites(each)]), key=VALUES.__contains__)
-    found = [(name, stated) for name in (*shown, *names) if (stated := agreement.term(name))]
+def _listed(agreement: Agreement, names: Sequence[str]) -> ListedDocument:
+    """Cites the first of these terms that it has, and else its opening sentence."""
+    found = [(name, stated) for name in names if (stated := agreement.term(name))]
     original = agreement.original
     return ListedDocument(
         document=original.entry.document,

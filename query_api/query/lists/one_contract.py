@@ -8,6 +8,7 @@ from query_api.query.parse.references import PLURAL, DocumentReference
 from query_api.query.parse.tasks import says_this_contract
 from query_api.query.resolve.documents import ResolvedDocuments
 
+# Unlike a reference's own list, this has no "that", which in "contracts that license" points at nothing.
 _DEFINITE = frozenset(("the", "our", "this", "my"))
 _IS_DEFINITE = re.compile(r"(?i)\b(?:the|our|this)(?: [\w'’-]+)?$")
 _UNDER_THE_CONTRACT = re.compile(

@@ -84,11 +84,12 @@ async def _provision(words: str, index: PermittedIndex, of_ndas: bool) -> AskedT
 
 async def _parts(words: str, index: PermittedIndex, of_ndas: bool) -> list[_Part]:
     """Begins a new part wherever the words up to the next joint are surely another provision."""
-    joints = list(islice(_JOINED.finditer(words), _MOST_JOINTS))
+    if not (joints := list(islice(_JOINED.finditer(words), _MOST_JOINTS))):
+        return []
     starts = [("", 0), *(((each[1] or each[2] or "").lower(), each.end()) for each in joints)]
     parts = list[_Part]()
     for (joint, start), end in zip(starts, (*(each.start() for each in joints), len(words)), strict=True):
-        found = await _provision(words[start if parts else 0 : end], index, of_ndas) if joints else None
+        found = await _provision(words[start if parts else 0 : end], index, of_ndas)
         if found and found.probability >= _SURE_OF_A_PART and all(found.name != each.name for each in parts):
             parts.append(_Part(joint, start, found.name) if parts else _Part("", 0, found.name))
     return parts
