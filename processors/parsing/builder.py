@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from processors.parsing.appearance.unseen import Unseen, join_redactions
 from processors.parsing.errors import check_length
 from schemas.model.text import Heading, ParsedText, Table
 
@@ -11,11 +12,12 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\u
 
 
 def one_line(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return join_redactions(" ".join(_INVISIBLE.sub("", text).split()))
 
 
 class TextBuilder:
     def __init__(self) -> None:
+        self.unseen = Unseen()
         self._pieces: list[str] = []
         self._length = 0
         self._headings: list[Heading] = []
@@ -50,6 +52,7 @@ class TextBuilder:
 
     def include(self, part: ParsedText, below_level: int = 0) -> None:
         """Adds another document, such as an attachment. Its pages are not this document's pages."""
+        self.unseen.add(part.left_out)
         text = part.text.rstrip()
         if not text:
             return
@@ -68,6 +71,7 @@ class TextBuilder:
             tuple(self._headings),
             tuple(self._tables),
             one_line(title or "") or None,
+            self.unseen.total(),
         )
 
     def _append(self, text: str, separator: str = "\n\n") -> int:

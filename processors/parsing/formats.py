@@ -27,6 +27,8 @@ class Format(StrEnum):
     XLSX = "Excel"
     XLS = "Excel 97-2003"
     ODS = "OpenDocument spreadsheet"
+    PPTX = "PowerPoint"
+    PICTURE = "picture"
 
 
 EXTENSIONS = {
@@ -52,6 +54,8 @@ EXTENSIONS = {
     ".xlsm": Format.XLSX,
     ".xls": Format.XLS,
     ".ods": Format.ODS,
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), Format.PPTX),
+    **dict.fromkeys((".tif", ".tiff", ".jpg", ".jpeg", ".png"), Format.PICTURE),
 }
 
 

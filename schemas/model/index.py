@@ -10,7 +10,7 @@ from schemas.events.documents import Metadata, Revision
 from schemas.model.access import AccessFields
 from schemas.model.lineage import Lineage
 from schemas.model.terms import Entry, Tag
-from schemas.model.text import Analysis, Card
+from schemas.model.text import Analysis, Card, Quoted
 from schemas.names import hash63
 from schemas.times import day_ordinal, parse_time
 
@@ -234,6 +234,7 @@ class StoredChunk(BaseModel, frozen=True):
     defines: tuple[str, ...] = ()
     # Each clause that it lies in or holds, spelt as `clause_key` does.
     numbers: tuple[str, ...] = ()
+    quoted: Quoted | None = None
 
 
 @dataclass(frozen=True)

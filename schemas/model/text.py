@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from pydantic import BaseModel, Field
+
 from schemas.model.lineage import Lineage
 
 
@@ -24,6 +26,17 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftOut:
+    """Counts the words that a file holds and its text does not."""
+
+    # Blacked out or whited out. Readers must not be given the file itself.
+    covered: int = 0
+    struck: int = 0
+    hidden: int = 0
+    covered_pages: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class ParsedText:
     """Holds what a parser gives: the text that citations point into, and the structure that the format marks."""
 
@@ -32,6 +45,18 @@ class ParsedText:
     headings: tuple[Heading, ...] = ()
     tables: tuple[Table, ...] = ()
     title: str | None = None
+    left_out: LeftOut = LeftOut()
+    # Where each word stands on its page, as `places.py` packs it. Empty for a format without pages.
+    places: bytes = b""
+    # When words on its pages are covered, a PDF of pictures of those pages.
+    flattened: bytes = b""
+
+
+class Quoted(BaseModel, frozen=True):
+    """Names the earlier message that an email quotes."""
+
+    author: str | None = Field(description="As the email names them.")
+    date: str | None = Field(description="The day on which it was sent, in ISO 8601.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +79,8 @@ class Chunk:
     uses: tuple[int, ...] = ()
     # The terms that the chunk defines.
     defines: tuple[str, ...] = ()
+    # Set when all of it is an earlier message's words, and not the sender's own.
+    quoted: Quoted | None = None
 
 
 @dataclass(frozen=True, slots=True)

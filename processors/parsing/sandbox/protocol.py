@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter, with_config
 
 from schemas.model.text import ParsedText
 
 
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(frozen=True)
 class Reply:
     kind: Literal["ready", "scanned page", "parsed", "refused", "unavailable"]

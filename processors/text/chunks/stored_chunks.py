@@ -39,6 +39,7 @@ def stored_chunks(document: ChunkedDocument) -> list[StoredChunk]:
             uses=tuple(terms[index] for index in chunk.uses[:_MOST_TERMS]),
             defines=tuple(dict.fromkeys(defines)),
             numbers=clause_keys([chunk.clause, *(number for _, number in chunk.clauses)]),
+            quoted=chunk.quoted,
         )
         for chunk, defines in zip(chunks, defined, strict=True)
     ]
