@@ -12,6 +12,8 @@ from processors.parsing.office_zip import OfficeZip
 TEXT_FORMATS = {Format.TEXT, Format.MARKDOWN, Format.HTML, Format.CSV, Format.EMAIL}
 
 _PDF = re.compile(rb"\s*(?:\xef\xbb\xbf)?%PDF-\d")
+# TIFF and BigTIFF in both byte orders, JPEG and PNG.
+_PICTURE = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n")
 _HTML = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])")
 _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _TRANSPORT_HEADER = re.compile(rb"(?im)^(?:mime-version|message-id|received):")
@@ -31,6 +33,8 @@ def detect_format(content: bytes, filename: str) -> Format | None:
         return named
     if _PDF.match(head) or (named is Format.PDF and b"%PDF-" in head[:1024]):
         return Format.PDF
+    if head.startswith(_PICTURE):
+        return Format.PICTURE
     if head.startswith(b"PK\x03\x04"):
         return _zip_format(OfficeZip(content))
     if head.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
