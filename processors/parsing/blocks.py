@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby, zip_longest
+from operator import itemgetter
 
 from processors.parsing.builder import TextBuilder, one_line
 from processors.parsing.numbering import CLAUSE_NUMBER, LIST_LABEL
@@ -21,7 +22,10 @@ class Paragraph:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """Holds rows of cells of blocks. A cell that spans columns is followed by empty ones."""
+    """Holds rows of cells of blocks. A cell that spans columns is followed by empty ones.
+
+    One that spans rows has `SAME_AS_ABOVE` under it, in its first column.
+    """
 
     rows: "list[list[Cell]]"
 
@@ -29,7 +33,11 @@ class Grid:
 Block = Paragraph | Grid
 Cell = list[Block]
 
+# Told from other empty cells by its identity, so it must be neither copied nor filled.
+SAME_AS_ABOVE: Cell = []
 MAX_HEADING_CHARS = 160
+_MAX_MERGED_CHARS = 300
+_MAX_REPEATED_CHARS = 1000
 _SENTENCE_CHARS = 80
 _MAX_CELL_CHARS = 2000
 _BARE_NUMBER = re.compile(r"\d{1,3}")
@@ -68,14 +76,45 @@ def _without_layout(blocks: Iterable[Block]) -> Iterator[Block]:
             if one_line(block.text):
                 yield block
             continue
-        rows = [[list(_without_layout(cell)) for cell in row] for row in block.rows]
-        rows = [row for row in rows if any(row)]
-        layout = all(len(_split_labels(row)[1]) <= 1 for row in rows) and not _is_figures(rows)
-        for prose, run in groupby(rows, (lambda _: True) if layout else _is_prose):
+        every_row = [[cell and list(_without_layout(cell)) for cell in row] for row in block.rows]
+        rows = [row for row in every_row if any(row)]
+        if all(len(_split_labels(row)[1]) <= 1 for row in rows) and not _is_figures(rows):
+            yield from chain.from_iterable(map(_unwrapped, rows))
+            continue
+        for prose, run in groupby(_with_merged_cells(every_row), itemgetter(0)):
             if prose:
-                yield from chain.from_iterable(map(_unwrapped, run))
+                yield from chain.from_iterable(_unwrapped(row) for _, row in run)
             else:
-                yield Grid(list(run))
+                yield Grid([row for _, row in run])
+
+
+def _with_merged_cells(rows: list[list[Cell]]) -> Iterator[tuple[bool, list[Cell]]]:
+    """Yields whether each row is prose, and its cells. A row of a table repeats those merged down into it."""
+    above: dict[int, Cell] = {}
+    for row in rows:
+        above = {
+            column: cell
+            for column, cell in above.items()
+            if column < len(row) and row[column] is SAME_AS_ABOVE
+        }
+        if not any(row):
+            continue
+        whole, room = list(row), _MAX_REPEATED_CHARS
+        for column in sorted(above):
+            text = _text(above[column])
+            # A clause's number that came again would start a second clause.
+            if len(text) > min(_MAX_MERGED_CHARS, room) or (
+                LIST_LABEL.fullmatch(text) and not any(whole[:column])
+            ):
+                del above[column]
+            else:
+                whole[column], room = above[column], room - len(text)
+        prose = _is_prose(row)
+        if prose and above and not CLAUSE_NUMBER.match(_text(next(filter(None, row)))):
+            prose = _is_prose(whole)
+        if not prose:
+            above |= {column: cell for column, cell in enumerate(row) if cell}
+        yield prose, row if prose else whole
 
 
 def _split_labels(row: list[Cell]) -> tuple[list[str], list[Cell]]:

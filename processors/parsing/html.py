@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from processors.parsing.blocks import Block, Cell, Grid, Paragraph, add_blocks
+from processors.parsing.blocks import SAME_AS_ABOVE, Block, Cell, Grid, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder, one_line
 from processors.parsing.numbering import BULLET, PAGE_NUMBER, format_counter
 from schemas.model.text import ParsedText
@@ -59,6 +59,13 @@ def _is_visible(node: LexborNode) -> bool:
     )
 
 
+def _is_quotation(node: LexborNode) -> bool:
+    attributes = node.attributes
+    return (attributes.get("type") or "").lower() == "cite" or "gmail_quote" in (
+        attributes.get("class") or ""
+    )
+
+
 def _number(node: LexborNode, attribute: str, default: int) -> int:
     value = (node.attributes.get(attribute) or "").strip()
     return int(value) if value.isdecimal() and len(value) < 7 else default
@@ -102,6 +109,12 @@ class _BlockReader:
             level = _HEADINGS.get(tag, level)
             if tag == "table":
                 self._table(node)
+            elif tag == "blockquote" and _is_quotation(node):
+                quoted = TextBuilder()
+                add_blocks(quoted, _BlockReader().read(node))
+                self._blocks += (
+                    Paragraph(re.sub("(?m)^(?=.)", "> ", text)) for text in quoted.build().text.split("\n\n")
+                )
             else:
                 self._children(node, level, verbatim)
             self._end_paragraph(level)
@@ -125,10 +138,15 @@ class _BlockReader:
                 row: list[Cell] = []
                 for cell in (node for node in line.iter() if node.tag in ("td", "th") and _is_visible(node)):
                     while covered_until.get(len(row), 0) > len(rows):
-                        row.append([])
+                        row.append(SAME_AS_ABOVE)
                     for offset in range(min(max(_number(cell, "colspan", 1), 1), _MAX_COLSPAN)):
                         covered_until[len(row)] = len(rows) + _number(cell, "rowspan", 1)
                         row.append([] if offset else _BlockReader().read(cell))
+                last = max((at for at, until in covered_until.items() if until > len(rows)), default=-1)
+                row += (
+                    SAME_AS_ABOVE if covered_until.get(at, 0) > len(rows) else []
+                    for at in range(len(row), last + 1)
+                )
                 rows.append(row)
         self._blocks.append(Grid(rows))
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from processors.parsing.blocks import Block, Cell, Grid, Paragraph, add_blocks
+from processors.parsing.blocks import SAME_AS_ABOVE, Block, Cell, Grid, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder
 from processors.parsing.numbering import footnote_mark, format_counter
 from processors.parsing.office_zip import Element, OfficeZip
@@ -160,7 +160,7 @@ class _Document:
             row: list[Cell] = [[] for _ in range(skipped)]
             for cell in _visible(line, W + "tc"):
                 covered = find_val(cell, "tcPr", "vMerge") not in (None, "restart")
-                row.append([] if covered else self.blocks(cell))
+                row.append(SAME_AS_ABOVE if covered else self.blocks(cell))
                 row += ([] for _ in range(1, min(int(find_val(cell, "tcPr", "gridSpan") or 1), _MAX_COLSPAN)))
             rows.append(row)
         return Grid(rows)

@@ -39,7 +39,7 @@ def test_a_table_of_figures_keeps_its_columns_and_loses_its_spacers(parser):
         """<table><tr><th>No.<th>Item<th><th colspan=2>Fee
         <tr><td>1<td rowspan=2>Support<td><td>$<td>100<tr><td>2<td><td><td>50</table>""",
     )
-    assert tables(parsed) == [("No. | Item | Fee", "1 | Support | $100\n2 |  | 50")]
+    assert tables(parsed) == [("No. | Item | Fee", "1 | Support | $100\n2 | Support | 50")]
 
 
 def test_lists_are_numbered_as_shown(parser):
