@@ -21,6 +21,7 @@ from schemas.model.conversations import Turn
 from schemas.model.index import Manifest
 
 _CATALOG = "catalog"
+_OF_BLOBS = ("revision", "chunks", "original", "page_blobs")
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ class Stores:
 
     async def note_loss(self, manifest: Manifest) -> None:
         # Without its card, whose words no purge would reach here.
-        bare = Manifest(revision=manifest.revision, chunks=manifest.chunks, original=manifest.original)
+        bare = Manifest(**{name: getattr(manifest, name) for name in _OF_BLOBS})
         await self.losses.update({manifest.revision.key: lambda _: bare})
 
     async def scrub(self) -> None:

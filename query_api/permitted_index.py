@@ -36,7 +36,15 @@ from schemas.errors import NeedsOperatorError, UnusableDocumentError
 from schemas.model.access import DEFAULT_SCOPES, Asker, Clearance, Scope
 from schemas.model.conditions import AllOf, Among, Condition, NotAmong
 from schemas.model.conversations import Turn
-from schemas.model.index import ChunkedDocument, ChunkKey, Hit, QueryTerms, WordUsage
+from schemas.model.index import (
+    ChunkedDocument,
+    ChunkKey,
+    EarlierReading,
+    Hit,
+    PageBlob,
+    QueryTerms,
+    WordUsage,
+)
 from schemas.names import Address, digest, document_key, hash63
 
 T = TypeVar("T")
@@ -94,6 +102,8 @@ class PermittedIndex:
         self.embed = lru_cache(self._embedder.embed_query)
         # How the texts were read and embedded.
         self.recipe, self.embedder = self._indexes.generation.recipe, self._indexes.generation.model
+        self.text_format = self._indexes.generation.text_format
+        self._prepared = PreparedBlobs(self._stores.blobs, self._indexes.generation)
         self._condition, self._included = search_condition(clearance, filters), tuple[str, ...]()
         self._filter = PostFilter(shared._gate, clearance, filters.matters, self._indexes.manifests.get)
         self.entries = PermittedEntries(shared._gate, clearance, filters, self._indexes)
@@ -301,17 +311,29 @@ class PermittedIndex:
 
     async def content(self, document: PermittedDocument) -> ChunkedDocument:
         async with self._needing_blob(document):
-            return await PreparedBlobs(self._stores.blobs, self._indexes.generation).chunks(document.revision)
+            return await self._prepared.chunks(document.revision)
+
+    async def earlier_readings(
+        self, document: PermittedDocument, before: int | None = None
+    ) -> list[EarlierReading]:
+        """These may hold words that are covered, and must never be shown."""
+        return await self._prepared.earlier_readings(document.revision, before)
+
+    async def page_blob(self, document: PermittedDocument, kind: PageBlob) -> bytes:
+        async with self._needing_blob(document):
+            return await self._prepared.page_blob(document.revision, kind)
 
     async def chunk_vectors(self, document: PermittedDocument) -> NDArray[np.float32]:
         async with self._needing_blob(document):
-            return await PreparedBlobs(self._stores.blobs, self._indexes.generation).vectors(
-                document.revision
-            )
+            return await self._prepared.vectors(document.revision)
 
-    async def original(self, document: PermittedDocument, blob: str) -> bytes:
+    async def original(self, document: PermittedDocument, content: ChunkedDocument) -> bytes | None:
+        """Returns the file as it was published, unless it holds covered words or came inline."""
+        if content.original is None or content.left_out.covered:
+            return None
+        revision = document.revision
         async with self._needing_blob(document):
-            return await self._stores.blobs.get(document.revision.key, document.revision.version, blob)
+            return await self._stores.blobs.get(revision.key, revision.version, content.original)
 
     @asynccontextmanager
     async def _needing_blob(self, document: PermittedDocument) -> AsyncIterator[None]:

@@ -49,7 +49,7 @@ def shown_spans(citations: Iterable[Citation]) -> list[Shown]:
         spans += [each, *each.definitions, *each.copies] if isinstance(each, Passage) else [each]
     # Naming what changed a span shows none of its words.
     named = [shown_name(each.tenant, change) for each in spans for change in each.changed_by]
-    return [*(Shown.of(each, each.start, each.end) for each in spans), *named]
+    return [*(Shown.of(each, each.start, each.end, each.revision) for each in spans), *named]
 
 
 def shown_name(tenant: str, change: ChangedBy) -> Shown:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from infra.background import paced
 from processors.audit.csv_export import as_csv
-from schemas.model.citations import Citation
+from schemas.model.citations import Citation, quoting
 
 FileFormat = Literal["xlsx", "csv"]
 
@@ -28,6 +28,7 @@ def place_of(citation: Citation, document: str) -> str:
         citation.document * (citation.document != document),
         ", ".join(str(each) for each in within if each) or f"characters {citation.start} to {citation.end}",
         citation.validity * (citation.validity != "current"),
+        quoting(citation.quoted) if citation.quoted else "",
     ]
     return ", ".join(filter(None, parts))
 

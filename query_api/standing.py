@@ -122,6 +122,7 @@ class Standing:
         return ChangedBy(
             document=manifest.revision.document,
             version=manifest.revision.version,
+            revision=manifest.text_hash,
             title=manifest.title,
             clause=provision.clause,
             start=provision.start,

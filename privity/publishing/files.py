@@ -21,6 +21,8 @@ _LITTER = frozenset(
 class File:
     path: Path
     document: str
+    # It was found in a folder, and not named by itself.
+    is_incidental: bool = False
 
     @property
     def origin(self) -> str:
@@ -65,7 +67,7 @@ def find_files(paths: Sequence[Path], prefix: str | None) -> FoundFiles:
         for path in _walk(root, found) if root.is_dir() else [root]:
             try:
                 name = "/".join(filter(None, (first, path.relative_to(base).as_posix())))
-                file = File(path, canonical_id(printable(name)))
+                file = File(path, canonical_id(printable(name)), is_incidental=path != root)
             except ValueError as error:
                 found.failed[printable(path)] = f"Its path is too long: {error}. Use a shorter --prefix."
                 continue

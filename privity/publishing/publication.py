@@ -15,7 +15,7 @@ from privity.publishing.files import File, FoundFiles, printable
 from privity.publishing.permissions import PermissionSender
 from privity.publishing.renames import Predecessors, RenameDetector
 from privity.publishing.report import FileOutcome, Report
-from processors.parsing.formats import MAX_FILE_BYTES
+from processors.parsing.formats import MAX_FILE_BYTES, Format, format_by_name
 from processors.parsing.limits import Limits
 from schemas.events.documents import MAX_FORMER_IDS, Metadata, content_fingerprint
 
@@ -103,6 +103,8 @@ class Publication:
 
     def _examine(self, file: File, known: list[Json], renames: RenameDetector) -> _Examined:
         def outcome(**fields: object) -> FileOutcome:
+            is_picture = format_by_name(file.path.name) == Format.PICTURE
+            fields["may_be_wordless"] = is_picture and file.is_incidental
             return FileOutcome.model_validate(
                 {"path": printable(file.path), "document": file.document, "state": "failed"} | fields
             )
@@ -120,14 +122,12 @@ class Publication:
         if last.get("fingerprint") == content_fingerprint(content_hash, metadata):
             if last["state"] in ("indexed", "pending"):
                 state = "unchanged" if last["state"] == "indexed" else "pending"
-                return _Examined(outcome(state=state, version=last["version"]))
+                return _Examined(outcome(state=state, version=last["version"], notices=last["notices"]))
             if last["state"] == "dead" and not self._options.replace:
                 # Sent again on every run, it would only pile up dead letters.
-                return _Examined(
-                    outcome(
-                        cause=f"{last['cause']} It is unchanged since it failed; --replace tries it again."
-                    )
-                )
+                again = outcome()
+                again.fail(f"{last['cause']} It is unchanged since it failed; --replace tries it again.")
+                return _Examined(again)
         before = renames.predecessors(file, content, content_hash, is_new=last.get("op") != "upsert")
         if cause := self._objection_to_rename(before):
             return _Examined(outcome(cause=cause))

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from privity.client import Json
+from processors.parsing.errors import EMPTY
 
 State = Literal["pending", "indexed", "unchanged", "superseded", "skipped", "failed"]
 
@@ -15,10 +16,20 @@ class FileOutcome(BaseModel):
     version: int | None = None
     state: State
     cause: str | None = None
+    # That words in it are covered, or that most were left out. They are known once it is indexed.
+    notices: list[str] = []
     # The ids that the file had before it was renamed, which are now deleted.
     renamed_from: list[str] = []
     # Nobody can read it, since it may be a guarded document under a new name.
     closed: bool = False
+    # A picture in a folder, which may well be a logo or a photograph.
+    may_be_wordless: bool = Field(False, exclude=True)
+
+    def fail(self, cause: str) -> None:
+        if self.may_be_wordless and EMPTY in cause:
+            self.state, self.cause = "skipped", "It is a picture with no words."
+        else:
+            self.state, self.cause = "failed", cause
 
     def settle(self, events: list[Json]) -> None:
         """Takes its state from what the API says of its document's events."""
@@ -29,9 +40,10 @@ class FileOutcome(BaseModel):
             # Only a document's latest events are kept.
             self.state = "superseded" if events and events[-1]["version"] > self.version else "pending"
         elif mine["state"] == "dead":
-            self.state, self.cause = "failed", mine["cause"]
+            self.fail(mine["cause"])
         elif mine["state"] != "pending":
             self.state = "indexed" if mine["state"] == "indexed" else "superseded"
+            self.notices = mine["notices"]
 
 
 class Report(BaseModel):

@@ -26,6 +26,7 @@ def publish_paths(
 def report_problems(report: Report) -> Iterator[str]:
     for outcome in (*report.having("skipped"), *report.having("failed")):
         yield f"{outcome.state.capitalize()} {outcome.path}: {outcome.cause}"
+    yield from (f"Note on {each.path}: {notice}" for each in report.files for notice in each.notices)
     yield from report.notes
 
 

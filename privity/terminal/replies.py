@@ -5,6 +5,8 @@ import textwrap
 from collections.abc import Iterator
 
 from privity.client import Json
+from schemas.model.citations import quoting
+from schemas.model.text import Quoted
 
 _WITHOUT = {
     "vectors": "search by meaning",
@@ -46,12 +48,32 @@ def cautions(reply: Json) -> Iterator[str]:
 
 def cited(citation: Json) -> str:
     parts = (
-        citation["title"],
+        citation.get("title"),
         clause_name(citation["clause"]),
         citation["page"] and f"page {citation['page']}",
+        citation["quoted"] and quoting(Quoted(**citation["quoted"])),
     )
     status = f"[{standing(citation)}]" * (citation["validity"] != "current")
     return " ".join(f"{', '.join(filter(None, parts))} ({citation['document']}) {status}".split())
+
+
+def excerpt_lines(reply: Json) -> Iterator[str]:
+    yield from (cited(reply), _extent(reply), "", reply["text"])
+
+
+def box_lines(reply: Json) -> Iterator[str]:
+    yield _extent(reply)
+    for each in reply["boxes"]:
+        yield "page {page}: left {left:.4f}, top {top:.4f}, right {right:.4f}, bottom {bottom:.4f}".format(
+            **each
+        )
+    if not reply["boxes"]:
+        yield "These words have no place on a page."
+
+
+def _extent(reply: Json) -> str:
+    more = f" Go on with --start {reply['next']}." * (reply["next"] is not None)
+    return f"Characters {reply['start']} to {reply['end']} of revision {reply['revision']}.{more}"
 
 
 def clause_name(clause: str | None) -> str | None:

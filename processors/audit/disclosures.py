@@ -11,7 +11,7 @@ from infra.background import paced
 from processors.audit.findings import Disclosure, Disclosures
 from processors.audit.questions import DisclosuresQuestion
 from schemas.errors import InvalidRequestError
-from schemas.events.internal import QueryRecord
+from schemas.events.internal import UNRECORDED, QueryRecord
 from schemas.times import as_time, milliseconds, parse_moment
 from topics.admin import Admin
 from topics.cluster import Cluster
@@ -81,5 +81,8 @@ def _asked_for(
         **query.model_dump(include={"user", "route", "request_id", "permissions_offset"}),
         time=as_time(record.time),
         question=query.question if question.questions else None,
-        shown=shown,
+        shown=[
+            each.model_copy(update={"revision": UNRECORDED}) if each.end and not each.revision else each
+            for each in shown
+        ],
     )

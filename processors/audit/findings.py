@@ -119,16 +119,18 @@ class Disclosure(BaseModel):
 
 
 class Disclosures(Page):
-    columns = ("time", "user", "route", "document", "version", "spans", "question")
+    columns = ("time", "user", "route", "document", "version", "spans", "question", "revision")
     disclosures: list[Disclosure]
     unreadable: list[str] = Field(description="`partition:offset` of records that could not be read.")
 
     def rows(self) -> Iterator[Row]:
         for each in self.disclosures:
-            versions: dict[tuple[str | None, int | None], list[str]] = {}
+            versions: dict[tuple[str | None, int | None], list[Shown]] = {}
             for shown in each.shown:
-                versions.setdefault((shown.document, shown.version), []).append(f"{shown.start}..{shown.end}")
-            for (document, version), spans in (versions or {(None, None): []}).items():
-                yield each.time, each.user, each.route, document, version, " ".join(spans), each.question
+                versions.setdefault((shown.document, shown.version), []).append(shown)
+            for (document, version), some in (versions or {(None, None): []}).items():
+                spans = " ".join(f"{one.start}..{one.end}" for one in some)
+                revision = next((one.revision for one in some if one.revision), None)
+                yield each.time, each.user, each.route, document, version, spans, each.question, revision
         for place in self.unreadable:
-            yield None, None, f"unreadable record {place}", None, None, None, None
+            yield None, None, f"unreadable record {place}", None, None, None, None, None

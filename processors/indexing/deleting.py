@@ -6,7 +6,7 @@ from functools import partial
 from more_itertools import map_reduce
 
 from infra.stores import Indexes, Stores
-from schemas.events.documents import DocumentChange
+from schemas.events.documents import DocumentChange, Revision
 from schemas.model.index import Manifest
 
 
@@ -22,6 +22,19 @@ async def delete_documents(
         await indexes.keywords.remove_below([manifest.revision for manifest in manifests.values()])
     # Last, so that a stage which finds a blob gone also finds the tombstone that explains it.
     await stores.purges.order(event for event in events if event.op == "purge")
+
+
+async def withhold(indexes: Indexes, revision: Revision) -> None:
+    """Shows no version of a document whose current one can no longer be read, until that or a later one is."""
+    await indexes.manifests.update({revision.key: partial(_emptied, revision)})
+    await indexes.keywords.remove_below([revision])
+    await indexes.vectors.remove_below([revision])
+
+
+def _emptied(revision: Revision, current: Manifest | None) -> Manifest:
+    if current and current.revision >= revision:
+        return current
+    return Manifest(revision=revision, purged_through=current.purged_through if current else -1)
 
 
 def _entombed(removals: list[DocumentChange], current: Manifest | None) -> Manifest:

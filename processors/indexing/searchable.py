@@ -62,4 +62,5 @@ def _entry(
         is_plain_since=(manifest.since or "") if is_plain else None,
         known_as=words.known_as,
         refers_to=words.refers_to,
+        has_covered_words=bool(document.left_out.covered),
     )

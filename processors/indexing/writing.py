@@ -6,14 +6,14 @@ from functools import partial
 
 from infra.blobs.prepared import PreparedBlobs
 from infra.stores import Indexes, Stores
+from processors.indexing.notices import notices
 from processors.indexing.reconciling import Reconciler
 from processors.indexing.searchable import searchable
 from processors.indexing.supersession import not_superseded
 from processors.text.language.sketch import sketch
 from processors.text.terms.linear import LinearModel
 from schemas.events.documents import Revision
-from schemas.model.index import ChunkedDocument, LabelledRevision, Manifest
-from schemas.names import digest
+from schemas.model.index import ChunkedDocument, LabelledRevision, Manifest, text_hash
 
 # Bounds memory, however large the batch's documents are.
 _CHUNKS_A_WRITE = 4000
@@ -59,9 +59,11 @@ class Indexer:
                 card=d.analysis.card,
                 lineage=d.analysis.lineage,
                 chunks=len(d.analysis.chunks),
-                text_hash=digest(revision.key, d.text).hex(),
+                text_hash=text_hash(revision, d.text),
                 sketch=sketch(d.text),
                 original=d.original,
+                page_blobs=d.page_blobs,
+                notices=tuple(notices(d)),
             )
             for revision, d in group.items()
         )
@@ -85,6 +87,7 @@ class Indexer:
 def _flipped(new: Manifest, current: Manifest | None) -> Manifest:
     if current is None:
         return new
-    if current.revision >= new.revision:
+    # A file that was withheld may be read after all, when it is tried again.
+    if current.revision > new.revision or (current.revision == new.revision and current.card):
         return current
     return new.model_copy(update={"purged_through": current.purged_through})

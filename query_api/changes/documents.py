@@ -34,6 +34,9 @@ class Ingest(BaseModel):
     op: DocumentOp
     state: State
     cause: str | None = Field(None, description="Why it is dead, or why a purge is still pending.")
+    notices: tuple[str, ...] = Field(
+        (), description="For an indexed file: that words in it are covered, or that most were left out."
+    )
     actor: str | None = None
     origin: str | None = None
     relations: tuple[Relation, ...] | None = Field(None, description="The links that the event stated.")
@@ -147,6 +150,7 @@ def _ingest(
         state=state,
         trace=revision.trace,
         cause=receipt.cause if state == "dead" else stuck,
+        notices=manifest.notices if manifest and state == "indexed" else (),
         renamed_to=renamed.get(revision.key, []),
     )
 
@@ -154,7 +158,7 @@ def _ingest(
 def _state(receipt: Receipt, manifest: Manifest | None, progress: PurgeProgress | None) -> State:
     revision = receipt.revision
     if manifest and manifest.revision == revision and receipt.op == "upsert":
-        return "indexed"
+        return "indexed" if manifest.card else "dead" if receipt.cause else "pending"
     if manifest is None or manifest.revision < revision:
         return "dead" if receipt.cause else "pending"
     if receipt.op == "upsert":

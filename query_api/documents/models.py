@@ -9,22 +9,35 @@ from query_api.candidates import PermittedDocument
 from query_api.filters import AsOf
 from query_api.query.models import DatedRequest, QueryText
 from schemas.events.documents import DocumentVersion, Relation
-from schemas.model.citations import Judged, Validity
+from schemas.model.citations import Judged, QuotedFrom, TextRevision, Validity
+from schemas.model.places import Box
 from schemas.model.text import Definition, Section
 from schemas.names import Id, Tenant
+
+WantedRevision = Annotated[
+    str | None,
+    Field(
+        max_length=100,
+        description="The citation's or the disclosure's. A span of an earlier one leads to the same words, or a 409.",
+    ),
+]
 
 
 class DocumentRequest(BaseModel):
     document: Id
     version: int | None = Field(None, description="A 409 unless this is the current one.")
+    revision: WantedRevision = None
     tenant: Tenant | None = Field(None, description="The citation's. Yours comes first, then `public`.")
     as_of: AsOf
 
 
-class TextRequest(DocumentRequest):
+class SpanRequest(DocumentRequest):
     clause: str | None = Field(None, max_length=100, description="Such as 8.1(a) or Article 33.")
     start: int | None = Field(None, ge=0)
     end: int | None = Field(None, ge=0)
+
+
+class TextRequest(SpanRequest):
     most: int = Field(20_000, ge=1, description="The most characters to return.")
 
 
@@ -89,6 +102,9 @@ class Outline(DocumentCard):
     changes: tuple[ChangedClause, ...] = Field(description="Each place that another document has changed.")
     outline: tuple[OutlineSection, ...]
     length: int = Field(description="Of the text, in code points.")
+    has_covered_words: bool = Field(
+        description="If so, `/v1/original` gives pictures of its pages, or its text."
+    )
 
 
 class DocumentReply(Outline):
@@ -99,16 +115,30 @@ class DocumentReply(Outline):
 class Excerpt(Judged, frozen=True):
     document: str
     version: int
+    revision: TextRevision
     clause: str | None
     page: int | None
     start: int
     end: int
     text: str
+    quoted: QuotedFrom = None
     term: str | None = None
     part_of: str | None = Field(
         None, description="For an item of a list, the clause with its lead-in and provisos."
     )
     next: int | None = Field(None, description="Where to read on, if the clause or range was longer.")
+
+
+class Places(BaseModel):
+    document: str
+    version: int
+    revision: TextRevision
+    start: int
+    end: int
+    boxes: list[Box] = Field(
+        description="One for each run of words on a line. None for a file without pages."
+    )
+    next: int | None = Field(description="Where to go on, if the clause or range was longer.")
 
 
 class CardsRequest(DatedRequest):

@@ -2,9 +2,10 @@
 
 import difflib
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from processors.text.language.spans import Span
 from processors.text.language.words import singular, words_of
 from processors.text.structure.clause_spans import clause_span
 from query_api.candidates import PermittedDocument
@@ -15,8 +16,11 @@ from query_api.documents.models import (
     DocumentRequest,
     Excerpt,
     Outline,
+    Places,
+    SpanRequest,
     TextRequest,
 )
+from query_api.documents.revisions import Revisions
 from query_api.errors import NO_SUCH_DOCUMENT, NotFoundError, OutdatedError, RefusalError
 from query_api.families.families import Families
 from query_api.permitted_index import IndexGate, PermittedIndex
@@ -24,7 +28,10 @@ from query_api.query_log import QueryLog
 from schemas.events.internal import Shown
 from schemas.model.access import DEFAULT_SCOPES, WITH_PUBLIC, Asker
 from schemas.model.index import ChunkedDocument
+from schemas.model.places import boxes_of
 from schemas.names import PUBLIC_TENANT
+
+_MOST_PLACED = 50_000
 
 
 @dataclass(frozen=True)
@@ -43,13 +50,17 @@ class _OpenDocument:
             "changes": changed_clauses(standing, self.content),
             "outline": sections(standing, self.content),
             "length": len(self.content.text),
+            "has_covered_words": bool(self.content.left_out.covered),
         }
 
     def excerpt(self, start: int, end: int, **fields: Any) -> Excerpt:
         revision, pages = self.document.revision, self.content.page_starts
+        voices = {e.quoted for e in self.content.analysis.chunks if e.start < end and start < e.end}
         return Excerpt(
             document=revision.document,
             version=revision.version,
+            revision=self.document.manifest.text_hash,
+            quoted=voices.pop() if len(voices) == 1 else None,
             page=bisect_right(pages, start) or None,
             start=start,
             end=end,
@@ -63,6 +74,7 @@ class _OpenDocument:
 class DocumentReader:
     gate: IndexGate
     query_log: QueryLog
+    _revisions: Revisions = field(default_factory=Revisions)
 
     async def whole(self, asker: Asker, request: DocumentRequest) -> DocumentReply:
         found = await self._open(asker, request)
@@ -71,13 +83,17 @@ class DocumentReader:
         return DocumentReply.of(found.document, text=text, definitions=definitions, **found.outline())
 
     async def original(self, asker: Asker, request: DocumentRequest) -> tuple[str, bytes]:
-        """Returns the file's name and bytes. A body that came inline through Kafka is given as its text."""
+        """Returns the file's name and bytes. Where the file itself is not to be had, pictures or its text stand in."""
         found = await self._open(asker, request)
         revision, content = found.document.revision, found.content
         name = (content.metadata.filename or revision.document).rpartition("/")[2]
-        file = (f"{name}.txt", content.text.encode())
-        if content.original is not None:
-            file = (name, await found.index.original(found.document, content.original))
+        if "pictures" in content.page_blobs:
+            name += ".pdf" * (not name.lower().endswith(".pdf"))
+            file = (name, await found.index.page_blob(found.document, "pictures"))
+        elif (published := await found.index.original(found.document, content)) is not None:
+            file = (name, published)
+        else:
+            file = (f"{name}.txt", content.text.encode())
         await self._record(found, "original", 0, len(content.text))
         return file
 
@@ -88,16 +104,28 @@ class DocumentReader:
 
     async def text(self, asker: Asker, request: TextRequest) -> Excerpt:
         found = await self._open(asker, request)
-        length = len(found.content.text)
-        start, end = _clause_span(found.content, request.clause) if request.clause else (0, length)
-        start, end = max(start, request.start or 0), min(end, length if request.end is None else request.end)
-        if start >= end:
-            raise RefusalError(f"That range holds no text. The document has {length} characters.")
+        start, end = await self._span(found, request)
         stop = min(end, start + request.most)
         await self._record(found, "text", start, stop)
         parent = (request.clause or "").rpartition("(")[0].strip() or None
         return found.excerpt(
             start, stop, clause=request.clause, part_of=parent, next=stop if stop < end else None
+        )
+
+    async def places(self, asker: Asker, request: SpanRequest) -> Places:
+        found = await self._open(asker, request)
+        document, (start, end) = found.document, await self._span(found, request)
+        has_places, stop = "places" in found.content.page_blobs, min(end, start + _MOST_PLACED)
+        packed = await found.index.page_blob(document, "places") if has_places else b""
+        await self._record(found, "places", start, stop)
+        return Places(
+            document=document.revision.document,
+            version=document.revision.version,
+            revision=document.manifest.text_hash,
+            start=start,
+            end=stop,
+            boxes=boxes_of(packed, start, stop),
+            next=stop if stop < end else None,
         )
 
     async def definition(self, asker: Asker, request: DefinitionRequest) -> Excerpt:
@@ -114,6 +142,15 @@ class DocumentReader:
         await self._record(found, "definition", definition.start, definition.end)
         return found.excerpt(definition.start, definition.end, clause=definition.clause, term=definition.term)
 
+    async def _span(self, found: _OpenDocument, request: SpanRequest) -> Span:
+        length = len(found.content.text)
+        since, until = await self._revisions.span(found.index, found.document, found.content, request)
+        start, end = _clause_span(found.content, request.clause) if request.clause else (0, length)
+        start, end = max(start, since or 0), min(end, length if until is None else until)
+        if start >= end:
+            raise RefusalError(f"That range holds no text. The document has {length} characters.")
+        return start, end
+
     async def _open(self, asker: Asker, request: DocumentRequest) -> _OpenDocument:
         for tenant in [request.tenant] if request.tenant else [asker.tenant, PUBLIC_TENANT]:
             # The asker's own documents do not wait for the public tenant's permissions.
@@ -125,6 +162,8 @@ class DocumentReader:
                     raise OutdatedError(
                         f"Version {request.version} is not the current one, which is {current}."
                     )
+                if not isinstance(request, SpanRequest):
+                    await self._revisions.check(index, document, request)
                 families = Families(index, request.as_of.isoformat())
                 await families.meet([document])
                 content = await index.content(document)
@@ -145,11 +184,10 @@ class DocumentReader:
         others = (
             Shown.of(standing.family[each].revision)
             for each in sorted(named - {revision.address})
-            if route != "original"
+            if route not in ("original", "places")
         )
-        await self.query_log.record(
-            found.index.clearance, route, None, [Shown.of(revision, start, end), *others]
-        )
+        own = Shown.of(revision, start, end, found.document.manifest.text_hash)
+        await self.query_log.record(found.index.clearance, route, None, [own, *others])
 
 
 def _clause_span(content: ChunkedDocument, clause: str) -> tuple[int, int]:

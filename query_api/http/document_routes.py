@@ -15,7 +15,10 @@ from query_api.documents.models import (
     DocumentRequest,
     Excerpt,
     Outline,
+    Places,
+    SpanRequest,
     TextRequest,
+    WantedRevision,
 )
 from query_api.documents.reading import DocumentReader
 from query_api.http.downloads import download
@@ -46,12 +49,13 @@ def document_routes(gate: IndexGate, query_log: QueryLog) -> APIRouter:
         asker: Anyone,
         document: DocumentId,
         version: int | None = None,
+        revision: WantedRevision = None,
         tenant: Tenant | None = None,
         as_of: datetime.date | None = None,
     ) -> DocumentReply:
-        """Returns the text that citations point into, or a 409 if `version` is not the current one."""
-        wanted = {"document": document, "version": version, "tenant": tenant, "as_of": as_of}
-        return await reader.whole(asker, DocumentRequest.model_validate(wanted))
+        """Returns the text that citations point into, or a 409 if `version` or `revision` is not the current one."""
+        wanted = {"document": document, "version": version, "revision": revision, "tenant": tenant}
+        return await reader.whole(asker, DocumentRequest.model_validate(wanted | {"as_of": as_of}))
 
     @router.get("/outline")
     async def outline(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Outline:
@@ -63,6 +67,11 @@ def document_routes(gate: IndexGate, query_log: QueryLog) -> APIRouter:
         """Returns one clause, or a range of characters."""
         return await reader.text(asker, wanted)
 
+    @router.get("/places")
+    async def places(asker: Anyone, wanted: Annotated[SpanRequest, Query()]) -> Places:
+        """Returns where the words of a clause or a range stand on the file's pages."""
+        return await reader.places(asker, wanted)
+
     @router.get("/definition")
     async def definition(asker: Anyone, wanted: Annotated[DefinitionRequest, Query()]) -> Excerpt:
         """Shows how a document defines a term."""
@@ -70,7 +79,7 @@ def document_routes(gate: IndexGate, query_log: QueryLog) -> APIRouter:
 
     @router.get("/original", response_class=Response)
     async def original(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Response:
-        """Returns the file as it was published."""
+        """Returns the file as it was published, or if words in it are covered, pictures of its pages or its text."""
         return download(*await reader.original(asker, wanted))
 
     return router

@@ -18,6 +18,10 @@ _ADVICE = {
 }
 
 Tokens = Annotated[int, Field(ge=200, le=50_000, description="About how long the reply may be.")]
+Revision = Annotated[
+    str | None,
+    Field(description="Give the one that came with the offsets, so that they lead to the same words."),
+]
 AsOf = Annotated[
     datetime.date | None, Field(description="The day on which to judge what is in force, or today.")
 ]

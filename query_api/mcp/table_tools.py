@@ -20,9 +20,15 @@ _LOWER = "Lower limit, or `next` will skip them."
 
 
 def place(citation: Json, row: Json) -> Json:
-    """Returns what `read` needs, and the document only if it is another than the row's."""
-    other = ("document",) if citation["document"] != row["document"] else ()
-    return pick(citation, (*other, "clause", "start", "end", "validity"))
+    """Returns what `read` needs, and the document and the revision only if they are not the row's."""
+    other = (name for name in ("document", "revision") if citation[name] != row.get(name))
+    return pick(citation, (*other, "clause", "start", "end", "quoted", "validity"))
+
+
+def _with_revision(row: Json) -> Json:
+    """Gives a register's row its document's revision, which would cost many tokens beside each term."""
+    cited = (each["citation"] for each in row["terms"].values() if each)
+    return row | {"revision": next((e["revision"] for e in cited if e["document"] == row["document"]), None)}
 
 
 def add_table_tools(tool: Callable[[Any], Any], call: Caller) -> None:
@@ -47,13 +53,13 @@ def add_table_tools(tool: Callable[[Any], Any], call: Caller) -> None:
             context, "POST /v1/register", None, **asked, as_of=as_of, limit=limit, cursor=cursor
         )
         rows = [
-            pick(row, ("document", "title", "parties", "family"))
+            pick(row, ("document", "revision", "title", "parties", "family"))
             | {
                 name: {"value": e["value"]} | place(e["citation"], row)
                 for name, e in row["terms"].items()
                 if e
             }
-            for row in reply["rows"]
+            for row in map(_with_revision, reply["rows"])
         ]
         return fit_reply(max_tokens, pick(reply, ("total", "next", "degraded")), "rows", rows, _LOWER)
 

@@ -17,7 +17,7 @@ export function askView() {
     event.preventDefault();
     box.form.requestSubmit();
   };
-  const box = el("textarea", { rows: 2, required: true, maxlength: 4000, "aria-label": "Your question", onkeydown });
+  const box = el("textarea", { rows: 2, dir: "auto", required: true, maxlength: 4000, "aria-label": "Your question", onkeydown });
   const again = button("New conversation", () => reset(), { hidden: true });
   const reset = () => {
     conversation = null;
@@ -30,7 +30,7 @@ export function askView() {
   const ask = async () => {
     const question = box.value.trim();
     const answer = el("div", { class: "answer" }, el("p", { class: "waiting" }, "Reading…"));
-    const turn = el("article", { class: "turn" }, el("h2", {}, question), answer);
+    const turn = el("article", { class: "turn" }, el("h2", { dir: "auto" }, question), answer);
     thread.append(turn);
     box.value = "";
     turn.scrollIntoView({ block: "start" });

@@ -80,8 +80,9 @@ async function explanation(query, place) {
 function shownTable({ disclosures, next }, withQuestions) {
   if (!disclosures.length) return notice("Nobody was shown it in this period.");
   const extent = (shown) => shown.map(({ start, end }) => (end ? `${start}–${end}` : "title and summary")).join(", ");
-  const row = (each) => [when(each.time), each.user, each.route, extent(each.shown), ...(withQuestions ? [each.question] : [])];
-  const columns = ["Time", "User", "How", "Characters", ...(withQuestions ? ["Question"] : [])];
+  const revision = (shown) => shown.find((each) => each.revision)?.revision;
+  const row = (each) => [when(each.time), each.user, each.route, extent(each.shown), revision(each.shown), ...(withQuestions ? [each.question] : [])];
+  const columns = ["Time", "User", "How", "Characters", "Revision", ...(withQuestions ? ["Question"] : [])];
   return [rows("Disclosures", columns, disclosures.map(row)), next && notice("There are more. The export has them all.")];
 }
 

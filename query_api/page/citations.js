@@ -4,7 +4,10 @@ import { announce, button, el, notice } from "./dom.js";
 
 export const clauseName = (clause) => (clause && /^\d/.test(clause) ? `clause ${clause}` : clause);
 
-export const place = ({ clause, page }) => [clauseName(clause), page && `page ${page}`].filter(Boolean).join(", ");
+const quoting = ({ author, date }) => [`quoting ${author ?? "an earlier message"}`, date && longDate(date)];
+
+export const place = ({ clause, page, quoted }) =>
+  [clauseName(clause), page && `page ${page}`, quoted && quoting(quoted)].flat().filter(Boolean).join(", ");
 
 export function longDate(text) {
   const options = { day: "numeric", month: "long", year: "numeric", timeZone: "UTC" };
@@ -14,7 +17,7 @@ export function longDate(text) {
 
 export function cited(citation, parties = []) {
   const between = parties.length === 2 ? ` between ${parties.join(" and ")}` : "";
-  const dated = citation.date ? ` dated ${longDate(citation.date)}` : "";
+  const dated = citation.date && !citation.quoted ? ` dated ${longDate(citation.date)}` : "";
   return [`${citation.title}${between}${dated}`, place(citation)].filter(Boolean).join(", ");
 }
 

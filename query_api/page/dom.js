@@ -29,7 +29,7 @@ export function announce(text) {
 }
 
 export function table(label, columns, body) {
-  const head = el("thead", {}, el("tr", {}, columns.map((name) => el("th", { scope: "col" }, name))));
+  const head = el("thead", {}, el("tr", {}, columns.map((name) => el("th", { scope: "col", dir: "auto" }, name))));
   return el("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": label }, el("table", {}, head, body));
 }
 

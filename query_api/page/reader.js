@@ -7,7 +7,7 @@ import { button, el, fill, notice, save } from "./dom.js";
 const pane = document.getElementById("reader");
 const PROBLEMS = {
   404: "This document is no longer available to you. It was removed, or your access has changed.",
-  409: "This document has changed since the answer was given. Ask again to cite its current version.",
+  409: "This document has changed, or has been read again, since the answer was given. Ask again to cite its current text.",
 };
 let opener, latest;
 
@@ -27,10 +27,13 @@ export async function openReader(citation) {
   const close = button("Close", closeReader, { class: "quiet close" });
   fill(pane, el("header", {}, close), el("p", { class: "lead" }, "Opening…")).hidden = false;
   document.body.classList.add("reading");
-  const wanted = { tenant: citation.tenant, version: citation.version };
   try {
-    const found = await get(`/v1/documents/${encodeURIComponent(citation.document)}`, wanted);
-    if (mine === latest) show(found, citation, close, { ...wanted, document: citation.document });
+    const [found, cited] = await opened(citation).catch((error) => {
+      if (error.status !== 409 || !citation.end) throw error;
+      return placedAgain(citation).then(opened);
+    });
+    const { tenant, document: id, version, revision } = found;
+    if (mine === latest) show(found, cited, close, { tenant, document: id, version, revision });
   } catch (error) {
     if (mine !== latest) return;
     fill(pane, el("header", {}, close), notice(PROBLEMS[error.status] ?? error.message, "error"));
@@ -38,11 +41,23 @@ export async function openReader(citation) {
   }
 }
 
+async function opened(citation) {
+  const { tenant, version, revision } = citation;
+  return [await get(`/v1/documents/${encodeURIComponent(citation.document)}`, { tenant, version, revision }), citation];
+}
+
+// Finds the same words in a file that has been read again.
+async function placedAgain(citation) {
+  const { tenant, version, revision, start, end } = citation;
+  const now = await get("/v1/text", { tenant, document: citation.document, version, revision, start, end, most: 2 * (end - start) });
+  return { ...citation, revision: now.revision, start: now.start, end: now.end };
+}
+
 function show(found, citation, close, wanted) {
   // Offsets count code points, and a JavaScript string does not.
   const points = Array.from(found.text);
   const slice = (start, end) => points.slice(start, end).join("");
-  const paper = el("div", { class: "paper", tabindex: 0, role: "document", "aria-label": "The document's text" });
+  const paper = el("div", { class: "paper", dir: "auto", tabindex: 0, role: "document", "aria-label": "The document's text" });
   const highlight = ({ start, end }) => {
     const mark = el("mark", { tabindex: -1 }, slice(start, end));
     fill(paper, slice(0, start), mark, slice(end));
@@ -71,12 +86,12 @@ function show(found, citation, close, wanted) {
     jump("Outline", found.outline, section, firstLine),
     jump("Definitions", found.definitions.toSorted((a, b) => a.term.localeCompare(b.term)), ({ term }) => term, (each) => each),
     copyButton(citation, found.parties),
-    button("Original file", download),
+    button(found.has_covered_words ? "Redacted copy" : "Original file", download),
     isWebLink && el("a", { href: found.url, target: "_blank", rel: "noreferrer" }, "Open at its source"),
   );
   const standing = validityMark({ ...found, ...(citation.validity && citation) }, openReader);
   const about = el("p", { class: "facts" }, [found.document, place(citation), ...facts].filter(Boolean).join(" · "));
-  fill(pane, el("header", {}, close, el("h2", {}, found.title), about, standing, family(found), tools, trouble), paper, termsUsed(found, citation, slice));
+  fill(pane, el("header", {}, close, el("h2", { dir: "auto" }, found.title), about, standing, family(found), tools, trouble), paper, termsUsed(found, citation, slice));
   highlight(citation);
 }
 
@@ -92,7 +107,7 @@ function family({ tenant, relations }) {
 function termsUsed({ definitions }, { start, end }, slice) {
   const words = slice(start, end);
   const used = definitions.filter((each) => words.includes(each.term) && (each.end <= start || each.start >= end));
-  const entry = (each) => [el("dt", {}, each.term, each.clause && ` (${clauseName(each.clause)})`), el("dd", {}, slice(each.start, each.end))];
+  const entry = (each) => [el("dt", {}, each.term, each.clause && ` (${clauseName(each.clause)})`), el("dd", { dir: "auto" }, slice(each.start, each.end))];
   const summary = el("summary", {}, `Defined terms in this clause: ${used.map(({ term }) => term).join(", ")}`);
   return used.length > 0 && el("details", { class: "terms" }, summary, el("dl", { tabindex: 0 }, used.map(entry)));
 }
@@ -105,7 +120,10 @@ export function withCitations(text, citations) {
     const label = citation && `Citation ${piece}: ${citation.title}, ${place(citation)}`;
     return citation ? button(piece, () => openReader(citation), { class: "cite", "aria-label": label }) : `[${piece}]`;
   };
-  return text.split("\n").map((line) => el("p", {}, line.split(/\[(\d+)\]/).map(linked)));
+  // After a label, a quotation may run the other way, and must keep its own punctuation.
+  const isolated = (piece, at) => (at % 2 ? el("bdi", {}, piece) : piece.split(/\[(\d+)\]/).map(linked));
+  const pieces = (line) => (line.startsWith("“") ? [line] : line.split(/(“[^“”[]*”)/)).map(isolated);
+  return text.split("\n").map((line) => el("p", { dir: "auto" }, pieces(line)));
 }
 
 // An unsure answer's first line says why, and is set apart so that nobody takes the rest for a ruling.

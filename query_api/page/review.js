@@ -10,7 +10,7 @@ const OPEN = "privity.review", LOOK_MS = 400;
 export function reviewView() {
   const outcome = el("div"), saved = el("div", { class: "line" }), filters = filterFields(true);
   const placeholder = "Which law governs it?\nHow long do the obligations last?";
-  const box = el("textarea", { rows: 4, required: true, placeholder });
+  const box = el("textarea", { rows: 4, dir: "auto", required: true, placeholder });
   let showing;
   const fail = (error) => fill(outcome, notice(error.message, "error"));
   const open = (id) => {

@@ -9,7 +9,7 @@ import { openReader } from "./reader.js";
 export function searchView() {
   const results = el("div"), filters = filterFields(false);
   const placeholder = "A topic, a “quoted phrase”, or section 8.1 of a named contract";
-  const box = el("input", { type: "search", required: true, maxlength: 4000, "aria-label": "Search for", placeholder });
+  const box = el("input", { type: "search", dir: "auto", required: true, maxlength: 4000, "aria-label": "Search for", placeholder });
   const search = async () => {
     const reply = await post("/v1/search", { query: box.value, k: 20, ...filters.chosen() });
     const none = notice("Nothing matches in the documents that you can read. Remove a filter, or try other words.");
@@ -22,7 +22,7 @@ export function searchView() {
 }
 
 function result(passage) {
-  const facts = [passage.document, passage.date && longDate(passage.date), passage.matter && `Matter ${passage.matter}`];
+  const facts = [passage.document, passage.date && !passage.quoted && longDate(passage.date), passage.matter && `Matter ${passage.matter}`];
   const copy = (each) => button(each.document, () => openReader(each), { class: "link" });
   return el(
     "li",
@@ -30,7 +30,7 @@ function result(passage) {
     el("h2", {}, button([passage.title, place(passage)].filter(Boolean).join(", "), () => openReader(passage), { class: "link" })),
     el("p", { class: "facts" }, facts.filter(Boolean).join(" · ")),
     validityMark(passage, openReader),
-    el("p", { class: "prose" }, passage.text),
+    el("p", { class: "prose", dir: "auto" }, passage.text),
     passage.copies.length > 0 && el("p", { class: "copies" }, "The same words are in ", passage.copies.map(copy)),
     copyButton(passage),
   );

@@ -59,9 +59,12 @@ async def add_checks(folder: Folder, names: Collection[str], footing: Footing, r
     for column, saved in sorted(found, key=lambda each: each[1].time):
         if all(map(footing.has, saved.sources)):
             is_outdated = saved.cell != _hash(row.cells[column])
-            row.cells[column].check = saved.check and saved.check.model_copy(
-                update={"is_outdated": is_outdated}
-            )
+            check = saved.check and saved.check.model_copy(update={"is_outdated": is_outdated})
+            # A confirmed value was copied from the document, whose words may since have been covered.
+            is_copied = check and is_outdated and check.state == "confirmed"
+            if check and is_copied and any(map(footing.has_covered_words, saved.sources)):
+                check.value = None
+            row.cells[column].check = check
 
 
 def _prefix(footing: Footing, address: Address) -> str:

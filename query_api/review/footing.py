@@ -46,7 +46,11 @@ class Footing:
             f"{each.entry.key} {each.entry.order} {each.entry.text_hash} {each.matter}"
             for each in self._group(address)
         )
-        return digest(self.key(address), *parts).hex()
+        # A new parser may leave the text as it was, and still cut or attribute it otherwise.
+        return digest(self.key(address), str(self.index.text_format), *parts).hex()
+
+    def has_covered_words(self, address: Address) -> bool:
+        return self._gathered.entries[address].entry.has_covered_words
 
     def key(self, address: Address) -> str:
         return self._gathered.entries[address].entry.key

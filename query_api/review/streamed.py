@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from infra import background
 from infra.signing import Signer
+from query_api.candidates import PermittedDocument
 from query_api.errors import RefusalError
 from query_api.permitted_index import IndexGate
 from query_api.query.service import QueryService
@@ -17,7 +18,9 @@ from query_api.review.footing import documents_for_review
 from query_api.review.layout import table_of
 from query_api.review.models import Column, Progress, ReviewRequest, ReviewRow, SentRows
 from query_api.spreadsheets import spreadsheet
+from schemas.events.documents import DocumentVersion
 from schemas.model.access import DEFAULT_SCOPES, WITH_PUBLIC, Asker
+from schemas.model.citations import Citation
 
 
 @dataclass(frozen=True)
@@ -63,14 +66,7 @@ class StreamedReviews:
         scopes = WITH_PUBLIC if any(row.tenant != asker.tenant for row in rows) else DEFAULT_SCOPES
         index = await self.gate.permitted_index(asker, scopes)
         found = await index.documents({each.address for row in rows for each in row.sources()})
-        kept = [
-            row
-            for row in rows
-            if all(
-                e.address in found and found[e.address].manifest.purged_through < e.version
-                for e in row.sources()
-            )
-        ]
+        kept = [row for row in rows if all(_still_stands(e, found.get(e.address)) for e in row.sources())]
         content = await background.run(lambda: spreadsheet("xlsx", "Review", *table_of(sent.questions, kept)))
         await record_export(self.query_log, index.clearance, kept)
         return content, len(rows) - len(kept)
@@ -83,6 +79,15 @@ class StreamedReviews:
                     "or run the review again."
                 )
         return list({row.address: row for row in sent.rows}.values())
+
+
+def _still_stands(source: DocumentVersion, document: PermittedDocument | None) -> bool:
+    if document is None or source.version <= document.manifest.purged_through:
+        return False
+    # A file that has been read again may have lost the cited words for being covered.
+    if isinstance(source, Citation) and source.version == document.revision.version:
+        return source.revision == document.manifest.text_hash
+    return True
 
 
 def _sealed(asker: Asker, columns: Sequence[Column], row: ReviewRow) -> list[str]:

@@ -3,9 +3,12 @@
 from dataclasses import asdict
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from schemas.events.documents import DocumentVersion, Revision
+
+# Stands for the revision of a span that a release cited or logged without one.
+UNRECORDED = "unrecorded"
 
 
 class PreparedDocument(DocumentVersion, frozen=True):
@@ -55,12 +58,22 @@ def dead_letter_id(topic: str, partition: int, offset: int) -> str:
 class Shown(DocumentVersion, frozen=True):
     start: int
     end: int
+    revision: str | None = Field(
+        None, description="The text that the span points into. An empty one has none."
+    )
 
     @classmethod
-    def of(cls, source: DocumentVersion | Revision, start: int = 0, end: int = 0) -> "Shown":
+    def of(
+        cls, source: DocumentVersion | Revision, start: int = 0, end: int = 0, revision: str | None = None
+    ) -> "Shown":
         """Returns a span of a revision, a citation or a row. An empty one discloses only its id or its card."""
         return cls(
-            tenant=source.tenant, document=source.document, version=source.version, start=start, end=end
+            tenant=source.tenant,
+            document=source.document,
+            version=source.version,
+            start=start,
+            end=end,
+            revision=revision if end else None,
         )
 
 

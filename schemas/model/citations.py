@@ -1,12 +1,24 @@
 """Defines what an asker is shown."""
 
-from typing import Literal
+import datetime
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from schemas.events.documents import DocumentVersion
+from schemas.model.text import Quoted
 
 Validity = Literal["current", "amended", "deleted", "superseded", "draft", "future"]
+TextRevision = Annotated[str, Field(description="Changes whenever the text does, also within one version.")]
+QuotedFrom = Annotated[
+    Quoted | None, Field(description="Set when these are an earlier message's words, which an email quotes.")
+]
+
+
+def quoting(quoted: Quoted) -> str:
+    """Returns such as "quoting Ilsabet Crowmarsh, 3 March 2026"."""
+    day = datetime.date.fromisoformat(quoted.date[:10]) if quoted.date else None
+    return f"quoting {quoted.author or 'an earlier message'}" + (f", {day.day} {day:%B %Y}" if day else "")
 
 
 class ChangedBy(BaseModel, frozen=True):
@@ -14,6 +26,7 @@ class ChangedBy(BaseModel, frozen=True):
 
     document: str
     version: int
+    revision: TextRevision
     title: str
     clause: str | None
     start: int
@@ -29,11 +42,11 @@ class Judged(BaseModel, frozen=True):
 class Citation(Judged, DocumentVersion, frozen=True):
     """Points to a span of one version of a document. `text` equals that version's `text[start:end]`."""
 
-    revision: str = Field(description="Changes whenever the text does, also within one version.")
+    revision: TextRevision
     chunk_id: str
     title: str
     matter: str | None
-    date: str | None
+    date: str | None = Field(description="The document's, or with `quoted` the earlier message's.")
     url: str | None
     clause: str | None = Field(description="The number as a lawyer cites it, such as 8.1(a).")
     page: int | None
@@ -41,6 +54,7 @@ class Citation(Judged, DocumentVersion, frozen=True):
     end: int
     text: str
     score: float
+    quoted: QuotedFrom = None
 
 
 class DefinitionCitation(Citation):
@@ -50,12 +64,14 @@ class DefinitionCitation(Citation):
 class Copy(Judged, DocumentVersion, frozen=True):
     """Says where another document has the same words."""
 
+    revision: TextRevision
     title: str
     matter: str | None
     clause: str | None
     page: int | None
     start: int
     end: int
+    quoted: QuotedFrom = None
 
 
 class Passage(Citation):

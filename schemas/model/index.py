@@ -10,11 +10,13 @@ from schemas.events.documents import Metadata, Revision
 from schemas.model.access import AccessFields
 from schemas.model.lineage import Lineage
 from schemas.model.terms import Entry, Tag
-from schemas.model.text import Analysis, Card, Quoted
-from schemas.names import hash63
+from schemas.model.text import Analysis, Card, LeftOut, Quoted
+from schemas.names import digest, hash63
 from schemas.times import day_ordinal, parse_time
 
 Facet = Literal["collection", "source", "tag", "owner"]
+# What the chunker may store beside the text of a file with pages: where its words stand, and a PDF of pictures.
+PageBlob = Literal["places", "pictures"]
 # Counting the documents with a word stops here, since a word that common names nothing.
 MAX_COUNTED = 1000
 
@@ -29,6 +31,11 @@ def shard_hash(tenant: str, collection: str | None) -> int:
 
 def revision_hash(key: str, order: str) -> int:
     return hash63(key, order)
+
+
+def text_hash(revision: Revision, text: str) -> str:
+    """Returns what citations give as their `revision`."""
+    return digest(revision.key, text).hex()
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -119,6 +126,27 @@ class CardWords:
     refers_to: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class _Part:
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Parts:
+    chunks: tuple[_Part, ...]
+    outline: tuple[_Part, ...]
+    definitions: tuple[_Part, ...]
+
+
+class EarlierReading(BaseModel, frozen=True):
+    """Holds as much of the chunker's output as every release has written alike."""
+
+    text: str
+    analysis: _Parts
+    left_out: LeftOut = LeftOut()
+
+
 class ChunkedDocument(BaseModel, frozen=True):
     """Holds the chunker's output for one revision, kept in the blob store."""
 
@@ -128,10 +156,15 @@ class ChunkedDocument(BaseModel, frozen=True):
     analysis: Analysis
     # The blob that it was read from, unless the body came inline.
     original: str | None = None
+    left_out: LeftOut = LeftOut()
+    page_blobs: tuple[PageBlob, ...] = ()
 
 
 class Manifest(BaseModel, frozen=True):
-    """Names the one revision of a document that queries may see. A removal's manifest is its tombstone."""
+    """Names the one revision of a document that queries may see.
+
+    One without a card shows none: it is a removal's tombstone, or that of a file which can no longer be read.
+    """
 
     revision: Revision
     metadata: Metadata = Metadata()
@@ -144,6 +177,9 @@ class Manifest(BaseModel, frozen=True):
     sketch: str | None = None
     # The blob that it was read from, unless the body came inline.
     original: str | None = None
+    page_blobs: tuple[PageBlob, ...] = ()
+    # What its publisher should know of how it was read.
+    notices: tuple[str, ...] = ()
     # The content of this version and of all below it has been ordered destroyed.
     purged_through: int = -1
 

@@ -199,6 +199,7 @@ class Entry(NamedTuple):
     is_plain_since: str | None
     known_as: list[str]
     refers_to: list[str]
+    has_covered_words: bool = False
 
     @property
     def address(self) -> Address:

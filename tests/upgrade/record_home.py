@@ -5,6 +5,8 @@
 Beside the home, the archive holds what that release said of it, which every later one must say too.
 """
 
+import base64
+import io
 import json
 import os
 import subprocess
@@ -12,10 +14,12 @@ import sys
 import tarfile
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
 import httpx
 from confluent_kafka import Producer
+from reportlab.pdfgen.canvas import Canvas
 
 KEPT = (
     "servers/kafka/data",
@@ -98,6 +102,83 @@ def fill(work):
     settle()
 
 
+def blacked_out():
+    file = io.BytesIO()
+    page = Canvas(file, pagesize=(612, 792))
+    lines = (
+        "The parties have agreed to end their dispute about the orchard.",
+        "The warning was given by Ottoline Marrable of the packing shed.",
+        "The grower shall pay the costs of the mediation within ten days.",
+        "Neither party admits any fault by signing this deed.",
+    )
+    for at, line in enumerate(lines):
+        page.drawString(72, 700 - 40 * at, line)
+    left = 72 + page.stringWidth("The warning was given by ")
+    page.rect(left - 1, 656, page.stringWidth("Ottoline Marrable") + 2, 16, stroke=0, fill=1)
+    page.save()
+    return file.getvalue()
+
+
+def redline(*paragraphs):
+    """Makes a Word file in which the words between tildes are struck through."""
+    styles = ("", "<w:rPr><w:strike/></w:rPr>")
+    runs = (
+        "".join(
+            f'<w:r>{styles[at % 2]}<w:t xml:space="preserve">{words}</w:t></w:r>'
+            for at, words in enumerate(each.split("~"))
+        )
+        for each in paragraphs
+    )
+    body, schemas = "".join(f"<w:p>{each}</w:p>" for each in runs), "http://schemas.openxmlformats.org"
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as zipped:
+        kind = f"{schemas}/officeDocument/2006/relationships/officeDocument"
+        link = f'<Relationship Id="a" Type="{kind}" Target="word/document.xml"/>'
+        zipped.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+        zipped.writestr(
+            "word/document.xml",
+            f'<w:document xmlns:w="{schemas}/wordprocessingml/2006/main"><w:body>{body}</w:body></w:document>',
+        )
+    return file.getvalue()
+
+
+def cite_marked_files():
+    """Returns the citations and disclosures of files that a later parser reads differently."""
+    http = client("compliance", "south")
+    hire = redline(
+        "The Hirer returns the barge within ~thirty (30) ~sixty (60) days of a demand.",
+        "The Owner insures the barge against fire and sinking.",
+        "~The Hirer may moor the barge at any public wharf.~",
+        "The Hirer may moor the barge only at the home wharf.",
+    )
+    files = [
+        ("deed.pdf", 1, blacked_out()),
+        ("hire.docx", 1, hire),
+        ("void.docx", 1, redline("The first offer for the quarry stands open until June.")),
+        ("void.docx", 2, redline("~The second offer for the quarry stands open until July.~")),
+    ]
+    for name, version, content in files:
+        grant = {"event_id": name, "op": "grant", "target": f"document:{name}", "principals": ["everyone"]}
+        http.post("/v1/permissions", json={"events": [grant]}).raise_for_status()
+        event = {"document": name, "op": "upsert", "version": version}
+        event["content"] = base64.b64encode(content).decode()
+        http.post("/v1/documents", json={"events": [event]}).raise_for_status()
+        settle()
+    questions = (
+        "Who gave the warning?",
+        "Who pays the costs of the mediation?",
+        "Does any party admit fault?",
+        "When must the barge be returned?",
+        "Who insures the barge?",
+        "Where may the barge be moored?",
+    )
+    replies = [client("eve", "south").post("/v1/ask", json={"question": each}).json() for each in questions]
+    return {
+        "citations": [each for reply in replies for each in reply["citations"]],
+        "disclosures": http.get("/v1/audit/disclosures").json()["disclosures"],
+        "texts": {name: http.get(f"/v1/documents/{name}").json()["text"] for name, _, _ in files},
+    }
+
+
 def testimony():
     names, said = [*(f"acme/{name}" for name in FILES), "twin", "highest"], {}
     for tenant, user in [*(("default", user) for user in ("ana", "ben", "cy")), ("north", "di")]:
@@ -106,6 +187,7 @@ def testimony():
         said[f"{tenant}/{user}"] = {name: reply.json() for name, reply in opened.items() if reply.is_success}
     admin = client("compliance")
     return {
+        "marked": cite_marked_files(),
         "readable": said,
         "ingest": admin.get("/v1/ingest", params={"document": names}).json()["events"],
         "log": admin.get("/v1/audit/log").json()["events"],

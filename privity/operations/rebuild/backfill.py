@@ -9,12 +9,13 @@ from functools import partial
 
 from more_itertools import chunked
 
+from infra.blobs.prepared import PreparedBlobs
 from infra.retries import retry_outages
 from infra.stores import Indexes
 from privity.operations.rebuild.event_groups import EventGroups, Events
 from privity.wiring.connections import Connections
 from processors.indexing.chunking import Chunker
-from processors.indexing.deleting import delete_documents
+from processors.indexing.deleting import delete_documents, withhold
 from processors.indexing.embedding import ChunkEmbedder
 from processors.indexing.supersession import TOO_HIGH, not_superseded
 from processors.indexing.writing import Indexer
@@ -101,6 +102,7 @@ class Backfill:
     async def _best_usable(self, events: Events, dead_letters: DeadLetters) -> Revision | None:
         """Chunks the highest version that can be read. One that cannot leaves the one before it, as the stages do."""
         stores = self.connections.stores
+        prepared = PreparedBlobs(stores.blobs, self.indexes.generation)
         for record, event in events:
             revision = event.revision()
             if revision.removes or not await not_superseded(self.indexes, stores, [revision]):
@@ -112,6 +114,11 @@ class Backfill:
             except Exception as error:
                 if await not_superseded(self.indexes, stores, [revision]):
                     await dead_letters.add(CHUNKING, record, cause_of(error))
+                    # An earlier release took it, so what it replaced must not come back as current.
+                    if await prepared.was_read_before(revision):
+                        await withhold(self.indexes, revision)
+                        self.progress(f"{event.key} can no longer be read, and is out of search.")
+                        break
             else:
                 # A purge that ran meanwhile has this erased again.
                 return next(iter(await not_superseded(self.indexes, stores, [revision])), None)

@@ -17,7 +17,7 @@ from query_api.query.lists.listing import Listing, values_in_words
 from query_api.query.models import Sentence
 from query_api.query.rank.findings import Statement
 from schemas.errors import UnavailableError
-from schemas.model.citations import Citation
+from schemas.model.citations import Citation, quoting
 
 UNSURE = "These are the closest words, and they may not decide your question."
 UNSEARCHED = "No passage has these words, and the search by meaning is down or overloaded. Ask again shortly."
@@ -102,7 +102,9 @@ async def _quote(statements: Sequence[Statement], index: PermittedIndex, text: C
     for statement, each in quotations:
         address = statement.passage.document.revision.address
         standing = standing_in_words(statement.passage.document.standing, *statement.place)
-        label = f"{labels[address]}, {standing}" if standing else labels[address] if is_labelled else None
+        quoted = statement.passage.chunk.quoted
+        about = list(filter(None, (quoted and quoting(quoted), standing)))
+        label = ", ".join([labels[address], *about]) if about or is_labelled else None
         sentences.append(text.quote(each, label))
     return sentences
 

@@ -10,7 +10,7 @@ from processors.text.language.quantities import quantities
 from processors.text.language.words import WORD, singular, stem, words_of
 from query_api.query.answer.cited_text import CITATION_MARKER
 from query_api.query.parse.words import split_words
-from schemas.model.citations import Citation
+from schemas.model.citations import Citation, quoting
 
 _QUOTE = re.compile(r"""["“„«]([^"“”„«»]+)(?:["”“»]|$)|(?<!\w)['‘]((?:[^'‘’]|['’](?=\w))+)['’](?!\w)""")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S*\w|\S+@\S*\w")
@@ -34,8 +34,14 @@ class Source:
     # Such as "amended by the First Variation from 1 June 2026".
     standing: str | None = None
 
+    @property
+    def about(self) -> str:
+        """Returns whose words they are, if not the document's own, and what has become of them."""
+        quoted = self.citation.quoted
+        return ", ".join(filter(None, (quoted and quoting(quoted), self.standing)))
+
     def for_the_model(self) -> dict[str, object]:
-        about = {"parties": self.parties, "headings": self.headings, "standing": self.standing}
+        about = {"parties": self.parties, "headings": self.headings, "standing": self.about}
         return {name: each for name, each in about.items() if each} | self.citation.model_dump(
             include={"title", "clause", "text"}
         )
@@ -48,9 +54,7 @@ def find_fault(sentence: str, sources: Sequence[Source], question: str = "") -> 
         return "citation"
     cited = [sources[number - 1] for number in sorted(numbers)]
     claim = CITATION_MARKER.sub(" ", _plain(sentence))
-    text = _plain(
-        " ".join(" ".join([*each.headings, each.standing or "", each.citation.text]) for each in cited)
-    )
+    text = _plain(" ".join(" ".join([*each.headings, each.about, each.citation.text]) for each in cited))
     names = [_plain(name) for each in cited for name in (each.citation.title, *each.parties)]
     for each in cited:
         # The clause's own number may be given as a clause number, but not as an amount.

@@ -67,8 +67,10 @@ async def _complete(index: PermittedIndex, candidate: Candidate, span: Span) -> 
 
 
 async def _chunk(index: PermittedIndex, beside: Candidate, ordinal: int) -> Candidate | None:
+    """Returns that chunk of the same document, unless its words are another message's."""
     exists = 0 <= ordinal < beside.document.manifest.chunks
-    return first((await index.other_chunks([(beside, ordinal)])).values(), None) if exists else None
+    found = first((await index.other_chunks([(beside, ordinal)])).values(), None) if exists else None
+    return found if found and found.chunk.quoted == beside.chunk.quoted else None
 
 
 async def _before(index: PermittedIndex, at: Candidate, span: Span) -> list[Citation]:

@@ -132,6 +132,7 @@ def _fold_copies(candidates: Sequence[Candidate], named: Collection[Address]) ->
             same,
             key=lambda each: (
                 each.is_wanted,
+                not each.chunk.quoted,
                 each.document.revision.address in named,
                 each.document.manifest.date or "",
             ),
