@@ -1,7 +1,10 @@
 """Decides where chunks begin and end, by following the tree of clauses."""
 
 import re
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from processors.text.chunks.splitting import CHUNK_SIZE, Piece, Splitter
 from processors.text.language.sentences import sentences
@@ -27,6 +30,14 @@ class ChunkDraft:
     anchor: int = 0
     heading_only: bool = False
     embedded_text: str = ""
+
+
+def cut_at(drafts: Sequence[ChunkDraft], spans: Sequence[Span]) -> Iterator[ChunkDraft]:
+    """Cuts the drafts so that none runs into or out of one of the sorted spans."""
+    edges = [edge for span in spans for edge in span]
+    for draft in drafts:
+        inside = edges[bisect_right(edges, draft.start) : bisect_left(edges, draft.end)]
+        yield from (replace(draft, start=a, end=b) for a, b in pairwise([draft.start, *inside, draft.end]))
 
 
 class ClauseChunker:

@@ -5,6 +5,7 @@ import re
 from processors.text.cards.kinds import is_correspondence, is_rules
 from processors.text.language.spans import squeezed
 from processors.text.lineage.changes import Amendment, read_amendment
+from processors.text.lineage.threads import ACCEPTED
 from processors.text.lineage.titles import edition_number, names_an_amendment
 from schemas.model.text import Card
 
@@ -29,9 +30,6 @@ _COUNTERSIGNED = re.compile(
     r"""\b(?:counter-?sign|sign\ (?:below|and\ return|the\ enclosed|at\ the)
         |(?:agreed|accepted|acknowledged)\b[\w ]{0,25}(?:for|by|:))""",
     _FLAGS,
-)
-_ACCEPTED = re.compile(
-    r"(?i:\b(?:agreed?|accept(?:ed)?|confirm(?:ed)?)\b[^.]{0,20}\b(?:on behalf of|for)) [A-Z]|\b[Ww]e accept\b"
 )
 _AGREES_TO_AMEND = re.compile(
     r"""\b(?:agreed?s?|wish|desire)\ to\ (?:amend|vary|modify|extend)\ (?:the|their|our|that)\b[^.]{0,60}
@@ -100,7 +98,7 @@ def _reads_as_one(text: str, card: Card, amendment: Amendment, is_a_note: bool) 
         return True
     if is_a_note:
         # An email that only proposes changes makes none.
-        return bool(_ACCEPTED.search(text)) and any(each.instructs for each in changes)
+        return bool(ACCEPTED.search(text)) and any(each.instructs for each in changes)
     hints = len(text) < _BRIEF and bool(_DEPARTS.search(text)) and bool(_ANOTHER.search(text))
     return (
         aimed > max(1, len(changes) / 3)

@@ -21,6 +21,8 @@ def encloses(clause: Clause, marker: Marker) -> bool:
             return outer.level < level
         case Kind.DIVISION:
             return kind in (*_NUMBERED, Kind.HEADING)
+        case Kind.HEADING if kind is Kind.QUOTED:
+            return outer.level < GUESSED_LEVEL and clause.number is None
         case Kind.HEADING:
             # Only a heading that the format marks is sure enough to stand over numbered clauses.
             return kind in _NUMBERED and outer.level < (level or GUESSED_LEVEL) and clause.number is None

@@ -22,6 +22,7 @@ class Kind(Enum):
     ITEM = auto()  # (a), (iv), B.
     ENTRY = auto()  # a definition with no number
     HEADING = auto()  # a heading with no number
+    QUOTED = auto()  # an earlier message in an email
     TAIL = auto()  # the parent's text, going on after its list
 
 

@@ -22,12 +22,16 @@ _SHORTEST_HEADED_TEXT = 80
 _SIGNATURE_BLOCK = 400
 
 
-def build_tree(parsed: ParsedText, text: str, terms: Sequence[Term]) -> ClauseTree:
+def build_tree(
+    parsed: ParsedText, text: str, terms: Sequence[Term], history: Sequence[Span] = ()
+) -> ClauseTree:
+    """Takes the text with its typesetting blanked, and an email's `history` too."""
     main, items = find_main_clauses(text)
     contents = sorted(marker.span for marker in main if marker.kind is Kind.CONTENTS)
     tables = sorted((table.start, table.end) for table in parsed.tables)
     headings = unnumbered_headings(parsed, text, sum(marker.kind is Kind.SECTION for marker in main))
-    markers, captions = _with_headings(text, main, outside(outside(headings, contents), tables), items)
+    bounded = in_order(_around(history, text), main)
+    markers, captions = _with_headings(text, bounded, outside(outside(headings, contents), tables), items)
     builder = _Builder(parsed.text, text, main, captions)
     inner = in_order(items, outside(_entries(text, terms), contents))
     starts = [marker.start for marker in inner]
@@ -41,6 +45,14 @@ def build_tree(parsed: ParsedText, text: str, terms: Sequence[Term]) -> ClauseTr
 
 def in_definitions(text: str, clause: Clause) -> bool:
     return any(above.heading and _DEFINITIONS.search(text, *above.heading) for above in clause.lineage())
+
+
+def _around(history: Sequence[Span], text: str) -> Iterator[Marker]:
+    starts = {len(text), *(start for start, _ in history)}
+    for start, end in history:
+        yield Marker(start, start, Kind.QUOTED)
+        if end not in starts:
+            yield Marker(end, end, Kind.OPERATIVE)
 
 
 def _entries(text: str, terms: Sequence[Term]) -> Iterator[Marker]:

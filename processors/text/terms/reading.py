@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from processors.text.cards.kinds import is_a_kind_of_contract, is_an_nda, is_correspondence, is_rules
 from processors.text.language.dates import writes_day_first
 from processors.text.language.spans import blanked
-from processors.text.language.typesetting import blank_typesetting
 from processors.text.lineage.changes import Change, read_amendment
 from processors.text.lineage.instructions import Act
+from processors.text.lineage.threads import binding_text
 from processors.text.terms.days import Days, Found
 from processors.text.terms.denials import contradicts
 from processors.text.terms.expiry import find_expiry
@@ -39,7 +39,7 @@ def read_terms(document: ChunkedDocument, model: LinearModel) -> dict[str, list[
     """Returns the tags of each term, the best first."""
     if not _may_be_an_agreement(document):
         return {}
-    text, analysis = blank_typesetting(document.text), document.analysis
+    text, analysis = binding_text(document), document.analysis
     changes = read_amendment(text).changes[:_MOST_CHANGES] if analysis.lineage.role == "amendment" else ()
     # An amendment may quote the words that it replaces.
     text = blanked(text, (each.former_words for each in changes if each.former_words))

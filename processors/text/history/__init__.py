@@ -1,0 +1,1 @@
+"""Finds the earlier messages that an email quotes, with their authors and dates. Start with `passages`."""
