@@ -1,24 +1,36 @@
-"""Decodes bytes to text, changing only the byte-order mark and the line ends."""
+"""Decodes bytes to text, changing only the byte-order marks and the line ends."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import charset_normalizer
+import chardet
+from chardet.registry import lookup_encoding
 
 from processors.parsing.errors import NOT_TEXT, ParseError
 from schemas.errors import PrivityError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# These are known by their bytes and never guessed, so they need no place in the setting.
+_UNMISTAKABLE = ("ascii", "utf_16_le", "utf_16_be")
 
 
 def decode(content: bytes, encodings: Sequence[str]) -> str:
-    matches = charset_normalizer.from_bytes(content, cp_isolation=list(encodings), threshold=0.5)
-    # They come best first, but the ranking marks UTF-8 down for the "™" and "®" of ordinary contracts.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if match is None:
-        raise ParseError(NOT_TEXT)
-    return normalise(str(match))
+    """Reads the bytes in the likeliest of the encodings, or in the first if none stands out."""
+    likeliest = chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=filter(lookup_encoding, (*encodings, *_UNMISTAKABLE)),
+        prefer_superset=True,
+        compat_names=False,
+        no_match_encoding=None,
+        empty_input_encoding=None,
+    )["encoding"]
+    try:
+        # Files that were joined end to end have a mark at each seam.
+        return normalise(content.decode(likeliest or encodings[0]).replace("\ufeff", ""))
+    except (UnicodeError, LookupError):
+        raise ParseError(NOT_TEXT) from None
 
 
 def normalise(text: str) -> str:
