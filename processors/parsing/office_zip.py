@@ -1,6 +1,7 @@
-"""Opens Word, Excel and OpenDocument files, which are zip archives of XML."""
+"""Opens Word, Excel, PowerPoint and OpenDocument files, which are zip archives of XML."""
 
 import posixpath
+from collections.abc import Iterator
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -35,6 +36,19 @@ class OfficeZip:
         )
         return etree.fromstring(self.read(name).replace(_STRICT_WORD, _USUAL_WORD), parser)
 
+    def stream(self, name: str, *tags: str) -> Iterator[Element]:
+        """Yields each element with one of the tags as it ends, and then empties it, so that memory stays small."""
+        with self._archive.open(self._names[name.lower()]) as part:
+            for _, element in etree.iterparse(
+                part, tag=tags, resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
+            ):
+                yield element
+                element.clear()
+                if (previous := element.getprevious()) is not None and (
+                    parent := element.getparent()
+                ) is not None:
+                    parent.remove(previous)
+
     def relationships(self, name: str) -> dict[str, str]:
         """Returns the parts that the part `name` refers to, by kind and by id. "" names the archive."""
         folder, file = posixpath.split(name)
@@ -45,3 +59,18 @@ class OfficeZip:
             if target in self:
                 parts[link.get("Id", "")] = parts[link.get("Type", "").rpartition("/")[2]] = target
         return parts
+
+
+def local_name(element: Element) -> str:
+    """Returns the tag without its namespace, which differs between Office's usual and strict formats."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def linked_id(element: Element, name: str = "id") -> str:
+    """Returns the id by which the element refers to another part."""
+    return next((value for key, value in element.items() if key.endswith(f"relationships}}{name}")), "")
+
+
+def is_on(element: Element | None, attribute: str, default: bool = False) -> bool:
+    value = None if element is None else element.get(attribute)
+    return default if value is None else value in ("1", "true")

@@ -3,8 +3,11 @@
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 from more_itertools import split_at
+
+SHOWS_NOTHING = ";;;"
 
 _TOKEN = re.compile(r'(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|y+|m+|d+|h+|s+|[#0?,.]*[#0?][#0?,.]*|.')
 # These follow the locale of whoever opens the file, so no order of day and month is the right one.
@@ -32,6 +35,7 @@ def format_cell(value: object, pattern: str) -> str:
     return str(value)
 
 
+@lru_cache(maxsize=256)
 def _sections(pattern: str) -> list[list[str]]:
     return list(split_at(_TOKEN.findall(pattern), lambda token: token == ";"))
 

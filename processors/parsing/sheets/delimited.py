@@ -17,13 +17,16 @@ _SAMPLE_ROWS = 200
 
 
 def read_delimited(text: str) -> ParsedText:
+    return read_rows(dict(enumerate(cells)) for cells in _rows(*find_separator(text)))
+
+
+def find_separator(text: str) -> tuple[str, str]:
+    """Returns the text, without any line that names its separator for Excel, and the separator."""
     csv.field_size_limit(MAX_CHARACTERS)
     if hint := _EXCEL_HINT.match(text):
-        separator, text = hint[1], text[hint.end() :]
-    else:
-        # The comma comes last and loses ties, since decimal commas split a row evenly too.
-        separator = max("\t;|,", key=lambda candidate: _evenness(text[:_SAMPLE_CHARACTERS], candidate))
-    return read_rows(_rows(text, separator))
+        return text[hint.end() :], hint[1]
+    # The comma comes last and loses ties, since decimal commas split a row evenly too.
+    return text, max("\t;|,", key=lambda candidate: _evenness(text[:_SAMPLE_CHARACTERS], candidate))
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

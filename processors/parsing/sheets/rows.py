@@ -1,19 +1,22 @@
 """Writes a sheet's rows as a table whose first row is the header."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from processors.parsing.builder import TextBuilder, one_line
 from processors.parsing.errors import check_length
 from schemas.model.text import ParsedText
 
+# The texts of a row's cells, by their columns, from left to right.
+Row = dict[int, str]
+
 _MAX_TITLE_ROWS = 10
 
 
-def read_rows(source: Iterable[Sequence[str]]) -> ParsedText:
-    rows: list[dict[int, str]] = []
+def read_rows(source: Iterable[Row]) -> ParsedText:
+    rows: list[Row] = []
     size = 0
     for cells in source:
-        if row := {column: text for column, cell in enumerate(cells) if cell and (text := one_line(cell))}:
+        if row := {column: text for column, cell in cells.items() if cell and (text := one_line(cell))}:
             rows.append(row)
             size += sum(map(len, row.values())) + 3 * (len(row) - 1)
             check_length(size)
