@@ -21,6 +21,8 @@ _OPEN_DOCUMENT = {
     b"application/vnd.oasis.opendocument.text": Format.ODT,
     b"application/vnd.oasis.opendocument.spreadsheet": Format.ODS,
 }
+_OPEN_PRESENTATION = b"application/vnd.oasis.opendocument.presentation"
+_OTHER_SLIDES = "is in an unsupported format for presentations. Save it as .pptx, and publish that."
 _WORD_ENCRYPTED = 0x01
 
 
@@ -58,10 +60,14 @@ def _zip_format(archive: OfficeZip) -> Format:
         return Format.WORD
     if main.startswith("xl/") and main.endswith(".xml"):
         return Format.XLSX
+    if main.startswith("ppt/"):
+        return Format.PPTX
     if "mimetype" in archive and (found := _OPEN_DOCUMENT.get(archive.read("mimetype").strip())):
         if "META-INF/manifest.xml" in archive and b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise ParseError(ENCRYPTED)
         return found
+    if "mimetype" in archive and archive.read("mimetype").startswith(_OPEN_PRESENTATION):
+        raise ParseError(_OTHER_SLIDES)
     raise ParseError(UNSUPPORTED)
 
 
@@ -79,4 +85,6 @@ def _ole_format(storage: "OleFileIO[str]") -> Format:
         return Format.XLS
     if storage.exists("__properties_version1.0"):
         return Format.OUTLOOK
+    if storage.exists("PowerPoint Document"):
+        raise ParseError(_OTHER_SLIDES)
     raise ParseError(UNSUPPORTED)

@@ -1,0 +1,1 @@
+"""Reads PowerPoint files, a page for each slide. Start with `presentation`."""

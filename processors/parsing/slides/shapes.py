@@ -1,0 +1,154 @@
+"""Lists a slide's shapes from back to front, each with what it inherits from its layout and its master."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import cos, radians, sin
+
+from processors.parsing.office_zip import Element, is_on, local_name
+from processors.parsing.slides.boxes import EMU_PER_POINT, Box
+from processors.parsing.slides.palette import CLEAR, UNKNOWN, Fill, Palette, first_fill
+
+_RECTANGLES = ("rect", "roundRect", "flowChartProcess", "flowChartAlternateProcess")
+_FRAMES = ("{*}spPr/{*}xfrm", "{*}grpSpPr/{*}xfrm", "{*}xfrm")
+_MARK = "*/{*}nvPr/{*}ph"
+_ROLES = {"ctrTitle": "title", "title": "title", "dt": "dt", "ftr": "ftr", "hdr": "hdr", "sldNum": "sldNum"}
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    # Its own element, and then those that it inherits from.
+    chain: tuple[Element, ...]
+    # A placeholder's kind, such as "title" or "body". Empty for any other shape.
+    role: str
+    box: Box
+    fill: Fill
+    # In degrees, clockwise.
+    turn: float = 0
+    is_hidden: bool = False
+    is_animated: bool = False
+
+    def find(self, path: str) -> Iterator[Element]:
+        return (found for element in self.chain for found in element.iterfind(path))
+
+    @property
+    def outline(self) -> Box:
+        """Returns the upright box around the shape as it is turned."""
+        across, down = abs(cos(radians(self.turn))), abs(sin(radians(self.turn)))
+        left, top, right, bottom = box = self.box
+        wider = (box.width * across + box.height * down - box.width) / 2
+        taller = (box.width * down + box.height * across - box.height) / 2
+        return Box(left - wider, top - taller, right + wider, bottom + taller)
+
+    @property
+    def solid(self) -> Box | None:
+        """Returns a box through which nothing behind the shape is seen, if there is one."""
+        form = next(self.find("{*}spPr/{*}prstGeom"), None)
+        name = "" if form is None else form.get("prst", "")
+        if not self.fill.is_opaque or self.is_animated or 3 < self.turn % 90 < 87:
+            return None
+        left, top, right, bottom = box = self.outline
+        if name == "ellipse":
+            across, down = box.width * 0.146, box.height * 0.146
+            return Box(left + across, top + down, right - across, bottom - down)
+        is_drawn = next(self.find("{*}spPr/{*}custGeom"), None) is not None
+        return box if name in _RECTANGLES or not (name or is_drawn) else None
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    """Maps the places of a group's members onto the slide, and holds what they take from it."""
+
+    scale: tuple[float, float] = (1 / EMU_PER_POINT, 1 / EMU_PER_POINT)
+    shift: tuple[float, float] = (0, 0)
+    fill: Fill = CLEAR
+    turn: float = 0
+    is_hidden: bool = False
+    is_animated: bool = False
+
+    def place(self, box: Box) -> Box:
+        return Box(*(at * self.scale[side % 2] + self.shift[side % 2] for side, at in enumerate(box)))
+
+
+def read_shapes(page: Element, templates: list[Element], palette: Palette) -> Iterator[Shape]:
+    """Takes a slide, with its layout and its master as `templates`."""
+    animated = {target.get("spid") for target in page.iterfind("{*}timing//{*}spTgt")}
+    placeholders = [_placeholders(template) for template in templates]
+
+    def members(tree: Element, group: _Group) -> Iterator[Shape]:
+        for element in tree:
+            kind = local_name(element)
+            if kind == "AlternateContent":
+                yield from (shape for choice in element[:1] for shape in members(choice, group))
+            if kind not in ("sp", "pic", "graphicFrame", "grpSp"):
+                continue
+            chain, role = _inherited(element, placeholders)
+            names = element.find("*/{*}cNvPr")
+            frame = next(
+                (f for each in chain for path in _FRAMES if (f := each.find(path)) is not None), None
+            )
+            shape = Shape(
+                chain,
+                role,
+                group.place(_box(frame, "off", "ext")),
+                _fill(chain, group, palette),
+                group.turn + (0 if frame is None else float(frame.get("rot", "0")) / 60_000),
+                group.is_hidden or is_on(names, "hidden"),
+                group.is_animated or (names is not None and names.get("id") in animated),
+            )
+            yield from members(element, _inside(shape, frame, group)) if kind == "grpSp" else [shape]
+
+    for tree in page.iterfind("{*}cSld/{*}spTree"):
+        yield from members(tree, _Group())
+
+
+def _inside(shape: Shape, frame: Element | None, around: _Group) -> _Group:
+    inner, outer = _box(frame, "chOff", "chExt"), shape.box
+    scale, shift = around.scale, around.shift
+    if inner.width and inner.height:
+        scale = outer.width / inner.width, outer.height / inner.height
+        shift = outer.left - inner.left * scale[0], outer.top - inner.top * scale[1]
+    return _Group(scale, shift, shape.fill, shape.turn, shape.is_hidden, shape.is_animated)
+
+
+def _box(frame: Element | None, corner: str, size: str) -> Box:
+    def number(tag: str, name: str) -> float:
+        found = None if frame is None else frame.find(f"{{*}}{tag}")
+        return 0 if found is None else int(found.get(name, "0"))
+
+    left, top = number(corner, "x"), number(corner, "y")
+    return Box(left, top, left + number(size, "cx"), top + number(size, "cy"))
+
+
+def _fill(chain: tuple[Element, ...], group: _Group, palette: Palette) -> Fill:
+    if local_name(chain[0]) in ("pic", "graphicFrame") or is_on(chain[0], "useBgFill"):
+        return UNKNOWN
+    fill = first_fill(holder for each in chain for holder in each.iterchildren("{*}spPr", "{*}grpSpPr"))
+    if fill is None and (fill := chain[0].find("{*}style/{*}fillRef")) is None:
+        return CLEAR
+    return group.fill if local_name(fill) == "grpFill" else palette.fill(fill)
+
+
+def _placeholders(template: Element) -> dict[str, Element]:
+    """Returns the template's placeholders, by their numbers and by their roles."""
+    found: dict[str, Element] = {}
+    for shape in template.iterfind("{*}cSld/{*}spTree/{*}sp"):
+        for mark in shape.iterfind(_MARK):
+            found.setdefault(mark.get("idx", "0"), shape)
+            found.setdefault(_role(mark), shape)
+    return found
+
+
+def _inherited(element: Element, templates: list[dict[str, Element]]) -> tuple[tuple[Element, ...], str]:
+    if (mark := element.find(_MARK)) is None:
+        return (element,), ""
+    role, chain = _role(mark), [element]
+    for template in templates:
+        # Only the layout is matched by number. The master has one placeholder for each role.
+        by_number = template is not templates[-1] and role == "body" and mark.get("idx", "0") in template
+        if (parent := template.get(mark.get("idx", "0") if by_number else role)) is not None:
+            chain.append(parent)
+    return tuple(chain), role
+
+
+def _role(mark: Element) -> str:
+    return _ROLES.get(mark.get("type", ""), "body")
