@@ -135,6 +135,8 @@ class Candidate:
     copies: tuple["Candidate", ...] = ()
     # Taken off its score, since the question does not want such words.
     handicap: float = 0
+    # The passage of the same email that answers in its place, as a reply does for what it quotes.
+    gives_way_to: ChunkKey | None = None
 
     @property
     def is_wanted(self) -> bool:

@@ -104,7 +104,8 @@ class Publication:
     def _examine(self, file: File, known: list[Json], renames: RenameDetector) -> _Examined:
         def outcome(**fields: object) -> FileOutcome:
             is_picture = format_by_name(file.path.name) == Format.PICTURE
-            fields["may_be_wordless"] = is_picture and file.is_incidental
+            is_searchable = any(each["state"] == "indexed" for each in known)
+            fields["is_optional"] = is_picture and file.is_incidental and not is_searchable
             return FileOutcome.model_validate(
                 {"path": printable(file.path), "document": file.document, "state": "failed"} | fields
             )

@@ -22,14 +22,12 @@ class FileOutcome(BaseModel):
     renamed_from: list[str] = []
     # Nobody can read it, since it may be a guarded document under a new name.
     closed: bool = False
-    # A picture in a folder, which may well be a logo or a photograph.
-    may_be_wordless: bool = Field(False, exclude=True)
+    # A picture in a folder may well be a logo or a photograph, which nobody meant to publish.
+    is_optional: bool = Field(False, exclude=True)
 
     def fail(self, cause: str) -> None:
-        if self.may_be_wordless and EMPTY in cause:
-            self.state, self.cause = "skipped", "It is a picture with no words."
-        else:
-            self.state, self.cause = "failed", cause
+        self.state = "skipped" if self.is_optional else "failed"
+        self.cause = "It is a picture with no words." if self.is_optional and EMPTY in cause else cause
 
     def settle(self, events: list[Json]) -> None:
         """Takes its state from what the API says of its document's events."""

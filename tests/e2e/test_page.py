@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.contracts import NDAS
 from tests.support.families import FIRST, lease
+from tests.support.mail import email
 from tests.support.scripted import IdentityProvider, serving
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -173,3 +174,14 @@ def test_changed_words_are_marked_and_lead_to_what_changed_them(page, firm):
     expect(page.locator("mark")).to_contain_text("£91,500")
     expect(page.locator("#reader")).to_contain_text("amends DEED OF LEASE")
     assert_accessible(page)
+
+
+def test_a_quotation_runs_in_its_own_direction_and_history_is_named_as_such(page, firm):
+    hebrew = "השוכר ישלם את דמי השכירות בתוך 45 ימים."
+    firm.publish({"hebrew.txt": hebrew, "mill.eml": email("Re: Mill", "Noted.", "The deposit is £9,000.")})
+    sign_in(page, firm, "ana")
+    turn = ask(page, "מתי ישלם השוכר את דמי השכירות?")
+    for words in (turn.locator("h2"), turn.get_by_text(hebrew).last):
+        expect(words).to_have_css("direction", "rtl")
+    source = ask(page, "How much is the deposit for the mill?").locator(".source").first
+    expect(source).to_contain_text("quoting Ilsabet Crowmarsh, 9 March 2026")

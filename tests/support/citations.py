@@ -7,5 +7,6 @@ def assert_real(firm, user, citations):
     for citation in citations:
         document = citation["document"]
         if document not in texts:
-            texts[document] = firm.open(user, document, version=citation["version"]).json()["text"]
+            wanted = {name: citation[name] for name in ("version", "revision")}
+            texts[document] = firm.open(user, document, **wanted).json()["text"]
         assert citation["text"] == texts[document][citation["start"] : citation["end"]]

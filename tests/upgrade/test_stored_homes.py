@@ -5,6 +5,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from pypdfium2 import PdfDocument
 
 from tests.support.deployment import Deployment, files_with
 
@@ -40,7 +41,7 @@ def test_the_logs_are_whole_and_an_old_checkpoint_verifies(upgraded):
     log = firm.call("GET", "/v1/audit/log")["events"]
     disclosures = firm.call("GET", "/v1/audit/disclosures", params={"questions": True})["disclosures"]
     assert log[: len(said["log"])] == said["log"]
-    assert disclosures[: len(said["disclosures"])] == said["disclosures"]
+    assert as_far_as(said["disclosures"], disclosures[: len(said["disclosures"])]) == said["disclosures"]
     assert firm.call("POST", "/v1/audit/verify", json=said["checkpoint"])["intact"]
 
 
@@ -63,8 +64,62 @@ def test_each_event_has_the_state_that_it_had_and_nothing_is_amiss(upgraded):
     deployment, said = upgraded
     names = list(dict.fromkeys(each["document"] for each in said["ingest"]))
     events = deployment.firm("default").call("GET", "/v1/ingest", params={"document": names})["events"]
-    assert events == [each | {"renamed_to": [], "relations": None} for each in said["ingest"]]
-    assert deployment.dead_letters() == [] and deployment.json("doctor")["healthy"]
+    assert events == [each | {"renamed_to": [], "relations": None, "notices": []} for each in said["ingest"]]
+    assert [each.key for each in deployment.dead_letters()] == ["south/void.docx"]
+    assert deployment.json("doctor")["healthy"]
+
+
+def read(firm, span, **more):
+    wanted = {name: span[name] for name in ("document", "version", "start", "end")}
+    return firm.request("GET", "/v1/text", "eve", params=wanted | more)
+
+
+def test_an_old_citation_or_disclosure_leads_to_the_same_words_or_says_that_it_cannot(upgraded):
+    firm, said = upgraded[0].firm("south"), upgraded[1]["marked"]
+    records = firm.call("GET", "/v1/audit/disclosures")["disclosures"][: len(said["disclosures"])]
+    disclosed = [each for record in records for each in record["shown"] if each["end"]]
+    spans = [(each, {}) for each in said["citations"]] + [(e, {"revision": e["revision"]}) for e in disclosed]
+    moved = set()
+    for span, more in spans:
+        words, reply = said["texts"][span["document"]][span["start"] : span["end"]], read(firm, span, **more)
+        if any(each in words for each in ("Marrable", "thirty", "public wharf")):
+            assert reply.status_code == 409 and "read again" in reply.text and "Marrable" not in reply.text
+        else:
+            assert reply.json()["text"] == words
+            moved |= {span["document"]} if reply.json()["start"] != span["start"] else set()
+    assert disclosed and moved == {"deed.pdf", "hire.docx"}
+
+
+def test_a_fresh_citation_of_a_file_that_was_read_again_needs_no_revision(upgraded):
+    firm = upgraded[0].firm("south")
+    for question in (
+        "Who gave the warning?",
+        "Who pays for the mediation?",
+        "Where may the barge be moored?",
+    ):
+        citations = firm.ask("eve", question)["citations"]
+        assert citations and all(read(firm, each).json()["text"] == each["text"] for each in citations)
+
+
+def test_words_that_the_old_parser_gave_away_are_covered_now(upgraded):
+    firm = upgraded[0].firm("south")
+    file = firm.request("GET", "/v1/original", "eve", params={"document": "deed.pdf"}).content
+    assert [page.get_textpage().get_text_range() for page in PdfDocument(file)] == [""]
+    assert "Marrable" not in firm.open("eve", "deed.pdf").text + str(
+        firm.search("eve", "warning by Marrable")
+    )
+    assert firm.open("eve", "deed.pdf", revision="unrecorded").status_code == 409
+    assert "on page 1" in firm.ingest("deed.pdf")[0]["notices"][0]
+
+
+def test_a_file_that_is_now_refused_does_not_bring_its_older_version_back(upgraded):
+    firm = upgraded[0].firm("south")
+    assert [each["state"] for each in firm.ingest("void.docx")] == ["dead", "superseded"]
+    assert firm.open("eve", "void.docx").status_code == 404
+    assert "void.docx" not in firm.found("eve", "offer for the quarry", interpret=False)
+    firm.send("void.docx", "The third offer for the quarry stands.", version=3)
+    firm.deployment.settle()
+    assert firm.open("eve", "void.docx").json()["version"] == 3
 
 
 def test_the_old_keyword_store_is_erased_with_what_no_purge_reached(upgraded):

@@ -103,7 +103,7 @@ async def _quote(statements: Sequence[Statement], index: PermittedIndex, text: C
         address = statement.passage.document.revision.address
         standing = standing_in_words(statement.passage.document.standing, *statement.place)
         quoted = statement.passage.chunk.quoted
-        about = list(filter(None, (quoted and quoting(quoted), standing)))
+        about = list(filter(None, (quoting(quoted) if quoted else None, standing)))
         label = ", ".join([labels[address], *about]) if about or is_labelled else None
         sentences.append(text.quote(each, label))
     return sentences

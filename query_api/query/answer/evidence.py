@@ -20,6 +20,9 @@ from schemas.model.index import ChunkKey
 from schemas.names import Address
 
 _PASSAGES_SUPPLIED = 12
+_FROM_HISTORY = (
+    "The first words are from a message that the email quotes. A later one in it may have changed them."
+)
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ def weigh_evidence(
     is_sure = set(statuses) == {"answered"} and not (is_ambiguous or documents.lacks_a_name)
     notes = [*_on_names(documents, statements, index, is_sure), *_on_enquiries(findings, statuses)]
     notes += ["Which contract do you mean? Name a party to ask only that one."] * is_vague
+    notes += [_FROM_HISTORY for each in statements[:1] if each.passage.chunk.quoted]
     ranked = in_turn([each.ranking for each in findings])
     return Evidence(
         documents,

@@ -38,7 +38,7 @@ class Source:
     def about(self) -> str:
         """Returns whose words they are, if not the document's own, and what has become of them."""
         quoted = self.citation.quoted
-        return ", ".join(filter(None, (quoted and quoting(quoted), self.standing)))
+        return ", ".join(filter(None, (quoting(quoted) if quoted else None, self.standing)))
 
     def for_the_model(self) -> dict[str, object]:
         about = {"parties": self.parties, "headings": self.headings, "standing": self.about}

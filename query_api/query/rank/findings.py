@@ -13,6 +13,7 @@ from query_api.degradation import DegradedPart
 from query_api.metrics import STEPS
 from query_api.query.rank.ranker import Ranker, Ranking
 from query_api.query.rank.statements import spelt_out, spelt_out_statements, whole_span
+from query_api.query.rank.threads import KEPT, starts_of
 from query_api.query.rank.weights import Signs, softmax
 from query_api.query.resolve.documents import MOST_ANSWERED_APART
 
@@ -49,9 +50,9 @@ class Statement:
         return self.passage.document.standing.is_wanted(*self.place)
 
     @classmethod
-    def each_of(cls, passage: Candidate) -> list[Self]:
+    def each_of(cls, passage: Candidate, since: int = 0) -> list[Self]:
         chunk, statements = passage.chunk, []
-        for (start, end), words in spelt_out_statements(chunk).items():
+        for (start, end), words in spelt_out_statements(chunk, since).items():
             # An amendment's last change may run on into its own governing law.
             cut = passage.document.standing.first_formality(chunk.start + start, chunk.start + end)
             if cut is None:
@@ -62,9 +63,9 @@ class Statement:
         return statements
 
     @classmethod
-    def whole(cls, passage: Candidate) -> Self:
+    def whole(cls, passage: Candidate, since: int = 0) -> Self:
         """Returns the whole passage as one statement, with the passage's own scores."""
-        span = whole_span(passage.chunk)
+        span = whole_span(passage.chunk, since)
         return cls(passage, span, spelt_out(passage.chunk, span), passage.relevance or 0, passage.score)
 
 
@@ -83,9 +84,10 @@ async def find(ranker: Ranker, ranking: Ranking, degraded: set[DegradedPart]) ->
     if read := await read_statements(ranker, ranking, degraded):
         quoted = to_quote(ranker, ranking, *read)
         signs, weights = confidence_signs(ranking, quoted), ranker.weights
-        return Finding(
-            ranking, quoted, weights.confidence.probability(signs), weights.hope.probability(signs)
-        )
+        # A terse reply may answer in place of words that plainly do.
+        passed = (confidence_signs(ranking, [each]) for each in quoted if each.passage.gives_way_to)
+        hope = max(map(weights.hope.probability, (signs, *passed)))
+        return Finding(ranking, quoted, weights.confidence.probability(signs), hope)
     whole = [Statement.whole(each) for each in ranking.candidates[:_MOST_PASSAGES]]
     return Finding(ranking, _within_budget(whole), None)
 
@@ -101,7 +103,9 @@ async def read_statements(
     apart = unique_everseen((each for each in read if documents.answers_apart(each.document)), _document)
     passages = list(unique_everseen([*likely, *apart], lambda each: each.key))
     # A passage of one statement has been read already, and a less likely one is quoted whole or not at all.
-    within = {each.key: Statement.each_of(each) for each in passages}
+    starts = zip(read, starts_of(ranking.measures.retrieved.terms.text, read), strict=True)
+    since = {each.key: start for each, start in starts}
+    within = {each.key: Statement.each_of(each, since[each.key]) for each in passages}
     question, split, texts = ranking.measures.retrieved.terms.for_models, [], list[str]()
     for key, some in within.items():
         if len(some) > 1 and sum(len(question) + len(text) for text in texts) < _CHARACTERS_READ:
@@ -113,7 +117,7 @@ async def read_statements(
     if logits is None or not passages:
         return None
     statements = [replace(each, relevance=logit) for each, logit in zip(unread, logits, strict=True)]
-    statements += [Statement.whole(each) for each in passages if each.key not in split]
+    statements += [Statement.whole(each, since[each.key]) for each in passages if each.key not in split]
     relevance = np.array([each.relevance for each in statements])
     signs = ranking.measures.of_statements(
         [each.passage for each in statements], [each.words for each in statements], relevance
@@ -127,6 +131,7 @@ def to_quote(
     # A passage that is not wanted has paid for it already.
     handicaps = np.array([_UNWANTED * (each.passage.is_wanted and not each.is_wanted) for each in statements])
     shares = softmax(ranker.weights.statements.score(signs) - handicaps).tolist()
+    shares = _passed_on(statements, shares)
     weighed = [replace(each, share=share) for each, share in zip(statements, shares, strict=True)]
     weighed.sort(key=lambda each: (not each.passage.exact, -each.share))
     documents, least = ranking.measures.retrieved.documents, weighed[0].relevance - _FAR_BELOW
@@ -137,6 +142,17 @@ def to_quote(
         :MOST_ANSWERED_APART
     ]
     return _within_budget([each for each in weighed if each not in each_best], each_best)
+
+
+def _passed_on(statements: Sequence[Statement], shares: Sequence[float]) -> list[float]:
+    """Moves most of the share of words that give way to the best statement of the passage that they give way to."""
+    moved = list(shares)
+    for at, each in enumerate(statements):
+        key = each.passage.gives_way_to
+        if rivals := key and [to for to, rival in enumerate(statements) if rival.passage.key == key]:
+            moved[max(rivals, key=shares.__getitem__)] += (1 - KEPT) * shares[at]
+            moved[at] *= KEPT
+    return moved
 
 
 def clause_looked_up(finding: Finding) -> list[Statement]:

@@ -11,6 +11,7 @@ from query_api.degradation import DegradedPart
 from query_api.metrics import STEPS
 from query_api.query.rank.cross_encoder import CrossEncoderQueue
 from query_api.query.rank.signs import Measures
+from query_api.query.rank.threads import KEPT, giving_way, starts_of
 from query_api.query.rank.weights import Values, Weights, softmax
 from query_api.query.resolve.documents import MOST_ANSWERED_APART
 
@@ -21,6 +22,8 @@ _ENOUGH, _LEAST_DEPTH = 0.99, 6
 _CHARACTERS_A_CANDIDATE = 450
 # Added to an exact hit's score, which nothing else can make up for.
 _EXACT = 20
+# Taken off that of an email's history, so that a message comes before a quotation of it.
+_QUOTED = 1
 
 
 @dataclass(frozen=True)
@@ -49,16 +52,15 @@ class Ranker:
             shares[places] = shares[places].sum() * softmax(
                 scores + _bonus([candidates[at] for at in places])
             )
-        order = sorted(
-            range(len(candidates)),
-            key=lambda at: (not candidates[at].exact, at not in relevance, -shares[at]),
+        scored = [
+            replace(each, score=score, relevance=relevance.get(at))
+            for at, (each, score) in enumerate(zip(candidates, shares.tolist(), strict=True))
+        ]
+        ranked = _in_order(_later_first(measures.retrieved.terms.text, _in_order(scored)))
+        falling = np.minimum.accumulate([each.score for each in ranked]).tolist()
+        return Ranking(
+            measures, [replace(each, score=score) for each, score in zip(ranked, falling, strict=True)]
         )
-        falling = np.minimum.accumulate(shares[order]).tolist()
-        ranked = (
-            replace(candidates[at], score=score, relevance=relevance.get(at))
-            for at, score in zip(order, falling, strict=True)
-        )
-        return Ranking(measures, list(ranked))
 
     def first_shares(self, measures: Measures) -> Values:
         candidates = measures.retrieved.candidates
@@ -75,7 +77,11 @@ class Ranker:
             measures, shares, max(round(self.depth * share), min(_LEAST_DEPTH, self.depth))
         )
         with STEPS.labels("rerank").time():
-            texts = [retrieved.candidates[at].captioned() for at in places]
+            read = [retrieved.candidates[at] for at in places]
+            texts = [
+                each.captioned(each.chunk.text[start:] if start else None)
+                for each, start in zip(read, starts_of(retrieved.terms.text, read), strict=True)
+            ]
             logits = await self.cross_encoder.logits(retrieved.terms.for_models, texts, degraded)
         return None if logits is None else (places, np.array(logits))
 
@@ -87,8 +93,24 @@ def in_turn(rankings: Sequence[Ranking]) -> list[Candidate]:
     )
 
 
+def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: (not each.exact, each.relevance is None, -each.score))
+
+
+def _later_first(question: str, ranked: Sequence[Candidate]) -> list[Candidate]:
+    by_key = {each.key: each for each in ranked}
+    read = [each for each in ranked if each.relevance is not None]
+    for passage, rival in giving_way(question, read or ranked):
+        by_key[passage.key] = replace(passage, score=KEPT * passage.score, gives_way_to=rival.key)
+        by_key[rival.key] = replace(rival, score=by_key[rival.key].score + (1 - KEPT) * passage.score)
+    return list(by_key.values())
+
+
 def _bonus(candidates: Sequence[Candidate]) -> Values:
-    return np.array([_EXACT * each.exact - each.handicap for each in candidates], float)
+    return np.array(
+        [_EXACT * each.exact - each.handicap - _QUOTED * bool(each.chunk.quoted) for each in candidates],
+        float,
+    )
 
 
 def _worth_reading(measures: Measures, shares: Values, depth: int) -> list[int]:
@@ -106,4 +128,10 @@ def _worth_reading(measures: Measures, shares: Values, depth: int) -> list[int]:
     # Each document that may get an answer of its own has its best passage read.
     apart = (at for at in order if documents.answers_apart(candidates[at].document))
     best = list(unique_everseen(apart, lambda at: candidates[at].key.document_key))[:MOST_ANSWERED_APART]
-    return list(dict.fromkeys(places + best))
+    # So has the reply to any history that is read.
+    threads = {candidates[at].key.document_key for at in places if candidates[at].chunk.quoted}
+    own = (
+        at for at in order if candidates[at].key.document_key in threads and not candidates[at].chunk.quoted
+    )
+    replies = list(unique_everseen(own, lambda at: candidates[at].key.document_key))
+    return list(dict.fromkeys(places + best + replies))

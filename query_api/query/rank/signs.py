@@ -43,8 +43,8 @@ class Measures:
         self.retrieved = retrieved
         terms, candidates = retrieved.terms, retrieved.candidates
         self._asked = {_root(word.key) for word in split_words(terms.text) if word.has_content}
-        self._earlier = _roots(terms.earlier) - self._asked
-        self._roots = [_roots(each.in_context) for each in candidates]
+        self._earlier = roots_of(terms.earlier) - self._asked
+        self._roots = [roots_of(each.in_context) for each in candidates]
         # Among the candidates, a word that most of them have tells little.
         counts = Counter(root for roots in self._roots for root in roots & (self._asked | self._earlier))
         self._worth = {
@@ -54,7 +54,7 @@ class Measures:
         self._wants_a_figure = bool(_WANTS_A_FIGURE.search(terms.text))
 
     def of_text(self, texts: Sequence[str], roots: Iterable[set[str]] | None = None) -> Signs:
-        roots, synonyms = list(roots or map(_roots, texts)), self.retrieved.terms.synonyms
+        roots, synonyms = list(roots or map(roots_of, texts)), self.retrieved.terms.synonyms
         figures = _each(texts, lambda text: bool(_FIGURE.search(text)))
         return {
             "words found": np.array([self._share(self._asked, each) for each in roots]),
@@ -120,7 +120,7 @@ class Measures:
                 "cosine behind the best": meaning,
                 "cosine place": _places(cosine),
                 "words in the heading": _each(
-                    candidates, lambda c: self._share(self._asked, _roots(" ".join(c.chunk.headings[-2:])))
+                    candidates, lambda c: self._share(self._asked, roots_of(" ".join(c.chunk.headings[-2:])))
                 ),
                 "chunk before": _each(
                     candidates, lambda c: places.get((c.key.document_key, c.key.ordinal - 1), 0)
@@ -216,7 +216,7 @@ def _root(word: str) -> str:
     return stem(singular(word))
 
 
-def _roots(text: str) -> set[str]:
+def roots_of(text: str) -> set[str]:
     return set(map(_root, set(words_of(text))))
 
 

@@ -7,8 +7,9 @@ sentences, with the list's lead-in.
 import re
 from collections.abc import Iterator
 
+from processors.text.history.openings import opening_at
 from processors.text.language.sentences import sentences_in
-from processors.text.language.spans import Span
+from processors.text.language.spans import Span, squeezed
 from schemas.model.index import StoredChunk
 
 _FINISHED = re.compile(r"[.!?。！？][\"'”’)\]*」』）]*$")
@@ -37,16 +38,24 @@ def split_statements(chunk: StoredChunk) -> list[Span]:
     return list(_with_headers(chunk))
 
 
-def spelt_out_statements(chunk: StoredChunk) -> dict[Span, str]:
+def spelt_out_statements(chunk: StoredChunk, since: int = 0) -> dict[Span, str]:
     """Returns each statement's span and its words, from one reading of the chunk."""
-    return {span: _spelt_out(chunk, span, header) for span, header in _with_headers(chunk).items()}
+    return {span: _spelt_out(chunk, span, header) for span, header in _with_headers(chunk, since).items()}
 
 
-def whole_span(chunk: StoredChunk) -> Span:
+def whole_span(chunk: StoredChunk, since: int = 0) -> Span:
     """Returns the span of all of the statements, with the header of a table or list that they open with."""
-    headers = _with_headers(chunk)
+    headers = _with_headers(chunk, since)
     spans = list(headers)
     return ((len(spans) > 1 and headers[spans[0]]) or spans[0])[0], spans[-1][1]
+
+
+def body_start(chunk: StoredChunk) -> int:
+    """Returns where a message's words start, below the lines that say who wrote it and when."""
+    lines = chunk.text.split("\n")
+    opening = opening_at([squeezed(each.lstrip("> \t")) for each in lines], 0)
+    body = "\n".join(lines[opening.lines :]).lstrip("> \t\n") if opening else ""
+    return len(chunk.text) - len(body) if body else 0
 
 
 def header_of(chunk: StoredChunk, span: Span) -> Span | None:
@@ -68,9 +77,11 @@ def _spelt_out(chunk: StoredChunk, span: Span, own_header: Span | None) -> str:
     return f"{header} {text}"
 
 
-def _with_headers(chunk: StoredChunk) -> dict[Span, Span | None]:
-    found, at = dict[Span, Span | None](), 0
-    for header, (start, end), rows in [*_tables(chunk), (None, (len(chunk.text), 0), [])]:
+def _with_headers(chunk: StoredChunk, since: int = 0) -> dict[Span, Span | None]:
+    # A quotation's label says whose words they are.
+    found, at = dict[Span, Span | None](), body_start(chunk) if chunk.quoted else since
+    tables = [each for each in _tables(chunk) if each[1][1] > at]
+    for header, (start, end), rows in [*tables, (None, (len(chunk.text), 0), [])]:
         for span in _prose(chunk, at, start):
             found |= _items(chunk.text, *span)
         found |= dict.fromkeys(rows, header)

@@ -25,7 +25,7 @@ _HITS_A_STORE, _CANDIDATES, _FURTHER_CANDIDATES, _FEW_CANDIDATES = 60, 40, 20, 4
 _SPARE = (6, 40, 200)
 # The ranker orders the candidates, so the fusion only has to lose none that either store likes.
 _EVEN = 0.5
-_MOST_LIKELY = 4
+_MOST_LIKELY, _MOST_THREADS = 4, 4
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ async def retrieve(
             found += await _distinct(index, terms, _EVEN if alpha is None else alpha, _FEW_CANDIDATES, inside)
     # The first search's scores are kept, since it looked deeper into its documents.
     once = [each for each in unique_everseen(found, lambda each: each.key) if documents.may_be_about(each)]
+    once += await _replies_to(once, index)
     judged = await with_changed_clauses(
         await with_standings(once, documents.topic, families), terms, documents.members, families, index
     )
@@ -79,6 +80,19 @@ async def retrieve(
     in_order = alpha is not None or "vectors" in index.degraded
     lacking, searched = absent(terms, candidates, count), _searched(documents, index)
     return Retrieved(documents, terms, candidates, in_order, is_confined, lacking, searched)
+
+
+async def _replies_to(candidates: Sequence[Candidate], index: PermittedIndex) -> list[Candidate]:
+    """Returns the opening of the best emails of which only history was found, as a reply seldom repeats its words."""
+    answered = {each.key.document_key for each in candidates if not each.chunk.quoted}
+    history = (each for each in candidates if each.key.document_key not in answered)
+    threads = list(unique_everseen(history, lambda each: each.key.document_key))[:_MOST_THREADS]
+    openings = await index.other_chunks((each, 0) for each in threads) if threads else {}
+    return [
+        Candidate(key, each.document, each.chunk, 0)
+        for key, each in openings.items()
+        if not each.chunk.quoted
+    ]
 
 
 def _searched(documents: ResolvedDocuments, index: PermittedIndex) -> str:

@@ -52,6 +52,9 @@ async def test_an_agent_goes_from_a_party_to_the_clause_until_its_user_is_revoke
         clause = next(each["clause"] for each in sections if each.get("heading") == "Governing Law")
         read = await call("read", document=document, clause=clause)
         assert read["text"] == NDAS["2.txt"][read["start"] : read["end"]]
+        span = {name: read[name] for name in ("document", "start", "end", "revision")}
+        assert (await call("read", **span))["text"] == read["text"]
+        assert "read again" in await call("read", **span | {"revision": "0" * 32})
         assert read["text"].startswith("5. Governing Law") and "Bavaria" in read["text"]
         assert (await call("read", document=document, clause="Section 2.1(b)"))["text"].startswith("(b) copy")
         assert (
