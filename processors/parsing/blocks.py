@@ -11,7 +11,7 @@ from itertools import chain, groupby, zip_longest
 from operator import itemgetter
 
 from processors.parsing.builder import TextBuilder, one_line
-from processors.parsing.numbering import CLAUSE_NUMBER, LIST_LABEL
+from processors.parsing.numbering import CLAUSE_NUMBER, FOOTNOTE_PREFIX, LIST_LABEL
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,15 @@ Cell = list[Block]
 
 # Told from other empty cells by its identity, so it must be neither copied nor filled.
 SAME_AS_ABOVE: Cell = []
+# Stands for a paragraph whose words are all struck, so that a number that was set apart from them goes too.
+STRUCK = Paragraph("", 0)
 MAX_HEADING_CHARS = 160
 _MAX_MERGED_CHARS = 300
 _MAX_REPEATED_CHARS = 1000
 _SENTENCE_CHARS = 80
 _MAX_CELL_CHARS = 2000
 _BARE_NUMBER = re.compile(r"\d{1,3}")
+_NOTE_MARK = re.compile(rf"{re.escape(FOOTNOTE_PREFIX)}\w+\]")
 
 
 def add_blocks(builder: TextBuilder, blocks: Iterable[Block]) -> None:
@@ -49,6 +52,9 @@ def add_blocks(builder: TextBuilder, blocks: Iterable[Block]) -> None:
         if isinstance(block, Grid):
             builder.paragraph(label)
             builder.table(_table_rows(block))
+            label = ""
+            continue
+        if block is STRUCK:
             label = ""
             continue
         text, label = f"{label} {block.text.strip()}", ""
@@ -73,10 +79,10 @@ def _is_sentence(line: str) -> bool:
 def _without_layout(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Paragraph):
-            if one_line(block.text):
+            if block is STRUCK or block.text[:1].isalnum() or one_line(block.text):
                 yield block
             continue
-        every_row = [[cell and list(_without_layout(cell)) for cell in row] for row in block.rows]
+        every_row = [_row_without_layout(row) for row in block.rows]
         rows = [row for row in every_row if any(row)]
         if all(len(_split_labels(row)[1]) <= 1 for row in rows) and not _is_figures(rows):
             yield from chain.from_iterable(map(_unwrapped, rows))
@@ -86,6 +92,21 @@ def _without_layout(blocks: Iterable[Block]) -> Iterator[Block]:
                 yield from chain.from_iterable(_unwrapped(row) for _, row in run)
             else:
                 yield Grid([row for _, row in run])
+
+
+def _row_without_layout(row: list[Cell]) -> list[Cell]:
+    cells, ends_struck = [], False
+    for cell in row:
+        blocks = list(_without_layout(cell)) if cell else cell
+        cells.append([block for block in blocks if block is not STRUCK] if cell else cell)
+        ends_struck = not cells[-1] and (ends_struck or bool(blocks))
+    if ends_struck and all(_is_label(_text(cell)) for cell in cells if cell):
+        return [cell if cell is SAME_AS_ABOVE else [] for cell in cells]
+    return cells
+
+
+def _is_label(text: str) -> bool:
+    return bool(LIST_LABEL.fullmatch(text) or _BARE_NUMBER.fullmatch(text) or _NOTE_MARK.fullmatch(text))
 
 
 def _with_merged_cells(rows: list[list[Cell]]) -> Iterator[tuple[bool, list[Cell]]]:
@@ -119,7 +140,7 @@ def _with_merged_cells(rows: list[list[Cell]]) -> Iterator[tuple[bool, list[Cell
 
 def _split_labels(row: list[Cell]) -> tuple[list[str], list[Cell]]:
     cells, labels = [cell for cell in row if cell], []
-    while len(cells) > 1 and (LIST_LABEL.fullmatch(text := _text(cells[0])) or _BARE_NUMBER.fullmatch(text)):
+    while len(cells) > 1 and _is_label(text := _text(cells[0])):
         labels.append(text)
         cells = cells[1:]
     return labels, cells
@@ -132,6 +153,8 @@ def _is_figures(rows: list[list[Cell]]) -> bool:
 def _is_prose(row: list[Cell]) -> bool:
     labels, cells = _split_labels(row)
     last = _text(cells[-1])
+    if len(cells) == 1 and labels and _NOTE_MARK.fullmatch(labels[0]):
+        return True
     if len(cells) == 1 and labels and CLAUSE_NUMBER.fullmatch(labels[-1]):
         return len(last) > _SENTENCE_CHARS or (not labels[-1].rstrip(".").isdigit() and len(last.split()) > 1)
     if len(cells) <= 2 and CLAUSE_NUMBER.match(last) and (len(cells) == 1 or len(last) > _SENTENCE_CHARS):
@@ -163,6 +186,8 @@ def _unwrapped(row: list[Cell]) -> list[Block]:
 
 
 def _text(cell: Cell) -> str:
+    if len(cell) == 1 and isinstance(cell[0], Paragraph):
+        return one_line(cell[0].text)
     texts = (b.text if isinstance(b, Paragraph) else " ".join(map(_text, chain(*b.rows))) for b in cell)
     return one_line(" ".join(texts))
 

@@ -1,14 +1,25 @@
-"""Marks the headings and tables of Markdown, and leaves its text as it is."""
+"""Marks the headings and tables of Markdown, and leaves its text as it is but for the words that are struck."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
+from processors.parsing.appearance.unseen import Unseen
+from processors.parsing.numbering import LIST_LABEL
 from schemas.model.text import Heading, ParsedText, Table
 
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+_MAY_STRIKE = re.compile(r"(?i)~~|</(?:del|s|strike)\s*>")
+_MARKUP = re.compile(r"(?i)\\[^\w\s]|`+|~+|\||\]\([^\s()]*+\)|<(/?)(del|s|strike|code|pre)(?:\s[^<>]*+)?>")
+_CODE_TAGS = ("code", "pre")
+_BARE_LABEL = re.compile(rf"[\s>#*_]*+(?:{LIST_LABEL.pattern}|\+)?[\s*_.,;:]*+")
+
+_Span = tuple[int, int]
 
 
 def read_markdown(text: str) -> ParsedText:
@@ -16,18 +27,92 @@ def read_markdown(text: str) -> ParsedText:
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     # The rule that closes front matter would make a heading of the lines above it.
     body_start = front.end() if (front := _FRONT_MATTER.match(text)) else 0
-    headings, tables, title = [], [], None
+    headings, tables, title, unseen = [], [], None, Unseen()
     tokens = _BLOCKS.parse(text)
+    if _MAY_STRIKE.search(text):
+        rows = {token.map[0] for token in tokens if token.map and token.type == "tr_open"}
+        maps = (
+            token.map for token in tokens if token.map and token.type in ("inline", "html_block", "tr_open")
+        )
+        text = _without_struck(
+            text, {(starts[first], starts[after] - 1): first in rows for first, after in maps}, unseen
+        )
     for index, token in enumerate(tokens):
         if token.map is None or starts[token.map[0]] < body_start:
             continue
         first, after = token.map
-        if token.type == "heading_open" and (words := tokens[index + 1].content):
+        if token.type == "heading_open" and tokens[index + 1].content:
             underlined = not token.markup.startswith("#")
-            last = after - 2 if underlined else first
-            headings.append(Heading(starts[first], starts[last + 1] - 1, int(token.tag[1])))
+            end = starts[after - 1 if underlined else first + 1] - 1
+            if not (line := text[starts[first] : end]).strip():
+                continue
+            headings.append(Heading(starts[first], end, int(token.tag[1])))
             if len(headings) == 1 and token.tag == "h1":
-                title = " ".join(words.strip("*_").split())
+                words = tokens[index + 1].content
+                title = " ".join(
+                    (line.strip("#> ") if _MAY_STRIKE.search(words) else words).strip("*_").split()
+                )
         elif token.type == "table_open":
             tables.append(Table(starts[first], starts[first + 1] - 1, starts[after] - 1))
-    return ParsedText(text, headings=tuple(headings), tables=tuple(tables), title=title)
+    return ParsedText(
+        text, headings=tuple(headings), tables=tuple(tables), title=title, left_out=unseen.total()
+    )
+
+
+def _without_struck(text: str, blocks: dict[_Span, bool], unseen: Unseen) -> str:
+    """Puts a space for each struck character, so that offsets into the file hold. `blocks` tells the table rows."""
+    shown, struck = _blanked(text, sorted(_struck_spans(text, blocks)))
+    unseen.strike(_MARKUP.sub("", struck))
+    # A number that is left alone would be taken for that of the next paragraph.
+    changed = ((start, end) for start, end in blocks if shown[start:end] != text[start:end])
+    return _blanked(shown, [block for block in changed if _BARE_LABEL.fullmatch(shown, *block)])[0]
+
+
+def _blanked(text: str, spans: list[_Span]) -> tuple[str, str]:
+    """Returns the text with spaces in the spans, and what they held."""
+    kept: list[str] = []
+    taken, at = [], 0
+    for start, end in spans:
+        if end > at:
+            taken.append(text[max(start, at) : end])
+            kept += text[at:start], re.sub(".", " ", taken[-1])
+            at = end
+    return "".join(kept) + text[at:], " ".join(taken)
+
+
+def _struck_spans(text: str, blocks: dict[_Span, bool]) -> Iterator[_Span]:
+    # Tags may enclose several blocks, and tildes only words of one block or cell.
+    tags: defaultdict[str, list[int]] = defaultdict(list)
+    for (start, end), is_row in blocks.items():
+        tildes: list[int] = []
+        for mark in _outside_code(list(_MARKUP.finditer(text, start, end))):
+            if mark[2] and not mark[1]:
+                tags[mark[2].lower()].append(mark.start())
+            elif mark[2] and (opened := tags[mark[2].lower()]):
+                yield opened.pop(), mark.end()
+            elif mark[0] == "|" and is_row:
+                tildes.clear()
+            elif mark[0] in ("~~", "~~~~"):
+                closes = bool(tildes) and not text[mark.start() - 1].isspace()
+                if closes:
+                    yield tildes.pop(), mark.start() + 2
+                # Four tildes are a rule, unless they end one passage and start the next.
+                if closes == (mark[0] == "~~~~") and text[mark.end() : mark.end() + 1].strip():
+                    tildes.append(mark.end() - 2)
+
+
+def _outside_code(marks: list[re.Match[str]]) -> Iterator[re.Match[str]]:
+    places = defaultdict(list)
+    for index, mark in enumerate(marks):
+        places[mark[0].lower()].append(index)
+    code_end = -1
+    for index, mark in enumerate(marks):
+        if index <= code_end:
+            continue
+        tag = (mark[2] or "").lower()
+        if mark[0][0] == "`" or (tag in _CODE_TAGS and not mark[1]):
+            closers = places[f"</{tag}>" if tag else mark[0]]
+            if (following := bisect_right(closers, index)) < len(closers):
+                code_end = closers[following]
+        else:
+            yield mark

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from processors.parsing.appearance.symbols import TICKED, UNTICKED, spell_symbols
 from processors.parsing.numbering import BULLET, format_counter
 from processors.parsing.office_zip import Element
 from processors.parsing.word.styles import Styles, W, find, find_val, is_on
@@ -14,6 +15,7 @@ class _Level:
     start: int = 1
     counter: str = "decimal"
     pattern: str = ""
+    font: str = ""
     style: str | None = None
     # "Legal" numbering shows every level in digits: Section 2.01 under Article II.
     legal: bool = False
@@ -47,7 +49,8 @@ class ListNumbering:
             return ""
         counts = self._count(numbered, depth)
         if level.counter == "bullet":
-            return BULLET if level.pattern.strip() else ""
+            sign = spell_symbols(level.pattern, level.font).strip().replace("☑", TICKED)
+            return sign if sign in ("", TICKED, UNTICKED) else BULLET
 
         def shown(placeholder: re.Match[str]) -> str:
             index = int(placeholder[1]) - 1
@@ -110,10 +113,12 @@ def _level(level: Element) -> _Level:
     # Custom formats sit in a compatibility wrapper, with the nearest standard one last.
     counters = [counter.get(W + "val", "") for counter in level.iter(W + "numFmt")]
     text = None if is_on(find_val(level, "rPr", "vanish")) else find(level, "lvlText")
+    fonts = find(level, "rPr", "rFonts")
     return _Level(
         start=int(find_val(level, "start") or 0),
         counter=counters[-1] if counters else "decimal",
         pattern="" if text is None else text.get(W + "val", ""),
+        font="" if fonts is None else fonts.get(W + "ascii", ""),
         style=find_val(level, "pStyle"),
         legal=is_on(find_val(level, "isLgl")),
         capitals=is_on(find_val(level, "rPr", "caps")),

@@ -7,6 +7,7 @@ from processors.parsing.numbering import format_counter
 from processors.parsing.parser import Parser
 from schemas.errors import UnusableDocumentError
 from tests.unit.processors.parsing.samples import compound, docx, headings, paragraphs, tables
+from tests.unit.processors.parsing.word.markup import p, run, table, val
 
 
 def level(index, counter, pattern, more=""):
@@ -31,24 +32,11 @@ STYLES = (
     '<w:style w:styleId="H2"><w:name w:val="heading 2"/><w:basedOn w:val="H1"/></w:style>'
 )
 H1, H2 = '<w:pStyle w:val="H1"/>', '<w:pStyle w:val="H2"/>'
-RTF = rb"{\rtf1\ansi 1. The caf\'e9 opens.\par 2. It closes.\par}"
-
-
-def run(text):
-    return f"<w:r><w:t>{text}</w:t></w:r>"
-
-
-def p(content, properties=""):
-    return f"<w:p><w:pPr>{properties}</w:pPr>{content if content.startswith('<') else run(content)}</w:p>"
+RTF = rb"{\rtf1\ansi 1. The caf\'e9 {\strike never }opens.\par 2. It closes.{\super 4}\par}"
 
 
 def item(text, list_id=1, more=""):
     return p(text, f'<w:numPr><w:ilvl w:val="2"/><w:numId w:val="{list_id}"/></w:numPr>{more}')
-
-
-def table(*rows):
-    cells = ("".join(f"<w:tc>{c if c.startswith('<') else p(c)}</w:tc>" for c in row) for row in rows)
-    return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
 
 
 def read(parser, *body, **parts):
@@ -154,7 +142,7 @@ def test_locked_truncated_and_inflated_files_are_refused(refusal):
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_rtf_is_read_through_libreoffice(parser, refusal):
-    assert paragraphs(parser.parse(RTF, "a.rtf")) == ["1. The café opens.", "2. It closes."]
+    assert paragraphs(parser.parse(RTF, "a.rtf")) == ["1. The café opens.", "2. It closes. [fn 4]"]
     assert "truncated" in refusal(RTF[:-9], "a.rtf")
 
 
@@ -164,3 +152,25 @@ def test_without_libreoffice_rtf_is_refused_by_name(monkeypatch, tmp_path):
     with pytest.raises(UnusableDocumentError, match=r"a\.rtf is in the RTF format, which needs LibreOffice"):
         parser.parse(RTF, "a.rtf")
     parser.close()
+
+
+def test_a_wholly_struck_clause_leaves_no_number_and_renumbers_nothing(parser):
+    struck = run("Gone.", "<w:strike/>")
+    parsed = read(
+        parser,
+        *(item("one"), item(struck), p("Between"), item("three")),
+        *(p(run("4.2 ") + struck), p("After")),
+        table(["5.1", p(struck)], ["5.2", "Kept."]),
+    )
+    assert paragraphs(parsed) == ["(a) one", "Between", "(c) three", "After", "5.2 Kept."]
+
+
+def test_rows_repeat_a_merged_cell_but_not_the_number_of_a_clause(parser):
+    start, below = (f"<w:tcPr>{merge}</w:tcPr>" for merge in (val("vMerge", "restart"), "<w:vMerge/>"))
+    parsed = read(
+        parser,
+        table(["Zone", "Load", "Fee"], [start + p("North"), "Dry", "10"], [below + p(""), "Cold", "20"]),
+        table([start + p("7.1"), "The Buyer pays."], [below + p(""), "It pays in euros."]),
+    )
+    assert tables(parsed) == [("Zone | Load | Fee", "North | Dry | 10\nNorth | Cold | 20")]
+    assert paragraphs(parsed)[1:] == ["7.1 The Buyer pays.", "It pays in euros."]

@@ -1,0 +1,1 @@
+"""Reads HTML as a desktop browser shows it. Start with `page`."""

@@ -1,0 +1,139 @@
+"""Works out which declarations win on each element: by importance, layer, specificity and order."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import tinycss2
+from cssselect2.parser import SelectorError, parse
+from more_itertools import split_at
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from processors.parsing.errors import ParseError
+from processors.parsing.html.declarations import CssNode, Declarations, read_declarations
+from processors.parsing.html.media import is_for_desktop
+
+TOO_MANY_RULES = "has too many style rules for its size. Print it to PDF, and publish that."
+
+# Counts the elements that selectors are tried on. A match costs about fifty times as much as a try.
+_MAX_TRIES = 500_000_000
+_MATCH_COST = 50
+_NO_LAYER = 1_000_000
+
+
+class _Rule(NamedTuple):
+    layer: int
+    specificity: tuple[int, int, int]
+    order: int
+    declarations: Declarations
+
+
+class Cascade:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._tree = tree
+        # Whether some of the page's rules are in another file, and so unknown.
+        self.is_partial = any(_applies(link) for link in tree.css("link[rel~=stylesheet i]"))
+        self._layers: dict[str, int] = {}
+        self._variables: dict[str, list[CssNode] | None] = {}
+        self._rules: list[_Rule] = []
+        self._matched: defaultdict[int, list[int]] = defaultdict(list)
+        self._attributes: dict[str, Declarations] = {}
+        self._tries = 0
+        sheets = [sheet.text() for sheet in tree.css("style:not(noscript style)") if _applies(sheet)]
+        self.has_counters = any("counter(" in sheet or "counters(" in sheet for sheet in sheets)
+        self.has_switches = any(":checked" in sheet or ":target" in sheet for sheet in sheets)
+        rules = [
+            (layer, selectors, tinycss2.parse_blocks_contents(rule.content, skip_whitespace=True))
+            for sheet in sheets
+            for layer, rule in self._style_rules(tinycss2.parse_stylesheet(sheet, True, True), _NO_LAYER)
+            if (selectors := [each for each in split_at(rule.prelude, _is_comma) if self._may_match(each)])
+        ]
+        for _, _, contents in rules:
+            for each in contents:
+                if each.type == "declaration" and each.name.startswith("--"):
+                    self._variables[each.name] = None if each.name in self._variables else each.value
+        for layer, selectors, contents in rules:
+            if any(declarations := read_declarations(contents, self._variables)):
+                for selector in selectors:
+                    self._match(selector, layer, declarations)
+
+    def rules_for(self, node: LexborNode) -> tuple[int, ...]:
+        return tuple(self._matched.get(node.mem_id, ())) if self._matched else ()
+
+    def declared(self, rules: tuple[int, ...], style: str | None) -> dict[str, str]:
+        """Returns the values that win among an element's rules and its style attribute."""
+        blocks = [rule.declarations for rule in sorted(self._rules[index] for index in rules)]
+        if style and style not in self._attributes:
+            self._attributes[style] = read_declarations(
+                tinycss2.parse_declaration_list(style), self._variables
+            )
+        blocks += [self._attributes[style]] if style else []
+        ordered = [block.normal for block in blocks] + [block.important for block in blocks]
+        return {name: value for values in ordered for name, value in values.items()}
+
+    def _style_rules(self, rules: list[CssNode], layer: int) -> Iterator[tuple[int, CssNode]]:
+        for rule in rules:
+            if rule.type == "qualified-rule":
+                yield layer, rule
+            if rule.type != "at-rule":
+                continue
+            kind, condition, inner = rule.lower_at_keyword, tinycss2.serialize(rule.prelude).strip(), layer
+            self.is_partial |= kind == "import"
+            for name in condition.split(",") if kind == "layer" else ():
+                inner = self._layers.setdefault(name.strip(), len(self._layers))
+            if rule.content and (
+                kind == "layer"
+                or (kind == "media" and is_for_desktop(rule.prelude))
+                or (kind == "supports" and not condition.startswith("not"))
+            ):
+                yield from self._style_rules(tinycss2.parse_rule_list(rule.content, True, True), inner)
+
+    @cached_property
+    def _by_class(self) -> dict[str, list[LexborNode]]:
+        nodes = defaultdict(list)
+        for node in self._tree.css("[class]"):
+            for name in (node.attrs.get("class") or "").lower().split():
+                nodes[name].append(node)
+        return nodes
+
+    @cached_property
+    def _size(self) -> int:
+        return len(self._tree.css("*"))
+
+    def _may_match(self, selector: list[CssNode]) -> bool:
+        """Most of a site's rules name a class that the page lacks, and need not be read."""
+        pairs = pairwise(selector)
+        return all(
+            name.lower_value in self._by_class for dot, name in pairs if dot == "." and name.type == "ident"
+        )
+
+    def _match(self, selector: list[CssNode], layer: int, declarations: Declarations) -> None:
+        text = tinycss2.serialize(selector).strip()
+        with suppress(SelectorError, SelectolaxError):
+            (parsed,) = parse(selector)
+            if parsed.pseudo_element:
+                return
+            # Converters write a class for each line, and a search of the page for each would be quadratic.
+            if text.startswith(".") and (named := self._by_class.get(text[1:].lower())):
+                exact = [node for node in named if text[1:] in (node.attrs.get("class") or "").split()]
+                nodes = exact or self._tree.css(text)
+                self._tries += _MATCH_COST * len(named) + (0 if exact else self._size)
+            else:
+                nodes = self._tree.css(text)
+                self._tries += _MATCH_COST * len(nodes) + self._size
+            if self._tries > _MAX_TRIES:
+                raise ParseError(TOO_MANY_RULES)
+            for node in nodes:
+                self._matched[node.mem_id].append(len(self._rules))
+            self._rules.append(_Rule(layer, parsed.specificity, len(self._rules), declarations))
+
+
+def _is_comma(token: CssNode) -> bool:
+    return bool(token == ",")
+
+
+def _applies(sheet: LexborNode) -> bool:
+    return is_for_desktop(tinycss2.parse_component_value_list(sheet.attributes.get("media") or ""))

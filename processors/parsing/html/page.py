@@ -1,0 +1,43 @@
+"""Reads a page: its style sheets first, then its body, and that again if a script would show much more of it."""
+
+from selectolax.lexbor import LexborHTMLParser
+
+from processors.parsing.appearance.unseen import count_words
+from processors.parsing.blocks import add_blocks
+from processors.parsing.builder import TextBuilder
+from processors.parsing.html.cascade import Cascade
+from processors.parsing.html.flow import Flow
+from processors.parsing.html.panels import Panels
+from processors.parsing.html.reading import Reading, words_in
+from processors.parsing.html.styles import Style, Styles
+from processors.parsing.pasted_pages import PastedPages, ReadEmbedded
+from schemas.model.text import ParsedText
+
+# Each reading opens one level: the body, then its parts, then their sections.
+_MAX_READINGS = 4
+
+
+def read_html(markup: str, read_embedded: ReadEmbedded | None = None) -> ParsedText:
+    """Returns the page's text. Pictures of pages are read only with `read_embedded`."""
+    tree = LexborHTMLParser(markup)
+    root, body = tree.root, tree.body
+    if root is None or body is None:
+        return ParsedText("")
+    # The first script of such a page takes this class off.
+    for node in tree.css("html[class], body[class]"):
+        names = (node.attrs.get("class") or "").split()
+        node.attrs["class"] = " ".join(name for name in names if name not in ("no-js", "nojs", "client-nojs"))
+    title = heading.text() if (heading := tree.css_first("head > title")) else ""
+    styles, panels = Styles(Cascade(tree)), Panels(tree)
+    pictures = PastedPages(read_embedded, lambda: " ".join(words_in(body))) if read_embedded else None
+    for _ in range(_MAX_READINGS):
+        builder = TextBuilder()
+        reading = Reading(styles, panels, pictures, builder.unseen)
+        add_blocks(
+            builder, Flow(reading).read(root, styles.of(root, "html", root.attributes, Style(), opened=True))
+        )
+        # A title of one word is a file name or a form type, such as "EX-10.1".
+        parsed = builder.build(title if len(title.split()) > 1 else None)
+        if not panels.closed or not panels.open_more(count_words(parsed.text), styles.cascade.has_switches):
+            break
+    return parsed

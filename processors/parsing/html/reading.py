@@ -1,0 +1,65 @@
+"""Holds what all the parts of one page share while it is read, and decides which elements are shown."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from processors.parsing.appearance.unseen import Unseen, count_words
+from processors.parsing.html.panels import Panels
+from processors.parsing.html.styles import Attributes, Style, Styles
+from processors.parsing.pasted_pages import PastedPages
+
+_NOT_CONTENT = {
+    "script",
+    "style",
+    "template",
+    "noscript",
+    "title",
+    "svg",
+    "iframe",
+    "nav",
+    "ix:header",
+    "head",
+}
+_NOT_CONTENT |= {"rt", "rp", "noframes", "datalist"}
+
+
+@dataclass
+class Reading:
+    styles: Styles
+    panels: Panels
+    pictures: PastedPages | None
+    unseen: Unseen
+    quote_depth: int = 0
+
+    def shown(self, node: LexborNode, tag: str, attributes: Attributes, parent: Style) -> Style | None:
+        """Returns an element's style, or counts its words as hidden and returns None."""
+        if tag in _NOT_CONTENT:
+            return None
+        style = self.styles.of(node, tag, attributes, parent)
+        if style.is_gone or (style.is_invisible and not parent.is_invisible):
+            if self.panels.opens(node, attributes):
+                return self.styles.of(node, tag, attributes, parent, opened=True)
+            text = " ".join(words_in(node))
+            self.panels.closed.append((node, count_words(text)))
+            if style.is_gone:
+                self.unseen.hide(text)
+                return None
+        return style
+
+    def children(self, parent: LexborNode, style: Style) -> Iterator[tuple[LexborNode, Style]]:
+        for node in parent.iter():
+            if node.is_element_node and (own := self.shown(node, node.tag or "", node.attributes, style)):
+                yield node, own
+
+
+def words_in(parent: LexborNode) -> list[str]:
+    texts, waiting = [], [parent]
+    while waiting:
+        for node in waiting.pop().iter(include_text=True):
+            if node.is_text_node:
+                texts.append(node.text_content or "")
+            elif node.tag not in _NOT_CONTENT and node.tag != "option":
+                waiting.append(node)
+    return texts
