@@ -25,6 +25,10 @@ class TextBuilder:
         self._page_starts: list[int] = []
         self._page_count = 0
 
+    @property
+    def length(self) -> int:
+        return self._length
+
     def turn_to_page(self, index: int) -> None:
         """Starts the pages up to `index` with whatever is added next."""
         self._page_count = max(self._page_count, index + 1)

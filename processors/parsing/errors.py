@@ -23,6 +23,9 @@ TOO_MUCH_TEXT = (
     f"is too large: the limit is {formats.MAX_CHARACTERS:,} characters. Split it into smaller files."
 )
 TOO_MANY_PAGES = f"is too large: the limit is {formats.MAX_PAGES:,} pages. Split it into smaller files."
+TOO_MANY_PIXELS = (
+    f"is too large: the limit is {formats.MAX_PIXELS:,} pixels a page. Save it at a lower resolution."
+)
 
 
 def damaged(expected: formats.Format) -> str:

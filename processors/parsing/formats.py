@@ -8,6 +8,8 @@ MAX_UNPACKED_BYTES = 2**30
 # A dense page holds about 6,000 characters, so this is 5,000 of them.
 MAX_CHARACTERS = 30_000_000
 MAX_PAGES = 10_000
+# An A3 page at 1,000 dots to the inch.
+MAX_PIXELS = 200_000_000
 
 
 class Format(StrEnum):

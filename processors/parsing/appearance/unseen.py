@@ -12,7 +12,10 @@ Colour = tuple[int, int, int]
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 # Of 255, in the channel that differs most. The palest grey in which forms print their hints differs by 50.
 LEAST_CONTRAST = 40
+# Colours with no channel above this all look black.
+DARK = 80
 
+_ANCHOR = re.compile(r"^[\\/{\[<*#^_~|]|[\\/}\]>*^~|]$|[^\W_]_[^\W_]")
 _SEVERAL = re.compile(rf"{re.escape(REDACTED)}(?: *{re.escape(REDACTED)})+")
 # Chinese and Japanese have no spaces, and about two characters to a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\u3040-\u30ff\u3400-\u9fff]+")
@@ -23,7 +26,13 @@ def count_words(text: str) -> int:
 
 
 def is_unreadable(ink: Colour, ground: Colour) -> bool:
-    return max(abs(one - other) for one, other in zip(ink, ground, strict=True)) < LEAST_CONTRAST
+    contrast = max(abs(one - other) for one, other in zip(ink, ground, strict=True))
+    return contrast < LEAST_CONTRAST or max(*ink, *ground) < DARK
+
+
+def is_anchor(word: str) -> bool:
+    """Says whether a white word is a tag that tells a signing service where a signature goes."""
+    return bool(_ANCHOR.search(word))
 
 
 def join_redactions(text: str) -> str:

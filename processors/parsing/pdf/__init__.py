@@ -1,1 +1,1 @@
-"""Turns a PDF's glyphs into paragraphs in reading order. Start with `document`."""
+"""Finds what a PDF's pages show, for `pages` and `layout` to read. Start with `document`."""

@@ -1,128 +1,185 @@
-"""Reads the text that a page draws, with its positions."""
+"""Reads the words that a page draws, with their positions."""
 
 import ctypes
 import math
 import re
-from collections.abc import Iterator
-from contextlib import closing
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import pairwise
 
-import pypdfium2
 import pypdfium2.raw as pdfium
-from more_itertools import map_reduce, split_when
+from more_itertools import split_when
 
-from processors.parsing.numbering import BULLET, footnote_mark
-from processors.parsing.pdf.geometry import Page, Span
+from processors.parsing.appearance.symbols import spell_symbols, symbol_font
+from processors.parsing.pages.geometry import Rect
+from processors.parsing.pages.printed import Printed
+from processors.parsing.pages.right_to_left import RIGHT_TO_LEFT
+from processors.parsing.pages.words import Look, Word
+from processors.parsing.pdf.canvas import Canvas
 
 # PDFium gives a hyphen that ends a line as \x02, with no line break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
+_LINE = re.compile(r"[^\r\n]+")
 # The dots that lead the eye to a figure would close the gap between two cells.
 _LEADER = re.compile(r"\.\.|\.{4,}")
-_NOTE_AFTER_WORD = re.compile(r"(?:[^\W\d]{3}|[^\w\s])(\d{1,3})$")
-_REPLACEMENTS = {0x02: "-", 0xAD: "-", 0xF0B7: BULLET, 0xF0A7: BULLET}
-_REPLACEMENTS |= dict(enumerate(("ff", "fi", "fl", "ffi", "ffl", "st", "st"), start=0xFB00))
-_BOLD = re.compile(rb"(?i)bold|black|heavy|demi")
-# In ems. Narrower than any gutter between columns, and wider than a space.
-_MAX_WORD_GAP = 0.75
+# Between two plain characters there may be a raised figure, or a box that was typed as a letter.
+_NOT_PLAIN = re.compile(r"\d\W{1,3}$|[^\W\d]\W?\d{1,3}[-—–/][^\W\d]|[\uf000-\uf0ff¨þý]")
+_LONGEST_WORD = 100
+_BOLD = re.compile(r"(?i)bold|black|heavy|demi")
 
 
-def read_text_layer(page: pypdfium2.PdfPage) -> Page:
-    with closing(page.get_textpage()) as text_page:
-        by_angle = map_reduce(_Glyphs(text_page).words(), itemgetter(0), itemgetter(1))
-    upright = max(by_angle, key=lambda angle: sum(len(word.text) for word in by_angle[angle]), default=0)
-    left, bottom, right, top = page.get_bbox()
-    corners = [_rotate(x, y, upright) for x in (left, right) for y in (bottom, top)]
-    origin = min(y for _, y in corners)
-    spans = _join_words(by_angle.pop(upright, []))
-    for span in spans:
-        span.baseline -= origin
-    slanted = [span.text for words in by_angle.values() for span in _join_words(words)]
-    return Page(max(y for _, y in corners) - origin, spans, slanted)
+class TextLayer:
+    """Measures most words by their first and last glyphs alone, since the calls into PDFium take the time."""
 
-
-def _rotate(x: float, y: float, degrees: int) -> tuple[float, float]:
-    if degrees == 0:
-        return x, -y
-    cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return x * cosine + y * sine, x * sine - y * cosine
-
-
-def _join_words(words: list[Span]) -> list[Span]:
-    for index, word in enumerate(words):
-        neighbours = words[max(index - 1, 0) : index + 2]
-        if word.text.isdigit() and any(_is_raised(word, other) for other in neighbours):
-            word.text = footnote_mark(word.text)
-    spans = []
-    for order, group in enumerate(split_when(words, lambda last, word: not _follows(last, word))):
-        # Small capitals and raised marks are never the largest type on their line.
-        main = max(group, key=lambda word: word.size * (len(word.text) > 1))
-        text, bold = " ".join(word.text for word in group), all(word.bold for word in group)
-        spans.append(Span(text, group[0].left, group[-1].right, main.baseline, main.size, bold, order))
-    return spans
-
-
-def _follows(last: Span, word: Span) -> bool:
-    size = max(word.size, last.size)
-    gap = (word.left - last.right) / size
-    return abs(word.baseline - last.baseline) < 0.5 * size and -0.5 < gap < _MAX_WORD_GAP
-
-
-def _is_raised(mark: Span, word: Span) -> bool:
-    near = max(mark.left - word.right, word.left - mark.right) < word.size
-    return near and mark.size < 0.85 * word.size and 0.15 < (word.baseline - mark.baseline) / word.size < 0.6
-
-
-class _Glyphs:
-    """Measures only the first and last glyph of each word, since the calls into PDFium take the time."""
-
-    def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
-        self._page = text_page.raw
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas, self._text_page = canvas, canvas.page.get_textpage()
+        self._page = self._text_page.raw
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._numbers = [ctypes.c_double() for _ in range(4)]
         self._font = ctypes.create_string_buffer(128)
+        # The top and bottom of the last level glyph that was measured in full, and that glyph.
+        self._last: tuple[tuple[float, float], Word] | None = None
+        self.count = pdfium.FPDFText_CountChars(self._page)
+        codes = (pdfium.FPDFText_GetUnicode(self._page, i) for i in range(self.count))
+        self._text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
 
-    def words(self) -> Iterator[tuple[int, Span]]:
-        count = pdfium.FPDFText_CountChars(self._page)
-        codes = (pdfium.FPDFText_GetUnicode(self._page, i) for i in range(count))
-        text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
-        for word in _WORD.finditer(text):
-            if not _LEADER.fullmatch(word[0]):
-                yield from self._word(text, word.start(), word.end())
-
-    def _word(self, text: str, start: int, end: int) -> Iterator[tuple[int, Span]]:
-        angle, first = self._glyph(start)
-        last = first if end - start == 1 else self._glyph(end - 1)[1]
-        word = text[start:end]
-        cut = None
-        if (note := _NOTE_AFTER_WORD.search(word[-6:])) and last.size < 0.85 * first.size:
-            cut = end - len(note[1])
-        elif word[0].isdigit() and first.size < 0.85 * last.size and not word.isdigit():
-            cut = end - len(word.lstrip("0123456789")) if word[0].isascii() else None
-        elif abs(last.baseline - first.baseline) > first.size:
-            # Scripts without spaces, and cells drawn with nothing between them, run on into another line.
-            lower = (i for i in range(start + 1, end) if abs(self._glyph(i)[1].baseline - first.baseline) > 1)
-            cut = next(lower, None)
-        if cut:
-            yield from self._word(text, start, cut)
-            yield from self._word(text, cut, end)
-            return
-        pdfium.FPDFText_GetFontInfo(self._page, start, self._font, len(self._font), None)
-        first.text = (
-            word.translate(_REPLACEMENTS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    def read(self) -> Printed:
+        by_frame: dict[int, list[Word]] = {}
+        for word in self._words():
+            words = by_frame.setdefault(id(word.frame), [])
+            if words and word.left - words[-1].right < 0.1 * word.size and _is_one_word(words[-1], word):
+                words[-1:] = self._joined([self._spelt(each) for each in (*words[-1].glyphs, *word.glyphs)])
+            else:
+                words.append(word)
+        upright, *slanted = sorted(by_frame.values(), key=lambda e: -sum(len(w.text) for w in e)) or [[]]
+        frame = upright[0].frame if upright else self._canvas.at_angle(self._canvas.page.get_rotation())[1]
+        return Printed(
+            self._canvas.plane_of(frame).rect(*self._canvas.bounds).height, frame, upright, slanted
         )
-        first.left, first.right = min(first.left, last.left), max(first.right, last.right)
-        first.bold = bool(_BOLD.search(self._font.value))
-        yield angle, first
 
-    def _glyph(self, index: int) -> tuple[int, Span]:
-        page, box, matrix = self._page, self._box, self._matrix
+    def glyphs(self, word: Word) -> list[Word]:
+        return [self._glyph(index) for index in word.glyphs]
+
+    def ink(self, index: int) -> Rect:
+        """Returns the rectangle around a glyph's ink, in the PDF's plane."""
+        pdfium.FPDFText_GetCharBox(self._page, index, *self._numbers)
+        left, right, low, high = (each.value for each in self._numbers)
+        return Rect(left, low, right, high)
+
+    def drawn_by(self, index: int) -> int:
+        """Returns the address of the object that draws a glyph."""
+        return ctypes.cast(pdfium.FPDFText_GetTextObject(self._page, index), ctypes.c_void_p).value or 0
+
+    def _words(self) -> Iterator[Word]:
+        for line in _LINE.finditer(self._text):
+            if RIGHT_TO_LEFT.search(line[0]):
+                yield from self._from_left(*line.span())
+                continue
+            for found in _WORD.finditer(self._text, *line.span()):
+                if found[0][0] != "." or not _LEADER.fullmatch(found[0]):
+                    yield from self._word(found[0], *found.span())
+
+    def _word(self, text: str, start: int, end: int) -> Sequence[Word]:
+        word = self._glyph(start)
+        last = word if end - start == 1 else self._glyph(end - 1)
+        word.bold, symbols = self._style(start)
+        is_even = abs(last.baseline - word.baseline) < 0.15 * word.size and last.frame is word.frame
+        if symbols or not is_even or (not text.isalpha() and _NOT_PLAIN.search(text)) or text[-1] in "þý":
+            return self._joined([self._spelt(index) for index in range(start, end)])
+        word.text, word.glyphs = text, range(start, end)
+        word.left, word.right = min(word.left, last.left), max(word.right, last.right)
+        return (word,)
+
+    def _from_left(self, start: int, end: int) -> Iterator[Word]:
+        """Orders a line by its glyphs' places, since PDFium turns some of its words round and leaves others."""
+        # The spaces that PDFium adds have no width, and stand where its own order of the words has them.
+        glyphs = map(self._spelt, range(start, end))
+        drawn = [each for each in glyphs if not each.text.isspace() or each.right - each.left > 0.1]
+        for row in split_when(drawn, _is_another_line):
+            shapes = list(split_when(row, lambda a, b: abs(a.left - b.left) + abs(a.right - b.right) > 0.01))
+            leftwards = sum(a[0].left > b[0].left for a, b in pairwise(shapes)) > len(shapes) / 2
+            # The letters of a ligature share one place, and come in reading order unless PDFium turned them.
+            ordered = [
+                glyph
+                for shape in sorted(shapes, key=lambda shape: shape[0].left + shape[0].right)
+                for glyph in (shape if leftwards or not RIGHT_TO_LEFT.match(shape[0].text) else shape[::-1])
+            ]
+            # Where the file has spaces, a gap may be only the room around a letter's ink.
+            gap = 0.6 if any(glyph.text.isspace() for glyph in row) else 0.15
+            for word in split_when(ordered, partial(_is_another_word, gap)):
+                yield from self._joined([glyph for glyph in word if not glyph.text.isspace()])
+
+    def _joined(self, glyphs: list[Word]) -> list[Word]:
+        words = []
+        # Scripts without spaces, and cells drawn with nothing between them, run on into another line.
+        for some in split_when(glyphs, lambda a, b: _is_another_line(a, b) or "☐" in (a.text, b.text)):
+            main = max(some, key=lambda glyph: (round(glyph.size), glyph.baseline))
+            left, right = min(glyph.left for glyph in some), max(glyph.right for glyph in some)
+            text, numbers = "".join(glyph.text for glyph in some), [glyph.glyphs[0] for glyph in some]
+            word = Word(
+                text, left, right, main.baseline, main.size, main.frame, min(numbers), main.bold, numbers
+            )
+            word.mark(
+                Look.RAISED, (n for n, e in enumerate(some) if main.baseline - e.baseline > 0.15 * main.size)
+            )
+            words.append(word)
+        return words
+
+    def _spelt(self, index: int) -> Word:
+        glyph = self._glyph(index)
+        glyph.bold, symbols = self._style(index)
+        # PDFium knows the characters of the font Symbol, unless the file gives them private codes.
+        if symbols and (symbols != "symbol" or glyph.text >= "\uf000"):
+            glyph.text = spell_symbols(glyph.text, symbols)
+        glyph.glyphs = (index,)
+        return glyph
+
+    def _style(self, index: int) -> tuple[bool, str | None]:
+        length = pdfium.FPDFText_GetFontInfo(self._page, index, self._font, len(self._font), None)
+        return _style_of(self._font.value if 0 < length <= len(self._font) else b"")
+
+    def _glyph(self, index: int) -> Word:
+        page, box, matrix, text = self._page, self._box, self._matrix, self._text[index]
         pdfium.FPDFText_GetLooseCharBox(page, index, box)
+        # The box has the height of the font, so one that is level with the last has its size and its baseline.
+        if self._last and self._last[0] == (box.top, box.bottom):
+            like, margin = self._last[1], self._canvas.bounds.left
+            return Word(
+                text, box.left - margin, box.right - margin, like.baseline, like.size, like.frame, index
+            )
+        x, y = self._numbers[:2]
         pdfium.FPDFText_GetMatrix(page, index, matrix)
-        pdfium.FPDFText_GetCharOrigin(page, index, self._x, self._y)
+        pdfium.FPDFText_GetCharOrigin(page, index, x, y)
         size = pdfium.FPDFText_GetFontSize(page, index)
         # The text layer of a scan follows the scan's skew, a degree or two that differs from line to line.
         angle = (round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 + 180 * (size < 0)) % 360
-        ends = _rotate(box.left, box.top, angle)[0], _rotate(box.right, box.bottom, angle)[0]
-        baseline = _rotate(self._x.value, self._y.value, angle)[1]
+        upright, frame = self._canvas.at_angle(angle)
+        left, _, right, _ = upright.rect(box.left, box.top, box.right, box.bottom)
         height = max(abs(size) * math.hypot(matrix.c, matrix.d), 1)
-        return angle, Span("", min(ends), max(ends), baseline, height)
+        glyph = Word(text, left, right, upright.point(x.value, y.value)[1], height, frame, index)
+        self._last = None if angle or box.top == box.bottom else ((box.top, box.bottom), glyph)
+        return glyph
+
+
+def _is_one_word(last: Word, word: Word) -> bool:
+    """Says whether PDFium has cut a word where its characters rise or come down again."""
+    size, rise = max(last.size, word.size), abs(last.baseline - word.baseline)
+    is_stepped = 0.15 * size < rise < 0.6 * size or bool(last.looks and last.looks[-1] and rise < 0.15 * size)
+    return is_stepped and last.right - word.left < 0.2 * size and len(last.text) < _LONGEST_WORD
+
+
+def _is_another_word(gap: float, last: Word, glyph: Word) -> bool:
+    return glyph.text.isspace() or glyph.left - last.right > gap * glyph.size
+
+
+def _is_another_line(one: Word, other: Word) -> bool:
+    return one.frame is not other.frame or abs(one.baseline - other.baseline) > 0.7 * max(
+        one.size, other.size
+    )
+
+
+@cache
+def _style_of(font: bytes) -> tuple[bool, str | None]:
+    """Returns whether a font is bold, and its family if it is one of symbols."""
+    name = font.decode("latin-1")
+    return bool(_BOLD.search(name)), symbol_font(name)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from processors.parsing.numbering import CLAUSE_NUMBER, PAGE_NUMBER
-from processors.parsing.pdf.geometry import Line, Page, group_lines
+from processors.parsing.pages.spans import Line, Page, group_lines
 
 _MAX_LINES = 5
 # Shares of the page's height. Body text rarely reaches the first, and running text rarely passes the second.
@@ -38,9 +38,9 @@ def strip_headers_footers(pages: list[Page]) -> None:
     for group in alike.values():
         _mark_running(group, len(pages))
     removed = {id(span) for edge in edges for line in _removable_lines(*edge) for span in line.spans}
-    stamps = Counter(text for page in pages for text in {_DIGITS.sub("#", text) for text in page.slanted})
+    stamps = Counter(text for page in pages for text in {_DIGITS.sub("#", e.text) for e in page.slanted})
     for page, rows in zip(pages, lines, strict=True):
-        page.slanted = [text for text in page.slanted if not _is_stamp(text, stamps, len(pages))]
+        page.slanted = [span for span in page.slanted if not _is_stamp(span.text, stamps, len(pages))]
         kept = [span for span in page.spans if id(span) not in removed]
         # Pages that hold nothing else are copies of a form, or slip sheets, and not a header.
         page.spans = kept or [s for line in rows if not PAGE_NUMBER.fullmatch(line.text) for s in line.spans]

@@ -8,15 +8,14 @@ from statistics import median
 
 from more_itertools import map_reduce, split_when
 
+from processors.parsing.layout.drawn_tables import TALL_COLUMN
 from processors.parsing.numbering import LIST_LABEL
-from processors.parsing.pdf.geometry import Line, Span, group_lines
+from processors.parsing.pages.spans import Line, Span, group_lines
 
 _MIN_COLUMN_WIDTH = 90
 _MIN_LINES = 3
 _MAX_GUTTERS = 12
 _SLACK = 4
-# In ems. No cell of a table is this tall.
-_TALL_COLUMN = 20
 
 
 def find_columns(spans: list[Span]) -> list[list[Line]]:
@@ -46,7 +45,7 @@ def _tiers(spans: list[Span]) -> list[list[Span]]:
 def _starts_next_column(last: Span, span: Span) -> bool:
     rise = (last.baseline - span.baseline) / span.size
     mid_sentence = span.text[0].islower() and len(last.text) > 30
-    return span.left > last.right and rise > (0.9 if mid_sentence else _TALL_COLUMN)
+    return span.left > last.right and rise > (0.9 if mid_sentence else TALL_COLUMN)
 
 
 def _columns(spans: list[Span]) -> list[list[Line]]:
@@ -90,6 +89,9 @@ def _are_columns(left: list[Span], right: list[Span]) -> bool:
     beside = sum(ours[0].baseline - line.size <= line.baseline <= ours[-1].baseline + 1 for line in theirs)
     if beside < 2:
         return False
+    # A printed form draws all its labels, and then all its values.
+    if _asks(ours) > 0.6 and not _asks(theirs) and not any(":" in line.text for line in theirs):
+        return False
     sides = [side for _, side in sorted([(s.order, 0) for s in left] + [(s.order, 1) for s in right])]
     crossings = sum(one != other for one, other in pairwise(sides))
     # Programs draw a table row by row, and columns one after the other.
@@ -97,6 +99,10 @@ def _are_columns(left: list[Span], right: list[Span]) -> bool:
         return True
     running = len(ours) >= _MIN_LINES and _is_running_text(ours) and _is_running_text(theirs)
     return running and not _rows_align(ours, theirs)
+
+
+def _asks(lines: list[Line]) -> float:
+    return sum(line.text.rstrip("_. ").endswith((":", "?")) for line in lines) / len(lines)
 
 
 def _first_cells(spans: list[Span]) -> list[Line]:

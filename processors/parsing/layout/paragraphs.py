@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from processors.parsing.numbering import FOOTNOTE_PREFIX, LIST_LABEL, PAGE_NUMBER
-from processors.parsing.pdf.geometry import Line, Span
+from processors.parsing.pages.spans import Line, Span
 
 _STOP = re.compile(r"(?:[.:;!?。：；][\"'”’)\]]*|[;,] (?:and|or|and/or))(?: \[fn \d+\])?$")
 _REFERRING = re.compile(
@@ -78,7 +78,10 @@ def continues_paragraph(
     if PAGE_NUMBER.fullmatch(line.text) and not same_column:
         return False
     shifted = abs(line.left - above.left) > 0.8 * line.size
-    if stopped:
+    # A heading on pleading paper has no more space under it than any line.
+    if first and short and above.text.isupper() and not line.text.isupper() and above.left > line.left + 3 * line.size:
+        return False
+    if stopped and not above.text[-1].isalpha():
         return same_column and not (short or restyled or (shifted and not first))
     return not (very_short or (restyled and above.bold and (short or shifted)))
 

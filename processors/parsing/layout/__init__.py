@@ -1,0 +1,1 @@
+"""Turns the spans of a document's pages into paragraphs and tables in reading order. Start with `writing`."""

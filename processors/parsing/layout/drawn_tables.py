@@ -1,0 +1,147 @@
+"""Finds tables without lines whose cells wrap, by the order in which programs draw them: cell by cell, row by row."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from processors.parsing.numbering import LIST_LABEL
+from processors.parsing.pages.geometry import Rect
+from processors.parsing.pages.spans import Cells, Page, Span
+
+# In ems. Justified text stretches its spaces, but not this far and not in line with the next row's.
+MIN_CELL_GAP = 1.2
+# No cell of a table is this tall.
+TALL_COLUMN = 20
+_LONGEST_STEP = 3
+
+Extent = tuple[float, float]
+
+
+@dataclass
+class _Row:
+    # Its spans' positions in the order of drawing.
+    start: int
+    end: int
+    cells: list[list[Span]]
+
+    @property
+    def extents(self) -> list[Extent]:
+        return [(min(e.left for e in cell), max(e.right for e in cell)) for cell in self.cells]
+
+    @property
+    def baselines(self) -> list[float]:
+        return [span.baseline for cell in self.cells for span in cell]
+
+    @property
+    def turns_back(self) -> bool:
+        """Says whether a cell starts above the end of the one before, as no line of text does."""
+        pairs = zip(self.cells, self.cells[1:], strict=False)
+        return any(one[-1].baseline - other[0].baseline > 0.3 * other[0].size for one, other in pairs)
+
+
+def gather_drawn_tables(page: Page) -> None:
+    """Puts one span in the place of each table's."""
+    drawn = sorted(page.spans, key=lambda span: span.order)
+    for rows, columns in reversed(list(_tables(list(_rows(drawn))))):
+        cells, is_merged = _cells(rows, columns, page.rules)
+        if len(rows) > 1 and (is_merged or any(row.turns_back for row in rows)):
+            drawn[rows[0].start : rows[-1].end] = [Span.table(cells)]
+            page.spans = drawn
+
+
+def merged_extents(extents: list[Extent], slack: float) -> list[Extent]:
+    merged: list[Extent] = []
+    for left, right in sorted(extents):
+        if merged and left < merged[-1][1] + slack:
+            merged[-1] = merged[-1][0], max(right, merged[-1][1])
+        else:
+            merged.append((left, right))
+    return merged
+
+
+def _starts_cell(last: Span, span: Span, bottom: float) -> bool:
+    if span.left <= last.right or span.baseline > bottom + 0.5 * span.size or span.cells or last.cells:
+        return False
+    if abs(span.baseline - last.baseline) > 0.3 * span.size:
+        return len(last.text) > 3 or span.baseline < last.baseline
+    is_label = LIST_LABEL.fullmatch(last.text) or last.text[-1] in "$(["
+    return span.left - last.right > MIN_CELL_GAP * span.size and not is_label
+
+
+def _rows(drawn: list[Span]) -> Iterator[_Row]:
+    done, at = 0, 1
+    while at < len(drawn):
+        if not _starts_cell(drawn[at - 1], drawn[at], drawn[at - 1].baseline):
+            at += 1
+            continue
+        first, cells, end = drawn[at - 1], [[drawn[at]]], at + 1
+        edge, bottom = first.right, max(first.baseline, drawn[at].baseline)
+        for span in drawn[at + 1 : at + 500]:
+            last, right = cells[-1][-1], max(each.right for each in cells[-1])
+            if span.left > right and _starts_cell(last, span, bottom):
+                cells.append([])
+                edge = right
+            elif (
+                span.left < edge
+                or span.cells
+                or not -0.3 < (span.baseline - last.baseline) / span.size < _LONGEST_STEP
+            ):
+                break
+            cells[-1].append(span)
+            end, bottom = end + 1, max(bottom, span.baseline)
+        # The first cell is what came before, as far up as a cell that is centred beside the others reaches.
+        others = [span for cell in cells for span in cell]
+        high, low = min(e.baseline for e in others), max(e.baseline for e in others)
+        top, start = min(high, high + low - first.baseline) - 0.5 * first.size, at - 1
+        edge = min(each.left for each in cells[0])
+        while (
+            start > done
+            and top < drawn[start - 1].baseline < first.baseline + 1
+            and drawn[start - 1].right < edge
+        ):
+            start -= 1
+        if bottom - top < TALL_COLUMN * first.size:
+            yield _Row(start, end, [drawn[start:at], *cells])
+        done, at = end, end + 1
+
+
+def _tables(rows: list[_Row]) -> Iterator[tuple[list[_Row], list[Extent]]]:
+    """Yields the rows that follow one another and leave the gaps between their columns open."""
+    table, columns = list[_Row](), list[Extent]()
+    for row in rows:
+        merged = merged_extents(columns + row.extents, 0)
+        follows = table and table[-1].end == row.start and min(row.baselines) > min(table[-1].baselines)
+        if follows and len(merged) >= max(len(columns), len(row.cells)):
+            table, columns = [*table, row], merged
+            continue
+        if table:
+            yield table, columns
+        table, columns = [row], row.extents
+    if table:
+        yield table, columns
+
+
+def _cells(rows: list[_Row], columns: list[Extent], rules: list[Rect]) -> tuple[Cells, bool]:
+    """Also says whether a cell is merged with others below: it is centred beside them, or a line stops short of it."""
+    cells: Cells = []
+    reach, edges = [0.0] * len(columns), [left for left, _ in columns[1:]]
+    bottom = None
+    for row in rows:
+        own: list[list[Span] | None] = [[] for _ in columns]
+        for cell, (left, _) in zip(row.cells, row.extents, strict=True):
+            column = bisect(edges, left + 0.1)
+            own[column] = [*(own[column] or ()), *cell]
+        top, size = min(row.baselines), row.cells[-1][0].size
+        lines = [
+            e for e in rules if bottom and e.width > e.height and bottom < e.top < top and e.right > edges[-1]
+        ]
+        for column, cell in enumerate(own):
+            if cell:
+                reach[column] = cell[0].baseline + cell[-1].baseline - top + size
+            elif (lines and all(e.left > columns[column][1] for e in lines)) or (
+                column == 0 and top < reach[0]
+            ):
+                own[column] = None
+        cells.append(own)
+        bottom = row.cells[-1][-1].baseline
+    return cells, any(None in row for row in cells)

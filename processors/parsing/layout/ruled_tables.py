@@ -1,0 +1,112 @@
+"""Finds the tables that are drawn with lines, whose cells are certain however their words wrap."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import pairwise
+
+from more_itertools import split_when
+
+from processors.parsing.pages.geometry import Rect, overlaps
+from processors.parsing.pages.spans import Cells, Page, Span, group_lines
+
+# In points. The two lines of a double rule are one.
+_SLACK = 3.5
+_MOST_CELLS = 20_000
+
+
+def gather_ruled_tables(page: Page) -> None:
+    """Puts one span in the place of each table's."""
+    # Pleading paper has lines down the whole page.
+    upright = _joined([_flipped(e) for e in page.rules if e.width < e.height < 0.9 * page.height])
+    level = _joined([each for each in page.rules if each.width > each.height]) if upright else []
+    for across, down in sorted(
+        _grids(level, list(map(_flipped, upright))), key=lambda grid: _frame(*grid).width
+    ):
+        frame = _frame(across, down)
+        inside = [span for span in page.spans if frame.holds(*_middle(span))]
+        if cells := _cells(across, down, frame, inside):
+            page.spans = [
+                *(span for span in page.spans if not frame.holds(*_middle(span))),
+                Span.table(cells),
+            ]
+
+
+def _middle(span: Span) -> tuple[float, float]:
+    return (span.left + span.right) / 2, span.baseline - 0.3 * span.size
+
+
+def _flipped(rect: Rect) -> Rect:
+    return Rect(rect.top, rect.left, rect.bottom, rect.right)
+
+
+def _joined(level: list[Rect]) -> list[Rect]:
+    """Makes one line of the pieces that are drawn for each cell."""
+    lines: list[Rect] = []
+    for row in split_when(
+        sorted(level, key=lambda e: e.middle[1]), lambda a, b: b.middle[1] - a.middle[1] > _SLACK
+    ):
+        y, first = row[0].middle[1], len(lines)
+        for piece in sorted(row):
+            if len(lines) > first and piece.left < lines[-1].right + _SLACK:
+                lines[-1] = lines[-1]._replace(right=max(piece.right, lines[-1].right))
+            else:
+                lines.append(Rect(piece.left, y, piece.right, y))
+    return lines
+
+
+def _grids(level: list[Rect], upright: list[Rect]) -> Iterator[tuple[list[Rect], list[Rect]]]:
+    """Yields each set of lines that touch one another."""
+    touching = overlaps([each.grown(_SLACK, _SLACK) for each in level], upright)
+    while touching:
+        position, met = touching.popitem()
+        across, down = [position], set(met)
+        while more := [each for each, others in touching.items() if not down.isdisjoint(others)]:
+            across += more
+            down.update(*map(touching.pop, more))
+        yield [level[each] for each in across], [upright[each] for each in down]
+
+
+def _frame(across: list[Rect], down: list[Rect]) -> Rect:
+    return Rect.around([corner for line in (*across, *down) for corner in (line[:2], line[2:])])
+
+
+def _edges(places: list[float]) -> list[float]:
+    return [each[0] for each in split_when(sorted(places), lambda a, b: b - a > _SLACK)]
+
+
+def _cells(across: list[Rect], down: list[Rect], frame: Rect, spans: list[Span]) -> Cells | None:
+    xs = _edges([frame.left, frame.right, *(each.left for each in down)])
+    ys = _edges([frame.top, frame.bottom, *(each.top for each in across)])
+    if min(len(xs), len(ys)) < 3 or len(xs) * len(ys) > _MOST_CELLS:
+        return None
+    walls = {(row, bisect(xs, e.left) - 1) for e in down for row in _between(ys, e.top, e.bottom)}
+    ceilings = {(bisect(ys, e.top) - 1, column) for e in across for column in _between(xs, e.left, e.right)}
+    cells: Cells = []
+    owner: dict[tuple[int, int], list[Span]] = {}
+    for row in range(len(ys) - 1):
+        cells.append([])
+        for column in range(len(xs) - 1):
+            is_first = not column or (row, column) in walls
+            is_top = not row or (row, column) in ceilings
+            cells[row].append([] if is_top or not is_first else None)
+            owner[row, column] = (
+                owner[row, column - 1] if not is_first else owner[row - 1, column] if not is_top else []
+            )
+            if is_first and is_top:
+                cells[row][column] = owner[row, column]
+    for span in spans:
+        x, y = _middle(span)
+        owner[min(bisect(ys, y), len(ys) - 1) - 1, min(bisect(xs, x), len(xs) - 1) - 1].append(span)
+    full = [filled for row in cells if len(filled := [cell for cell in row if cell]) > 1]
+    return cells if len(full) > 1 and not (len(full) < 4 and any(map(_holds_rows, full[1:]))) else None
+
+
+def _between(edges: list[float], start: float, end: float) -> Iterator[int]:
+    return (index for index, (low, high) in enumerate(pairwise(edges)) if start < (low + high) / 2 < end)
+
+
+def _holds_rows(row: list[list[Span]]) -> bool:
+    """Says whether the row is a table's whole body, which has lines between its columns and none between its rows."""
+    first, last = group_lines(row[0]), group_lines(row[-1])
+    level = [e for e in first if any(abs(e.baseline - other.baseline) < 2 for other in last)]
+    return len(level) > 2 and len(level) >= len(last) and not any(each.text[0].islower() for each in level)

@@ -1,0 +1,64 @@
+"""Turns Hebrew and Arabic from the order in which they stand on the page into that in which they are read."""
+
+import re
+from dataclasses import replace
+from unicodedata import normalize
+
+from bidi import get_display
+
+from processors.parsing.pages.geometry import Rect
+from processors.parsing.pages.spans import Page, Span
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+_LATIN = re.compile("[A-Za-z\u00c0-\u052f]")
+# The shapes that a letter takes within a word.
+_SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
+# Programs disagree on whether a bracket's code is that of its shape or of its meaning, so its place decides.
+_OPENING = re.compile(r"(?<![^\s\"])[)\]](?=[^\s.,;:،؛])")
+_CLOSING = re.compile(r"(?<=[^\s(\[])[(\[](?=[\s.,;:،؛]|$)")
+_MIRRORED = str.maketrans("()[]", ")(][")
+
+
+def put_in_reading_order(page: Page) -> None:
+    """A page that is mostly read from the right is mirrored, so that its columns and margins are like any other's."""
+    turned = [span for span in (*page.spans, *page.slanted) if RIGHT_TO_LEFT.search(span.text)]
+    if not turned:
+        return
+    from_right = _share("".join(span.text for span in page.spans)) > 0.5
+    for span in turned:
+        is_from_right = _share(span.text) > (0.25 if from_right else 0.5)
+        span.backwards = is_from_right and not from_right
+        _reorder(span, "R" if is_from_right else "L")
+    if from_right:
+        page.rules = [Rect(-rule.right, rule.top, -rule.left, rule.bottom) for rule in page.rules]
+        for span in page.spans:
+            span.left, span.right = -span.right, -span.left
+            span.backwards = bool(_LATIN.search(span.text)) and span not in turned
+
+
+def _share(text: str) -> float:
+    count = len(RIGHT_TO_LEFT.findall(text))
+    return count / max(count + len(_LATIN.findall(text)), 1)
+
+
+def _reorder(span: Span, direction: str) -> None:
+    def read(text: str) -> str:
+        # The algorithm that lays a line out also undoes itself.
+        text = _SHAPED.sub(lambda shaped: normalize("NFKC", shaped[0]), get_display(text, base_dir=direction))
+        for misplaced in (_OPENING, _CLOSING):
+            text = misplaced.sub(lambda bracket: bracket[0].translate(_MIRRORED), text)
+        return text
+
+    def letters(text: str) -> str:
+        return "".join(sorted(filter(str.isalnum, normalize("NFKC", text))))
+
+    standing: dict[str, list[int]] = {}
+    for position, word in list(enumerate(span.words))[:: 1 if direction == "R" else -1]:
+        standing.setdefault(letters(word.shown), []).append(position)
+    span.text, span.shown = read(span.text), read(span.shown)
+    span.words = [
+        replace(span.words[positions.pop()], text=text, shown=text)
+        for text in span.shown.split()
+        if (positions := standing.get(letters(text)))
+    ]
