@@ -30,6 +30,7 @@ _LONGEST_WORD = 255
 
 # Accents, the points of Hebrew and Arabic, soft hyphens and zero-width joiners are dropped.
 _DROPPED = [*range(0x300, 0x370), *range(0x591, 0x5BE), *range(0x64B, 0x660), 0xAD, 0x200C, 0x200D]
+_DROPPED += [0x5BF, 0x5C1, 0x5C2, 0x5C7, 0x640, 0x670]
 # These letters have no decomposition that would drop their stroke or part them.
 _FOLDED = {
     "’": "'",
@@ -45,7 +46,14 @@ _FOLDED = {
 }
 # "Acme™" would otherwise decompose into the word "acmetm", and "Acme´s" into two.
 _SYMBOLS = str.maketrans({"™": " ", "℠": " ", "´": "'"})
-_FOLDING = dict.fromkeys(_DROPPED) | str.maketrans(_FOLDED)
+_ARABIC_FIGURES = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٬٫", "01234567890123456789,.")
+_FOLDING = dict.fromkeys(_DROPPED) | str.maketrans(_FOLDED) | _ARABIC_FIGURES
+# A raised figure or a fraction would decompose into digits, and join the word before it. That is right only for m².
+_RAISED = re.compile(
+    r"[⁰¹²³⁴-⁹¼-¾⅐-⅞①-⒛](?<![\W\d]m[²³])(?<![\W\d](?:[kcm]m|ft|yd)[²³])(?<!^m[²³])[⁰¹²³⁴-⁹]*+"
+)
+# Arabic writes "the", alone or after "and", "in", "like" or "for", as the start of the word.
+_ARABIC_ARTICLE = re.compile(r"\A(?:[وفبك]?ال|لل)(?=..)")
 
 _stemmer, _stemming = Stemmer.Stemmer("porter", 0), threading.Lock()
 
@@ -53,7 +61,9 @@ _stemmer, _stemming = Stemmer.Stemmer("porter", 0), threading.Lock()
 def analyse(text: str, most: int | None = None) -> str:
     """Returns the text's terms with a space between them, or only the first `most`."""
     if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text.translate(_SYMBOLS)).casefold()
+        decomposed = unicodedata.normalize(
+            "NFKD", _RAISED.sub(r" \g<0> ", text).translate(_SYMBOLS)
+        ).casefold()
         text = unicodedata.normalize("NFC", decomposed.translate(_FOLDING))
     terms = " ".join(map(_terms_of, _WORD.findall(text.lower())))
     return terms if most is None else " ".join(terms.split()[:most])
@@ -63,7 +73,7 @@ def analyse(text: str, most: int | None = None) -> str:
 def _terms_of(word: str) -> str:
     if _CJK_START.match(word):
         return " ".join(_in_ascii(word[at : at + 2]) for at in range(max(len(word) - 1, 1)))
-    word = word[:_LONGEST_WORD].removesuffix("'s")
+    word = _ARABIC_ARTICLE.sub("", word[:_LONGEST_WORD].removesuffix("'s"))
     if word in STOP_TERMS or len(word) < 3:
         return STOP_TERMS.get(word) or _in_ascii(word)
     # A stemmer keeps state between calls.

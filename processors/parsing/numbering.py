@@ -5,10 +5,16 @@ import re
 BULLET = "•"
 FOOTNOTE_PREFIX = "[fn "
 
-_ORDINAL = r"(?:\d{1,3}[A-Za-z]?|[A-Za-z]|(?:aa|bb|cc|dd|ee|ff|gg|hh)|[ivxl]{2,7}|[IVXL]{2,7})"
-_DOTTED = r"(?:\d{1,3}[A-Z]?|[A-Z])(?:\.\d{1,3}[A-Z]?)+\.?"
-_NAMED = r"(?i:article|section|clause|§)\s?(?:\d{1,4}(?:\.\d{1,3})*|[IVXL]{1,7})\.?"
-_NUMBER = rf"(?:{_DOTTED}(?:\({_ORDINAL}\))*|(?:\({_ORDINAL}\))+|{_ORDINAL}[.)]|{_NAMED})"
+_COUNT = r"\d{1,3}(?:[A-Z]{1,2})?"
+_ORDINAL = r"(?:\d{1,3}(?:Z[A-Z]|[A-Za-z])?|[A-Za-z]|(?:aa|bb|cc|dd|ee|ff|gg|hh)|[ivxl]{2,7}|[IVXL]{2,7})"
+# An item that was put in between two others may be (ba), (iia), (a-1) or (1AA).
+_ITEM = rf"\((?:{_ORDINAL}|{_COUNT}|(?:[a-z]|[ivx]{{2,5}})(?:z?[a-d]|-\d))\)"
+_DOTTED = rf"(?:{_COUNT}|[A-Z])(?:\.{_COUNT})+\.?"
+# Codes write 1983, 78j, 14-103, 240.10b-5 and 12A:2-201.
+_STEP = r"\d{1,5}(?:[A-Za-z]{1,4}\d{0,2})?"
+_NAMED = rf"(?:(?i:article|section|clause|sec\.|§)|R(?:ule|ULE))\s?(?:{_STEP}(?:[-–.:]{_STEP}){{0,5}}|[IVXL]{{1,7}})\.?"
+_BARE_SECTION = rf"(?:\d{{4,5}}\.\d{{1,3}}|{_COUNT}:{_COUNT}-\d{{1,4}}(?:\.\d{{1,2}})?)\."
+_NUMBER = rf"(?:{_DOTTED}(?:{_ITEM})*|(?:{_ITEM})+|{_ORDINAL}[.)]|{_NAMED}|{_BARE_SECTION})"
 _BULLETS = r"[•●○◦▪■□·‣➢✓☐☒*–—\-\uf000-\uf0ff]"
 
 CLAUSE_NUMBER = re.compile(rf"{_NUMBER}(?=\s|$)")

@@ -12,6 +12,7 @@ from processors.text.chunks.embedding_window import Window, WindowFitter
 from processors.text.chunks.masking import mask_numbers
 from processors.text.chunks.splitting import Splitter
 from processors.text.history.passages import Passage, find_history, without_marks
+from processors.text.language.options import blank_unticked
 from processors.text.language.spans import blanked
 from processors.text.language.typesetting import blank_typesetting
 from processors.text.lineage.lineage import build_lineage
@@ -39,7 +40,7 @@ def analyse(parsed: ParsedText, window: Window, name: str) -> Analysis:
     drafts = ClauseChunker(text, splitter, glossary.entries).chunk(tree)
     drafts = WindowFitter(parsed.text, tree, splitter, window).fit(list(cut_at(drafts, quoted)))
     bygone = bygone_history(text, quoted)
-    written, current = blanked(parsed.text, bygone), blanked(text, bygone)
+    written, current = blanked(parsed.text, bygone), blank_unticked(blanked(text, bygone))
     card = build_card(replace(parsed, text=written), current, tree, name)
     lineage = build_lineage(written, current, card)
     if lineage.role == "amendment" and card.effective:

@@ -9,9 +9,11 @@ from typing import cast
 import webencodings
 
 from processors.parsing.errors import ParseError, damaged
-from processors.parsing.formats import Format
-from processors.parsing.mail.message import ENCRYPTED, Email, PartReader
-from processors.parsing.plain import normalise
+from processors.parsing.formats import Format, format_by_name
+from processors.parsing.mail.flowed import unflow
+from processors.parsing.mail.message import ENCRYPTED, Email, PartReader, Picture, says_something
+from processors.parsing.mail.pictures import shown_pictures
+from processors.parsing.plain import decode, normalise
 from schemas.model.text import ParsedText
 
 _HEADERS = ("Subject", "From", "To", "Cc", "Date")
@@ -50,27 +52,40 @@ def _collect(part: EmailMessage, email: Email, parts: PartReader) -> None:
         for alternative in (p for p in reversed(inner) if p.get_content_type() != "text/calendar"):
             before = len(email.bodies)
             _collect(alternative, email, parts)
-            if any(body.text.strip() for body in email.bodies[before:]):
+            if any(map(says_something, email.bodies[before:])):
                 break
     elif inner:
         for each in inner:
             _collect(each, email, parts)
     elif (kind in _BODIES or kind.startswith("multipart/")) and not name and not part.is_attachment():
         email.bodies.append(_read_part(part, _BODIES.get(kind, "body.txt"), parts))
-    elif not kind.endswith(_SIGNATURES) and not (kind.startswith("image/") and _is_decoration(part)):
+        email.shown |= shown_pictures(_content(part).decode("latin-1")) if kind == "text/html" else {}
+    elif not kind.endswith(_SIGNATURES):
         name = name or f"unnamed{mimetypes.guess_extension(kind) or ''}"
-        email.attachments.append((name, partial(_read_part, part, name, parts)))
+        if kind.startswith("image/") or format_by_name(name) is Format.PICTURE:
+            content_id = str(part.get("Content-ID", "")).strip("<> ")
+            is_inline = not part.is_attachment() and bool(content_id or part.get_content_disposition())
+            email.pictures.append(Picture(name, _content(part), content_id, is_inline))
+        else:
+            email.attachments.append((name, partial(_read_part, part, name, parts)))
 
 
-def _is_decoration(image: EmailMessage) -> bool:
-    return "Content-ID" in image and not image.is_attachment()
+def _content(part: EmailMessage) -> bytes:
+    return cast("bytes", part.get_payload(decode=True) or b"")
 
 
 def _read_part(part: EmailMessage, name: str, parts: PartReader) -> ParsedText:
-    content = cast("bytes", part.get_payload(decode=True) or b"")
+    content = _content(part)
     # Mailers label text as browsers do: "iso-8859-1" means Windows-1252. "us-ascii" is only their default.
     charset = part.get_content_charset("us-ascii")
     encoding = None if charset == "us-ascii" else webencodings.lookup(charset)
+    if part.get_content_type() == "text/plain" and str(part.get_param("format")).lower() == "flowed":
+        text = (
+            normalise(webencodings.decode(content, encoding)[0])
+            if encoding
+            else decode(content, parts.encodings)
+        )
+        return parts.read(unflow(text, drops_spaces=str(part.get_param("delsp")).lower() == "yes"), name)
     if encoding and part.get_content_type() in (*_BODIES, "text/csv", "text/markdown"):
         return parts.read(normalise(webencodings.decode(content, encoding)[0]), name)
     return parts.read(content, name)

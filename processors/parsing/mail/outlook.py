@@ -1,6 +1,7 @@
 """Reads Outlook's .msg, a compound file with one stream for each property (MS-OXMSG)."""
 
 import struct
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from functools import partial
@@ -11,8 +12,10 @@ import compressed_rtf
 from olefile import OleFileIO
 
 from processors.parsing.errors import ParseError, damaged
-from processors.parsing.formats import Format
-from processors.parsing.mail.message import ENCRYPTED, Email, PartReader
+from processors.parsing.formats import Format, format_by_name
+from processors.parsing.mail.message import ENCRYPTED, Email, PartReader, Picture, says_something
+from processors.parsing.mail.pictures import shown_pictures
+from processors.parsing.mail.wrapped_html import wrapped_html
 from processors.parsing.plain import decode, normalise
 from schemas.model.text import ParsedText
 
@@ -21,7 +24,8 @@ _SENDER_NAME, _SENDER_ADDRESS, _SENDER_SMTP = 0x0C1A, 0x0C1F, 0x5D01
 _BODY, _RTF, _HTML = 0x1000, 0x1009, 0x1013
 _NAME, _ADDRESS, _SMTP, _RECIPIENT_KIND = 0x3001, 0x3003, 0x39FE, 0x0C15
 _DATA, _SHORT_FILENAME, _FILENAME, _MIME_TYPE, _CONTENT_ID = 0x3701, 0x3704, 0x3707, 0x370E, 0x3712
-_CODE_PAGE = 0x3FFD
+_CODE_PAGE, _HTML_CODE_PAGE = 0x3FFD, 0x3FDE
+_HTML_ENCODINGS = {65001: "utf-8", 28591: "cp1252", 28592: "iso8859-2", 50220: "iso2022_jp", 20866: "koi8-r"}
 _WINDOWS_PAGES = {874, 932, 936, 949, 950, *range(1250, 1259)}
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 
@@ -88,13 +92,7 @@ def _read_message(message: _Storage, parts: PartReader) -> ParsedText:
         "Date": format_datetime(_EPOCH + timedelta(microseconds=sent // 10)) if sent else "",
     }
     email = Email(headers)
-    if body := message.text(_BODY).strip():
-        email.bodies.append(ParsedText(body))
-    elif html := message.binary(_HTML) or message.text(_HTML):
-        email.bodies.append(parts.read(html, "body.html"))
-    elif compressed := message.binary(_RTF):
-        rtf = compressed_rtf.decompress(compressed)
-        email.attachments.append(("body.rtf", partial(parts.read, rtf, "body.rtf")))
+    has_html = _add_body(message, email, parts)
     for attachment in message.inner("__attach_"):
         name = attachment.text(_FILENAME, _SHORT_FILENAME, _NAME) or "unnamed"
         kind = attachment.text(_MIME_TYPE)
@@ -102,9 +100,39 @@ def _read_message(message: _Storage, parts: PartReader) -> ParsedText:
             email.attachments.append((name, partial(_read_message, forwarded[0], parts)))
         elif kind == "multipart/signed":
             email.attachments.append((name, partial(parts.read, attachment.binary(_DATA), "signed.eml")))
-        elif not (kind.startswith("image/") and attachment.text(_CONTENT_ID)):
+        elif kind.startswith("image/") or format_by_name(name) is Format.PICTURE:
+            content_id = attachment.text(_CONTENT_ID)
+            is_inline = bool(content_id) and not has_html
+            email.pictures.append(Picture(name, attachment.binary(_DATA), content_id, is_inline))
+        else:
             email.attachments.append((name, partial(parts.read, attachment.binary(_DATA), name)))
     return email.to_text(parts)
+
+
+def _add_body(message: _Storage, email: Email, parts: PartReader) -> bool:
+    """Prefers a formatted body, since the plain one keeps words that were struck out. Returns whether it is HTML."""
+    html, plain, rtf = _html(message), message.text(_BODY).strip(), b""
+    if not html and (compressed := message.binary(_RTF)):
+        rtf = compressed_rtf.decompress(compressed)
+        html = wrapped_html(rtf)
+    if html:
+        email.shown = shown_pictures(html if isinstance(html, str) else html.decode("latin-1"))
+        email.bodies.append(parts.read(html, "body.html"))
+    elif plain and b"\\strike" in rtf:
+        # Without LibreOffice, the plain body is all that can be read.
+        with suppress(ParseError):
+            email.bodies.append(parts.read(rtf, "body.rtf"))
+    elif rtf and not plain:
+        email.attachments.append(("body.rtf", partial(parts.read, rtf, "body.rtf")))
+    if not any(map(says_something, email.bodies)):
+        email.bodies.append(ParsedText(plain))
+    return bool(html)
+
+
+def _html(message: _Storage) -> bytes | str:
+    content, page = message.binary(_HTML).rstrip(b"\0"), message.numbers.get(_HTML_CODE_PAGE, 0) & 0xFFFF
+    encoding = f"cp{page}" if page in _WINDOWS_PAGES else _HTML_ENCODINGS.get(page)
+    return (normalise(content.decode(encoding, "replace")) if encoding else content) or message.text(_HTML)
 
 
 def _person(name: str, address: str) -> str:

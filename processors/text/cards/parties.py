@@ -203,7 +203,11 @@ def _names(passage: str) -> Iterator[tuple[str, int, int]]:
     flat = passage.replace("\n", " ")
     for name, start, end in find_names(passage):
         is_other = _DESCRIBES.search(preceding(flat, start, 50)) or _ADVISERS.match(flat, end)
-        if not (is_other or _NO_PARTY.match(name) or name.count(" ") > 8):
+        # What is left of a name that is partly blacked out is nobody's.
+        is_cut = flat.endswith("[redacted] ", 0, start) or (
+            flat.startswith(" [redacted]", end) and not is_company(name)
+        )
+        if not (is_other or is_cut or _NO_PARTY.match(name) or name.count(" ") > 8):
             yield _OFFICE.sub("", name), start, end
 
 

@@ -33,7 +33,7 @@ _NOT_A_TITLE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TRIMMINGS = re.compile(
-    r"""^(?:(?:exhibits?|ex-)\ ?[\d.]++\S*+\ ?|(?:execution\ (?:version|copy)|re:|subject:)\ ?)++
+    r"""^(?:(?:exhibits?|ex-)\ ?[\d.]++\S*+\ ?|(?:execution\ (?:version|copy)|re:|subject:|[☑☒])\ ?)++
       | (?<=[a-z]{2}[a-z)]),?\ (?:(?:by\ and\ )?(?:between|among|dated|this)\b|[-–—]\ as\ amended|contract\ no\b).*
       | \ \((?:the\ ["“]|this\ |execution|agreement\ no).*
       | (?<=agreement)\ agreement.*

@@ -2,12 +2,13 @@
 
 import re
 
+from processors.text.language.clause_keys import CODE_NUMBER
 from processors.text.language.spans import blanked
 from processors.text.structure.markers import Kind
 from processors.text.structure.tree import ClauseTree
 
 _ITEM = r"\((?:\d{1,3}|[A-Za-z]{1,5})\)"
-_NUMBER = rf"(?:(?:\d{{1,4}}+(?:\.\d{{1,3}}+)*+|[IVXLC]{{1,9}}+)\b(?:\s?{_ITEM})*+|(?:{_ITEM})++)"
+_NUMBER = rf"(?:(?:{CODE_NUMBER}|[IVXLC]{{1,9}}+)\b(?:\s?{_ITEM})*+|(?:{_ITEM})++)"
 _AND = r"\s*+(?:,\s*+(?:and/or\b|and\b|or\b)?|and/or\b|and\b|or\b|to\b|through\b|[-–&])\s*+"
 # The words are matched by their endings, which serves "Section", "section" and "subsection" at once.
 _WORD = r"(?:ection|ECTION|lause|LAUSE|rticle|RTICLE|aragraph|ARAGRAPH|hapter|HAPTER|ecital|ule|oint)[sS]?"

@@ -1,12 +1,13 @@
 """Cuts long text and packs short text, so that an edit moves only the boundaries next to it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from zlib import crc32
 
+from processors.text.language.options import options_in
 from processors.text.language.sentences import sentences
 from processors.text.language.spans import Span, squeezed
 from processors.text.structure.headings import is_title
@@ -16,9 +17,9 @@ from schemas.model.text import Table
 CHUNK_SIZE = 1000
 _LINE_END = re.compile(r"\n\s*+")
 _INSIDE_A_SENTENCE = (
-    re.compile(r"[;:；：](?:\s++(?:and|or)\b)?\s++|[；：]"),
+    re.compile(r"[;:；：؛](?:\s++(?:and|or)\b)?\s++|[；：]"),
     re.compile(r",(?:\s++(?:and|or)\b)?\s++(?=\(\w{1,5}\)\s|provided\b|except\b)"),
-    re.compile(r",\s++|[、，]"),
+    re.compile(r"[,،]\s++|[、，]"),
     _LINE_END,
     re.compile(r"\s++"),
 )
@@ -37,6 +38,7 @@ class Splitter:
         self._text, self._masked = text, masked
         self._tables = sorted(tables, key=lambda table: table.start)
         self._table_ends = [table.end for table in self._tables]
+        self._options = [edge for option in options_in(text) for edge in (option.start, option.end)]
 
     def words(self, start: int, end: int) -> str:
         return squeezed(self._masked[start:end])
@@ -85,11 +87,23 @@ class Splitter:
         if whole.size <= limit or whole.end - whole.start < 2:
             return [whole]
         cuts = sorted({cut for cut in self._cuts(whole, limit, level) if whole.start < cut < whole.end})
+        cuts = self._between_options(whole, cuts, level)
         if not cuts:
             return self._split(whole, limit, level + 1)
         parts = (self.piece(*span) for span in pairwise([whole.start, *cuts, whole.end]))
         pieces = [piece for part in parts for piece in self._split(part, limit, level + 1)]
         return _halved(pieces, limit) or self.pack(pieces, limit, first=True)
+
+    def _between_options(self, whole: Piece, cuts: list[int], level: int) -> list[int]:
+        """Keeps a tick box with its label, unless that one option is too long."""
+        edges = self._options
+        first, last = bisect_right(edges, whole.start), bisect_left(edges, whole.end)
+        starts = edges[first + first % 2 : last : 2]
+        if not starts:
+            return cuts
+        apart = (cut for cut in cuts if bisect_left(edges, cut) % 2 == 0)
+        # Options are parted like sentences, and a list of them often has no full stops.
+        return sorted({*apart, *(starts if level == 1 else ())})
 
     def _cuts(self, whole: Piece, limit: int, level: int) -> Iterator[int]:
         start, end = whole.start, whole.end

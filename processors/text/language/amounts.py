@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from processors.text.language.note_marks import blank_note_marks
 from processors.text.language.quantities import figure_value
 
 _CODES = "USD|EUR|GBP|AUD|CAD|NZD|SGD|HKD|CHF|JPY|CNY|RMB|INR|ZAR|AED|SEK|NOK|DKK|Rs\\.?"
@@ -27,7 +28,7 @@ class WrittenAmount:
 
 
 def amounts_in(text: str) -> Iterator[WrittenAmount]:
-    for match in _AMOUNT.finditer(text):
+    for match in _AMOUNT.finditer(blank_note_marks(text)):
         if unit := match["before"] or _NAMES.get((match["after"] or "").lower(), match["after"]):
             # "€12.500" is twelve thousand in Berlin, and twelve and a half in Dublin.
             if len(match["cents"] or "") == len(".500") and unit != "%" and not match["scale"]:

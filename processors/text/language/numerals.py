@@ -1,5 +1,6 @@
 """Reads the numerals that clauses are numbered in."""
 
+import re
 from functools import lru_cache
 
 _CJK_DIGITS = "〇一二三四五六七八九"
@@ -15,6 +16,7 @@ ORDINAL_WORDS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
 _ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
 ROMAN = {"c" * (n // 100) + _TENS[n // 10 % 10] + _ONES[n % 10]: n for n in range(1, 300)}
+_INSERTED = re.compile(r"(\d{1,3})(?:[A-Z]{1,2}|[a-z]|[-.]\d\d?)|([a-z]|[ivx]{2,5})(?:z?[a-h]|-\d\d?)")
 
 
 def value_of(numeral: str) -> int | None:
@@ -41,6 +43,12 @@ def ordinals(label: str) -> dict[str, int]:
         if lower in ROMAN:
             found["i" if label == lower else "I"] = ROMAN[lower]
     return found
+
+
+def inserted_after(label: str) -> str | None:
+    """Returns the item that an inserted one follows: "a" for "aa" and "a-1", and "1" for "1A"."""
+    match = _INSERTED.fullmatch(label)
+    return match and (match[1] or match[2])
 
 
 def _cjk(numeral: str) -> int | None:

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from processors.text.language.note_marks import blank_note_marks
 from processors.text.language.words import singular, words_of
 
 _NUMBER = re.compile(r"(\d+(?:[.,]\d+)*)(?:\s?(k|m|mn|bn|thousand|million|billion)\b)?", re.IGNORECASE)
@@ -48,6 +49,7 @@ _SIGNS = re.compile(r"[$£€¥%]")
 
 def quantities(text: str, strictly: bool = False) -> set[str]:
     """With `strictly`, "one of" and an ordinal without a unit do not count, since a writer uses them for much else."""
+    text = blank_note_marks(text)
     found = {figure_value(*match) for match in _NUMBER.findall(text)} | set(_SIGNS.findall(text))
     text = re.sub(r"(?i)per cent", "percent", _NUMBER.sub(" 0 ", text))
     text = _PRONOUN.sub(" ", text) if strictly else text

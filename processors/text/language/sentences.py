@@ -1,7 +1,10 @@
 """Finds sentence boundaries in legal text, where most full stops and most line ends end nothing."""
 
 import re
+from bisect import bisect_right
 
+from processors.text.language.note_marks import NOTE_MARK
+from processors.text.language.options import BOXES, options_in
 from processors.text.language.spans import Span, preceding, trimmed
 
 # Words that lead into a name or a number, so a sentence never ends on them.
@@ -16,7 +19,9 @@ _LEADING, _CLOSING, _OPENERS = (frozenset(words.split()) for words in (_LEADS, _
 ABBREVIATIONS = _LEADING | _CLOSING
 
 _CANDIDATE = re.compile(
-    r"""(?P<stop>[.!?]["'”’)\]*]{0,3}+(?=\s))|(?P<wide>[。！？]++[」』）”]{0,2}+)|(?P<line>\n\s*+)"""
+    rf"""(?P<stop>[.!?؟۔]["'”’)\]*]{{0,3}}+(?:\ ?{NOTE_MARK}){{0,4}}(?=\s))
+      | (?P<wide>[。！？]++[」』）”]{{0,2}}+) | (?P<line>\n\s*+)""",
+    re.VERBOSE,
 )
 _NEXT_WORD = re.compile(r"\s*+(\S{1,20})")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)++[A-Za-z]|[A-Z]")
@@ -24,7 +29,7 @@ _NUMBER = re.compile(
     r"[#*\s]*+(?:(?i:section|article|clause|item)\s++)?(?:\d[\d.]*+|[IVXivx]{1,6}|[A-Za-z])\**+"
 )
 _ITEM = re.compile(r"\(\w{1,5}\)\s|\w{1,3}[.)]\s|\d{1,3}\.\d[\d.]*+\s++[A-Z“\"]|[-•●▪◦*#|]|第.{1,8}[条條章]")
-_CLOSES_LINE = re.compile(r"(?:[.:;!?][\"'”’)*]*+|[;,] (?:and|or))$")
+_CLOSES_LINE = re.compile(rf"(?:[.:;!?][\"'”’)*]*+|[;,] (?:and|or))(?: ?{NOTE_MARK})?$")
 _JOINING = re.compile(
     r"(?:,|\b(?:the|of|and|or|to|a|an|in|by|for|with|any|such|that|this|(?i:section|clause|article)s?))$"
 )
@@ -36,7 +41,11 @@ def sentences(text: str) -> list[Span]:
     """Returns the sentences' spans, in order. Together they hold everything but white space."""
     spans = []
     start = 0
+    # An option is one statement, or its later sentences would be quoted without their box.
+    edges = [edge for option in options_in(text) for edge in (option.start, option.end)]
     for match in _CANDIDATE.finditer(text):
+        if edges and (at := bisect_right(edges, match.start())) % 2 and match.end() < edges[at]:
+            continue
         if match.lastgroup == "line":
             ends = _line_ends_sentence(text, *match.span())
         else:
@@ -73,11 +82,13 @@ def _stop_ends_sentence(text: str, start: int, stop: int, after: int) -> bool:
 
 
 def _line_ends_sentence(text: str, newline: int, after: int) -> bool:
-    if after == len(text):
+    if after == len(text) or text[after] in BOXES:
         return True
     line = preceding(text, newline, _WRAP_WIDTHS.stop).rpartition("\n")[2].strip()
+    if line.endswith(tuple(BOXES)):
+        return True
     blank = text.count("\n", newline, after) > 1
-    if _CLOSES_LINE.search(line[-8:]) and (blank or _ITEM.match(text, after)):
+    if _CLOSES_LINE.search(line[-18:]) and (blank or _ITEM.match(text, after)):
         return True
     # A page break may fall anywhere, so even a blank line does not stop a sentence that plainly goes on.
     if _JOINING.search(line[-12:]) or (text[after].islower() and not _ITEM.match(text, after)):

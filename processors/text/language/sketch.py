@@ -6,11 +6,11 @@ between the two sets.
 
 import hashlib
 import math
-import unicodedata
 from itertools import pairwise
 
 import numpy as np
 
+from processors.text.language.note_marks import in_plain_characters
 from processors.text.language.words import WORD
 
 _BITS = 512
@@ -20,7 +20,7 @@ _LEAST_COSINE = 0.45
 
 
 def sketch(text: str) -> str:
-    words = WORD.findall(unicodedata.normalize("NFKC", text[:_MOST_CHARACTERS]).lower())
+    words = WORD.findall(in_plain_characters(text[:_MOST_CHARACTERS]).lower())
     features = {*words, *map(" ".join, pairwise(words))}
     hashes = b"".join(hashlib.blake2b(feature.encode()).digest() for feature in features)
     ones = np.unpackbits(np.frombuffer(hashes, np.uint8)).reshape(-1, _BITS).sum(axis=0, dtype=np.uint32)

@@ -1,12 +1,13 @@
-"""Blanks out Markdown's marks, rules, dot leaders, page numbers and running footers."""
+"""Blanks out Markdown's marks, rules, dot leaders, page numbers, running footers and footnotes' marks."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
+from processors.text.language.note_marks import blank_note_marks
 from processors.text.language.spans import Span, blanked
 
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u200e\u200f\u202f\ufeff\r]")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u200e\u200f\u202a-\u202f\u2066-\u2069\ufeff\r]")
 _ODD_BREAK = re.compile("[\f\v\x85\u2028\u2029]")
 _MARKUP = re.compile(r"\*\*(?<!\*\*\*)(?!\*)|___++|---++|===++|\.\.\.\.++|\. \. \.(?: \.)++")
 _HASHES = re.compile(r"^#{1,6} ", re.MULTILINE)
@@ -27,7 +28,7 @@ _REPEATS_OF_A_FOOTER = 4
 
 def blank_typesetting(text: str) -> str:
     """Returns a copy of the same length, so that an offset in it is an offset in the original."""
-    text = _ODD_SPACE.sub(" ", text)
+    text = blank_note_marks(_ODD_SPACE.sub(" ", text))
     text = blanked(text, _footers(text))
     text = _ODD_BREAK.sub("\n", text)
     markup = [match.span() for pattern in (_MARKUP, _HASHES) for match in pattern.finditer(text)]

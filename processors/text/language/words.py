@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
-WORD = re.compile(r"[^\W_]{1,40}+")
+from processors.text.language.note_marks import RAISED
+
+# The vowel points of Hebrew and Arabic are a part of their word, and a raised figure or a fraction is not.
+_LETTER, _POINT = rf"[^\W_{RAISED}¼-¾⅐-⅞]", "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]"
+WORD = re.compile(rf"{_LETTER}{{1,40}}+(?:{_POINT}++{_LETTER}{{0,40}}+){{0,40}}+")
 
 
 def folded(word: str) -> str:

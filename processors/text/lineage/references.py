@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from processors.text.language.clause_keys import CODE_NUMBER
+
 AMENDMENT_NOUN = r"""(?:amendment|amending\ (?:agreement|deed|letter)|addend(?:um|a)|variation|supplement(?:al|ary)?\b
     |side\ (?:letter|agreement)|modification|extension|rider\b|corrigendum
     |(?:first|second|third|fourth)\ (?:deed|letter)
     |change\ (?:order|note|notice|request|control|record|form)|contract\ change)"""
-PART = r"(?:(?:sub-?\ ?)?(?:section|clause|paragraph|para\.?)|article|item|rule|part|§)"
+PART = r"(?:(?:sub-?\ ?)?(?:section|clause|paragraph|para\.?)|sec\.|article|item|rule|part|§§?)"
 SCHEDULE = r"(?:schedule|exhibit|annex(?:ure)?|appendix|attachment)"
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_NUMBER = r"""(?:\d{1,3}[A-Z]?(?:\.\d{1,3}[A-Z]?)*+|(?-i:[IVX]{1,5}|[A-Z]\d{0,2}(?:\.\d+)*)(?!\w))
-    (?:\ ?\(\w{1,4}\))*+"""
+_NUMBER = rf"""(?:{CODE_NUMBER}|(?-i:[IVX]{{1,5}}|[A-Z]\d{{0,2}}(?:\.\d+)*)(?!\w))
+    (?:\ ?\(\w{{1,4}}\))*+"""
 _LABEL = r"(?:No\.\ ?)?(?:\d{1,2}[A-Z]?|(?-i:[IVX]{1,4}|[A-Z]))(?:-\d)?(?!\w)"
-_OUTER = (
-    rf"(?:{SCHEDULE}\ {_LABEL}|(?:article|section|clause|part|§)\ (?:\d\d?|(?-i:[IVX]{{1,5}}))(?![\w(]|\.\d))"
-)
+_OUTER = rf"(?:{SCHEDULE}\ {_LABEL}|(?:article|section|clause|part|§)\ (?:\d\d?|(?-i:[IVX]{{1,5}}))(?![\w(]|[-.:]\d))"
 _REFERENCE = re.compile(
     rf"""(?<!\w)(?:(?P<outer>{_OUTER}),?\ )?
         {PART}s?\ ?(?P<numbers>(?:{_NUMBER}|\(\w{{1,3}}\))(?:(?:,\ |,?\ (?:and|&|to|through)\ ){_NUMBER})*)
@@ -26,7 +26,12 @@ _REFERENCE = re.compile(
     _FLAGS,
 )
 _RUN = re.compile(rf"({_NUMBER}|\(\w+\))(?:\ (?:to|through)\ ({_NUMBER}))?", re.VERBOSE)
-_DASHED_RUN = re.compile(rf"({PART}s\ \d[\d.]*)\ ?[-–]\ ?(?=\d)", _FLAGS)
+# "Sections 14-16" is a run, while "sections 14-16 and 14-17" and "sections 14-103, 15-2" are two of a code.
+_DASHED_RUN = re.compile(
+    rf"""((?:{PART}s|§§|clause|{PART}(?=\ \d++\.\d++[-–]\d++\.\d))\ \d[\d.]*+)\ ?[-–]\ ?(?=\d)
+        (?![\d.]++(?:-|(?:\(\w+\))*+(?:,|,?\ (?:and|&|to|through))\ \d[\d.]*+-\d))""",
+    _FLAGS,
+)
 _OF_AN_AMENDMENT = re.compile(
     rf",?\ (?:of|to|in)\ (?:the\ schedule\ to\ )?(?:the\ |our\ )?(?:(?!this)[\w-]+\ ){{0,3}}?{AMENDMENT_NOUN}",
     _FLAGS,
@@ -57,7 +62,7 @@ class References:
 
 def references_in(sentence: str) -> References:
     found = References()
-    sentence = _DASHED_RUN.sub(r"\1 to ", sentence)
+    sentence = _with_runs(sentence)
     for match in _REFERENCE.finditer(sentence):
         before, numbers = sentence[max(match.start() - 60, 0) : match.start()], list(_numbers(match))
         if _OF_AN_AMENDMENT.match(sentence, match.end()):
@@ -72,7 +77,11 @@ def references_in(sentence: str) -> References:
 
 
 def clauses_named(sentence: str) -> tuple[str, ...]:
-    return tuple(number for match in _REFERENCE.finditer(sentence) for number in _numbers(match))
+    return tuple(number for match in _REFERENCE.finditer(_with_runs(sentence)) for number in _numbers(match))
+
+
+def _with_runs(sentence: str) -> str:
+    return _DASHED_RUN.sub(r"\1 to ", sentence)
 
 
 def _numbers(match: re.Match[str]) -> Iterator[str]:

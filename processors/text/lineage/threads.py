@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from processors.text.language.options import blank_unticked
 from processors.text.language.spans import Span, blanked
 from processors.text.language.typesetting import blank_typesetting
 from processors.text.lineage.changes import read_amendment
@@ -16,12 +17,12 @@ _MOST_READ = 10
 
 
 def binding_text(document: ChunkedDocument) -> str:
-    """Returns the text with its typesetting blanked, and any history that binds nobody."""
+    """Returns the text with its typesetting blanked, and any history or option that binds nobody."""
     text = blank_typesetting(document.text)
     runs = (
         list(run) for quoted, run in groupby(document.analysis.chunks, lambda each: each.quoted) if quoted
     )
-    return blanked(text, bygone_history(text, [(run[0].start, run[-1].end) for run in runs]))
+    return blank_unticked(blanked(text, bygone_history(text, [(run[0].start, run[-1].end) for run in runs])))
 
 
 def bygone_history(text: str, history: Sequence[Span]) -> Sequence[Span]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from processors.text.language.numerals import IROHA
 from processors.text.structure.headings import GUESSED_LEVEL
-from processors.text.structure.markers import Kind, Marker
+from processors.text.structure.markers import CODE_STYLE, Kind, Marker
 from processors.text.structure.tree import Clause
 
 _NUMBERED = (Kind.ARTICLE, Kind.SECTION)
@@ -16,7 +16,7 @@ def encloses(clause: Clause, marker: Marker) -> bool:
     outer, kind, number, level = clause.marker, marker.kind, marker.number, marker.level
     match clause.kind:
         case Kind.SCHEDULE:
-            return kind is not Kind.SCHEDULE
+            return kind not in (Kind.SCHEDULE, Kind.MAIN_TERMS)
         case Kind.DIVISION | Kind.HEADING if kind is clause.kind:
             return outer.level < level
         case Kind.DIVISION:
@@ -29,7 +29,7 @@ def encloses(clause: Clause, marker: Marker) -> bool:
         case Kind.ARTICLE | Kind.SECTION if kind is Kind.HEADING:
             return level >= GUESSED_LEVEL or level > (outer.level or 1)
         case Kind.ARTICLE if kind is Kind.SECTION:
-            return len(number) == 1 or number[0] <= outer.number[0]
+            return len(number) == 1 or int(number[0]) <= outer.number[0]
         case Kind.SECTION if kind is Kind.SECTION:
             return number != outer.number and number[: len(outer.number)] == outer.number
         case Kind.SIGNATURES:
@@ -39,7 +39,8 @@ def encloses(clause: Clause, marker: Marker) -> bool:
 
 def restarts_in_articles(main: Sequence[Marker]) -> bool:
     """Tells whether each article counts its paragraphs from 1, as EU acts do."""
-    firsts = [b.number for a, b in pairwise(main) if a.kind is Kind.ARTICLE and b.kind is Kind.SECTION]
+    counted = (marker for marker in main if marker.style != CODE_STYLE)
+    firsts = [b.number for a, b in pairwise(counted) if a.kind is Kind.ARTICLE and b.kind is Kind.SECTION]
     return 2 * firsts.count((1,)) > sum(len(number) == 1 for number in firsts)
 
 
@@ -52,7 +53,7 @@ def citation(marker: Marker, parent: Clause, restarts: bool) -> str | None:
         return parent.number
     above = {clause.kind: clause for clause in parent.lineage()}
     if marker.kind is Kind.SECTION and restarts and (article := above.get(Kind.ARTICLE)):
-        if len(marker.number) == 1:
+        if len(marker.number) == 1 and marker.style != CODE_STYLE:
             return f"{article.number}({marker.label})"
         if Kind.SECTION in above and marker.number[:1] != article.marker.number:
             return f"{article.number}, {marker.label}"

@@ -64,5 +64,5 @@ def _runs(text: str, markers: Sequence[Marker]) -> Iterator[tuple[list[Marker], 
     yield run, entries
 
 
-def _name(marker: Marker) -> tuple[Kind, tuple[int, ...] | str]:
+def _name(marker: Marker) -> tuple[Kind, tuple[float, ...] | str]:
     return marker.kind, marker.number or marker.label

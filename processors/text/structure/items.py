@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from processors.text.language.numerals import ordinals
+from processors.text.language.numerals import inserted_after, ordinals
 from processors.text.language.spans import preceding
 from processors.text.structure.markers import Boundary, Kind, Marker
 
@@ -90,13 +90,32 @@ def _place(stack: list[_List], markers: Sequence[Marker], position: int, adjoins
                     del stack[depth + 1 :]
                     return True
     if not first or not opens:
-        return False
+        return boundary >= Boundary.SENTENCE and _insert(stack, markers, position)
     if stack and (stack[-1].series, stack[-1].style) == (first, marker.style):
         stack.pop()
     if len(stack) == _DEEPEST:
         return False
     stack.append(_List(first, marker.style, 1))
     return True
+
+
+def _insert(stack: list[_List], markers: Sequence[Marker], position: int) -> bool:
+    """Places an item such as (aa) or (1A) in the list whose last item it borrows its label from."""
+    marker = markers[position]
+    base = ordinals(inserted_after(marker.label) or "0")
+    ahead = (each.label for each in markers[position + 1 : position + _LOOK_AHEAD])
+    # (aa), (bb) and (cc) are a list of their own.
+    if marker.label == "aa" and next((each for each in ahead if each in ("b", "bb")), None) == "bb":
+        return False
+    for depth in reversed(range(len(stack))):
+        items = stack[depth]
+        if items.style == marker.style and base.get(items.series) == items.value:
+            is_doubled = marker.label != "aa" and len(set(marker.label)) == 1
+            if is_doubled and not inserted_after(items.markers[-1].label):
+                return False
+            del stack[depth + 1 :]
+            return True
+    return False
 
 
 def _second_comes_next(markers: Sequence[Marker], position: int) -> bool:

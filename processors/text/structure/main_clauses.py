@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from processors.text.language.numerals import ROMAN
-from processors.text.language.spans import preceding
+from processors.text.language.spans import Span, preceding
+from processors.text.structure.code_sections import code_sections
 from processors.text.structure.contents import tables_of_contents
+from processors.text.structure.cover_pages import main_terms
 from processors.text.structure.headings import heading_after
+from processors.text.structure.inserted import is_inserted, with_inserted
 from processors.text.structure.markers import Boundary, Kind, Marker, in_order, outside
 from processors.text.structure.number_sequence import best_sequence, follows
 from processors.text.structure.numbering import find_numbers
@@ -26,6 +29,16 @@ def find_main_clauses(text: str) -> tuple[list[Marker], list[Marker]]:
     contents = list(tables_of_contents(text, markers))
     markers = outside(markers, contents)
     parts = _standard_parts(text, markers)
+    main, free = _choose(text, markers, parts, contents)
+    if after_a_cover := main_terms(text, main, markers):
+        main, free = _choose(text, markers, in_order(parts, [after_a_cover]), contents)
+    return main, _possible_items(text, free, main)
+
+
+def _choose(
+    text: str, markers: list[Marker], parts: list[Marker], contents: list[Span]
+) -> tuple[list[Marker], list[Marker]]:
+    """Returns the main clauses' markers, and all that are neither an article's nor a division's."""
     restarts = [marker.start for marker in parts if marker.kind is not Kind.RECITALS]
     articles = best_sequence(_of(markers, Kind.ARTICLE), restarts)
     articles = articles or best_sequence(_romans(text, markers), restarts)
@@ -33,9 +46,16 @@ def find_main_clauses(text: str) -> tuple[list[Marker], list[Marker]]:
     taken = {marker.start for marker in (*articles, *divisions)}
     free = [marker for marker in markers if marker.start not in taken]
     sections = _sections(text, free, articles, sorted([*restarts, *taken]))
+    if of_a_code := outside(code_sections(text, sections), contents):
+        sections, starts = of_a_code, {marker.start for marker in of_a_code}
+        divisions = [marker for marker in divisions if marker.start not in starts]
+    parts = list(_uncrossed(parts, articles, sections))
+    if not of_a_code:
+        sections = with_inserted(
+            sections, articles, [m for m in free if is_inserted(m) and _is_set_off(text, m)]
+        )
     tables = (Marker(*span, Kind.CONTENTS) for span in contents)
-    main = in_order(tables, _uncrossed(parts, articles, sections), divisions, articles, sections)
-    return main, _possible_items(text, free, main)
+    return in_order(tables, parts, divisions, articles, sections), free
 
 
 def _standard_parts(text: str, markers: Sequence[Marker]) -> list[Marker]:
@@ -47,9 +67,7 @@ def _standard_parts(text: str, markers: Sequence[Marker]) -> list[Marker]:
 
 
 def _sections(text: str, markers: list[Marker], articles: list[Marker], restarts: list[int]) -> list[Marker]:
-    candidates = _of(markers, Kind.SECTION)
-    # A number with no stop after it is usually a page, a street number or an amount.
-    candidates = [m for m in candidates if m.style != "bare" or text[m.end] == "\t" or heading_after(text, m)]
+    candidates = [m for m in _of(markers, Kind.SECTION) if not is_inserted(m) and _is_set_off(text, m)]
     firsts = ((article, _first_after(candidates, article)) for article in articles)
     if sum(first.number == (*article.number, 1) for article, first in firsts if first) > len(articles) / 2:
         # Under Article II come 2.1 and 2.2, so a "3." there is an item. Schedules count their own way.
@@ -66,9 +84,14 @@ def _sections(text: str, markers: list[Marker], articles: list[Marker], restarts
     return [] if stray else sections
 
 
+def _is_set_off(text: str, marker: Marker) -> bool:
+    # A number with no stop after it is usually a page, a street number or an amount.
+    return marker.style != "bare" or text[marker.end] == "\t" or bool(heading_after(text, marker))
+
+
 def _weaken_lists(text: str, markers: Sequence[Marker]) -> Iterator[Marker]:
     """Weakens a count from 1 after a colon, likely a list, so that its "2." loses to a later clause 2."""
-    listed = 0
+    listed: float = 0
     for marker in markers:
         opens = marker.number == (1,) and preceding(text, marker.start, 40).rstrip().endswith(":")
         counts = marker is not markers[0] and (opens or (listed > 0 and marker.number == (listed + 1,)))
@@ -126,6 +149,10 @@ def _uncrossed(parts: Sequence[Marker], *sequences: Sequence[Marker]) -> Iterato
     """Drops a schedule or signature block that the numbering runs straight through: it was only mentioned."""
     schedule = ""
     for marker in parts:
+        if marker.kind is Kind.MAIN_TERMS:
+            schedule = ""
+            yield marker
+            continue
         around = ((each, bisect_right(each, marker.start, key=lambda m: m.start)) for each in sequences)
         crossed = any(0 < at < len(each) and follows(each[at - 1], each[at]) for each, at in around)
         # A schedule's name is often repeated on each of its pages.

@@ -6,7 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
+from processors.text.language.options import BOXES
 from processors.text.language.spans import Span, preceding
+
+# The style of a section of a code, whose `number` is only its place among them.
+CODE_STYLE = "code"
 
 
 class Kind(Enum):
@@ -15,6 +19,7 @@ class Kind(Enum):
     SCHEDULE = auto()  # Schedule 2, Exhibit A
     RECITALS = auto()
     OPERATIVE = auto()  # "NOW, THEREFORE", which ends the recitals
+    MAIN_TERMS = auto()  # what follows the annexes of a cover page
     SIGNATURES = auto()
     DIVISION = auto()  # Chapter II: it groups clauses and is not part of their citation
     ARTICLE = auto()
@@ -42,7 +47,8 @@ class Marker:
     kind: Kind
     boundary: Boundary = Boundary.PARAGRAPH
     label: str = ""
-    number: tuple[int, ...] = ()
+    # The letter of an inserted clause is a fraction, so 2.2A lies between (2, 2) and (2, 3).
+    number: tuple[float, ...] = ()
     # How the number is written: "§", ".", "()". One series keeps one style.
     style: str = ""
     # Whether a capital, a quotation mark or another marker follows.
@@ -54,7 +60,7 @@ class Marker:
         return self.start, self.end
 
 
-_CLOSED = re.compile(r"(?:[.:;!?。：；—–|\]][\"'”’)\]]{0,3}|:-|[;,]\s++(?:and/or|and|or|plus|but))$")
+_CLOSED = re.compile(r"(?:[.:;!?。：；؟—–|\]][\"'”’)\]]{0,3}|:-|[;,]\s++(?:and/or|and|or|plus|but))$")
 _REFERRING = re.compile(
     r"""(?:\b(?:(?:sub-?)?(?:sections?|clauses?|paragraphs?)|articles?|rules?|exhibits?|schedules?|annex|items?
         |appendix|chapters?|parts?|(?:(?-i:[Ss]ecs?)|arts?|nos?|paras?|cl|vol|pp?)\.|suite|page|version|see|the|this|in|of
@@ -65,6 +71,8 @@ _REFERRING = re.compile(
 
 def boundary_at(text: str, start: int) -> Boundary:
     window = preceding(text, start, 160)
+    if (boxed := window.rstrip(" \t")).endswith(tuple(BOXES)) and boxed[:-1].rstrip(" \t")[-1:] in "\n":
+        return Boundary.PARAGRAPH
     before = window.rstrip()
     if not before:
         return Boundary.PARAGRAPH

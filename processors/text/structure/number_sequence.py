@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from processors.text.structure.markers import Boundary, Marker
 
-Number = tuple[int, ...]
+Number = tuple[float, ...]
 
 _GAIN = {Boundary.UNCLEAR: 0.6, Boundary.SENTENCE: 1.6, Boundary.PARAGRAPH: 3.0}
 _MISSING_PARENT, _MISSING_ONE, _JUMP_AHEAD, _JUMP_BACK = 0.4, 1.4, 2.5, 8.0

@@ -3,22 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from processors.text.language.numerals import IROHA, NUMBER_WORDS, ordinals, value_of
+from processors.text.language.numerals import IROHA, NUMBER_WORDS, inserted_after, ordinals, value_of
 from processors.text.structure.markers import Boundary, Kind, Marker, boundary_at
 
 _CJK = "[〇零一二三四五六七八九十百千]{1,8}"
 _SPELT = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
-_DOTTED = r"\d{1,3}+(?:\.\d{1,3}+){1,5}+"
+# The letters of an inserted clause, but not the first of a heading that follows with no space.
+_PART = r"\d{1,3}+(?:[A-Z]{1,3}+(?![a-z])(?=[\s.(:])(?<![A-Z]{2}[I-Z])|[a-h](?=[\s.]))?"
+_DOTTED = rf"{_PART}(?:\.{_PART}){{1,5}}+"
 # Each pattern begins with white space, which the text is given at its start too.
 _NUMBER = re.compile(
     rf"""\s(?=[\dACDPST§(]|\w{{1,5}}[.)]\s)(?:
         (?P<word>A(?:rticle|RTICLE)|S(?:ection|ECTION|ec\.|EC\.(?!\s*+\d++\.\d))
             |C(?:lause|LAUSE|hapter|HAPTER)|P(?:art|ART)|T(?:itle|ITLE)|§)\s{{0,12}}+
-        (?P<worded>{_DOTTED}|\d{{1,3}}+[A-Za-z]?|[IVXLC]{{1,8}}+|(?i:{_SPELT}))
+        (?P<worded>{_DOTTED}|\d{{1,3}}+(?:[A-Z]{{2}}|[A-Za-z])?|[IVXLC]{{1,8}}+|(?i:{_SPELT}))
         (?:[.:]?(?=\s|\Z)|[.:–—-](?=[A-Z])|(?<=\d)(?=[A-Z][a-z]))
       | (?P<dotted>{_DOTTED})(?:\.?\((?P<sub>\w{{1,4}})\)(?=\s)|[.):]?(?=[\s“"]|[A-Z][a-z]|\Z))
-      | (?P<single>\d{{1,3}}+)(?:(?P<stop>\.)(?=[\s“"]|[A-Z][A-Za-z])|(?=[ \t]++[A-Z]))
-      | \(\ ?(?P<enclosed>\d{{1,3}}|[A-Za-z]{{1,6}})\ ?\)(?=[\s(“"A-Z])
+      | (?P<single>\d{{1,3}}+(?:[A-Z]{{1,3}}+)?)(?:(?P<stop>\.)(?=[\s“"]|[A-Z][A-Za-z])|(?=[ \t]++[A-Z]))
+      | \(\ ?(?P<enclosed>\d{{1,3}}(?:[A-Za-z]{{1,2}}|[-.]\d\d?)?|[A-Za-z]{{1,6}}|[a-z]-\d\d?)\ ?\)(?=[\s(“"A-Z])
       | (?P<open>\d{{1,3}}|[A-Za-z]|[ivx]{{2,5}}|[IVX]{{2,5}})(?P<closer>[.)])(?=\s))""",
     re.VERBOSE,
 )
@@ -31,7 +33,7 @@ _CJK_NUMBER = re.compile(
     re.VERBOSE,
 )
 _FOLLOWING = re.compile(
-    r"[\s|]{0,200}+(?:[-–—:][\s|]{0,20}+)?(\(\s?\w{1,5}\s?\)|\d++[a-z]++ [A-Z]|[a-z][A-Z]|.)?"
+    r"[\s|☐☑☒]{0,200}+(?:[-–—:][\s|]{0,20}+)?(\(\s?\w{1,5}\s?\)|\d++[a-z]++ [A-Z]|[a-z][A-Z]|.)?"
 )
 _DIVISION_LEVELS = {"title": 1, "part": 1, "chapter": 2, "編": 1, "编": 1, "章": 2, "節": 3, "节": 3}
 
@@ -47,17 +49,17 @@ def _western(text: str, match: re.Match[str]) -> Iterator[Marker]:
     start, end = match.start(), match.end() - 1
     boundary, capital = boundary_at(text, start), _capital_follows(text, end)
 
-    def marker(kind: Kind, label: str, style: str, number: tuple[int, ...] = (), level: int = 0) -> Marker:
+    def marker(kind: Kind, label: str, style: str, number: tuple[float, ...] = (), level: int = 0) -> Marker:
         return Marker(start, end, kind, boundary, label, number, style, capital, level)
 
     if label := match["enclosed"] or match["open"]:
-        if ordinals(label):
+        if ordinals(label) or inserted_after(label):
             yield marker(Kind.ITEM, label, match["closer"] or "()")
             if inner := _STACKED.match(text, end):
                 yield Marker(end, inner.end(), Kind.ITEM, boundary, inner[1], style="()")
     elif label := match["single"]:
         if match["stop"] or boundary is Boundary.PARAGRAPH:
-            yield marker(Kind.SECTION, label, match["stop"] or "bare", (int(label),))
+            yield marker(Kind.SECTION, label, match["stop"] or "bare", _number(label))
     elif label := match["dotted"]:
         yield marker(Kind.SECTION, label, ".", _number(label))
         if match["sub"] and boundary is Boundary.PARAGRAPH:
@@ -71,9 +73,9 @@ def _western(text: str, match: re.Match[str]) -> Iterator[Marker]:
         elif number:
             label = str(number[0]) if label.lower() in NUMBER_WORDS else label
             kind = Kind.ARTICLE if word == "article" and len(number) == 1 else Kind.SECTION
-            if label[0].isdecimal() and label[-1].isalpha():
+            if kind is Kind.ARTICLE and number[0] % 1:
                 # Article 12a was put in between 12 and 13.
-                number += (ord(label[-1].lower()) - ord("a") + 1,)
+                number = (int(number[0]), ord(label[-1].lower()) - ord("a") + 1)
             yield marker(kind, label, word if kind is Kind.ARTICLE else "§", number)
 
 
@@ -85,10 +87,13 @@ def _capital_follows(text: str, end: int) -> bool:
     return following in "\"“‘'[*" or (following.isalpha() and not following.islower())
 
 
-def _number(label: str) -> tuple[int, ...]:
+def _number(label: str) -> tuple[float, ...]:
     if not label[0].isdecimal():
         return (value,) if (value := value_of(label)) else ()
-    number = tuple(map(int, re.findall(r"\d+", label)))
+    number = tuple(
+        int(figures) + (int(letters, 36) / 36**4 if letters else 0)
+        for figures, letters in re.findall(r"(\d+)([A-Za-z]*)", label)
+    )
     return number[:-1] if len(number) > 1 and number[-1] == 0 else number
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from processors.text.language.options import BOXES
 from processors.text.language.spans import Span, preceding
 from processors.text.structure.citations import citation, encloses, restarts_in_articles
 from processors.text.structure.defined_terms import Term
@@ -154,9 +155,9 @@ class _Builder:
         return clause
 
     def _move(self, clause: Clause, start: int) -> None:
-        """Starts the newest clause, with the Markdown that opens it, and ends those that it closes."""
+        """Starts the newest clause, with the Markdown or the tick box that opens it, and ends those that it closes."""
         before = preceding(self._original, start, 12)
-        line = before.rstrip("*#_| ")
+        line = before.rstrip(f"*#_| \t{BOXES}")
         opening = line if line.endswith("\n") or (len(before) == start and not line) else before.rstrip("*")
         previous = self.clauses[-2]
         clause.start = max(previous.start, start - len(before[len(opening) :].lstrip()))

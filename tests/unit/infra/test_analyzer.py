@@ -13,6 +13,9 @@ from infra.elasticsearch.analyzer import analyse
         ("Société Générale, Ørsted, Łódź, Straße", "societe generale orsted lodz strasse"),
         ("cafe\u0301 con\u00adfiden\u00adtial ﬁnal Acme™", "café confidential final acme"),
         ("ＮＤＡ１ ｶﾀｶﾅ", "nda1 カタカナ"),
+        ("$250,000¹ a month²³ for 1½ years, 90 m²", "$250,000 1 a month 23 for 1 1/2 years, 90 m2"),
+        ("שָׁלוֹם", "שלום"),
+        ("العَقـد بالإيجار ٣٠", "عقد ايجار 30"),
         ("non-disclosure", "non disclosure"),
     ],
 )

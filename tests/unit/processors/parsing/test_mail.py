@@ -1,6 +1,14 @@
 import struct
 from email.message import EmailMessage
+from io import BytesIO
 
+import compressed_rtf
+import pytest
+from PIL import Image
+
+from processors.parsing.mail.message import PartReader
+from processors.parsing.mail.mime import read_mime
+from schemas.model.text import LeftOut, ParsedText
 from tests.unit.processors.parsing.samples import compound, headings, paragraphs, pdf, tables
 
 NDA = [[(72, 300, "The term is two years.")]]
@@ -101,3 +109,75 @@ def test_an_outlook_message_is_read_like_any_other(parser):
         *("See attached.", "Attachment: nda.pdf", "The term is two years."),
         *("Attachment: Draft", "Subject: Draft", "Three years?"),
     ]
+
+
+def picture(width, height):
+    Image.new("L", (width, height), 255).save(file := BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def read_by_name(message, parts):
+    """Reads a message whose parts are given by name, and returns it with the names that were asked for."""
+    asked = []
+
+    def read(content, name):
+        asked.append(name)
+        return parts.get(name, ParsedText("Words."))
+
+    return read_mime(bytes(message), PartReader(read, ("utf_8",))), asked
+
+
+def test_a_pasted_page_is_read_and_no_ocr_is_spent_on_a_logo():
+    sizes = {
+        "scan": (850, 1100),
+        "screen": (900, 420),
+        "logo": (180, 60),
+        "banner": (600, 150),
+        "crest": (900, 700),
+    }
+    message = mail()
+    message.add_alternative('<img src="cid:scan"><img width="90" src="cid:crest">', subtype="html")
+    for name, size in sizes.items():
+        message.get_payload()[1].add_related(
+            picture(*size), "image", "png", cid=f"<{name}>", filename=f"{name}.png", disposition="inline"
+        )
+    attach(message, picture(300, 100), "receipt.png")
+    assert read_by_name(message, {})[1] == ["body.html", "scan.png", "screen.png", "receipt.png"]
+
+
+def test_words_that_are_left_out_count_even_when_none_remain():
+    message = mail(body="The old price.")
+    message.add_alternative("<s>The old price.</s>", subtype="html")
+    attach(message, b"x", "a.pdf")
+    gone = {
+        "body.html": ParsedText("", left_out=LeftOut(struck=3)),
+        "a.pdf": ParsedText("", left_out=LeftOut(covered=7)),
+    }
+    parsed, asked = read_by_name(message, gone)
+    assert (parsed.left_out, asked) == (LeftOut(covered=7, struck=3), ["body.html", "a.pdf"])
+
+
+def test_flowed_lines_are_joined_within_their_own_quotation(parser):
+    head = b"Subject: A\r\nContent-Type: text/plain; format=flowed; delsp=yes\r\n\r\n"
+    body = b"We pay in in \r\nstalments  \r\nonly.\r\n>> An old  \r\n>> offer. \r\n> No.\r\n-- \r\nAl\r\n"
+    assert paragraphs(parser.parse(head + body, "a.eml"))[1] == (
+        "We pay in instalments only.\n>> An old offer.\n> No.\n-- \nAl"
+    )
+
+
+WRAPPED = (
+    rb"{\rtf1\ansi\ansicpg1252\fromhtml1{\fonttbl{\f0 Arial;}}{\*\htmltag64 <p>}\htmlrtf {\b x\htmlrtf0 Pay \'a35 "
+    rb"{\*\htmltag84 <del>}now{\*\htmltag92 </del>}\u8364?\htmlrtf\par}\htmlrtf0{\*\htmltag72 </p>}}"
+)
+
+
+@pytest.mark.parametrize(
+    ("stream", "content"),
+    [("1013", "<p>Pay £5 <del>now</del>€</p>".encode()), ("1009", compressed_rtf.compress(WRAPPED))],
+    ids=["html", "html in rtf"],
+)
+def test_an_outlook_message_is_read_from_its_html_and_not_its_plain_body(parser, stream, content):
+    file = compound(
+        {**properties(32, {0x1000: "Pay £5 now€"}, {0x3FDE: 65001}), f"__substg1.0_{stream}0102": content}
+    )
+    assert parser.parse(file, "a.msg").text == "Pay £5 €"
