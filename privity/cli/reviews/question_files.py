@@ -47,21 +47,26 @@ def read_questions(path: Path, encodings: Sequence[str]) -> list[str]:
 
 
 def _sheet_rows(path: Path, found: Format) -> list[list[str]]:
-    """Returns the rows of the first sheet that shows any."""
+    """Returns the rows of the first sheet that looks like questions, since a cover sheet may come before it."""
     from processors.parsing.appearance.unseen import Unseen
     from processors.parsing.sheets.workbook import READERS
 
     try:
-        for sheet in READERS[found](path.read_bytes(), Unseen()):
-            if rows := list(sheet.shown_rows()):
-                columns = sorted({column for row in rows for column in row})
-                return [[row.get(column, "") for column in columns] for row in rows]
+        sheets = [list(sheet.shown_rows()) for sheet in READERS[found](path.read_bytes(), Unseen())]
     # The libraries raise errors of every type for a malformed file.
     except Exception:
         raise PrivityError(
             f"{path} is damaged or password-protected, or is not a real {found} file. Save it again."
         ) from None
-    return []
+    rows = max(sheets, key=lambda rows: (any(map(_asks, rows)), bool(rows)), default=[])
+    columns = sorted({column for row in rows for column in row})
+    return [[row.get(column, "") for column in columns] for row in rows]
+
+
+def _asks(row: dict[int, str]) -> bool:
+    return any(
+        _HEADER.fullmatch(cell) or cell.endswith(_QUESTION_MARKS) for cell in map(str.strip, row.values())
+    )
 
 
 def _text_rows(text: str, is_csv: bool) -> list[list[str]]:

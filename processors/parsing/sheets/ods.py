@@ -16,9 +16,15 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _PARTS = (_STYLE + "style", *(_TABLE + tag for tag in ("table", "table-column", "table-row")))
+_PARAGRAPH = _TEXT + "p"
+_COUNTS = {
+    what: f"{_TABLE}number-{what}"
+    for what in ("rows-repeated", "columns-repeated", "rows-spanned", "columns-spanned")
+}
 _SPACES = (_TEXT + "s", _TEXT + "tab", _TEXT + "line-break")
 _RANGE = re.compile(r"\.\$?([A-Z]{1,3})\$?(\d+)(?::[^:]{0,99}?\.\$?([A-Z]{1,3})\$?(\d+))?(?= |$)")
 _RAISED = re.compile(r"super|[1-9]")
+_SYNONYMS = {"font-family": "font-name", "text-line-through-style": "text-line-through-type"}
 _MAX_INHERITANCE = 20
 
 
@@ -49,9 +55,9 @@ class _Styles:
 
     def add(self, style: Element) -> None:
         """Keeps the properties of all its parts together. One with a condition has `apply-style-name`."""
-        self._own[style.get(_STYLE + "name", "")] = {
-            name: value for part in (*style, style) for name, value in _attributes(part).items()
-        }
+        own = {name: value for part in (*style, style) for name, value in _attributes(part).items()}
+        own |= {name: own[other] for name, other in _SYNONYMS.items() if other in own and name not in own}
+        self._own[own.get("name")] = own
 
     def get(self, style: str | None, name: str) -> str | None:
         for _ in range(_MAX_INHERITANCE):
@@ -64,7 +70,7 @@ class _Styles:
         """Returns a cell's look, or that of a span within words that look like `around`."""
         if (style, around) not in self._looks:
             look = around or Look(ground=WHITE)
-            if font := self.get(style, "font-family") or self.get(style, "font-name"):
+            if font := self.get(style, "font-family"):
                 look = replace(look, font=font)
             if line := self.get(style, "text-line-through-style"):
                 look = replace(look, struck=line != "none")
@@ -100,16 +106,16 @@ class _Table:
         index, times = self._rows, _count(row, "rows-repeated")
         self._rows += times
         cells: dict[int, Cell] = {}
-        start = 0
+        start, row_style = 0, row.get(_TABLE + "default-cell-style-name")
         for element in row:
             columns = range(start, MAX_COLUMNS)[: _count(element, "columns-repeated")]
             start += len(columns)
-            if not (len(element) and columns and any(element.itertext())):
+            if not (len(element) and columns and (element[0].text or any(element.itertext()))):
                 continue
             down, across = _count(element, "rows-spanned"), _count(element, "columns-spanned")
             if down * across > 1:
                 self.sheet.merges.append(Area(index, columns[0], index + down - 1, columns[0] + across - 1))
-            own = element.get(_TABLE + "style-name") or row.get(_TABLE + "default-cell-style-name")
+            own = element.get(_TABLE + "style-name") or row_style
             by_style: dict[str | None, Cell] = {}
             for column in columns:
                 if (style := own or self._column_styles.get(column)) not in by_style:
@@ -122,7 +128,9 @@ class _Table:
 
     def _cell(self, cell: Element, style: str | None) -> Cell:
         look, runs = self._styles.look(style), list[Run]()
-        for paragraph in cell.iterchildren(_TEXT + "p"):
+        if len(cell) == 1 and not len(only := cell[0]) and only.tag == _PARAGRAPH:
+            return cell_of([(only.text or "", look)])
+        for paragraph in cell.iterchildren(_PARAGRAPH):
             runs += [(" ", Look())] if runs else []
             runs += self._runs(paragraph, look)
         return cell_of(runs)
@@ -137,7 +145,8 @@ class _Table:
 
 
 def _count(element: Element, what: str) -> int:
-    return max(int(element.get(f"{_TABLE}number-{what}", "1")), 1)
+    count = element.get(_COUNTS[what])
+    return max(int(count), 1) if count else 1
 
 
 def _attributes(element: Element) -> dict[str, str]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from processors.parsing.appearance.raised import spell_raised
 from processors.parsing.appearance.symbols import spell_symbols, symbol_font
 from processors.parsing.appearance.unseen import WHITE, Colour, Unseen, is_unreadable
 
+_LIGHTEST_BLACK = 80
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Look:
     font: str = ""
     struck: bool = False
@@ -22,13 +25,18 @@ class Look:
     def is_faint(self) -> bool:
         return bool(self.ink and self.ground and is_unreadable(self.ink, self.ground))
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         return not (self.struck or self.raised or self.is_faint or symbol_font(self.font))
 
 
 Run = tuple[str, Look]
 INVISIBLE = Look(ink=WHITE, ground=WHITE)
+
+
+def is_dark(colour: Colour) -> bool:
+    """Tells whether a bar of this colour passes for a black one."""
+    return max(colour) <= _LIGHTEST_BLACK
 
 
 def spell_runs(runs: Sequence[Run], unseen: Unseen, page: int | None = None) -> str:

@@ -20,7 +20,7 @@ _MAX_REPEATED_CHARS = 300
 _MAX_CELL_CHARS = 2**15
 # These bound the work for each row and each cell.
 _MAX_MERGES_IN_A_ROW = 64
-_MAX_AREAS = 500
+_MAX_AREAS = 2000
 _MAX_HIDDEN_IN_A_MERGE = 200
 
 # Most cells look plain, and are held as their text alone.
@@ -37,6 +37,8 @@ class Area(NamedTuple):
 
 
 def cell_of(runs: list[Run]) -> Cell:
+    if len(runs) == 1 and runs[0][1].is_plain:
+        return runs[0][0]
     return _text(runs) if all(look.is_plain for _, look in runs) else runs
 
 
@@ -56,6 +58,8 @@ class Sheet:
     filtered: list[Area] = field(default_factory=list)
     # Here a table's style or a conditional format gives colours that the cells themselves do not name.
     painted: list[Area] = field(default_factory=list)
+    # These lie under a bar that is drawn on the sheet.
+    barred: list[Area] = field(default_factory=list)
     _rows: dict[int, dict[int, Cell]] = field(default_factory=dict)
     _size: int = 0
 
@@ -72,7 +76,7 @@ class Sheet:
 
     def shown_rows(self) -> Iterator[Row]:
         """Yields the rows that show anything, each with the merged cells that reach into it. It empties the sheet."""
-        filtered, painted = _Areas(self.filtered), _Areas(self.painted)
+        filtered, painted, barred = map(_Areas, (self.filtered, self.painted, self.barred))
         self.hidden_rows = {row for row in self.hidden_rows if not filtered.holds(row)}
         merges = peekable(sorted(map(self._shown_part, self.merges)))
         # Each merge that reaches the row, with its text once that is known.
@@ -92,10 +96,12 @@ class Sheet:
                     self.unseen.hide(_text(cell))
                     continue
                 text = cell if isinstance(cell, str) else self._spell(cell, painted.holds(index, column))
+                if self.barred and barred.holds(index, column):
+                    text = self.unseen.cover(text)
                 if text.strip():
                     row[column] = text
             if row:
-                yield _with_merged_cells(row, index, open_merges)
+                yield _with_merged_cells(row, index, open_merges) if open_merges else row
 
     def _spell(self, runs: list[Run], is_painted: bool) -> str:
         if is_painted:

@@ -1,8 +1,9 @@
 """Reads the sheets of an Excel 97-2003 workbook."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from io import StringIO
 from itertools import pairwise
 
@@ -28,6 +29,7 @@ def xls_sheets(content: bytes, unseen: Unseen) -> Iterator[Sheet]:
         if "encrypted" in str(error):
             raise ParseError(ENCRYPTED) from None
         raise
+    look = cache(partial(_look, book))
     for number in range(book.nsheets):
         source = book.sheet_by_index(number)
         sheet = Sheet(unseen, source.name, source.visibility != 0)
@@ -39,12 +41,14 @@ def xls_sheets(content: bytes, unseen: Unseen) -> Iterator[Sheet]:
         _read_what_xlrd_skips(book, number, sheet)
         for index in range(source.nrows):
             filled = (column for column, value in enumerate(source.row_values(index)) if value != "")
-            sheet.add_row(index, {column: _cell(book, source, index, column) for column in filled})
+            sheet.add_row(index, {column: _cell(book, source, index, column, look) for column in filled})
         book.unload_sheet(number)
         yield sheet
 
 
-def _cell(book: xlrd.Book, source: xlrd.sheet.Sheet, row: int, column: int) -> Cell:
+def _cell(
+    book: xlrd.Book, source: xlrd.sheet.Sheet, row: int, column: int, look: Callable[[int, int], Look]
+) -> Cell:
     cell = source.cell(row, column)
     value, style = cell.value, book.xf_list[cell.xf_index]
     if cell.ctype == xlrd.XL_CELL_DATE:
@@ -57,18 +61,19 @@ def _cell(book: xlrd.Book, source: xlrd.sheet.Sheet, row: int, column: int) -> C
     text = format_cell(value, pattern := (known and known.format_str) or "")
     if pattern == SHOWS_NOTHING:
         return [(text, INVISIBLE)]
-    fill = style.background
+    if not (changes := source.rich_text_runlist_map.get((row, column))):
+        return cell_of([(text, look(cell.xf_index, style.font_index))])
+    starts = pairwise([(0, style.font_index), *changes, (len(text), 0)])
+    return cell_of([(text[start:end], look(cell.xf_index, font)) for (start, font), (end, _) in starts])
+
+
+def _look(book: xlrd.Book, style_index: int, font_index: int) -> Look:
+    if font_index >= len(book.font_list):
+        return Look()
+    font, fill = book.font_list[font_index], book.xf_list[style_index].background
     ground = {_NO_FILL: WHITE, _SOLID: book.colour_map.get(fill.pattern_colour_index)}.get(fill.fill_pattern)
-
-    def look(font_index: int) -> Look:
-        if font_index >= len(book.font_list):
-            return Look()
-        font = book.font_list[font_index]
-        ink = book.colour_map.get(font.colour_index) or BLACK
-        return Look(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT, ink, ground)
-
-    starts = [(0, style.font_index), *source.rich_text_runlist_map.get((row, column), ()), (len(text), 0)]
-    return cell_of([(text[start:end], look(font)) for (start, font), (end, _) in pairwise(starts)])
+    ink = book.colour_map.get(font.colour_index) or BLACK
+    return Look(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT, ink, ground)
 
 
 def _filtered(book: xlrd.Book, number: int) -> Area:

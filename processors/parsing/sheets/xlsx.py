@@ -4,21 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from openpyxl.utils import column_index_from_string, range_boundaries
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
 from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.office_zip import Element, OfficeZip, is_on, linked_id, local_name
 from processors.parsing.sheets.cell_formats import format_cell
 from processors.parsing.sheets.runs import Look
-from processors.parsing.sheets.sheet import MAX_COLUMNS, MAX_ROWS, Area, Cell, Sheet, cell_of
+from processors.parsing.sheets.sheet import Cell, Sheet, cell_of
+from processors.parsing.sheets.xlsx_layout import LAYOUT_TAGS, Layout
 from processors.parsing.sheets.xlsx_styles import CellStyle, Styles
 
 # A run with no look of its own has its cell's.
 _Text = str | list[tuple[str, Look | None]]
 
-_LAYOUT = ("sheetPr", "col", "mergeCell", "autoFilter", "conditionalFormatting", "tablePart", "picture")
-_EVERYWHERE = Area(0, 0, MAX_ROWS, MAX_COLUMNS)
 _ESCAPED = re.compile(r"_x(00[\dA-Fa-f]{2})_")
 _PLAIN = CellStyle()
 
@@ -43,17 +42,14 @@ class _Book:
         self._strings = [self._text(string) for string in strings]
 
     def read(self, part: str, sheet: Sheet) -> None:
-        index, links = -1, self._archive.relationships(part)
-        for element in self._archive.stream(part, "{*}row", *(f"{{*}}{tag}" for tag in _LAYOUT)):
+        index, layout = -1, Layout(self._archive, part, self._styles, sheet)
+        for element in self._archive.stream(part, "{*}row", *LAYOUT_TAGS):
             if local_name(element) == "row":
                 index = int(float(element.get("r", index + 2))) - 1
                 sheet.add_row(index, self._cells(element))
-                if _takes_no_room(element, "ht"):
-                    sheet.hidden_rows.add(index)
-            elif local_name(element) != "tablePart":
-                self._lay_out(element, sheet)
-            elif table := links.pop(linked_id(element), None):
-                _lay_out_table(self._archive.xml(table), sheet)
+                layout.add_row(index, element)
+            else:
+                layout.add(element)
 
     def _cells(self, row: Element) -> dict[int, Cell]:
         cells: dict[int, Cell] = {}
@@ -111,62 +107,6 @@ class _Book:
             )
             for run in string.iterchildren("{*}t", "{*}r")
         ]
-
-    def _lay_out(self, element: Element, sheet: Sheet) -> None:
-        match local_name(element):
-            case "col" if _takes_no_room(element, "width") and len(sheet.hidden_columns) < MAX_COLUMNS:
-                first, last = int(element.get("min", "1")), int(element.get("max", "0"))
-                sheet.hidden_columns.update(range(max(first - 1, 0), min(last, MAX_COLUMNS)))
-            case "mergeCell":
-                sheet.merges += _areas(element.get("ref"))
-            case "autoFilter":
-                sheet.filtered = [area for area in sheet.filtered if area != _EVERYWHERE] + _filtered(element)
-            # An advanced filter leaves no other trace, while an ordinary one goes on to name its rows.
-            case "sheetPr" if is_on(element, "filterMode"):
-                sheet.filtered.append(_EVERYWHERE)
-            case "picture":
-                sheet.painted.append(_EVERYWHERE)
-            case "conditionalFormatting" if any(
-                rule.get("dxfId") in self._styles.colouring
-                or rule.get("type") in ("colorScale", "dataBar")
-                or rule.find("{*}dxf") is not None
-                for rule in element
-            ):
-                sheet.painted += _areas(element.get("sqref") or element.findtext("{*}sqref"))
-
-
-def _lay_out_table(table: Element, sheet: Sheet) -> None:
-    for each in table.iterfind("{*}autoFilter"):
-        sheet.filtered += _filtered(each)
-    if (style := table.find("{*}tableStyleInfo[@name]")) is None:
-        return
-    # Excel's light and medium styles have dark words on a pale ground, except along the table's edges.
-    is_pale = style.get("name", "").startswith(("TableStyleLight", "TableStyleMedium"))
-    for area in _areas(table.get("ref")):
-        edges = [
-            (area._replace(bottom=area.top), table.get("headerRowCount") != "0"),
-            (area._replace(top=area.bottom), table.get("totalsRowCount", "0") != "0"),
-            (area._replace(right=area.left), is_on(style, "showFirstColumn")),
-            (area._replace(left=area.right), is_on(style, "showLastColumn")),
-        ]
-        sheet.painted += [edge for edge, is_shown in edges if is_shown] if is_pale else [area]
-
-
-def _filtered(auto_filter: Element) -> list[Area]:
-    return _areas(auto_filter.get("ref")) if auto_filter.find("{*}filterColumn/*") is not None else []
-
-
-def _areas(references: str | None) -> list[Area]:
-    return [
-        Area((top or 1) - 1, (left or 1) - 1, (bottom or MAX_ROWS) - 1, (right or MAX_COLUMNS) - 1)
-        for left, top, right, bottom in map(range_boundaries, (references or "").split())
-    ]
-
-
-def _takes_no_room(line: Element, size: str) -> bool:
-    return is_on(line, "hidden") or (
-        line.get(size) == "0" and (size == "width" or is_on(line, "customHeight"))
-    )
 
 
 def _unescaped(text: str | None) -> str:

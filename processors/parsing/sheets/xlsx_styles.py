@@ -26,10 +26,10 @@ class CellStyle(NamedTuple):
 
 class Styles:
     def __init__(self, archive: OfficeZip, parts: dict[str, str]) -> None:
-        theme = (
+        self.theme: dict[str, Colour | None] = (
             theme_colours(archive.xml(parts["theme"])) if "theme" in parts else {"lt1": WHITE, "dk1": BLACK}
         )
-        self._theme = {str(number): theme.get(name) for number, name in enumerate(_THEME_ORDER)}
+        self._numbered = {str(number): self.theme.get(name) for number, name in enumerate(_THEME_ORDER)}
         self.cells: dict[str | None, CellStyle] = {}
         self._indexed: list[Colour | None] = []
         # The conditional formats that set a colour.
@@ -83,7 +83,7 @@ class Styles:
         if colour is None:
             return automatic
         if theme := colour.get("theme"):
-            found = self._theme.get(theme)
+            found = self._numbered.get(theme)
         elif code := colour.get("rgb"):
             found = hex_colour(code)
         elif 0 <= (index := int(colour.get("indexed", "-1"))) < len(self._indexed):

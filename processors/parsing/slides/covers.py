@@ -11,7 +11,7 @@ from math import ceil
 
 from processors.parsing.appearance.unseen import WHITE, Colour, is_unreadable
 from processors.parsing.office_zip import Element
-from processors.parsing.sheets.runs import INVISIBLE, Run
+from processors.parsing.sheets.runs import INVISIBLE, Run, is_dark
 from processors.parsing.slides.boxes import EMU_PER_POINT, Box
 from processors.parsing.slides.lines import Line
 from processors.parsing.slides.palette import CLEAR, fraction
@@ -19,7 +19,6 @@ from processors.parsing.slides.shapes import Shape
 
 # The mean widths of lower-case letters in the usual fonts, as shares of the font's size.
 _NARROW, _WIDE = 0.38, 0.54
-_DARKEST_CHANNEL = 80
 _NEARLY_ALL = 0.9
 _LABEL = re.compile(r"(?i)[\[( ]*(?:redacted|withheld|privileged|\*+)?[\]) ]*")
 _INSETS = (("lIns", 91_440), ("tIns", 45_720), ("rIns", 91_440), ("bIns", 45_720))
@@ -44,7 +43,7 @@ def layer_of(shape: Shape) -> Layer | None:
     words = "".join(each.text or "" for own in shape.chain[:1] for each in own.iter("{*}t"))
     if not (colour and solid and _LABEL.fullmatch(words[:40])):
         return Layer(shape.outline, solid, colour, False, False)
-    return Layer(shape.outline, solid, colour, max(colour) <= _DARKEST_CHANNEL, is_unreadable(colour, WHITE))
+    return Layer(shape.outline, solid, colour, is_dark(colour), is_unreadable(colour, WHITE))
 
 
 def seen_runs(
@@ -120,6 +119,9 @@ def _places(lines: Sequence[Line], shape: Shape, frames: Sequence[Element], lett
         width = min(max(lengths), most)
         rows = sum(ceil(length / max(most, 1)) or 1 for length in lengths)
         share = {"ctr": 0.5, "r": 1}.get(line.alignment, 0)
+        # LibreOffice centres unwrapped words in their box, and PowerPoint does not.
+        if letter == _WIDE and setting("wrap") == "none" and width < room.width:
+            share = 0.5
         start = room.left + line.indent + (room.width - line.indent - width) * share
         at += line.space_around * scale * bool(boxes)
         boxes.append(Box(start, at, start + width, at := at + rows * line.spacing * scale))

@@ -44,6 +44,7 @@ def test_a_workbook_gives_the_column_under_its_header(read, tmp_path):
     book = openpyxl.Workbook()
     for row in (["Lease review"], [], ["Owner", "Question", "Type"], ["Ana", LATE], ["Ben", FEE, "yes/no"]):
         book.active.append(row)
+    book.create_sheet("Read me", 0).append(["Prepared for Acme"])
     book.save(tmp_path / "a.xlsx")
     assert read("a.xlsx") == COLUMNS
 

@@ -1,11 +1,13 @@
 import random
 from io import BytesIO
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
 import xlwt
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Color, Font, PatternFill
 from openpyxl.worksheet.table import Table, TableStyleInfo
@@ -79,7 +81,7 @@ def test_ods_is_read_as_it_looks(parser):
         return f"<t:table-row {marks}>{filled}</t:table-row>"
 
     looks = {
-        "gone": 's:text-line-through-style="solid"',
+        "gone": 's:text-line-through-type="single"',
         "up": 's:text-position="super 58%"',
         "white": 's:color="#ffffff"',
         "box": 's:font-name="Wingdings"',
@@ -153,3 +155,20 @@ def test_each_shown_row_has_the_category_merged_into_it_whichever_rows_are_hidde
                 expected += [] if row in sheet.hidden_rows else [{0: f"kind {top}", 1: f"item {row}"}]
             top += height
         assert list(sheet.shown_rows()) == expected
+
+
+def test_a_black_rectangle_covers_its_cell_and_not_the_neighbours_that_it_touches(parser):
+    sheet = sheet_of(["Item", "Fee", "Who"], ["Lease", 500, "Ana"], ["Deed", 6, "Ben"])
+    sheet.add_chart(BarChart())
+    sheet.parent.save(file := BytesIO())
+    with ZipFile(file) as saved:
+        members = {name: saved.read(name) for name in saved.namelist()}
+    corner = "<{0}><col>{1}</col><colOff>{2}</colOff><row>{1}</row><rowOff>{3}</rowOff></{0}>"
+    members["xl/drawings/drawing1.xml"] = (
+        f"<wsDr><twoCellAnchor>{corner.format('from', 0, 580_000, 180_000)}{corner.format('to', 2, 30_000, 9000)}"
+        '<sp><spPr><prstGeom prst="rect"/><solidFill><schemeClr val="tx1"/></solidFill></spPr></sp>'
+        "</twoCellAnchor></wsDr>"
+    )
+    assert parser.parse(archive(members), "a.xlsx").text.endswith(
+        "Who\nLease | [redacted] | Ana\nDeed | 6 | Ben"
+    )
