@@ -14,7 +14,12 @@ Questions = Annotated[
         metavar="QUESTION...", help="Start one with `yes/no:`, `date:`, `amount:` or `duration:` for a value."
     ),
 ]
-File = Annotated[Path | None, typer.Option("--questions", exists=True, dir_okay=False, help="One a line.")]
+File = Annotated[
+    Path | None,
+    typer.Option(
+        "--questions", exists=True, dir_okay=False, help="One a line, or a column of a CSV or Excel file."
+    ),
+]
 
 
 def columns_of(questions: Questions, file: File, settings: Settings) -> list[Json]:
