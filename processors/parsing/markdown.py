@@ -63,9 +63,13 @@ def _without_struck(text: str, blocks: dict[_Span, bool], unseen: Unseen) -> str
     """Puts a space for each struck character, so that offsets into the file hold. `blocks` tells the table rows."""
     shown, struck = _blanked(text, sorted(_struck_spans(text, blocks)))
     unseen.strike(_MARKUP.sub("", struck))
-    # A number that is left alone would be taken for that of the next paragraph.
-    changed = ((start, end) for start, end in blocks if shown[start:end] != text[start:end])
-    return _blanked(shown, [block for block in changed if _BARE_LABEL.fullmatch(shown, *block)])[0]
+    lines, written = shown.split("\n"), text.split("\n")
+    for index, following in enumerate([*lines[1:], ""]):
+        # A number that is left alone would be taken for that of the next clause.
+        ends = not following.strip() or LIST_LABEL.match(following.lstrip("> \t#*")) or following[0] in "#*+"
+        if lines[index] != written[index] and ends and _BARE_LABEL.fullmatch(lines[index]):
+            lines[index] = " " * len(lines[index])
+    return "\n".join(lines)
 
 
 def _blanked(text: str, spans: list[_Span]) -> tuple[str, str]:

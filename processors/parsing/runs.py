@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from processors.parsing.appearance.raised import spell_raised
-from processors.parsing.appearance.unseen import Colour, Unseen, is_unreadable
+from processors.parsing.appearance.unseen import Colour, Unseen, is_anchor, is_unreadable
 from processors.parsing.numbering import BULLET, CLAUSE_NUMBER, FOOTNOTE_PREFIX
 
 
@@ -29,12 +29,6 @@ _PALE = 215
 _CLOSES = re.compile(r"\s*+(?:[.,;:!?](?!\w)|[)\]”%。、])")
 _LEFT_OVER = re.compile(rf"\s*+({CLAUSE_NUMBER.pattern}|{BULLET})?[\s.,;:“”\"()\[\]]*+")
 _OPENERS = tuple("([“‘$€£¥")
-# What e-signature services look for, to place a field: \s1\, /sn1/, {{sig}}, [sig|req|signer1], **date_1**.
-_TAG_NAME = r"[A-Za-z][\w.:|-]*"
-_SIGNING_TAG = re.compile(
-    rf"\\{_TAG_NAME}\\|/{_TAG_NAME}/|#{_TAG_NAME}#|\^{_TAG_NAME}\^|\*\*{_TAG_NAME}\*\*|<<{_TAG_NAME}>>"
-    r"|\{[^{}]+\}|\[\[[^\[\]]+\]\]|\[\w+\|[^\[\]]+\]|\b(?i:sign|initial|date)[A-Za-z\d]*_\w+"
-)
 
 
 def look_on(ink: Colour | None, ground: Colour | None) -> Look | None:
@@ -71,7 +65,9 @@ def _spell_line(runs: list[Run], unseen: Unseen) -> str | None:
         elif look is Look.HIDDEN:
             unseen.hide(text)
             line.drop(text)
-        elif look is Look.WHITED_OUT and not any(map(str.isalnum, _SIGNING_TAG.sub("", text))):
+        elif look is Look.WHITED_OUT and all(
+            is_anchor(word) or not any(map(str.isalnum, word)) for word in text.split()
+        ):
             unseen.hide(text)
             line.drop(" ")
         elif look in (Look.BLACKED_OUT, Look.WHITED_OUT):

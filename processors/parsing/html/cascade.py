@@ -1,5 +1,6 @@
 """Works out which declarations win on each element: by importance, layer, specificity and order."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,9 +20,10 @@ from processors.parsing.html.media import is_for_desktop
 TOO_MANY_RULES = "has too many style rules for its size. Print it to PDF, and publish that."
 
 # Counts the elements that selectors are tried on. A match costs about fifty times as much as a try.
-_MAX_TRIES = 500_000_000
+_MAX_TRIES = 200_000_000
 _MATCH_COST = 50
 _NO_LAYER = 1_000_000
+_ONE_NAME = re.compile(r"(\w*)([.#][\w-]+)")
 
 
 class _Rule(NamedTuple):
@@ -41,6 +43,7 @@ class Cascade:
         self._rules: list[_Rule] = []
         self._matched: defaultdict[int, list[int]] = defaultdict(list)
         self._attributes: dict[str, Declarations] = {}
+        self._selected: dict[str, list[int]] = {}
         self._tries = 0
         sheets = [sheet.text() for sheet in tree.css("style:not(noscript style)") if _applies(sheet)]
         self.has_counters = any("counter(" in sheet or "counters(" in sheet for sheet in sheets)
@@ -92,11 +95,13 @@ class Cascade:
                 yield from self._style_rules(tinycss2.parse_rule_list(rule.content, True, True), inner)
 
     @cached_property
-    def _by_class(self) -> dict[str, list[LexborNode]]:
+    def _named(self) -> dict[str, list[tuple[str, LexborNode]]]:
+        """Returns the elements by each `.class` and `#id` in lower case, with the name as it is written."""
         nodes = defaultdict(list)
-        for node in self._tree.css("[class]"):
-            for name in (node.attrs.get("class") or "").lower().split():
-                nodes[name].append(node)
+        for node in self._tree.css("[class], [id]"):
+            names = {f".{name}" for name in (node.attrs.get("class") or "").split()} | {f"#{node.id}"}
+            for name in names:
+                nodes[name.lower()].append((name, node))
         return nodes
 
     @cached_property
@@ -105,10 +110,8 @@ class Cascade:
 
     def _may_match(self, selector: list[CssNode]) -> bool:
         """Most of a site's rules name a class that the page lacks, and need not be read."""
-        pairs = pairwise(selector)
-        return all(
-            name.lower_value in self._by_class for dot, name in pairs if dot == "." and name.type == "ident"
-        )
+        classes = (name for dot, name in pairwise(selector) if dot == "." and name.type == "ident")
+        return all(f".{name.lower_value}" in self._named for name in classes)
 
     def _match(self, selector: list[CssNode], layer: int, declarations: Declarations) -> None:
         text = tinycss2.serialize(selector).strip()
@@ -116,19 +119,26 @@ class Cascade:
             (parsed,) = parse(selector)
             if parsed.pseudo_element:
                 return
-            # Converters write a class for each line, and a search of the page for each would be quadratic.
-            if text.startswith(".") and (named := self._by_class.get(text[1:].lower())):
-                exact = [node for node in named if text[1:] in (node.attrs.get("class") or "").split()]
-                nodes = exact or self._tree.css(text)
-                self._tries += _MATCH_COST * len(named) + (0 if exact else self._size)
-            else:
-                nodes = self._tree.css(text)
-                self._tries += _MATCH_COST * len(nodes) + self._size
+            if text not in self._selected:
+                self._selected[text] = [node.mem_id for node in self._select(text)]
+            self._tries += _MATCH_COST * len(self._selected[text])
             if self._tries > _MAX_TRIES:
                 raise ParseError(TOO_MANY_RULES)
-            for node in nodes:
-                self._matched[node.mem_id].append(len(self._rules))
+            for element in self._selected[text]:
+                self._matched[element].append(len(self._rules))
             self._rules.append(_Rule(layer, parsed.specificity, len(self._rules), declarations))
+
+    def _select(self, selector: str) -> list[LexborNode]:
+        # Converters write a class or an id for each line, and a search of the page for each would be quadratic.
+        if simple := _ONE_NAME.fullmatch(selector):
+            tag, name = simple[1].lower(), simple[2]
+            named = self._named.get(name.lower(), [])
+            self._tries += _MATCH_COST * len(named)
+            # Whether a name matches in another case depends on the doctype.
+            if all(written == name for written, _ in named):
+                return [node for _, node in named if tag in ("", node.tag)]
+        self._tries += self._size
+        return self._tree.css(selector)
 
 
 def _is_comma(token: CssNode) -> bool:

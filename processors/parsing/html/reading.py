@@ -38,7 +38,7 @@ class Reading:
         if tag in _NOT_CONTENT:
             return None
         style = self.styles.of(node, tag, attributes, parent)
-        if style.is_gone or (style.is_invisible and not parent.is_invisible):
+        if style.is_gone or (style.is_invisible and not style.is_inside_invisible):
             if self.panels.opens(node, attributes):
                 return self.styles.of(node, tag, attributes, parent, opened=True)
             text = " ".join(words_in(node))

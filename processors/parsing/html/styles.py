@@ -21,6 +21,7 @@ _FIELDS = ("input", "select", "textarea", "button")
 _DEFAULTS = {tag: {"color": "black", "background-color": "white"} for tag in _FIELDS}
 _DEFAULTS |= {tag: {"text-decoration-line": "line-through"} for tag in ("s", "strike")}
 _DEFAULTS |= {"mark": {"color": "black", "background-color": "yellow"}, "pre": {"white-space": "pre"}}
+_DEFAULTS |= {"dialog": {"display": "none"}}
 _PRESENTATIONAL = {"color", "face", "size", "bgcolor", "background", "text", "hidden", "href", "open"}
 _PAINTED = ("body", "table", "thead", "tbody", "tfoot", "tr", "td", "th")
 _SPACING = ("margin-left", "margin-right", "padding-left", "padding-right")
@@ -44,6 +45,7 @@ class Style:
     symbol_font: str = ""
     font_pixels: float = 16
     is_invisible: bool = False
+    is_inside_invisible: bool = False
     is_struck: bool = False
     is_deleted: bool = False
     is_verbatim: bool = False
@@ -64,6 +66,9 @@ class Styles:
         key = (parent, tag, rules, written, hints, opened, self._has_layers)
         if (style := self._computed.get(key)) is None:
             declared = _DEFAULTS.get(tag, {}) | dict(hints) | self.cascade.declared(rules, written)
+            # Whether a table takes its parent's ink depends on the doctype, which a mail program replaces.
+            if tag == "table" and parent.colours.ink != Colours().ink:
+                declared.setdefault("color", UNKNOWN)
             style = self._computed[key] = self._compute(tag, declared, parent, opened)
         return style
 
@@ -93,6 +98,7 @@ class Styles:
         style.is_invisible = visibility in ("hidden", "collapse") or (
             parent.is_invisible and visibility != "visible"
         )
+        style.is_inside_invisible = parent.is_invisible or parent.is_inside_invisible
         style.is_deleted = parent.is_deleted or tag == "del"
         style.is_struck = "line-through" in declared.get("text-decoration-line", "") or (
             parent.is_struck and not boxed
@@ -116,7 +122,9 @@ def _hints(tag: str, attributes: Attributes) -> tuple[tuple[str, str], ...]:
         name: (value or "").strip().lower() for name, value in attributes.items() if name in _PRESENTATIONAL
     }
     hints = {"display": "none" if "hidden" in given else ""}
-    if tag == "font":
+    if tag == "dialog" and "open" in given:
+        hints["display"] = "block"
+    elif tag == "font":
         hints |= {"color": given.get("color", ""), "font-family": given.get("face", "")}
         hints["font-size"] = "medium" if given.get("size") else ""
     elif tag == "a" and "href" in given:

@@ -7,11 +7,12 @@ from processors.parsing.office_zip import Element, OfficeZip
 from processors.parsing.pasted_pages import PastedPages, ReadEmbedded, embedded_blocks
 from processors.parsing.runs import Look, Run, spell_runs
 from processors.parsing.word.colours import Palette
-from processors.parsing.word.drawings import RELATIONSHIP, Bars, Drawing, Pages
+from processors.parsing.word.drawings import RELATIONSHIP, Drawing
 from processors.parsing.word.fields import settle_controls
 from processors.parsing.word.formatting import Formatting, Surroundings
 from processors.parsing.word.lists import ListNumbering
 from processors.parsing.word.notes import Notes
+from processors.parsing.word.overlaps import Bars, Pages
 from processors.parsing.word.paragraphs import Gathered, Paragraphs
 from processors.parsing.word.styles import Styles, W, find, text_in, unwrapped
 from processors.parsing.word.tables import Tables
@@ -89,8 +90,9 @@ class _Document:
                 continue
             label = self._numbering.next_label(element)
             if hidden and empty:
+                end_paragraph()
                 continue
-            if self.title is None and self._styles.name(element) == "title":
+            if self.title is None and opening is None and self._styles.name(element) == "title":
                 self.title = (spell_runs(self._uncovered(gathered, Bars()), Unseen()) or "").strip() or None
             opening = opening or (label, None if hidden else self._styles.heading_level(element))
             # A hidden mark joins a run-in heading to its clause.

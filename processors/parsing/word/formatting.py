@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from processors.parsing.appearance.symbols import symbol_font
-from processors.parsing.appearance.unseen import BLACK, WHITE, Colour
+from processors.parsing.appearance.unseen import BLACK, DARK, WHITE, Colour
 from processors.parsing.office_zip import Element
 from processors.parsing.runs import Look, look_on
 from processors.parsing.word.colours import Palette, Setting, named_colour
@@ -27,7 +27,6 @@ _USED = (
 )
 _TAGS = {W + name for name in _USED}
 _LEAST_LIFT_HALF_POINTS = 4
-_DARK = 80
 
 _Properties = dict[str, Setting]
 
@@ -126,7 +125,7 @@ class Formatting:
         ink, highlight = self.palette.ink(properties.get("color", {})), named_colour(value("highlight"))
         # Automatic ink stands out from any shading, and takes no notice of a highlight.
         if ink is None and highlight is not None:
-            ink = WHITE if shaded is not None and max(shaded) < _DARK else BLACK
+            ink = WHITE if shaded is not None and sum(shaded) < 3 * DARK else BLACK
         vanishing = look_on(ink, highlight or shaded)
         if vanishing is Look.WHITED_OUT and any(_is_set(properties, edge) for edge in _EDGES):
             vanishing = None

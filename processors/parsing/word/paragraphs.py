@@ -8,10 +8,11 @@ from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.blocks import Block
 from processors.parsing.office_zip import Element
 from processors.parsing.runs import Look, Run
-from processors.parsing.word.drawings import DRAWINGS, Drawing, Pages, read_drawing
+from processors.parsing.word.drawings import DRAWINGS, Drawing, read_drawing
 from processors.parsing.word.fields import Fields, symbol
 from processors.parsing.word.formatting import Formatting, RunFormat, Surroundings
 from processors.parsing.word.notes import NOTES, Notes
+from processors.parsing.word.overlaps import Pages
 from processors.parsing.word.styles import NOT_SHOWN, W, find, text_in
 
 _TEXTS = (W + "t", "{http://schemas.openxmlformats.org/officeDocument/2006/math}t")

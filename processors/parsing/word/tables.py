@@ -76,11 +76,11 @@ def _parts(look: set[str], bands: list[int], at: tuple[int, int], size: tuple[in
     left, right = "firstColumn" in look and across == 0, "lastColumn" in look and across == size[1] - 1
     applies = {
         "wholeTable": True,
-        f"band{(across - ('firstColumn' in look)) // bands[1] % 2 + 1}Vert": not (
-            "noVBand" in look or left or right
-        ),
         f"band{(down - ('firstRow' in look)) // bands[0] % 2 + 1}Horz": not (
             "noHBand" in look or top or bottom
+        ),
+        f"band{(across - ('firstColumn' in look)) // bands[1] % 2 + 1}Vert": not (
+            "noVBand" in look or left or right
         ),
         **{"firstCol": left, "lastCol": right, "firstRow": top, "lastRow": bottom},
         **{

@@ -13,6 +13,7 @@ from tests.unit.processors.parsing.samples import headings
         ("may ~~not\never~~~~now~~ sublet", "may sublet"),
         ('may <DEL title="x">not</DEL> <s>`ever`</s> sublet', "may sublet"),
         ("<del>\n\nOne\n\nTwo\n\n</del>\n\nThree", "Three"),
+        ("1.1 One\n1.2 ~~Two~~\n1.3 ~~Old~~\nNew", "1.1 One 1.3 New"),
         ("1. One\n2. ~~Two~~\n3. Three", "1. One 3. Three"),
         ("| a | b |\n|-|-|\n| ~~1~~ 2 | 3 |", "| a | b | |-|-| | 2 | 3 |"),
     ],

@@ -48,6 +48,7 @@ def test_ink_that_cannot_be_read_on_its_ground_is_covered(markup):
     "markup",
     [
         "<table><tr bgcolor=navy><th style='color:white'>Ada</table>",
+        "<div style='color:white'><table bgcolor=white><tr><td>Ada</table>",
         "<body bgcolor=black text=white>Ada",
         "<div style='background:#fff url(a.png)'><p style='color:#fff'>Ada",
         "<table><tr><td background=a.png><font color=white>Ada</table>",

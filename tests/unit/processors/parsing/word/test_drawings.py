@@ -75,6 +75,12 @@ def test_a_rule_or_a_box_that_is_elsewhere_covers_nothing(shape):
     assert paragraphs(read_body(p(shape + run("Heading")), p("Body"))) == ["Heading", "Body"]
 
 
+def test_a_band_in_the_margin_and_the_lines_of_a_drawn_table_cover_nothing():
+    band = OLD_BAR.replace("width:1in", "margin-left:-60pt;width:40pt")
+    for shape in (band, f"<v:group>{OLD_BAR}</v:group>"):
+        assert read_body(p(f"<w:r><w:pict {NAMES}>{shape}</w:pict></w:r>{run('Body')}")).text == "Body"
+
+
 def test_white_words_stay_in_a_dark_box_and_on_a_page_with_a_shape():
     parsed = read_body(
         p(box(behind=1, words=p(run("Boxed", WHITE)))),
