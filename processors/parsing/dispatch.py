@@ -28,7 +28,7 @@ class FileReader:
         found = format_by_name(filename)
         try:
             if isinstance(content, str):
-                return _read_text(content, found)
+                return self._read_text(content, found)
             found = detect_format(content, filename)
             return self._read_bytes(content, found)
         except (ParseError, UnavailableError):
@@ -49,6 +49,10 @@ class FileReader:
                 from processors.parsing.pdf.document import read_pdf
 
                 return read_pdf(content, self._on_scanned_page)
+            case Format.PICTURE:
+                from processors.parsing.pictures import read_pictures
+
+                return read_pictures(content, self._on_scanned_page)
             case Format.WORD:
                 from processors.parsing.word.document import read_word
 
@@ -61,6 +65,10 @@ class FileReader:
                 from processors.parsing.sheets.workbook import read_workbook
 
                 return read_workbook(content, found)
+            case Format.PPTX:
+                from processors.parsing.slides.presentation import read_presentation
+
+                return read_presentation(content, self.read)
             case Format.EMAIL:
                 from processors.parsing.mail.mime import read_mime
 
@@ -74,21 +82,20 @@ class FileReader:
             text = decode(content, (*self._encodings, declared) if declared else self._encodings)
         except ParseError:
             raise ParseError(NOT_TEXT if found in TEXT_FORMATS else UNSUPPORTED) from None
-        return _read_text(text, found)
+        return self._read_text(text, found)
 
+    def _read_text(self, text: str, found: Format | None) -> ParsedText:
+        if found is Format.HTML:
+            from processors.parsing.html.page import read_html
 
-def _read_text(text: str, found: Format | None) -> ParsedText:
-    if found is Format.HTML:
-        from processors.parsing.html import read_html
+            return read_html(text, self.read)
+        check_length(len(text))
+        if found is Format.MARKDOWN:
+            from processors.parsing.markdown import read_markdown
 
-        return read_html(text)
-    check_length(len(text))
-    if found is Format.MARKDOWN:
-        from processors.parsing.markdown import read_markdown
+            return read_markdown(text)
+        if found is Format.CSV:
+            from processors.parsing.sheets.delimited import read_delimited
 
-        return read_markdown(text)
-    if found is Format.CSV:
-        from processors.parsing.sheets.delimited import read_delimited
-
-        return read_delimited(text)
-    return ParsedText(text)
+            return read_delimited(text)
+        return ParsedText(text)

@@ -1,11 +1,13 @@
 """Packs where each word of a text stands on its page, and finds the boxes around a span."""
 
-import struct
-from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-# The word's start and length in the text, its page, and its left, top, right and bottom in 65,535ths.
-_WORD = struct.Struct("<IHH4H")
+import numpy as np
+from numpy.typing import ArrayLike
+
+# The edges are in 65,535ths of the page.
+_WORD = np.dtype([("start", "<u4"), ("length", "<u2"), ("page", "<u2"), ("edges", "<u2", 4)])
 _WHOLE = 0xFFFF
 
 
@@ -20,24 +22,20 @@ class Box:
     bottom: float
 
 
-def pack_word(start: int, end: int, page: int, edges: tuple[float, float, float, float]) -> bytes:
-    """Packs one word. A text's places are its words' in order."""
-    left, top, right, bottom = (0 if e < 0 else _WHOLE if e > 1 else int(e * _WHOLE) for e in edges)
-    return _WORD.pack(start, min(end - start, _WHOLE), page, left, top, right, bottom)
+def pack_words(spans: Sequence[tuple[int, int, int]], edges: ArrayLike) -> bytes:
+    """Takes each word's start, end and page, and its left, top, right and bottom, in the order of the text."""
+    start, end, page = np.reshape(spans, (-1, 3)).T
+    words = np.zeros(len(spans), _WORD)
+    words["start"], words["length"], words["page"] = start, np.minimum(end - start, _WHOLE), page
+    words["edges"] = np.clip(np.nan_to_num(np.reshape(edges, (-1, 4))), 0, 1) * _WHOLE
+    return words.tobytes()
 
 
 def boxes_of(places: bytes, start: int, end: int) -> list[Box]:
     """Returns a box for each run of words on one line that `text[start:end]` touches."""
-
-    def word(index: int) -> tuple[int, ...]:
-        return _WORD.unpack_from(places, index * _WORD.size)
-
-    indexes, boxes = range(len(places) // _WORD.size), list[Box]()
-    for index in indexes[bisect_right(indexes, start, key=lambda each: sum(word(each)[:2])) :]:
-        first, _, page, *edges = word(index)
-        if first >= end:
-            break
-        box = Box(page, *(round(edge / _WHOLE, 4) for edge in edges))
+    words, boxes = np.frombuffer(places, _WORD), list[Box]()
+    for word in words[(words["start"] < end) & (words["start"] + words["length"] > start)]:
+        box = Box(int(word["page"]), *(round(edge / _WHOLE, 4) for edge in word["edges"].tolist()))
         if boxes and _adjoins(last := boxes[-1], box):
             boxes[-1] = replace(
                 last,

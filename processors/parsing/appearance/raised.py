@@ -4,7 +4,7 @@ import re
 
 from processors.parsing.numbering import footnote_mark
 
-_MARK = r"(?:\d{1,3}|[a-df-np-z]|[ivx]{2,5})"
+_MARK = r"(?:\d{1,3}|[a-df-mp-z]|[ivx]{2,5})"
 _MARKS = re.compile(rf"[(\[]?{_MARK}[)\]]?(?:(?:\s?[,;–-]\s?|\s|(?<=[)\]]))[(\[]?{_MARK}[)\]]?)*")
 _UNIT = re.compile(r"(?:(?<![^\W\d])(?:[kcm]?m|ft|yd)|\d ?in)$")
 _TIMES_TEN = re.compile(r"[x×*] ?10$")

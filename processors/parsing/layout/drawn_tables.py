@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from processors.parsing.numbering import LIST_LABEL
 from processors.parsing.pages.geometry import Rect
@@ -35,8 +36,17 @@ class _Row:
     @property
     def turns_back(self) -> bool:
         """Says whether a cell starts above the end of the one before, as no line of text does."""
-        pairs = zip(self.cells, self.cells[1:], strict=False)
+        pairs = pairwise(self.cells)
         return any(one[-1].baseline - other[0].baseline > 0.3 * other[0].size for one, other in pairs)
+
+    @property
+    def is_several(self) -> bool:
+        """Says whether it is several rows, which were drawn a column at a time."""
+        first, last = self.cells[0], self.cells[-1]
+        level = [e for e in last if any(abs(e.baseline - other.baseline) < 1 for other in first)]
+        is_figures = all(not any(map(str.isalpha, each.text)) for each in last)
+        is_spaced = all(b.baseline - a.baseline > 1.7 * b.size for a, b in pairwise(level))
+        return len({round(each.baseline) for each in level}) > 1 and (is_figures or is_spaced)
 
 
 def gather_drawn_tables(page: Page) -> None:
@@ -100,8 +110,9 @@ def _rows(drawn: list[Span]) -> Iterator[_Row]:
             and drawn[start - 1].right < edge
         ):
             start -= 1
-        if bottom - top < TALL_COLUMN * first.size:
-            yield _Row(start, end, [drawn[start:at], *cells])
+        row = _Row(start, end, [drawn[start:at], *cells])
+        if bottom - top < TALL_COLUMN * first.size and not row.is_several:
+            yield row
         done, at = end, end + 1
 
 

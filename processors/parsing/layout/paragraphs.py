@@ -79,7 +79,13 @@ def continues_paragraph(
         return False
     shifted = abs(line.left - above.left) > 0.8 * line.size
     # A heading on pleading paper has no more space under it than any line.
-    if first and short and above.text.isupper() and not line.text.isupper() and above.left > line.left + 3 * line.size:
+    if (
+        first
+        and short
+        and above.text.isupper()
+        and not line.text.isupper()
+        and above.left > line.left + 3 * line.size
+    ):
         return False
     if stopped and not above.text[-1].isalpha():
         return same_column and not (short or restyled or (shifted and not first))

@@ -30,7 +30,7 @@ def find_blocks(pages: list[Page], columns: list[list[list[Line]]]) -> list[tupl
             whole = ColumnMetrics.of(column[:start])
             # A legend in small print has other margins than the text.
             sizes = map_reduce(column[:start], lambda line: round(line.size))
-            by_size = {size: ColumnMetrics.of(lines) for size, lines in sizes.items() if len(lines) > 3}
+            by_size = {size: ColumnMetrics.of(lines) for size, lines in sizes.items() if _wraps(lines)}
             for item in find_tables(column[:start], page.rules):
                 if not isinstance(item, Line):
                     run = None
@@ -68,6 +68,10 @@ def cell_paragraphs(lines: list[Line], page: int) -> list[Run | Table]:
                 blocks.append(run := [])
             run.append((page, line))
     return blocks
+
+
+def _wraps(lines: list[Line]) -> bool:
+    return sum(line.text[0].islower() for line in lines) > 1
 
 
 def _continues(run: Run, page: int, line: Line, metrics: ColumnMetrics) -> bool:

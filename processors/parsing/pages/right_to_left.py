@@ -1,13 +1,17 @@
 """Turns Hebrew and Arabic from the order in which they stand on the page into that in which they are read."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from unicodedata import normalize
 
 from bidi import get_display
+from more_itertools import split_at, split_when
 
 from processors.parsing.pages.geometry import Rect
 from processors.parsing.pages.spans import Page, Span
+from processors.parsing.pages.words import Word, is_another_line
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
@@ -18,6 +22,28 @@ _SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 _OPENING = re.compile(r"(?<![^\s\"])[)\]](?=[^\s.,;:،؛])")
 _CLOSING = re.compile(r"(?<=[^\s(\[])[(\[](?=[\s.,;:،؛]|$)")
 _MIRRORED = str.maketrans("()[]", ")(][")
+
+
+def words_from_left(drawn: list[Word]) -> Iterator[list[Word]]:
+    """Orders a line's glyphs into words by their places, since PDFium turns some words round and leaves others."""
+    # A space may stand anywhere, but the glyphs on each side of it in PDFium's order are of different words.
+    word_of = {
+        glyph: n for n, word in enumerate(split_at(drawn, lambda e: e.text.isspace())) for glyph in word
+    }
+
+    def is_another_word(last: Word, glyph: Word) -> bool:
+        return glyph.left - last.right > (0.3 if word_of[last] == word_of[glyph] else 0.1) * glyph.size
+
+    for row in split_when(word_of, is_another_line):
+        shapes = list(split_when(row, lambda a, b: abs(a.left - b.left) + abs(a.right - b.right) > 0.01))
+        leftwards = sum(a[0].left > b[0].left for a, b in pairwise(shapes)) > len(shapes) / 2
+        # The letters of a ligature share one place, and come in reading order unless PDFium turned them.
+        ordered = [
+            glyph
+            for shape in sorted(shapes, key=lambda shape: shape[0].left + shape[0].right)
+            for glyph in (shape if leftwards or not RIGHT_TO_LEFT.match(shape[0].text) else shape[::-1])
+        ]
+        yield from split_when(ordered, is_another_word)
 
 
 def put_in_reading_order(page: Page) -> None:

@@ -78,6 +78,12 @@ class Word:
         self.text, self.shown = self.text.strip(), self.shown.strip()
 
 
+def is_another_line(one: Word, other: Word) -> bool:
+    return one.frame is not other.frame or abs(one.baseline - other.baseline) > 0.7 * max(
+        one.size, other.size
+    )
+
+
 def _tidy(text: str) -> str:
     if text.isascii() and text[-1:] != "\x02":
         return text

@@ -16,7 +16,7 @@ from processors.parsing.pages.ticks import is_box_shaped
 _THICKEST_RULE = 3.2
 # A longer path is a drawing, and a page with more paths is a map or has its letters in outline.
 _MOST_POINTS, _MOST_PATHS = 4000, 4000
-_MOST_POINTS_OF_A_BOX = 64
+_MOST_POINTS_OF_A_BOX = 110
 _DEEPEST = 40
 _INVISIBLE = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 _STROKED = (pdfium.FPDF_TEXTRENDERMODE_STROKE, pdfium.FPDF_TEXTRENDERMODE_STROKE_CLIP)

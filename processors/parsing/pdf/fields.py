@@ -45,7 +45,8 @@ def _label(rect: Rect, words: list[Word]) -> Word | None:
             rect.top - y, 2 * (y - rect.bottom), 0
         )
 
-    return min(words, key=distance, default=None)
+    near = [word for word in words if rect.top - 2 * word.size < word.baseline < rect.bottom + 2 * word.size]
+    return min(near, key=distance, default=None)
 
 
 def _drop_filled_blanks(printed: Printed) -> None:

@@ -4,8 +4,7 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from itertools import pairwise
+from functools import cache
 
 import pypdfium2.raw as pdfium
 from more_itertools import split_when
@@ -13,8 +12,8 @@ from more_itertools import split_when
 from processors.parsing.appearance.symbols import spell_symbols, symbol_font
 from processors.parsing.pages.geometry import Rect
 from processors.parsing.pages.printed import Printed
-from processors.parsing.pages.right_to_left import RIGHT_TO_LEFT
-from processors.parsing.pages.words import Look, Word
+from processors.parsing.pages.right_to_left import RIGHT_TO_LEFT, words_from_left
+from processors.parsing.pages.words import Look, Word, is_another_line
 from processors.parsing.pdf.canvas import Canvas
 
 # PDFium gives a hyphen that ends a line as \x02, with no line break after it.
@@ -37,11 +36,15 @@ class TextLayer:
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._numbers = [ctypes.c_double() for _ in range(4)]
         self._font = ctypes.create_string_buffer(128)
-        # The top and bottom of the last level glyph that was measured in full, and that glyph.
-        self._last: tuple[tuple[float, float], Word] | None = None
+        # A level glyph for each top and bottom that a glyph's box has had.
+        self._measured: dict[tuple[float, float], Word] = {}
         self.count = pdfium.FPDFText_CountChars(self._page)
-        codes = (pdfium.FPDFText_GetUnicode(self._page, i) for i in range(self.count))
-        self._text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
+        pdfium.FPDFText_GetText(self._page, 0, self.count, units := (ctypes.c_ushort * (self.count + 1))())
+        self._text = bytes(units).decode("utf-16-le", "replace").rstrip("\0").replace("\ufffe", "\x02")
+        # Asking for each glyph takes ten times as long, but the whole text lacks those that PDFium cannot name.
+        if len(self._text) != self.count:
+            codes = (pdfium.FPDFText_GetUnicode(self._page, i) for i in range(self.count))
+            self._text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
 
     def read(self) -> Printed:
         by_frame: dict[int, list[Word]] = {}
@@ -73,7 +76,8 @@ class TextLayer:
     def _words(self) -> Iterator[Word]:
         for line in _LINE.finditer(self._text):
             if RIGHT_TO_LEFT.search(line[0]):
-                yield from self._from_left(*line.span())
+                for glyphs in words_from_left([self._spelt(each) for each in range(*line.span())]):
+                    yield from self._joined(glyphs)
                 continue
             for found in _WORD.finditer(self._text, *line.span()):
                 if found[0][0] != "." or not _LEADER.fullmatch(found[0]):
@@ -90,29 +94,10 @@ class TextLayer:
         word.left, word.right = min(word.left, last.left), max(word.right, last.right)
         return (word,)
 
-    def _from_left(self, start: int, end: int) -> Iterator[Word]:
-        """Orders a line by its glyphs' places, since PDFium turns some of its words round and leaves others."""
-        # The spaces that PDFium adds have no width, and stand where its own order of the words has them.
-        glyphs = map(self._spelt, range(start, end))
-        drawn = [each for each in glyphs if not each.text.isspace() or each.right - each.left > 0.1]
-        for row in split_when(drawn, _is_another_line):
-            shapes = list(split_when(row, lambda a, b: abs(a.left - b.left) + abs(a.right - b.right) > 0.01))
-            leftwards = sum(a[0].left > b[0].left for a, b in pairwise(shapes)) > len(shapes) / 2
-            # The letters of a ligature share one place, and come in reading order unless PDFium turned them.
-            ordered = [
-                glyph
-                for shape in sorted(shapes, key=lambda shape: shape[0].left + shape[0].right)
-                for glyph in (shape if leftwards or not RIGHT_TO_LEFT.match(shape[0].text) else shape[::-1])
-            ]
-            # Where the file has spaces, a gap may be only the room around a letter's ink.
-            gap = 0.6 if any(glyph.text.isspace() for glyph in row) else 0.15
-            for word in split_when(ordered, partial(_is_another_word, gap)):
-                yield from self._joined([glyph for glyph in word if not glyph.text.isspace()])
-
     def _joined(self, glyphs: list[Word]) -> list[Word]:
         words = []
         # Scripts without spaces, and cells drawn with nothing between them, run on into another line.
-        for some in split_when(glyphs, lambda a, b: _is_another_line(a, b) or "☐" in (a.text, b.text)):
+        for some in split_when(glyphs, lambda a, b: is_another_line(a, b) or "☐" in (a.text, b.text)):
             main = max(some, key=lambda glyph: (round(glyph.size), glyph.baseline))
             left, right = min(glyph.left for glyph in some), max(glyph.right for glyph in some)
             text, numbers = "".join(glyph.text for glyph in some), [glyph.glyphs[0] for glyph in some]
@@ -141,9 +126,9 @@ class TextLayer:
     def _glyph(self, index: int) -> Word:
         page, box, matrix, text = self._page, self._box, self._matrix, self._text[index]
         pdfium.FPDFText_GetLooseCharBox(page, index, box)
-        # The box has the height of the font, so one that is level with the last has its size and its baseline.
-        if self._last and self._last[0] == (box.top, box.bottom):
-            like, margin = self._last[1], self._canvas.bounds.left
+        # The box has the height of the font, so one that is level with another has its size and its baseline.
+        if like := self._measured.get(level := (box.top, box.bottom)):
+            margin = self._canvas.bounds.left
             return Word(
                 text, box.left - margin, box.right - margin, like.baseline, like.size, like.frame, index
             )
@@ -157,7 +142,8 @@ class TextLayer:
         left, _, right, _ = upright.rect(box.left, box.top, box.right, box.bottom)
         height = max(abs(size) * math.hypot(matrix.c, matrix.d), 1)
         glyph = Word(text, left, right, upright.point(x.value, y.value)[1], height, frame, index)
-        self._last = None if angle or box.top == box.bottom else ((box.top, box.bottom), glyph)
+        if not angle and box.top != box.bottom:
+            self._measured[level] = glyph
         return glyph
 
 
@@ -166,16 +152,6 @@ def _is_one_word(last: Word, word: Word) -> bool:
     size, rise = max(last.size, word.size), abs(last.baseline - word.baseline)
     is_stepped = 0.15 * size < rise < 0.6 * size or bool(last.looks and last.looks[-1] and rise < 0.15 * size)
     return is_stepped and last.right - word.left < 0.2 * size and len(last.text) < _LONGEST_WORD
-
-
-def _is_another_word(gap: float, last: Word, glyph: Word) -> bool:
-    return glyph.text.isspace() or glyph.left - last.right > gap * glyph.size
-
-
-def _is_another_line(one: Word, other: Word) -> bool:
-    return one.frame is not other.frame or abs(one.baseline - other.baseline) > 0.7 * max(
-        one.size, other.size
-    )
 
 
 @cache
