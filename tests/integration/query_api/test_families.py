@@ -158,15 +158,20 @@ def test_the_outline_and_the_command_line_show_the_family_and_each_changed_claus
     assert "£95" in firm.run("ask", HOTEL, "--as", "ana", "--as-of", "2021-06-01").stdout
 
 
+def without_revisions(reply):
+    """Each tenant has its own revision of the same text."""
+    return json.loads(json.dumps(reply), object_hook=lambda each: each | {"revision": None})
+
+
 def all_that_is_shown(firm, user, documents):
     def spans(citations):
         return sorted(
             json.dumps([each[name] for name in ("document", "start", "validity", "changed_by")])
-            for each in citations
+            for each in without_revisions(citations)
         )
 
     answers = [firm.ask(user, each) for each in (DEPOSIT, RENT, HOTEL, "When does the lease expire?")]
-    outlines = [outline(firm, user, each) for each in sorted(documents)]
+    outlines = [without_revisions(outline(firm, user, each)) for each in sorted(documents)]
     return (
         [(each["status"], each["notes"], each["named"], spans(each["citations"][:2])) for each in answers],
         spans(firm.search(user, "the rent and the deposit", k=100, rerank=False)["results"]),

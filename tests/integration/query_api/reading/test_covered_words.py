@@ -8,6 +8,7 @@ from pypdfium2 import PdfDocument
 
 from schemas.names import document_key
 from tests.support.deployment import until
+from tests.support.reviews import finished_review, read_review
 from tests.unit.processors.parsing.samples import pdf
 
 HIDDEN = "<p>The fee is ten pounds.</p><p hidden>" + "These words are not shown to anyone. " * 9
@@ -89,3 +90,17 @@ def test_lost_pictures_are_an_error_until_they_are_made_again_and_a_purge_erases
     assert len(PdfDocument(get(firm, "original", "lost.pdf").content)) == 2
     firm.send("lost.pdf", op="purge")
     until(lambda: not any(each.is_file() for each in blobs.glob("*/*")))
+
+
+def test_a_confirmed_value_goes_once_its_words_are_covered(firm):
+    page = "<p>The settlement sum is <span {}>£913,400</span>, payable at once.</p>"
+    firm.publish({"sum.html": page.format("")})
+    review = finished_review(firm, [{"question": "How much is the settlement sum?", "type": "amount"}])
+    confirmed = {"document": "sum.html", "column": 0, "state": "confirmed"}
+    row = firm.call("POST", f"/v1/reviews/{review['id']}/checks", "ana", json=confirmed)
+    assert row["cells"][0]["check"]["value"] == "£913400"
+    firm.publish({"sum.html": page.format('style="color:#000;background:#000"')})
+    (cell,) = read_review(firm, review["id"])["rows"][0]["cells"]
+    assert (cell["check"]["is_outdated"], cell["check"]["value"]) == (True, None) and "913,400" not in str(
+        cell
+    )
