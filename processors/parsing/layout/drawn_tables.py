@@ -3,7 +3,9 @@
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
+
+from more_itertools import ilen
 
 from processors.parsing.numbering import LIST_LABEL
 from processors.parsing.pages.geometry import Rect
@@ -14,6 +16,7 @@ MIN_CELL_GAP = 1.2
 # No cell of a table is this tall.
 TALL_COLUMN = 20
 _LONGEST_STEP = 3
+_MOST_SPANS = 500
 
 Extent = tuple[float, float]
 
@@ -84,36 +87,45 @@ def _rows(drawn: list[Span]) -> Iterator[_Row]:
         if not _starts_cell(drawn[at - 1], drawn[at], drawn[at - 1].baseline):
             at += 1
             continue
-        first, cells, end = drawn[at - 1], [[drawn[at]]], at + 1
-        edge, bottom = first.right, max(first.baseline, drawn[at].baseline)
-        for span in drawn[at + 1 : at + 500]:
-            last, right = cells[-1][-1], max(each.right for each in cells[-1])
-            if span.left > right and _starts_cell(last, span, bottom):
-                cells.append([])
-                edge = right
-            elif (
-                span.left < edge
-                or span.cells
-                or not -0.3 < (span.baseline - last.baseline) / span.size < _LONGEST_STEP
-            ):
-                break
-            cells[-1].append(span)
-            end, bottom = end + 1, max(bottom, span.baseline)
-        # The first cell is what came before, as far up as a cell that is centred beside the others reaches.
-        others = [span for cell in cells for span in cell]
-        high, low = min(e.baseline for e in others), max(e.baseline for e in others)
-        top, start = min(high, high + low - first.baseline) - 0.5 * first.size, at - 1
-        edge = min(each.left for each in cells[0])
-        while (
-            start > done
-            and top < drawn[start - 1].baseline < first.baseline + 1
-            and drawn[start - 1].right < edge
-        ):
-            start -= 1
-        row = _Row(start, end, [drawn[start:at], *cells])
-        if bottom - top < TALL_COLUMN * first.size and not row.is_several:
+        others = _later_cells(drawn[at - 1], drawn[at : at + _MOST_SPANS])
+        start, end = at - _first_cell_length(drawn[done:at], others, done > 0), at + sum(map(len, others))
+        row = _Row(start, end, [drawn[start:at], *others])
+        if max(row.baselines) - min(row.baselines) < TALL_COLUMN * drawn[at].size and not row.is_several:
             yield row
         done, at = end, end + 1
+
+
+def _later_cells(first: Span, spans: list[Span]) -> list[list[Span]]:
+    """Takes the last span of a row's first cell, and those that are drawn after it."""
+    cells, edge, right = [spans[:1]], first.right, spans[0].right
+    bottom = max(first.baseline, spans[0].baseline)
+    for last, span in pairwise(spans):
+        if span.left > right and _starts_cell(last, span, bottom):
+            cells.append([])
+            edge = right
+        elif (
+            span.left < edge
+            or span.cells
+            or not -0.3 < (span.baseline - last.baseline) / span.size < _LONGEST_STEP
+        ):
+            break
+        cells[-1].append(span)
+        right, bottom = max(right, span.right), max(bottom, span.baseline)
+    return cells
+
+
+def _first_cell_length(before: list[Span], others: list[list[Span]], follows_a_row: bool) -> int:
+    """Takes what was drawn since the last row. The cell reaches as far up as one that is centred beside the others."""
+    last, edge = before[-1], min(each.left for each in others[0])
+    beside = list(
+        takewhile(lambda each: each.right < edge and each.baseline < last.baseline + 1, before[::-1])
+    )
+    is_tight = all(below.baseline - above.baseline < 1.5 * last.size for below, above in pairwise(beside))
+    if follows_a_row and is_tight and len(beside) == len(before):
+        return len(before)
+    baselines = [span.baseline for cell in others for span in cell]
+    top = min(baselines) + min(max(baselines) - last.baseline, 0) - 0.5 * last.size
+    return max(ilen(takewhile(lambda each: each.baseline > top, beside)), 1)
 
 
 def _tables(rows: list[_Row]) -> Iterator[tuple[list[_Row], list[Extent]]]:

@@ -65,9 +65,11 @@ def _extent(cells: list[list[Line]], start: int) -> tuple[int, list[Extent]]:
         row, above = cells[end], cells[end - 1][0]
         merged = merged_extents([*extents, *((cell.left, cell.right) for cell in row)], 0.3 * above.size)
         gap = (row[0].baseline - above.baseline) / above.size
-        below = cells[end + 1][-1] if end + 1 < len(cells) else above
         # The cells beside one that wraps may start lower.
-        is_beside = below.left > row[0].right and 0 < below.baseline - row[0].baseline < 1.3 * above.size
+        tight = next(
+            split_when(cells[end : end + 8], lambda a, b: b[0].baseline - a[0].baseline > 1.5 * a[0].size)
+        )
+        is_beside = any(len(below) > 1 or below[0].left > extents[1][0] - 1 for below in tight)
         alone_in_first = len(row) == 1 and row[0].left < extents[0][1] and not is_beside
         prose = alone_in_first and (gap > 1.5 or LIST_LABEL.match(row[0].text))
         adds_column = len(row) == 1 and len(merged) > len(extents)

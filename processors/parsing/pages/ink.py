@@ -1,7 +1,8 @@
 """Finds in a scan's pixels what OCR does not tell: lines, strokes through words, boxes and raised figures."""
 
 import re
-from statistics import median
+from itertools import pairwise
+from statistics import median_low
 
 import cv2
 import numpy as np
@@ -78,22 +79,22 @@ class Ink:
 
     def mark_raised(self, words: list[Word]) -> None:
         """Marks the figures that end a word and stand above its line. OCR reads them like any other."""
-        words = [word for word in words if len(word.text) > 1 and _LAST_FIGURES.search(word.text[-12:])]
-        letters = self.letters() if words else []
-        for position, inside in overlaps(
-            [word.rect.grown(0.2 * word.size, 0) for word in words], letters
-        ).items():
-            word, blots = words[position], sorted(letters[each] for each in inside)
-            tall = [each for each in blots if each.height > 0.5 * max(blot.height for blot in blots)]
-            foot = median(each.bottom for each in tall[: len(tall) // 2 + 1][: 1 if len(tall) < 3 else None])
+        pairs = [
+            (b, word) for b, word in pairwise([*words[:1], *words]) if _LAST_FIGURES.search(word.text[-12:])
+        ]
+        # The word before shows where the line is, should this one be all raised.
+        reaches = [
+            word.rect._replace(left=before.left if 0 <= word.left - before.right < word.size else word.left)
+            for before, word in pairs
+        ]
+        letters = self.letters() if pairs else []
+        for position, inside in overlaps(reaches, letters).items():
+            word, blots = pairs[position][1], sorted(letters[each] for each in inside)
+            tall = [each for each in blots if each.height > 0.45 * max(blot.height for blot in blots)]
+            foot = median_low(each.bottom for each in tall[: (len(tall) + 1) // 2])
             count = next((n for n, each in enumerate(tall[::-1]) if each.bottom > foot - 0.18 * word.size), 0)
             digits = [at for at, character in enumerate(word.text) if character.isdecimal()][-count:]
-            if (
-                count
-                and len(digits) == count
-                and digits[0]
-                and _LAST_FIGURES.fullmatch(word.text[digits[0] :])
-            ):
+            if count and len(digits) == count and _LAST_FIGURES.fullmatch(word.text[digits[0] :]):
                 word.mark(Look.RAISED, range(digits[0], digits[-1] + 1))
 
     def _runs(self, across: float, down: float, thicken: bool = True) -> Pixels:

@@ -21,6 +21,7 @@ _SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 # Programs disagree on whether a bracket's code is that of its shape or of its meaning, so its place decides.
 _OPENING = re.compile(r"(?<![^\s\"])[)\]](?=[^\s.,;:،؛])")
 _CLOSING = re.compile(r"(?<=[^\s(\[])[(\[](?=[\s.,;:،؛]|$)")
+_LAM, _ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 _MIRRORED = str.maketrans("()[]", ")(][")
 
 
@@ -37,13 +38,16 @@ def words_from_left(drawn: list[Word]) -> Iterator[list[Word]]:
     for row in split_when(word_of, is_another_line):
         shapes = list(split_when(row, lambda a, b: abs(a.left - b.left) + abs(a.right - b.right) > 0.01))
         leftwards = sum(a[0].left > b[0].left for a, b in pairwise(shapes)) > len(shapes) / 2
-        # The letters of a ligature share one place, and come in reading order unless PDFium turned them.
-        ordered = [
-            glyph
-            for shape in sorted(shapes, key=lambda shape: shape[0].left + shape[0].right)
-            for glyph in (shape if leftwards or not RIGHT_TO_LEFT.match(shape[0].text) else shape[::-1])
-        ]
+        shapes.sort(key=lambda shape: shape[0].left + shape[0].right)
+        ordered = [glyph for shape in shapes for glyph in _from_left(shape, leftwards)]
         yield from split_when(ordered, is_another_word)
+
+
+def _from_left(ligature: list[Word], leftwards: bool) -> list[Word]:
+    """Takes letters that share one place. They come in reading order, unless PDFium turned their word round."""
+    # Those of one that it took apart itself are never turned.
+    is_turned = leftwards and not (ligature[0].text == _LAM and ligature[-1].text in _ALEFS)
+    return ligature if is_turned or not RIGHT_TO_LEFT.match(ligature[0].text) else ligature[::-1]
 
 
 def put_in_reading_order(page: Page) -> None:

@@ -121,24 +121,28 @@ def join_words(words: list[Word], rules: list[Rect]) -> list[Span]:
             for wall in walls
         )
 
+    shown = None
     for before, word, after in zip([None, *words], words, [*words[1:], None], strict=False):
-        if word.looks or len(word.text) <= _LONGEST_MARK:
-            _fit_between(before, word, after)
+        if word.looks and shown and abs(word.baseline - shown.baseline) < 0.6 * word.size:
+            _close_up(shown, word)
+        elif len(word.text) <= _LONGEST_MARK and not word.looks:
+            _spell_if_raised(before, word, after)
+        shown = word if word.shown else shown
     return [Span.of(group) for group in split_when(words, is_apart)]
 
 
-def _fit_between(before: Word | None, word: Word, after: Word | None) -> None:
-    if word.looks is None:
-        if (before and _is_raised(word, before)) or (after and _is_raised(word, after)):
-            touches = before and abs(word.left - before.right) < 0.15 * before.size
-            spelt = spell_raised(before.text if before and touches else "", word.text)
-            word.text = word.shown = spelt.strip()
-    elif before and abs(word.baseline - before.baseline) < word.size and before.shown:
-        if before.shown.endswith(REDACTED) and word.shown.startswith(REDACTED):
-            before.shown = before.shown.removesuffix(REDACTED)
-            word.shown, before.shown = before.shown + word.shown, ""
-        elif word.looks[0] is Look.STRUCK and word.shown and not word.shown.strip(_CLOSING):
-            before.shown, word.shown = before.shown + word.shown, ""
+def _close_up(before: Word, word: Word) -> None:
+    """Leaves one mark for several covered words, and no space before the stop that followed struck ones."""
+    if before.shown.endswith(REDACTED) and word.shown.startswith(REDACTED):
+        if 0 <= word.left - before.right < MAX_WORD_GAP * word.size:
+            before.shown, word.shown = "", before.shown.removesuffix(REDACTED) + word.shown
+    elif word.looks and word.looks[0] is Look.STRUCK and not word.shown.strip(_CLOSING):
+        before.shown, word.shown = before.shown + word.shown, ""
+
+
+def _spell_if_raised(before: Word | None, word: Word, after: Word | None) -> None:
+    if (before and _is_raised(word, before)) or (after and _is_raised(word, after)):
+        word.text = word.shown = spell_raised("", word.text).strip()
 
 
 def _is_raised(mark: Word, word: Word) -> bool:

@@ -13,7 +13,7 @@ from processors.parsing.pages.words import DESCENT, Word
 SMALLEST_BOX, LARGEST_BOX = 5.5, 24
 
 _MARKS = {"x", "X", "✓", "✔", "✕", "✖", "✗", "✘", "×", "√", "●", "•", "■", "◆", "★"}
-_EMPTY_BOXES = {UNTICKED, "□", "❏", "❐", "❑", "❒", "◻", "○", "◯", "❍"}
+EMPTY_BOXES = {UNTICKED, "□", "❏", "❐", "❑", "❒", "◻", "○", "◯", "❍"}
 # In ems.
 _NEAREST_LABEL = 3
 _INKED = 70
@@ -35,7 +35,7 @@ def boxes_among(rules: list[Rect]) -> list[Rect]:
 
 def add_ticks(printed: Printed, boxes: list[Rect], picture: Callable[[], Picture]) -> None:
     """Makes a word of each box that stands beside a label, in place of any mark that was typed into it."""
-    typed = [word for word in printed.words if word.text in _EMPTY_BOXES]
+    typed = [word for word in printed.words if word.text in EMPTY_BOXES]
     marks = [word for word in printed.words if word.text in _MARKS] if typed or boxes else []
     for box, inside in overlaps([word.rect.grown(-1, -2) for word in typed], [m.rect for m in marks]).items():
         typed[box].text = TICKED

@@ -19,7 +19,7 @@ def add_values(printed: Printed, values: list[tuple[Rect, str]], insets: list[Re
     )
     labels = [word for at, word in enumerate(printed.words) if at not in inside and word.text.strip("_.")]
     # Some programs draw every line of a page as a drawing of its own.
-    if len(inside) < len(labels):
+    if len(inside) < 4 * len(labels):
         label_of = {each: _label(insets[each], labels) for (each, *_) in inside.values()}
         for position, (each, *_) in inside.items():
             if label := label_of[each]:

@@ -13,6 +13,7 @@ from processors.parsing.appearance.symbols import spell_symbols, symbol_font
 from processors.parsing.pages.geometry import Rect
 from processors.parsing.pages.printed import Printed
 from processors.parsing.pages.right_to_left import RIGHT_TO_LEFT, words_from_left
+from processors.parsing.pages.ticks import EMPTY_BOXES
 from processors.parsing.pages.words import Look, Word, is_another_line
 from processors.parsing.pdf.canvas import Canvas
 
@@ -22,7 +23,7 @@ _LINE = re.compile(r"[^\r\n]+")
 # The dots that lead the eye to a figure would close the gap between two cells.
 _LEADER = re.compile(r"\.\.|\.{4,}")
 # Between two plain characters there may be a raised figure, or a box that was typed as a letter.
-_NOT_PLAIN = re.compile(r"\d\W{1,3}$|[^\W\d]\W?\d{1,3}[-—–/][^\W\d]|[\uf000-\uf0ff¨þý]")
+_NOT_PLAIN = re.compile(r"\d\W{1,3}$|[^\W\d]\W?\d{1,3}[-—–/][^\W\d]|[\uf000-\uf0ff¨þý☐□❏❑]")
 _LONGEST_WORD = 100
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi")
 
@@ -97,7 +98,9 @@ class TextLayer:
     def _joined(self, glyphs: list[Word]) -> list[Word]:
         words = []
         # Scripts without spaces, and cells drawn with nothing between them, run on into another line.
-        for some in split_when(glyphs, lambda a, b: is_another_line(a, b) or "☐" in (a.text, b.text)):
+        for some in split_when(
+            glyphs, lambda a, b: is_another_line(a, b) or a.text in EMPTY_BOXES or b.text in EMPTY_BOXES
+        ):
             main = max(some, key=lambda glyph: (round(glyph.size), glyph.baseline))
             left, right = min(glyph.left for glyph in some), max(glyph.right for glyph in some)
             text, numbers = "".join(glyph.text for glyph in some), [glyph.glyphs[0] for glyph in some]
