@@ -1,7 +1,8 @@
 """Tells a scan or a screenshot that was pasted into a message from a logo. OCR costs seconds a picture."""
 
 import re
-from io import BytesIO
+
+from processors.parsing.pasted_pages import open_picture
 
 _IMAGE = re.compile(r"(?i)<img\s[^<>]{0,2000}+>")
 _CONTENT_ID = re.compile(r"""(?i)cid:([^\s"'>]++)""")
@@ -17,13 +18,9 @@ def shown_pictures(html: str) -> dict[str, int | None]:
 
 
 def is_a_page(content: bytes, shown_width: int | None) -> bool:
-    from PIL import Image
-
-    try:
-        with Image.open(BytesIO(content), formats=("PNG", "JPEG", "TIFF")) as picture:
-            width, height = picture.size
-    except (OSError, ValueError, Image.DecompressionBombError):
+    if (picture := open_picture(content)) is None:
         return False
+    width, height = picture.size
     is_large = min(width, height) >= _SHORTER_SIDE and max(width, height) >= _LONGER_SIDE
     # An icon is square, and no page or screen is.
     is_shaped = width != height and width <= _FLATTEST * height

@@ -19,7 +19,7 @@ _LABEL = re.compile(
 )
 _SEPARATOR = re.compile(
     r"""[-—_* ]*+(?:(?:original|forwarded|reply)\ (?:message|appointment)(?:\ from\ .{1,120})?
-      | begin\ forwarded\ message|forwarded\ by\ .{1,120}\d(?:\ ?[ap]m)?
+      | begin\ forwarded\ message|forwarded\ by\ .{1,80}\ on(?:\ [\d/.-]{6,10}(?:\ [\d:]{4,8}(?:\ ?[ap]m)?)?)?
       | (?:ursprüngliche|weitergeleitete|original)[ -]?nachricht|anfang\ der\ weitergeleiteten\ nachricht
       | (?:début\ du\ )?message\ (?:d['’]origine|original|transféré|réexpédié)
       | (?:inicio\ del\ )?mensaje\ (?:original|reenviado)
@@ -40,6 +40,7 @@ _FILLERS = re.compile(
 )
 _ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w-]++(?:\.[\w-]++)*+")
 _AFTER_NAME = re.compile(r" ?(?:\(?<|\[mailto:|\((?=\S+@)|/(?=\w[^/]*+/|\w++$|\w++@))")
+_ONLY_A_TIME = re.compile(r"[\d/:. ]*+(?:[AP]M)?")
 _ON_BEHALF = re.compile(r"(?i).* on behalf of ")
 _LONGEST_LINE, _LONGEST_BLOCK, _LONGEST_NAME, _MOST_WRAPS = 400, 40, 80, 3
 
@@ -54,6 +55,8 @@ class Opening:
     is_header: bool
     # It follows words such as "Original Message".
     is_announced: bool = False
+    # Gmail prints a conversation with its oldest message first, and no subject above each.
+    is_printed: bool = False
 
 
 def opening_at(lines: Sequence[str], at: int) -> Opening | None:
@@ -63,9 +66,11 @@ def opening_at(lines: Sequence[str], at: int) -> Opening | None:
     if separator is None or (rest and not _LABEL.match(rest)):
         return _header(lines, at) or _attribution(lines, at) or _notes_header(lines, at)
     below = [rest, *lines[at + 1 : at + _LONGEST_BLOCK]]
-    first = next((place for place, line in enumerate(below) if line), 0)
-    found = _header(below, first) or _notes_header(below, first)
-    return found and replace(found, lines=first + found.lines, is_mailed=True, is_announced=True)
+    first = next((place for place, line in enumerate(below) if not _ONLY_A_TIME.fullmatch(line)), 0)
+    found = _header(below, first) or _notes_header(below, first) or _attribution(below, first)
+    if found is None:
+        return Opening(1, None, None, is_mailed=True, is_header=True, is_announced=True)
+    return replace(found, lines=first + found.lines, is_mailed=True, is_announced=True)
 
 
 def _header(lines: Sequence[str], at: int) -> Opening | None:
@@ -73,6 +78,8 @@ def _header(lines: Sequence[str], at: int) -> Opening | None:
     if "from" not in fields or len(fields.keys() - {"other"}) < 2:
         return None
     stamp = find_stamp((fields.get("sent") or fields.get("date", ""))[:_LONGEST_LINE])
+    if stamp is None and (stamp := find_stamp(fields["from"][:_LONGEST_LINE])):
+        fields["from"] = _FILLERS.sub("", fields["from"][: stamp.start].rstrip())
     timed = stamp and (stamp.has_time or "sent" in fields) and len(fields) > 2
     addressed = "subject" in fields and _ADDRESS.search(fields["from"], 0, _LONGEST_LINE)
     return Opening(count, _name(fields["from"]), stamp, bool(timed or addressed), is_header=True)
@@ -105,7 +112,7 @@ def _fields(lines: Sequence[str], at: int) -> tuple[dict[str, str], int]:
 
 def _notes_header(lines: Sequence[str], at: int) -> Opening | None:
     """Reads a name and a time with no label, above "To:". Lotus Notes and Gmail's printed page write them so."""
-    below = [place for place in range(at, min(len(lines), at + 8)) if lines[place]][:4]
+    below = [place for place in range(at, min(len(lines), at + 14)) if lines[place]][:4]
     to = next((place for place in below if (m := _LABEL.match(lines[place])) and m["to"]), at)
     above = [lines[place] for place in below if place < to]
     words = " ".join(above)
@@ -113,10 +120,14 @@ def _notes_header(lines: Sequence[str], at: int) -> Opening | None:
     if not stamp or not stamp.has_time or not 0 < stamp.start <= len(above[0]) + 1:
         return None
     fields, count = _fields(lines, to)
-    if "from" in fields or not ("subject" in fields or "@" in above[0]):
+    if "from" in fields and fields.keys() & {"sent", "date"}:
+        return None
+    if _LABEL.match(above[0]) or not ("subject" in fields or "@" in above[0]):
         return None
     name = _name(_FILLERS.sub("", words[: stamp.start].rstrip("| ")))
-    return Opening(to - at + count, name, stamp, is_mailed=True, is_header=True)
+    return Opening(
+        to - at + count, name, stamp, is_mailed=True, is_header=True, is_printed="subject" not in fields
+    )
 
 
 def _attribution(lines: Sequence[str], at: int) -> Opening | None:

@@ -14,12 +14,13 @@ _MARKS = re.compile(r"^(?:[ \t]{0,4}+>)++", re.MULTILINE)
 _EXHIBIT = re.compile(r"^[ \t]*+(?:EXHIBIT|Exhibit) [\w-]{1,6}[ \t]*+$", re.MULTILINE)
 _ON_PAPER = re.compile(r"(?im)^\W{0,9}(?:\w+ )?(?:memo(?:randum)?|fax|facsimile)\b(?! ?[:.] ?[+(\d])")
 _GREETING = re.compile(r"(?m)^(?:[^\W\d]++ ?){1,4},[ \t]*+$|^(?:Hi|Hello|Thanks|FYI|Sent from my)\b")
+_OF_A_DOCUMENT = re.compile(r"(?m)^[^a-z\n]*[A-Z]{4}[^a-z\n]*$|^\s?\d+\.\s")
 _SOMETHING_OF_MAIL = re.compile(r"@|\d[:.h]\d\d|Sent:")
 # "> 5 years" is a comparison, and ">From" is how a mailbox file escapes that word.
 _NO_QUOTATION = re.compile(r"[\d$£€=]|From ")
 # How far in a message's own header may stand, and the history of a message that was saved without one.
 _BANNER, _FRONT = 1000, 3000
-_FULL_LINE = 60
+_BRIEF, _FULL_LINE = 300, 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ def _in_email(text: str, start: int, end: int, *, is_attached: bool) -> Iterator
     if not _SOMETHING_OF_MAIL.search(front) or not (own := _Lines(front).sender()):
         return
     sender, first = own
-    sender.is_quoted = is_attached and first > 0
+    sender.is_quoted = is_attached and sender.author is not None
     lines = _Lines(text[start:end])
     runs = [
         (owner, [at for at, _ in run]) for owner, run in groupby(lines.owners(sender, first), lambda x: x[1])
@@ -98,22 +99,23 @@ class _Lines:
             if not words or at < after_a_cover or not (opening := opening_at(self.words, at)):
                 continue
             above = self._text[self.starts[after_a_cover] : self.starts[at]]
-            if not opening.is_mailed or (opening.is_header and _ON_PAPER.search(above)):
+            if not (opening.is_mailed and opening.author) or (opening.is_header and _ON_PAPER.search(above)):
                 after_a_cover = at + opening.lines if opening.is_header else after_a_cover
                 continue
             is_reply = bool(above.strip()) and opening.is_announced
             if opening.is_header and not (is_reply or _GREETING.search(above)):
                 own = _Message(opening.author, opening.stamp.day() if opening.stamp else None)
-                return (own, at + opening.lines) if len(above) < _BANNER else None
+                return (own, at + opening.lines * (not opening.is_printed)) if len(above) < _BANNER else None
             is_marked = self._depths[self._next(at + opening.lines, at)] > 0
             # A pleading also says "On 3 March at 9:05, Ana wrote:", and goes on in its own words.
             is_sure = _GREETING.search(above) or (is_reply and len(above) < _BANNER) or is_marked
-            return (_Message(), 0) if is_sure or not above.strip() else None
+            is_brief = len(above) < _BRIEF and not _OF_A_DOCUMENT.search(above)
+            return (_Message(), 0) if is_sure or is_brief else None
         return None
 
     def owners(self, sender: _Message, first: int) -> Iterator[tuple[int, _Message]]:
         """Yields each line that has words, with the message that it is from."""
-        owners, depth, at = {0: sender}, 0, first
+        owners, depth, at, latest = {0: sender}, 0, first, _Message()
         yield from ((each, sender) for each in range(first) if self.words[each])
         while (at := self._next(at, -1)) >= 0:
             depth, count = self._depth(at, depth, owners), 1
@@ -121,6 +123,8 @@ class _Lines:
             if opening and (level := self._level(at, opening)) is not None:
                 depth, count = level, opening.lines
                 message = self._message(opening, owners.get(self._depths[at], sender), sender, depth)
+                if opening.is_printed and not (depth or opening.is_announced):
+                    latest.is_quoted, message.is_quoted, latest = True, sender.is_quoted, message
                 owners = {key: each for key, each in owners.items() if key < depth} | {depth: message}
             elif not depth and self._signs(at, sender):
                 owners[0] = sender
@@ -151,7 +155,7 @@ class _Lines:
 
     def _message(self, opening: Opening, quoting: _Message, sender: _Message, depth: int) -> _Message:
         day = opening.stamp.day(quoting.day or sender.day) if opening.stamp else None
-        # A printed conversation goes on with later messages. A day's difference may be one of time zones.
+        # A bundle goes on with later messages. A day's difference may be one of time zones.
         is_later = bool(day and sender.day and (day - sender.day).days > 1)
         stands_alone = is_later and opening.is_header and not (opening.is_announced or depth)
         return _Message(opening.author, day, is_quoted=sender.is_quoted or not stands_alone)

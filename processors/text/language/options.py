@@ -42,7 +42,8 @@ def options_in(text: str) -> Iterator[Option]:
         line = text.rfind("\n", reach, start) + 1 or reach
         rest = text[start : start + _LONGEST].partition("\n")[0].rstrip(" \t|.")
         opens = bool(_LEAD.fullmatch(text, line, start))
-        if len(_TYPED_BOX.findall(row := text[line:start] + rest)) == 1 and _OWN_CELL.search(row):
+        is_alone = done <= line and (at + 1 == len(boxes) or boxes[at + 1][0] > start + len(rest))
+        if is_alone and _OWN_CELL.search(text[line:start] + rest):
             span = trimmed(text, max(line, done), start + len(rest))
         elif not opens and _TYPED_BOX.search(rest[-5:]) and rest[-1] in f"{BOXES}□■]":
             cut = _BEFORE_A_LABEL.match(text, max(line, done), start)

@@ -24,7 +24,7 @@ _OF_AN_OCCASION = re.compile(
     _FLAGS,
 )
 _LETTER = re.compile(
-    r"\n\s*(?:Dear |Hi \w+,|Yours (?:faithfully|sincerely|truly)|Sincerely,|(?:Kind|Warm|Best) regards)"
+    r"\n[^\S\n]*+(?:Dear |Hi \w+,|Yours (?:faithfully|sincerely|truly)|Sincerely,|(?:Kind|Warm|Best) regards)"
 )
 _COUNTERSIGNED = re.compile(
     r"""\b(?:counter-?sign|sign\ (?:below|and\ return|the\ enclosed|at\ the)

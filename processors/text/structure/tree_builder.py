@@ -12,8 +12,8 @@ from processors.text.structure.citations import citation, encloses, restarts_in_
 from processors.text.structure.defined_terms import Term
 from processors.text.structure.headings import GUESSED_LEVEL, heading_after, unnumbered_headings
 from processors.text.structure.items import nest_items
-from processors.text.structure.main_clauses import find_main_clauses
 from processors.text.structure.markers import Boundary, Kind, Marker, boundary_at, in_order, outside
+from processors.text.structure.numbers.main_clauses import find_main_clauses
 from processors.text.structure.tree import Clause, ClauseTree
 from schemas.model.text import ParsedText
 
@@ -80,7 +80,11 @@ def _with_headings(
             kept.append(marker)
             if marker.kind is Kind.CONTENTS:
                 kept.append(Marker(marker.end, marker.end, Kind.OPERATIVE))
-        elif last and (last.label or last.start == marker.start) and _adjoins(text, last.end, marker.start):
+        elif (
+            last
+            and (last.label or last.start == marker.start < last.end)
+            and _adjoins(text, last.end, marker.start)
+        ):
             if last.number and last.kind is not Kind.DIVISION and marker.level < GUESSED_LEVEL:
                 kept[-1] = replace(last, level=marker.level)
         elif marker.level < GUESSED_LEVEL:

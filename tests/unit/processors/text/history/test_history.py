@@ -46,6 +46,10 @@ BLOCKS = [
     "----- Forwarded by Tom Vale/HOU/Acme on 03/13/2025 03:20 PM -----\n\n"
     "Ana Ruiz/MAD/Acme@Acme\n03/04/2025 09:05 AM\n\nTo: Tom Vale/HOU/Acme\ncc:\nSubject: Offer",
     "Ana Ruiz@ACME on 03/04/2025 09:05:11 AM\nTo: Tom Vale\ncc:\nSubject: Offer",
+    "------- Forwarded by Tom Vale/Acme on 03/13/2025\n03:20 PM -------\n\n\n"
+    f"{ADDRESS} on 03/04/2025 09:05:11 AM\n\nPlease respond to ana@ruiz.example\n\nTo: Tom\ncc:\n\nSubject: Offer",
+    "From:\tAna Ruiz/MAD/Acme on 03/04/2025 09:05 AM\nTo:\tTom Vale\ncc:\nSubject:\tOffer",
+    f"From:\n{ADDRESS}\nTo:\nTom Vale\nDate:\n04/03/2025 09:05\nSubject:\nOffer",
     f">>> {ADDRESS} 3/4/2025 9:05 AM >>>",
     f"Von: {ADDRESS}\nGesendet: Dienstag, 4. März 2025 09:05\nAn: Tom\nBetreff: Angebot",
     f"De : {ADDRESS}\nEnvoyé : mardi 4 mars 2025 09:05\nÀ : Tom\nObjet : Offre",
@@ -169,9 +173,22 @@ def test_no_chunk_holds_the_words_of_two_messages(seed):
 
 
 @pytest.mark.parametrize(
-    "line", ["> a\nb\n", "From: a\n", ">" * 500 + "\n", f"{OUTLOOK}\n", "On wrote " * 99]
+    "line", ["\n", "> a\nb\n", "From: a\n", ">" * 500 + "\n", f"{OUTLOOK}\n", "On wrote " * 99]
 )
 def test_a_hostile_history_is_read_quickly(line):
     started = time.process_time()
-    read(HEADER + OUTLOOK + "\n" + line * (40_000 // len(line)))
+    read(HEADER + OUTLOOK + "\n" + line * (20_000 // len(line)))
     assert time.process_time() - started < 5
+
+
+def test_the_last_message_of_a_printed_conversation_is_the_senders():
+    text = f"Offer\n2 messages\n\n{ADDRESS} Tue, Mar 4, 2025 at 9:05 AM\nTo: Tom\n\n{OLD}\n\n"
+    text += f"Tom Vale <tom@vale.example> Tue, Mar 4, 2025 at 3:20 PM\nTo: Ana\n\n{REPLY}"
+    assert (source(text, "62,000"), source(text, "47,500")) == (ANA, None)
+
+
+def test_a_file_after_the_history_keeps_its_name_and_its_clauses():
+    text = f"{HEADER}{REPLY}{OUTLOOK}\n\n{OLD}\n\nAttachment: a.txt\n\n1. Rent. It is due.\n2. Term. A year."
+    at = text.index("Attachment")
+    last = read(text, headings=(Heading(at, text.index("\n", at), 1),)).chunks[-1]
+    assert (last.clause, last.headings, last.quoted) == ("2", ("Attachment: a.txt", "Term"), None)

@@ -31,6 +31,7 @@ def lines(*labels: str) -> str:
         ("Rule {}: {}", "10b-3", "10b-5"),
         ("SECTION {}. {}", "7-2-101", "7-2-140"),
         ("§ {}. {}", "396-a", "396-r"),
+        ("[§{}] {}.", "7-1", "7-2"),
         ("## § {} {}", "12", "95"),
     ],
 )
@@ -60,6 +61,7 @@ def test_a_codes_list_of_sections_is_not_its_sections_and_its_paragraphs_are_the
     [
         "BRIEF\n\nThe claim arises under 42 U.S.C.\n§ 1983. The court erred under 28 U.S.C.\n§ 1331. It must go.",
         "AUTHORITIES\n\n§ 1983 Civil Action ........ 4, 5\n§ 1988 Fees ........ 7\n\nThe court erred.",
+        "BRIEF\n\nIt is so.\n\nRule 12 Standard\n\nIt is met.\n\nRule 23 Class\n\nNo.\n\nRule 56 Test\n\nYes.",
         "Rule 26(f) Report\n\nThe parties met.",
         "Rule 10b5-1 Trading Plan\n\nThe broker shall sell.",
         "ANSWER\n\n1-5. Admitted.\n\n6-10. Denied.\n\n11-14. Denied.",
@@ -76,6 +78,8 @@ def test_references_ranges_dates_and_sizes_are_no_sections(text):
 def test_an_instrument_that_quotes_a_code_keeps_its_own_numbers():
     text = "1. Change. The code is to read:\n\n§ 4-1. Dogs.\n\nNone.\n\n§ 4-2. Cats.\n\nTwo.\n\n2. Start. At once."
     assert numbers(text) == ["1", "2"]
+    appended = lines("1.", "2.") + "\n\nSchedule 1\n\n" + lines("§ 4-1.", "§ 4-2.", "§ 4-7.")
+    assert numbers(appended)[:4] == ["1", "2", "Schedule 1", "Schedule 1, 4-1"]
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from processors.text.language.numerals import ROMAN
 from processors.text.language.spans import Span, preceding
-from processors.text.structure.code_sections import code_sections
-from processors.text.structure.contents import tables_of_contents
-from processors.text.structure.cover_pages import main_terms
 from processors.text.structure.headings import heading_after
-from processors.text.structure.inserted import is_inserted, with_inserted
-from processors.text.structure.markers import Boundary, Kind, Marker, in_order, outside
-from processors.text.structure.number_sequence import best_sequence, follows
-from processors.text.structure.numbering import find_numbers
-from processors.text.structure.standard_parts import find_schedules, find_set_phrases
+from processors.text.structure.markers import CODE_STYLE, Boundary, Kind, Marker, in_order, outside
+from processors.text.structure.numbers.code_sections import code_sections
+from processors.text.structure.numbers.contents import tables_of_contents
+from processors.text.structure.numbers.cover_pages import main_terms
+from processors.text.structure.numbers.inserted import is_inserted, with_inserted
+from processors.text.structure.numbers.number_sequence import best_sequence, follows
+from processors.text.structure.numbers.numbering import find_numbers
+from processors.text.structure.numbers.standard_parts import find_schedules, find_set_phrases
 
 # A label in a rulebook's margin that is no clause number, such as "2.4.1.Guidance", still ends a list.
 _MARGIN_LABEL = re.compile(r"\n((?:[A-Z][a-z]++ )?\w{0,4}\d\.[\w.() ]{0,60}?[A-Za-z)][\w.() ]{0,60}+)(?=\t)")
@@ -50,10 +50,9 @@ def _choose(
         sections, starts = of_a_code, {marker.start for marker in of_a_code}
         divisions = [marker for marker in divisions if marker.start not in starts]
     parts = list(_uncrossed(parts, articles, sections))
-    if not of_a_code:
-        sections = with_inserted(
-            sections, articles, [m for m in free if is_inserted(m) and _is_set_off(text, m)]
-        )
+    end = next((marker.start for marker in sections if marker.style == CODE_STYLE), len(text))
+    inserted = [m for m in free if m.start < end and is_inserted(m) and _is_set_off(text, m)]
+    sections = with_inserted(sections, articles, inserted)
     tables = (Marker(*span, Kind.CONTENTS) for span in contents)
     return in_order(tables, parts, divisions, articles, sections), free
 

@@ -12,10 +12,11 @@ from itertools import pairwise
 from processors.text.language.clause_keys import CODE_NUMBER
 from processors.text.language.spans import preceding
 from processors.text.structure.markers import CODE_STYLE, Boundary, Kind, Marker, boundary_at
+from processors.text.structure.numbers.number_sequence import follows
 
 _SECTION = re.compile(
-    rf"""^[ \t]*+(?P<all>(?P<code>\d{{1,2}}\ (?:U\.?S\.?C\.?|U\.S\.\ Code|C\.?F\.?R\.?)\ )?
-        (?:(?P<word>§|Sec\.|SEC\.|Section|SECTION|Rule|RULE)[ ]{{0,3}})?(?P<label>{CODE_NUMBER})(?P<stop>[.:])?)
+    rf"""^[ \t]*+(?P<all>\[?(?P<code>\d{{1,2}}\ (?:U\.?S\.?C\.?|U\.S\.\ Code|C\.?F\.?R\.?)\ )?
+        (?:(?P<word>§|Sec\.|SEC\.|Section|SECTION|Rule|RULE)[ ]{{0,3}})?(?P<label>{CODE_NUMBER})\]?(?P<stop>[.:])?)
         (?=\s|(?<=\.)[A-Z])(?=(?P<gap>[\s|]{{0,40}}+(?:[-–—][\s|]{{1,4}})?)(?P<words>[^\n]{{0,200}}))""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -37,7 +38,7 @@ _TOP, _ENTRY, _LONG_SECTION, _FEWEST_UNSURE = 1000, 250, 8000, 3
 
 
 def code_sections(text: str, counted: Sequence[Marker]) -> list[Marker]:
-    """Returns a code's sections, or none if the `counted` ones are the document's own numbering."""
+    """Returns a code's sections after any `counted` ones above them, or none if those are the only numbering."""
     candidates = [match for match in _SECTION.finditer(text) if _heads_a_section(text, match)]
     found = list(_without_contents(text, _without_strays(candidates)))
     known = {marker.start for marker in counted}
@@ -45,13 +46,15 @@ def code_sections(text: str, counted: Sequence[Marker]) -> list[Marker]:
     if not new or not _fills_the_document(text, found):
         return []
     starts = {each.start("all") for each in found}
-    # "1." and "2." below a section are its subsections. Above the first, they are an instrument that quotes it.
-    rivals = [m for m in counted if m.start not in starts and (m.start < min(starts) or len(m.number) > 1)]
-    amends = rivals and rivals[0].start < min(starts) < counted[-1].start and len(rivals) * 4 > len(found)
-    if amends or len(rivals) >= len(new):
+    first = min(starts)
+    above = [marker for marker in counted if marker.start < first]
+    below = [marker for marker in counted if marker.start > first and marker.start not in starts]
+    # "1." and "2." below a section are its subsections, unless they go on from an instrument that quotes it.
+    is_quoted = above and below and (follows(above[-1], below[0]) or 4 * len(above) > len(found))
+    if is_quoted or sum(len(marker.number) > 1 for marker in below) >= len(new):
         return []
     markers = (Marker(*m.span("all"), Kind.SECTION, label=m["label"], style=CODE_STYLE) for m in found)
-    return [replace(marker, number=(place,)) for place, marker in enumerate(markers, 1)]
+    return [*above, *(replace(marker, number=(place,)) for place, marker in enumerate(markers, 1))]
 
 
 def _heads_a_section(text: str, match: re.Match[str]) -> bool:
@@ -103,11 +106,11 @@ def _fills_the_document(text: str, found: Sequence[re.Match[str]]) -> bool:
     """Returns False for a brief that sets out a section or two, and for a title such as "Rule 26 Report"."""
     first, last = found[0], found[-1]
     is_at_the_top = first.start() < _TOP and not _PROSE.search(text, 0, first.start())
-    if len(found) < _FEWEST_UNSURE and not all(each["word"] == "§" or _is_set_off(each) for each in found):
-        return False
+    if 2 * sum(each["word"] == "§" or _is_set_off(each) for each in found) <= len(found):
+        return is_at_the_top and len(found) >= _FEWEST_UNSURE
     if is_at_the_top:
         return True
     longest = max((b.start() - a.end() for a, b in pairwise(found)), default=0)
     is_plain = len(found) < _FEWEST_UNSURE and first["word"] != "§" and _PLAIN.fullmatch(first["label"])
-    is_enough = len(found) > 1 or (first.start() < _TOP and first["word"] == "§")
+    is_enough = len(found) > 1 or first.start() < _TOP
     return is_enough and not is_plain and len(text) - last.end() < max(_LONG_SECTION, len(found) * longest)
