@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 
-from more_itertools import split_when
+from more_itertools import map_reduce, split_when
 
 from processors.parsing.pages.geometry import Rect, overlaps
 from processors.parsing.pages.spans import Cells, Page, Span, group_lines
@@ -86,19 +86,28 @@ def _cells(across: list[Rect], down: list[Rect], frame: Rect, spans: list[Span])
     for row in range(len(ys) - 1):
         cells.append([])
         for column in range(len(xs) - 1):
-            is_first = not column or (row, column) in walls
-            is_top = not row or (row, column) in ceilings
-            cells[row].append([] if is_top or not is_first else None)
-            owner[row, column] = (
-                owner[row, column - 1] if not is_first else owner[row - 1, column] if not is_top else []
-            )
-            if is_first and is_top:
-                cells[row][column] = owner[row, column]
+            if column and (row, column) not in walls:
+                owner[row, column] = owner[row, column - 1]
+                cells[row].append([])
+            elif row and (row, column) not in ceilings:
+                owner[row, column] = owner[row - 1, column]
+                cells[row].append(None)
+            else:
+                cells[row].append(owner.setdefault((row, column), []))
+    if _is_a_diagram(owner):
+        return None
     for span in spans:
         x, y = _middle(span)
         owner[min(bisect(ys, y), len(ys) - 1) - 1, min(bisect(xs, x), len(xs) - 1) - 1].append(span)
     full = [filled for row in cells if len(filled := [cell for cell in row if cell]) > 1]
     return cells if len(full) > 1 and not (len(full) < 4 and any(map(_holds_rows, full[1:]))) else None
+
+
+def _is_a_diagram(owner: dict[tuple[int, int], list[Span]]) -> bool:
+    """A merged cell is a rectangle, and the room between a diagram's boxes is not."""
+    regions = map_reduce(owner, lambda place: id(owner[place])).values()
+    ragged = (e for e in regions if len(e) != len({row for row, _ in e}) * len({column for _, column in e}))
+    return sum(map(len, ragged)) > len(owner) / 4
 
 
 def _between(edges: list[float], start: float, end: float) -> Iterator[int]:

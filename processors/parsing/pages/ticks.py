@@ -68,6 +68,15 @@ def add_ticks(printed: Printed, boxes: list[Rect], picture: Callable[[], Picture
             text = TICKED if is_marked or is_filled else UNTICKED
             printed.words = [word for word in printed.words if word not in inside]
             printed.words.append(word_in(box, text, printed, label))
+            drop_frame(printed, box)
+
+
+def drop_frame(printed: Printed, box: Rect) -> None:
+    """Takes a box's sides out of the page's lines, or they would part it from its label in a table."""
+    around = box.grown(2.5, 2.5)
+    printed.rules = [
+        each for each in printed.rules if not (around.holds(*each[:2]) and around.holds(*each[2:]))
+    ]
 
 
 def _lies_in(word: Word, box: Rect) -> bool:

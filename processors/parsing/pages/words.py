@@ -25,7 +25,9 @@ class Look(IntEnum):
     RAISED = 1
     STRUCK = 2
     HIDDEN = 3
-    COVERED = 4
+    # OCR has read it anew.
+    REREAD = 4
+    COVERED = 5
 
 
 @dataclass(slots=True, eq=False)
@@ -52,6 +54,11 @@ class Word:
             self.left, self.baseline - ASCENT * self.size, self.right, self.baseline + DESCENT * self.size
         )
 
+    @property
+    def middle_band(self) -> Rect:
+        """Returns the part of it that the lines above and below do not reach."""
+        return Rect(self.left, self.baseline - 0.5 * self.size, self.right, self.baseline - 0.1 * self.size)
+
     def mark(self, look: Look, positions: Iterable[int] | None = None) -> None:
         for position in range(len(self.text)) if positions is None else positions:
             self.looks = self.looks or [Look.PLAIN] * len(self.text)
@@ -71,6 +78,8 @@ class Word:
                     text = spell_raised(self.shown, text, after)
                 case Look.HIDDEN:
                     text = unseen.hide(text)
+                case Look.REREAD:
+                    text = ""
                 case Look.COVERED:
                     text = unseen.cover(text, page)
             self.text += text

@@ -4,119 +4,73 @@ Where paint lies over words, or they have the colour of what is under them, the 
 character that made no difference to the picture was not to be seen, whatever clips, masks and blends were at work.
 """
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection
 from typing import cast
 
 import numpy as np
 import pypdfium2.raw as pdfium
-from more_itertools import map_reduce
+from more_itertools import map_reduce, split_when
 
 from processors.parsing.appearance.unseen import DARK, LEAST_CONTRAST, WHITE, Colour, is_anchor, is_unreadable
 from processors.parsing.pages.geometry import Picture, Pixels, Rect, overlaps
-from processors.parsing.pages.words import Look, Word
+from processors.parsing.pages.words import Look, Word, is_another_line
 from processors.parsing.pdf.canvas import Canvas
-from processors.parsing.pdf.drawing import Drawing, Patch, Writing
+from processors.parsing.pdf.drawing import Drawing, Writing
+from processors.parsing.pdf.suspects import Suspect, find_suspects
 from processors.parsing.pdf.text_layer import TextLayer
 
-# A picture over this much of the page is a scan, and shows the words that it lies on.
-_SCAN = 0.6
 # A visible letter changes a fifth of its pixels or more. One at the edge of a box may show a sliver.
 _NO_TRACE, _SLIVER = 0.04, 0.14
-
-
-@dataclass(slots=True)
-class _Suspect:
-    word: Word
-    position: int
-    writing: Writing
-    # Its middle, without the ascenders and descenders that a narrow box leaves showing, in shares of the page.
-    core: Rect
-    is_under_paint: bool
-    # Only the picture of a scan shows it.
-    is_pictured: bool
+# In characters.
+_SHORTEST_ERASURE, _OVERRUN = 5, 16
 
 
 class Covers:
-    def __init__(self, canvas: Canvas, layer: TextLayer, drawing: Drawing) -> None:
-        self._canvas, self._layer, self._drawing = canvas, layer, drawing
-        inks = {each.ink for each in drawing.writings.values() if each.ink}
-        first = min((each.order for each in drawing.writings.values()), default=0)
-        self._patches = [
-            each
-            for each in drawing.patches
-            if each.order > first or not each.colour or any(is_unreadable(ink, each.colour) for ink in inks)
-        ]
+    """`redactions` are the areas that are marked for redaction, in the PDF's plane."""
+
+    def __init__(self, canvas: Canvas, layer: TextLayer, drawing: Drawing, redactions: list[Rect]) -> None:
+        self._canvas, self._layer, self._drawing, self._redactions = canvas, layer, drawing, redactions
         self._faint = list[Word]()
 
-    def mark(self, groups: list[list[Word]], redactions: list[Rect]) -> None:
-        """Takes the words at each angle, the upright ones first."""
-        suspects = [each for words in groups if words for each in self._suspects(words, redactions)]
+    def mark(self, groups: list[list[Word]]) -> None:
+        """Takes the words of the text layer at each angle, the upright ones first."""
+        suspects: list[Suspect] = []
+        for words in filter(None, groups):
+            page = self._canvas.plane_of(words[0].frame).rect(*self._canvas.bounds)
+            for word in words:
+                if (
+                    word.right < 0
+                    or word.left > page.right
+                    or not 0 < word.baseline < page.bottom + word.size
+                ):
+                    word.mark(Look.HIDDEN)
+            self.mark_redacted(words)
+            suspects += find_suspects(words, self._canvas, self._layer, self._drawing)
         # A white label may lie on the box that hides black words, so each ink is taken away by itself.
         kinds = map_reduce(suspects, lambda e: None if e.is_pictured else min(e.writing.ink or WHITE) > 127)
         for kind, some in kinds.items():
             (self._mark_pictured if kind is None else self._mark_written)(some)
         self._judge_faint(groups[0])
 
-    def mark_added(self, words: list[Word], redactions: list[Rect], are_drawn: bool) -> None:
-        """Takes words that are not in the text layer: those of OCR, or a form's values, which the picture lacks."""
-        for word in words:
-            plane = self._canvas.plane_of(word.frame)
-            rects = [word.rect.grown(0, -0.3 * word.size)]
-            is_redacted = overlaps(rects, [plane.rect(*each) for each in redactions])
-            if is_redacted or (
-                not are_drawn
-                and overlaps(rects, [plane.rect(*each.rect) for each in self._drawing.patches])
-                and (self._canvas.picture.within(word.frame.rect(*rects[0])).max(axis=2) < DARK).mean() > 0.6
-            ):
-                word.mark(Look.COVERED)
+    def mark_redacted(self, words: list[Word]) -> None:
+        """Takes words at one angle. One that is not of the text layer goes whole."""
+        areas = [self._canvas.plane_of(word.frame).rect(*e) for word in words[:1] for e in self._redactions]
+        for index, near in overlaps([word.middle_band for word in words] if areas else [], areas).items():
+            cells = enumerate(self._layer.glyphs(word := words[index]))
+            inside = [at for at, cell in cells if any(areas[each].holds(*cell.rect.middle) for each in near)]
+            word.mark(Look.COVERED, inside if word.glyphs else None)
 
-    def _suspects(self, words: list[Word], redactions: list[Rect]) -> Iterable[_Suspect]:
-        plane = self._canvas.plane_of(words[0].frame)
-        page = plane.rect(*self._canvas.bounds)
-        for word in words:
-            if word.right < 0 or word.left > page.right or not 0 < word.baseline < page.bottom + word.size:
-                word.mark(Look.HIDDEN)
-        areas = [
-            plane.rect(*e)
-            for e in (*(each.rect for each in self._patches), *self._drawing.faint, *redactions)
-        ]
-        faint, redacted = len(self._patches), len(self._patches) + len(self._drawing.faint)
-        middles = [word.rect.grown(0, -0.3 * word.size) for word in words] if areas else []
-        for index, near in overlaps(middles, areas).items():
-            word = words[index]
-            for position, cell in enumerate(self._layer.glyphs(word)):
-                over = [each for each in near if areas[each].holds(*cell.rect.middle)]
-                if over and over[-1] >= redacted:
-                    word.mark(Look.COVERED, [position])
-                elif writing := self._drawing.writings.get(self._layer.drawn_by(word.glyphs[position])):
-                    patches = [self._patches[each] for each in over if each < faint]
-                    if suspect := self._suspect(word, position, cell, writing, patches, near[-1] >= faint):
-                        yield suspect
+    def mark_values(self, values: list[Word]) -> None:
+        """Takes a form's values, which the picture lacks."""
+        self.mark_redacted(values)
+        painted = [self._canvas.to_shares.rect(*each.rect) for each in self._drawing.patches if values]
+        bands = [word.frame.rect(*word.middle_band) for word in values]
+        for index in overlaps(bands, painted):
+            pixels = self._canvas.picture.within(bands[index])
+            if pixels.size and (pixels.max(axis=2) < DARK).mean() > 0.6:
+                values[index].mark(Look.COVERED)
 
-    def _suspect(
-        self, word: Word, position: int, cell: Word, writing: Writing, patches: list[Patch], is_faint: bool
-    ) -> _Suspect | None:
-        later = [each for each in patches if each.order > writing.order]
-        paint = [each for each in later if each.colour or (writing.ink and not self._is_a_scan(each))]
-        ink, is_pictured = writing.ink, not writing.ink or len(paint) < len(later)
-        if not (
-            later or is_faint or not ink or any(not e.colour or is_unreadable(ink, e.colour) for e in patches)
-        ):
-            return None
-        top, bottom = cell.baseline - 0.5 * cell.size, cell.baseline - 0.03 * cell.size
-        core = Rect(cell.left, top, cell.right, bottom)
-        if not is_pictured:
-            core = self._canvas.plane_of(word.frame).rect(*self._layer.ink(word.glyphs[position]))
-            if core.height > 0.4 * cell.size and core.bottom > top + 0.2 * cell.size:
-                core = core._replace(top=max(core.top, top), bottom=min(core.bottom, bottom))
-        return _Suspect(word, position, writing, word.frame.rect(*core), bool(paint), is_pictured)
-
-    def _is_a_scan(self, patch: Patch) -> bool:
-        page = self._canvas.bounds
-        return patch.rect.width * patch.rect.height > _SCAN * page.width * page.height
-
-    def _mark_written(self, suspects: list[_Suspect]) -> None:
+    def _mark_written(self, suspects: list[Suspect]) -> None:
         writings = {each.writing.order: each.writing for each in suspects}
         if any(each.is_under_paint for each in suspects):
             # PDFium's text has only the first of two equal objects, and the second may be drawn over the paint.
@@ -131,33 +85,41 @@ class Covers:
                 if at in unseen or (traces[at] < _SLIVER and unseen & {at - 1, at + 1}):
                     self._mark_unseen(each, picture)
 
-    def _mark_pictured(self, suspects: list[_Suspect]) -> None:
+    def _mark_pictured(self, suspects: list[Suspect]) -> None:
         """The text layer of a scan stands only roughly where its words do, so white between letters says nothing."""
-        picture = self._canvas.picture
+        picture, words = self._canvas.picture, map_reduce(suspects, lambda each: each.word)
         under_paint = any(each.is_under_paint for each in suspects)
-        without = (
-            self._without([*self._drawing.pictures, *(e.writing for e in suspects)]) if under_paint else None
-        )
-        for word, some in map_reduce(suspects, lambda each: each.word).items():
+        without = under_paint and self._without([*self._drawing.pictures, *(e.writing for e in suspects)])
+        blank = set()
+        for word, some in words.items():
             cores = [picture.within(each.core) for each in some]
-            if all(core.size and core.min() > DARK and np.ptp(core) < LEAST_CONTRAST for core in cores):
-                word.mark(Look.COVERED if some[0].is_under_paint else Look.HIDDEN, (e.position for e in some))
-                self._faint.append(word)
-                continue
             gone = [
                 bool(core.size and core.max() < DARK)
                 or bool(without and each.is_under_paint and not _trace(core, without.within(each.core)))
                 for each, core in zip(some, cores, strict=True)
             ]
+            around = picture.within(word.frame.rect(*word.middle_band.grown(0.1 * word.size, 0)))
+            if around.size and around.min() > DARK and np.ptp(around) < LEAST_CONTRAST:
+                blank.add(word)
             # A dark cell or two may be bold stems, and a few light ones among many dark a label on the box.
-            if sum(gone) > len(gone) / 2 and (len(gone) > 1 or _is_black(picture, word)):
+            elif sum(gone) > len(gone) / 2 and (len(gone) > 1 or (around.size and around.max() < DARK)):
                 word.mark(Look.COVERED, (each.position for each in some))
             elif sum(gone) > 2:
                 word.mark(
                     Look.COVERED, (e.position for e, is_gone in zip(some, gone, strict=True) if is_gone)
                 )
+        for line in split_when(words, is_another_line):
+            # A layer often runs on past the end of its line, so there a few letters on bare paper are not whited out.
+            for run in split_when(line, lambda a, b: (a in blank) != (b in blank)):
+                least = _OVERRUN if run[-1] is line[-1] and len(run) < len(line) else _SHORTEST_ERASURE
+                is_erased = sum(len(word.text) for word in run) >= least
+                for word in (each for each in run if each in blank):
+                    if words[word][0].is_under_paint or is_erased:
+                        look = Look.COVERED if words[word][0].is_under_paint else Look.HIDDEN
+                        word.mark(look, (each.position for each in words[word]))
+                        self._faint.append(word)
 
-    def _mark_unseen(self, suspect: _Suspect, picture: Picture) -> None:
+    def _mark_unseen(self, suspect: Suspect, picture: Picture) -> None:
         word, pixels = suspect.word, picture.within(suspect.core)
         ground = cast("Colour", tuple(pixels.mean(axis=(0, 1))[::-1])) if pixels.size else WHITE
         if suspect.is_under_paint or not is_unreadable(ground, WHITE):
@@ -195,8 +157,3 @@ def _trace(drawn: Pixels, without: Pixels) -> float:
         return 1
     lighter, darker = np.maximum(drawn, without), np.minimum(drawn, without)
     return float(((lighter - darker > LEAST_CONTRAST // 2) & (lighter > DARK)).any(axis=2).mean())
-
-
-def _is_black(picture: Picture, word: Word) -> bool:
-    around = picture.within(word.frame.rect(*word.rect.grown(0.1 * word.size, -0.3 * word.size)))
-    return bool(around.size and around.max() < DARK)

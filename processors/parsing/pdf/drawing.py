@@ -13,8 +13,10 @@ from processors.parsing.appearance.unseen import WHITE, Colour, is_unreadable
 from processors.parsing.pages.geometry import Affine, Rect
 from processors.parsing.pages.ticks import is_box_shaped
 
+# A page with more paths may have its letters in outline.
+OUTLINED_GLYPHS = 200
 _THICKEST_RULE = 3.2
-# A longer path is a drawing, and a page with more paths is a map or has its letters in outline.
+# A longer path is a drawing, and a page with more paths is a map.
 _MOST_POINTS, _MOST_PATHS = 4000, 4000
 _MOST_POINTS_OF_A_BOX = 110
 _DEEPEST = 40

@@ -3,7 +3,7 @@
 from processors.parsing.appearance.symbols import TICKED, UNTICKED
 from processors.parsing.pages.geometry import Rect, overlaps
 from processors.parsing.pages.printed import Printed
-from processors.parsing.pages.ticks import word_in
+from processors.parsing.pages.ticks import drop_frame, word_in
 from processors.parsing.pages.words import Word
 
 # In ems.
@@ -30,6 +30,7 @@ def add_values(printed: Printed, values: list[tuple[Rect, str]], insets: list[Re
         if value in (TICKED, UNTICKED):
             # The page may have a box of its own under the live one.
             printed.words = [w for w in printed.words if len(w.text) > 1 or not rect.holds(*w.rect.middle)]
+            drop_frame(printed, rect)
         else:
             word.right = min(word.right, word.left + _LETTER_WIDTH * word.size * len(word.text))
         added.append(word)

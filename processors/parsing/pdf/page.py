@@ -35,18 +35,18 @@ def read_page(
         return [plane.rect(*each) for each in rects]
 
     typed.rules = upright(drawing.rules)
-    covers = Covers(canvas, layer, drawing)
-    covers.mark([typed.words, *typed.slanted], notes.redactions)
+    covers = Covers(canvas, layer, drawing, notes.redactions)
+    covers.mark([typed.words, *typed.slanted])
     mark_struck(typed.words, typed.rules + upright(notes.strokes), upright(notes.struck), layer)
     covered = [*_covered(typed, layer), *(canvas.to_shares.rect(*each) for each in notes.redactions)]
     scanned = read_unwritten(canvas, typed, drawing)
     if scanned:
-        covers.mark_added(scanned.words, notes.redactions, are_drawn=True)
+        covers.mark_redacted(scanned.words)
     fields = upright([rect for rect, _ in notes.values])
     values = add_values(
         typed, list(zip(fields, (text for _, text in notes.values), strict=True)), upright(drawing.insets)
     )
-    covers.mark_added(values, notes.redactions, are_drawn=False)
+    covers.mark_values(values)
     covered += (word.frame.rect(*word.rect) for word in values if word.looks)
     boxes = upright(drawing.boxes) + boxes_among(typed.rules)
     add_ticks(typed, boxes, lambda: canvas.picture)

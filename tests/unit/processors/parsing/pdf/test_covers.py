@@ -54,6 +54,10 @@ COVERED = {
     ),
     "a box in the scan over its text layer": over_a_scan(written(LINE + BOX), f"3 Tr {LINE}"),
     "a box over a scan and its text layer": over_a_scan(written(LINE), f"3 Tr {LINE} {BOX}"),
+    "an erasure in the scan over its text layer": over_a_scan(
+        written(f"{words('Report', line=-1)} {LINE} {words('End', line=1)} 1 g {area(18, 29)} f"),
+        f"3 Tr {words('Report', line=-1)} {LINE} {words('End', line=1)}",
+    ),
     "a box in a scan that lies on its text": over_a_scan(written(LINE + BOX), "", under=LINE),
 }
 SHOWN = {
@@ -70,7 +74,7 @@ SHOWN = {
     "words drawn again over a box": written(f"{LINE} 1 g {area(0, 50)} f 0 g {LINE}"),
     "a scan's text layer": over_a_scan(written(LINE), f"3 Tr {LINE}"),
     "a scan that lies on its text": over_a_scan(written(LINE), "", under=LINE),
-    "a highlight on a scan": over_a_scan(written(LINE), f"3 Tr {LINE} 1 1 0 rg 0 0 1 1 re f"),
+    "a text layer that is too wide": over_a_scan(written(LINE), f"3 Tr 118 Tz {LINE}"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from PIL import Image
+from reportlab.lib.utils import ImageReader
 
 from schemas.model.places import boxes_of
 from tests.unit.processors.parsing.pdf.operators import over_a_scan, photographed, saved, words, written
@@ -19,6 +20,21 @@ def test_a_scan_is_read_under_a_legend_of_any_length(parser):
     typed = "".join(words(legend, line=35 + n) for n in range(12))
     parsed = parser.parse(over_a_scan(pdf([[(72, 300, DEBT, 13), (72, 330, TERM, 13)]]), typed), "a.pdf")
     assert " ".join(parsed.text.split()) == " ".join([DEBT, TERM, *[legend] * 12])
+
+
+def test_a_stroke_in_a_scan_counts_though_its_text_layer_has_the_words(parser):
+    def draw(canvas, mode):
+        canvas.setFont("Times-Roman", 13)
+        canvas.drawString(72, 700, "The Tenant may never sublet the premises.", mode=mode)
+        if mode:
+            canvas.drawImage(ImageReader(photographed(pdf([lambda c: draw(c, 0)]))), 0, 0, 612, 792)
+        else:
+            canvas.line(160, 704, 191, 704)
+
+    assert (
+        parser.parse(pdf([lambda canvas: draw(canvas, 3)]), "a.pdf").text
+        == "The Tenant may sublet the premises."
+    )
 
 
 def test_each_page_of_a_fax_is_read_though_its_dots_are_not_square(parser):
