@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, product
 
 from more_itertools import split_before
 
@@ -64,12 +64,21 @@ async def provisions_in(
     """Takes what is left of the question without its opening, dates, law and parties."""
     parts = await _parts(words, index, of_ndas)
     if len(parts) > 1:
-        return await _joined(words, parts, index, of_ndas)
-    if not (found := await _provision(words, index, of_ndas)):
+        asked = await _joined(words, parts, index, of_ndas)
+    elif found := await _provision(words, index, of_ndas):
+        condition = condition_on(found.name, words)
+        asked = AskedProvisions([condition], found.is_plain, _further_words(found), found.probability)
+    else:
         return None
-    condition = condition_on(found.name, words)
-    condition = replace(condition, is_negated=condition.is_negated != is_left_out)
-    return AskedProvisions([condition], found.is_plain, _further_words(found), found.probability)
+    return _all_but(asked) if is_left_out else asked
+
+
+def _all_but(asked: AskedProvisions) -> AskedProvisions:
+    choices = (each.options if isinstance(each, Either) else (each,) for each in asked.conditions)
+    lacks = [tuple(replace(e, is_negated=not e.is_negated) for e in some) for some in product(*choices)]
+    # "Leave out those with a cap and insurance" may mean those with both, or with either.
+    is_plain = asked.is_plain and len(asked.conditions) == 1
+    return replace(asked, conditions=[Either(e) if len(e) > 1 else e[0] for e in lacks], is_plain=is_plain)
 
 
 async def _provision(words: str, index: PermittedIndex, of_ndas: bool) -> AskedTerm | None:

@@ -220,6 +220,14 @@ def test_a_list_of_those_that_lack_a_clause_is_never_turned_round(firm, question
     assert listed(firm, question) == ["ashby", "corvid", "nda"]
 
 
+def test_leaving_out_either_of_two_clauses_lists_those_with_neither(firm):
+    neither = set(listed(firm, "contracts without exclusivity")) & set(
+        listed(firm, "contracts without insurance")
+    )
+    left = listed(firm, "Filter out anything with exclusivity or insurance and show me the rest.")
+    assert neither and set(left) == neither
+
+
 def test_a_term_that_is_asked_of_each_contract_comes_with_each(firm):
     reply = firm.ask("ana", "When does each of our supply agreements expire?", as_of=TODAY)
     found = {each["document"]: each["values"]["expires"] for each in reply["documents"]}
