@@ -158,9 +158,9 @@ def _cells(rows: list[_Row], columns: list[Extent], rules: list[Rect]) -> tuple[
         lines = [
             e for e in rules if bottom and e.width > e.height and bottom < e.top < top and e.right > edges[-1]
         ]
-        for column, cell in enumerate(own):
-            if cell:
-                reach[column] = cell[0].baseline + cell[-1].baseline - top + size
+        for column, spans in enumerate(own):
+            if spans:
+                reach[column] = spans[0].baseline + spans[-1].baseline - top + size
             elif (lines and all(e.left > columns[column][1] for e in lines)) or (
                 column == 0 and top < reach[0]
             ):

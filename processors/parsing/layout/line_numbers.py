@@ -47,7 +47,7 @@ def _counting_columns(page: Page) -> list[_Column]:
         and len(text) < 5
         and span.text.startswith(text)
     ]
-    columns = []
+    columns: list[_Column] = []
     for aligned in split_when(sorted(numbers, key=_x), lambda a, b: _x(b) - _x(a) > _SLACK):
         runs: list[_Column] = []
         for span in sorted(aligned, key=lambda each: each.baseline):

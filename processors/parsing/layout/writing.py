@@ -34,7 +34,7 @@ def write_pages(pages: list[Page], builder: TextBuilder) -> ParsedText:
     for number, block in find_blocks(pages, columns):
         builder.turn_to_page(number)
         if isinstance(block, Table):
-            placed.append(Placed(builder.length, number + 1, words := []))
+            placed.append(Placed(builder.length, number + 1, words := list[Word]()))
             add_blocks(builder, [_grid(block, number, joiner, words)])
             continue
         level = levels.get(round(block[0][1].size))

@@ -35,11 +35,7 @@ def boxes_among(rules: list[Rect]) -> list[Rect]:
 
 def add_ticks(printed: Printed, boxes: list[Rect], picture: Callable[[], Picture]) -> None:
     """Makes a word of each box that stands beside a label, in place of any mark that was typed into it."""
-    typed = [word for word in printed.words if word.text in EMPTY_BOXES]
-    marks = [word for word in printed.words if word.text in _MARKS] if typed or boxes else []
-    for box, inside in overlaps([word.rect.grown(-1, -2) for word in typed], [m.rect for m in marks]).items():
-        typed[box].text = TICKED
-        printed.words = [word for word in printed.words if word is not marks[inside[0]]]
+    _tick_typed_boxes(printed)
     if not boxes:
         return
     # A box is often a fill, a frame and a dot, each drawn by itself.
@@ -69,6 +65,14 @@ def add_ticks(printed: Printed, boxes: list[Rect], picture: Callable[[], Picture
             printed.words = [word for word in printed.words if word not in inside]
             printed.words.append(word_in(box, text, printed, label))
             drop_frame(printed, box)
+
+
+def _tick_typed_boxes(printed: Printed) -> None:
+    boxes = [word for word in printed.words if word.text in EMPTY_BOXES]
+    marks = [word for word in printed.words if word.text in _MARKS] if boxes else []
+    for position, inside in overlaps([e.rect.grown(-1, -2) for e in boxes], [e.rect for e in marks]).items():
+        boxes[position].text = TICKED
+        printed.words = [word for word in printed.words if word is not marks[inside[0]]]
 
 
 def drop_frame(printed: Printed, box: Rect) -> None:

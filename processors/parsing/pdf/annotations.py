@@ -15,8 +15,8 @@ from processors.parsing.pdf.drawing import Patch
 
 _UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 # These can be moved or opened, or paint nothing over the words.
-_HARMLESS = (pdfium.FPDF_ANNOT_TEXT, pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP, pdfium.FPDF_ANNOT_CARET)
-_HARMLESS += (pdfium.FPDF_ANNOT_FILEATTACHMENT, pdfium.FPDF_ANNOT_UNDERLINE, pdfium.FPDF_ANNOT_SQUIGGLY)
+_HARMLESS = {pdfium.FPDF_ANNOT_TEXT, pdfium.FPDF_ANNOT_POPUP, pdfium.FPDF_ANNOT_FILEATTACHMENT}
+_HARMLESS |= {pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_CARET, pdfium.FPDF_ANNOT_UNDERLINE}
 _STROKES = (pdfium.FPDF_ANNOT_LINE, pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_POLYLINE)
 _CHOICES = (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD = 1 << 13
@@ -109,7 +109,7 @@ def _rect(note: Any) -> Rect:
 
 
 def _quads(note: Any) -> list[Rect]:
-    quad, rects = pdfium.FS_QUADPOINTSF(), []
+    quad, rects = pdfium.FS_QUADPOINTSF(), list[Rect]()
     while pdfium.FPDFAnnot_GetAttachmentPoints(note, len(rects), quad):
         rects.append(Rect.around([(getattr(quad, f"x{n}"), getattr(quad, f"y{n}")) for n in range(1, 5)]))
     return rects
