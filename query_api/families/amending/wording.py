@@ -9,7 +9,7 @@ from processors.text.language.clause_keys import clause_key
 from processors.text.language.numerals import ROMAN
 from processors.text.language.sentences import sentences
 from processors.text.language.spans import Span, trimmed
-from processors.text.language.typesetting import blank_typesetting
+from processors.text.lineage.threads import binding_text
 from processors.text.structure.clause_spans import clause_span
 from schemas.model.index import ChunkedDocument
 
@@ -25,7 +25,7 @@ _FIRST_WORDS = 12
 
 class Wording:
     def __init__(self, content: ChunkedDocument) -> None:
-        self.content, self.text = content, blank_typesetting(content.text)
+        self.content, self.text = content, binding_text(content)
         self._starts = [chunk.start for chunk in content.analysis.chunks]
 
     @cached_property

@@ -1,11 +1,11 @@
 """Checks, without a model, whether a written sentence keeps to its citations."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from processors.text.language.note_marks import in_plain_characters
 from processors.text.language.quantities import quantities
 from processors.text.language.words import WORD, singular, stem, words_of
 from query_api.query.answer.cited_text import CITATION_MARKER
@@ -126,4 +126,4 @@ def _names_in(claim: str, sources: Sequence[Source]) -> set[str]:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
+    return in_plain_characters(text)

@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from processors.text.language.clause_keys import clause_key
+from processors.text.language.clause_keys import CODE_NUMBER, clause_key
 from processors.text.language.words import singular, stem, words_of
 from query_api.candidates import Candidate
 from query_api.query.parse.words import split_words
 from schemas.model.index import QueryTerms
 
 _CLAUSE = re.compile(
-    r"""(?:\b(?:article|art\.|section|sec\.|clause|cl\.|paragraph|para\.?|rule)\s*|§+\s*)
-        (?P<number>(?:\d{1,4}[a-z]?(?:\.\d{1,3})*|(?-i:[IVXL]{1,6}))\b(?:\s?\(\w{1,5}\))*)
-      | \b(?P<part>(?:schedule|exhibit|annex|appendix|recital)\s+(?:\d{1,3}|(?-i:[A-Z]{1,4})))\b
-      | ^(?P<bare>\d{1,3}(?:\.\d{1,3})+(?:\(\w{1,5}\))*)$""",
+    rf"""(?:\b(?:article|art\.|section|sec\.?|clause|cl\.|paragraph|para\.?|rule)\s*|(?<!§)§(?:§(?!\s*\d+[-–]))?\s*)
+        (?P<number>(?:\d+\.\d+(?=[-–]\d+\.\d)|{CODE_NUMBER}|(?-i:[IVXL]{{1,6}}))\b(?:\s?\(\w{{1,5}}\))*)
+      | \b(?P<part>(?:schedule|exhibit|annex|appendix|recital)\s+(?:\d{{1,3}}|(?-i:[A-Z]{{1,4}})))\b
+      | ^(?P<bare>\d{{1,3}}(?-i:[A-Z]{{0,2}}(?:\.\d{{1,3}}[A-Z]{{0,2}})+)(?:\(\w{{1,5}}\))*)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _QUOTED = re.compile(r'["“]([^"“”]{2,200})["”]')
@@ -51,7 +51,9 @@ def with_look_ups(terms: QueryTerms, within: bool) -> QueryTerms:
     defined = [match[str(match.lastgroup)] for match in _DEFINITION.finditer(text)]
     clauses = [clause_key(match[str(match.lastgroup)]) for match in _CLAUSE.finditer(text)]
     phrases = [
-        each.strip() for each in (*_QUOTED.findall(text), *_REFERENCE.findall(text)) if each not in defined
+        each.strip()
+        for each in (*_QUOTED.findall(text), *_REFERENCE.findall(_CLAUSE.sub(" ", text)))
+        if each not in defined
     ]
     left = _REFERENCE.sub(" ", _QUOTED.sub(" ", _CLAUSE.sub(" ", _DEFINITION.sub(" ", text))))
     return replace(

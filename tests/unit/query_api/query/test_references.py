@@ -43,6 +43,11 @@ def test_a_kind_of_thing_is_no_reference(question):
     [
         ("Section 8.01 (a)", "clauses", ("8.1(a)",)),
         ("what does Article 33 say", "clauses", ("33",)),
+        ("what does § 14-103(b) say?", "clauses", ("14-103(b)",)),
+        ("clause 2.2A and Rule 10b-5", "clauses", ("2.2a", "10b-5")),
+        ("show §12A:2-201, or Sec. 1798.100", "clauses", ("12a:2-201", "1798.100")),
+        ("2A.1", "clauses", ("2a.1",)),
+        ("sections 14-16 or §§ 20-22", "clauses", ()),
         ("Schedule 2", "clauses", ("schedule2",)),
         ("how is Net Revenue defined?", "defined_terms", ("Net Revenue",)),
         ('What is the definition of "Knowledge"', "defined_terms", ("Knowledge",)),
