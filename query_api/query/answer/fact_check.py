@@ -53,9 +53,11 @@ def find_fault(sentence: str, sources: Sequence[Source], question: str = "") -> 
     if not numbers or not numbers <= set(range(1, len(sources) + 1)):
         return "citation"
     cited = [sources[number - 1] for number in sorted(numbers)]
-    claim = CITATION_MARKER.sub(" ", _plain(sentence))
-    text = _plain(" ".join(" ".join([*each.headings, each.about, each.citation.text]) for each in cited))
-    names = [_plain(name) for each in cited for name in (each.citation.title, *each.parties)]
+    claim = CITATION_MARKER.sub(" ", in_plain_characters(sentence))
+    text = in_plain_characters(
+        " ".join(" ".join([*each.headings, each.about, each.citation.text]) for each in cited)
+    )
+    names = [in_plain_characters(name) for each in cited for name in (each.citation.title, *each.parties)]
     for each in cited:
         # The clause's own number may be given as a clause number, but not as an amount.
         own = rf"(?i)\b(?:clause|section|article)\s+{re.escape(each.citation.clause or '')}(?![\d.]*\d|\()"
@@ -64,7 +66,7 @@ def find_fault(sentence: str, sources: Sequence[Source], question: str = "") -> 
     spoken = f" {' '.join(source)} "
     if any(f" {' '.join(words_of(''.join(quote)))} " not in spoken for quote in _QUOTE.findall(claim)):
         return "quote"
-    if not _has_the_figures(claim, text, names, _plain(question)):
+    if not _has_the_figures(claim, text, names, in_plain_characters(question)):
         return "number"
     # Beside a contract, a name from the question could be passed off as one of its parties.
     asked = () if any(each.parties for each in cited) else (*words_of(question), *_author(cited, sources))
@@ -123,7 +125,3 @@ def _names_in(claim: str, sources: Sequence[Source]) -> set[str]:
             )
         )
     }
-
-
-def _plain(text: str) -> str:
-    return in_plain_characters(text)
