@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 
 import pypdfium2
 
-from processors.parsing.appearance.unseen import Unseen
+from processors.parsing.appearance.unseen import DARK, Unseen
 from processors.parsing.pages.geometry import Rect
 from processors.parsing.pages.printed import Printed
 from processors.parsing.pages.spans import Page
 from processors.parsing.pages.ticks import add_ticks, boxes_among
 from processors.parsing.pages.words import Look
 from processors.parsing.pdf.annotations import load_page
+from processors.parsing.pdf.bars import add_bars
 from processors.parsing.pdf.canvas import Canvas
 from processors.parsing.pdf.covers import Covers
 from processors.parsing.pdf.drawing import read_drawing
@@ -50,6 +51,7 @@ def read_page(
     covered += (word.frame.rect(*word.rect) for word in values if word.looks)
     boxes = upright(drawing.boxes) + boxes_among(typed.rules)
     add_ticks(typed, boxes, lambda: canvas.picture)
+    add_bars(typed, upright([e.rect for e in drawing.patches if e.colour and max(e.colour) < DARK]))
     typed.rules += upright(drawing.white_rules)
     read = typed.to_page(unseen, index + 1)
     if scanned:

@@ -91,6 +91,11 @@ def test_words_that_can_be_seen_stay(parser, how):
     assert (parsed.text, parsed.left_out, parsed.flattened) == (WHOLE, LeftOut(), b"")
 
 
+def test_words_that_were_properly_removed_leave_a_mark_and_withhold_nothing(parser):
+    parsed = parser.parse(written(words(WHOLE[:18]) + words(WHOLE[28:], 28) + BOX), "a.pdf")
+    assert (parsed.text, parsed.left_out) == (LEFT, LeftOut())
+
+
 def test_a_label_on_the_box_is_read_and_the_words_under_it_are_not(parser):
     text = parser.parse(written(f"{LINE} {BOX} 1 g {words('(b)(6)', 20)}"), "a.pdf").text
     assert "(b)(6)" in text and not {"Ilka", "Tovey", "ka", "To"} & set(text.replace(",", " ").split())
