@@ -6,13 +6,11 @@ Each reader is imported when its first file arrives: a worker that sees only tex
 import errno
 from collections.abc import Callable
 
-from charset_normalizer.utils import any_specified_encoding
-
 from processors.parsing.detection import TEXT_FORMATS, detect_format
 from processors.parsing.errors import NOT_TEXT, UNSUPPORTED, ParseError, check_length, damaged
 from processors.parsing.formats import Format, format_by_name
 from processors.parsing.mail.message import PartReader
-from processors.parsing.plain import decode
+from processors.parsing.plain import declared_encodings, decode
 from schemas.errors import UnavailableError
 from schemas.model.text import ParsedText
 
@@ -77,9 +75,9 @@ class FileReader:
                 from processors.parsing.mail.outlook import read_outlook
 
                 return read_outlook(content, self._mail_parts)
-        declared = any_specified_encoding(content) if found is Format.HTML else None
+        declared = declared_encodings(content) if found is Format.HTML else []
         try:
-            text = decode(content, (*self._encodings, declared) if declared else self._encodings)
+            text = decode(content, (*self._encodings, *declared))
         except ParseError:
             raise ParseError(NOT_TEXT if found in TEXT_FORMATS else UNSUPPORTED) from None
         return self._read_text(text, found)

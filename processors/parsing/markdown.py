@@ -1,4 +1,4 @@
-"""Marks the headings and tables of Markdown, and leaves its text as it is but for the words that are struck."""
+"""Marks the headings and tables of Markdown, and leaves its text as it is but for words that are struck or unseen."""
 
 import re
 from bisect import bisect_right
@@ -8,15 +8,17 @@ from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
+from processors.parsing.appearance.runs import Look
 from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.numbering import LIST_LABEL
 from schemas.model.text import Heading, ParsedText, Table
 
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
+_MAY_STYLE = re.compile(r"(?i)<[a-z][^<>]{0,300}?\s(?:(?:style|color|bgcolor)\s?=|hidden\b)")
 _MAY_STRIKE = re.compile(r"(?i)~~|</(?:del|s|strike)\s*>")
-_MARKUP = re.compile(r"(?i)\\[^\w\s]|`+|~+|\||\]\([^\s()]*+\)|<(/?)(del|s|strike|code|pre)(?:\s[^<>]*+)?>")
-_CODE_TAGS = ("code", "pre")
+_MARKUP = re.compile(r"(?i)\\[^\w\s]|`+|~+|\||\]\([^\s()]*+\)|<(/?)([a-z][a-z\d]{0,12})(?:\s[^<>]*+)?>")
+_CODE_TAGS, _STRIKING_TAGS = ("code", "pre"), ("del", "s", "strike")
 _BARE_LABEL = re.compile(rf"[\s>#*_]*+(?:{LIST_LABEL.pattern}|\+)?[\s*_.,;:]*+")
 
 _Span = tuple[int, int]
@@ -29,12 +31,12 @@ def read_markdown(text: str) -> ParsedText:
     body_start = front.end() if (front := _FRONT_MATTER.match(text)) else 0
     headings, tables, title, unseen = [], [], None, Unseen()
     tokens = _BLOCKS.parse(text)
-    if _MAY_STRIKE.search(text):
+    if _MAY_STRIKE.search(text) or _MAY_STYLE.search(text):
         rows = {token.map[0] for token in tokens if token.map and token.type == "tr_open"}
         maps = (
             token.map for token in tokens if token.map and token.type in ("inline", "html_block", "tr_open")
         )
-        text = _without_struck(
+        text = _without_unread(
             text, {(starts[first], starts[after] - 1): first in rows for first, after in maps}, unseen
         )
     for index, token in enumerate(tokens):
@@ -49,9 +51,7 @@ def read_markdown(text: str) -> ParsedText:
             headings.append(Heading(starts[first], end, int(token.tag[1])))
             if len(headings) == 1 and token.tag == "h1":
                 words = tokens[index + 1].content
-                title = " ".join(
-                    (line.strip("#> ") if _MAY_STRIKE.search(words) else words).strip("*_").split()
-                )
+                title = " ".join((line.strip("#> ") if words not in line else words).strip("*_").split())
         elif token.type == "table_open":
             tables.append(Table(starts[first], starts[first + 1] - 1, starts[after] - 1))
     return ParsedText(
@@ -59,10 +59,17 @@ def read_markdown(text: str) -> ParsedText:
     )
 
 
-def _without_struck(text: str, blocks: dict[_Span, bool], unseen: Unseen) -> str:
-    """Puts a space for each struck character, so that offsets into the file hold. `blocks` tells the table rows."""
-    shown, struck = _blanked(text, sorted(_struck_spans(text, blocks)))
-    unseen.strike(_MARKUP.sub("", struck))
+def _without_unread(text: str, blocks: dict[_Span, bool], unseen: Unseen) -> str:
+    """Puts a space for each unread character, so that offsets into the file hold. `blocks` tells the table rows."""
+    marks = {block: list(_outside_code(list(_MARKUP.finditer(text, *block)))) for block in sorted(blocks)}
+    spans = [(*span, Look.STRUCK) for span in _struck_spans(text, marks, blocks)]
+    if _MAY_STYLE.search(text):
+        from processors.parsing.html.inline import unread_spans
+
+        # A table's rows and its cells are the same lines, so a tag may be found twice.
+        tags = {mark.start(): mark for found in marks.values() for mark in found if mark[2]}
+        spans += unread_spans(text, list(tags.values()))
+    shown = _blanked(text, sorted(spans), unseen)
     lines, written = shown.split("\n"), text.split("\n")
     for index, following in enumerate([*lines[1:], ""]):
         # A number that is left alone would be taken for that of the next clause.
@@ -72,29 +79,32 @@ def _without_struck(text: str, blocks: dict[_Span, bool], unseen: Unseen) -> str
     return "\n".join(lines)
 
 
-def _blanked(text: str, spans: list[_Span]) -> tuple[str, str]:
-    """Returns the text with spaces in the spans, and what they held."""
-    kept: list[str] = []
-    taken, at = [], 0
-    for start, end in spans:
-        if end > at:
-            taken.append(text[max(start, at) : end])
-            kept += text[at:start], re.sub(".", " ", taken[-1])
-            at = end
-    return "".join(kept) + text[at:], " ".join(taken)
+def _blanked(text: str, spans: list[tuple[int, int, Look]], unseen: Unseen) -> str:
+    takers = {Look.STRUCK: unseen.strike, Look.HIDDEN: unseen.hide, Look.BLACKED_OUT: unseen.cover}
+    kept, at, last_mark = list[str](), 0, ""
+    for start, end, look in spans:
+        taken = text[max(start, at) : end]
+        mark = takers[look](_MARKUP.sub("", taken)).strip()
+        # One mark stands for covered words in a row.
+        shown = "" if start <= at and mark == last_mark else mark
+        kept += text[at:start], re.sub(".", " ", taken).replace(" " * len(shown), shown, 1)
+        at, last_mark = max(at, end), mark
+    return "".join(kept) + text[at:]
 
 
-def _struck_spans(text: str, blocks: dict[_Span, bool]) -> Iterator[_Span]:
+def _struck_spans(
+    text: str, marks: dict[_Span, list[re.Match[str]]], rows: dict[_Span, bool]
+) -> Iterator[_Span]:
     # Tags may enclose several blocks, and tildes only words of one block or cell.
     tags: defaultdict[str, list[int]] = defaultdict(list)
-    for (start, end), is_row in blocks.items():
+    for block, found in marks.items():
         tildes: list[int] = []
-        for mark in _outside_code(list(_MARKUP.finditer(text, start, end))):
-            if mark[2] and not mark[1]:
+        for mark in found:
+            if mark[2] and mark[2].lower() in _STRIKING_TAGS and not mark[1]:
                 tags[mark[2].lower()].append(mark.start())
             elif mark[2] and (opened := tags[mark[2].lower()]):
                 yield opened.pop(), mark.end()
-            elif mark[0] == "|" and is_row:
+            elif mark[0] == "|" and rows[block]:
                 tildes.clear()
             elif mark[0] in ("~~", "~~~~"):
                 closes = bool(tildes) and not text[mark.start() - 1].isspace()

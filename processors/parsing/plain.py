@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import chardet
+from chardet.pipeline.markup import iter_declarations
 from chardet.registry import lookup_encoding
 
 from processors.parsing.errors import NOT_TEXT, ParseError
@@ -31,6 +32,10 @@ def decode(content: bytes, encodings: Sequence[str]) -> str:
         return normalise(content.decode(likeliest or encodings[0]).replace("\ufeff", ""))
     except (UnicodeError, LookupError):
         raise ParseError(NOT_TEXT) from None
+
+
+def declared_encodings(page: bytes) -> list[str]:
+    return [declared.encoding for declared in iter_declarations(page) if declared.encoding]
 
 
 def normalise(text: str) -> str:

@@ -14,7 +14,7 @@ from more_itertools import split_at
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from processors.parsing.errors import ParseError
-from processors.parsing.html.declarations import CssNode, Declarations, read_declarations
+from processors.parsing.html.declarations import CssNode, Declarations, is_used, read_declarations
 from processors.parsing.html.media import is_for_desktop
 
 TOO_MANY_RULES = "has too many style rules for its size. Print it to PDF, and publish that."
@@ -23,6 +23,7 @@ TOO_MANY_RULES = "has too many style rules for its size. Print it to PDF, and pu
 _MAX_TRIES = 200_000_000
 _MATCH_COST = 50
 _NO_LAYER = 1_000_000
+_NESTED = re.compile(r"""[\\({\[]|/\*|["'][^"';]*+;""")
 _ONE_NAME = re.compile(r"(\w*)([.#][\w-]+)")
 
 
@@ -69,11 +70,12 @@ class Cascade:
     def declared(self, rules: tuple[int, ...], style: str | None) -> dict[str, str]:
         """Returns the values that win among an element's rules and its style attribute."""
         blocks = [rule.declarations for rule in sorted(self._rules[index] for index in rules)]
-        if style and style not in self._attributes:
-            self._attributes[style] = read_declarations(
-                tinycss2.parse_declaration_list(style), self._variables
-            )
-        blocks += [self._attributes[style]] if style else []
+        for written in _separate(style) if style else ():
+            if written not in self._attributes:
+                self._attributes[written] = read_declarations(
+                    tinycss2.parse_declaration_list(written), self._variables
+                )
+            blocks.append(self._attributes[written])
         ordered = [block.normal for block in blocks] + [block.important for block in blocks]
         return {name: value for values in ordered for name, value in values.items()}
 
@@ -139,6 +141,13 @@ class Cascade:
                 return [node for _, node in named if tag in ("", node.tag)]
         self._tries += self._size
         return self._tree.css(selector)
+
+
+def _separate(style: str) -> list[str]:
+    """Splits a style attribute where that is safe. A page repeats a few declarations in many combinations."""
+    if _NESTED.search(style):
+        return [style]
+    return [each.strip() for each in style.split(";") if is_used(each.partition(":")[0].strip().lower())]
 
 
 def _is_comma(token: CssNode) -> bool:

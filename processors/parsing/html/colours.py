@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from processors.parsing.appearance.colours import mixed
+from processors.parsing.appearance.runs import Look, look_on
 from processors.parsing.appearance.unseen import BLACK, WHITE, Colour
 from processors.parsing.html.declarations import colour, pixels
-from processors.parsing.runs import Look, look_on
 
 _INHERITING = ("inherit", "unset", "currentcolor")
 _NOTHING = ("none", "initial", "unset", "inherit", "transparent")
@@ -53,10 +54,4 @@ class Colours(NamedTuple):
 def _over(paint: tuple[Colour, float] | None, ground: Colour | None) -> Colour | None:
     if paint is None or paint[1] == 1:
         return paint[0] if paint else None
-    if ground is None:
-        return None
-    top, opacity = paint
-    red, green, blue = (
-        round(one * opacity + other * (1 - opacity)) for one, other in zip(top, ground, strict=True)
-    )
-    return red, green, blue
+    return None if ground is None else mixed(*paint, ground)

@@ -56,12 +56,17 @@ class Declarations(NamedTuple):
     important: dict[str, str]
 
 
+def is_used(name: str) -> bool:
+    return _PREFIX.sub("", name) in _USED
+
+
 def read_declarations(
     parsed: Iterable[CssNode], variables: Mapping[str, list[CssNode] | None]
 ) -> Declarations:
     found = Declarations({}, {})
     for declaration in parsed:
-        if declaration.type == "declaration" and (name := _PREFIX.sub("", declaration.lower_name)) in _USED:
+        if declaration.type == "declaration" and is_used(declaration.lower_name):
+            name = _PREFIX.sub("", declaration.lower_name)
             tokens = [each for token in declaration.value for each in _resolved(token, variables)]
             if tokens := [token for token in tokens if token.type not in ("whitespace", "comment")]:
                 (found.important if declaration.important else found.normal).update(_longhands(name, tokens))

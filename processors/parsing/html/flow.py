@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from processors.parsing.appearance.runs import GAP, Look, Run, spell_runs
 from processors.parsing.appearance.symbols import TICKED, UNTICKED, spell_symbols
 from processors.parsing.blocks import STRUCK, Block, Grid, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder, one_line
@@ -14,7 +15,6 @@ from processors.parsing.html.reading import Reading
 from processors.parsing.html.styles import HEADINGS, Attributes, Style
 from processors.parsing.numbering import PAGE_NUMBER
 from processors.parsing.pasted_pages import embedded_blocks
-from processors.parsing.runs import GAP, Look, Run, spell_runs
 
 _SPECIAL = {*elements.FIELDS, "br", "img"}
 _PAGE_BREAKS = ("always", "page")
@@ -109,11 +109,11 @@ class Flow:
         if node.tag == "br":
             self._runs.append(("\n", Look.PLAIN))
         elif node.tag == "img":
-            if self._reading.pictures and not style.is_invisible and not style.is_deleted:
+            if not style.is_invisible and not style.is_deleted:
                 part = elements.read_picture(attributes, style, self._reading.pictures)
-                if part.text:
+                if blocks := embedded_blocks(part, self._reading.unseen):
                     self._end_paragraph(level)
-                    self._blocks += embedded_blocks(part, self._reading.unseen)
+                    self._blocks += blocks
         elif value := elements.field_value(node, attributes):
             self._runs += [GAP, (value, style.look), GAP]
             # A box comes before its label, unless the label has already named it.

@@ -17,8 +17,7 @@ from schemas.model.text import ParsedText
 _MAX_READINGS = 4
 
 
-def read_html(markup: str, read_embedded: ReadEmbedded | None = None) -> ParsedText:
-    """Returns the page's text. Pictures of pages are read only with `read_embedded`."""
+def read_html(markup: str, read_embedded: ReadEmbedded) -> ParsedText:
     tree = LexborHTMLParser(markup)
     root, body = tree.root, tree.body
     if root is None or body is None:
@@ -29,7 +28,7 @@ def read_html(markup: str, read_embedded: ReadEmbedded | None = None) -> ParsedT
         node.attrs["class"] = " ".join(name for name in names if name not in ("no-js", "nojs", "client-nojs"))
     title = heading.text() if (heading := tree.css_first("head > title")) else ""
     styles, panels = Styles(Cascade(tree)), Panels(tree)
-    pictures = PastedPages(read_embedded, lambda: " ".join(words_in(body))) if read_embedded else None
+    pictures = PastedPages(read_embedded, lambda: " ".join(words_in(body)))
     for _ in range(_MAX_READINGS):
         builder = TextBuilder()
         reading = Reading(styles, panels, pictures, builder.unseen)

@@ -29,7 +29,7 @@ _NOT_CONTENT |= {"rt", "rp", "noframes", "datalist"}
 class Reading:
     styles: Styles
     panels: Panels
-    pictures: PastedPages | None
+    pictures: PastedPages
     unseen: Unseen
     quote_depth: int = 0
 

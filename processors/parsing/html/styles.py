@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from processors.parsing.appearance.runs import Look
 from processors.parsing.appearance.symbols import symbol_font
 from processors.parsing.html.cascade import Cascade
 from processors.parsing.html.colours import Colours
 from processors.parsing.html.declarations import UNKNOWN, pixels
-from processors.parsing.runs import Look
 
 Attributes = dict[str, str | None]
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from openpyxl.utils import column_index_from_string
 
+from processors.parsing.appearance.colours import read_colour
+from processors.parsing.appearance.fonts import Font, FontRun
 from processors.parsing.appearance.unseen import WHITE, Unseen
 from processors.parsing.office_zip import Element, OfficeZip, local_name
-from processors.parsing.sheets.runs import Look, Run
 from processors.parsing.sheets.sheet import MAX_COLUMNS, Area, Cell, Sheet, cell_of
-from processors.parsing.sheets.theme import hex_colour
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -51,7 +51,7 @@ def ods_sheets(content: bytes, unseen: Unseen) -> Iterator[Sheet]:
 class _Styles:
     def __init__(self) -> None:
         self._own: dict[str | None, dict[str, str]] = {}
-        self._looks: dict[tuple[str | None, Look | None], Look] = {}
+        self._looks: dict[tuple[str | None, Font | None], Font] = {}
 
     def add(self, style: Element) -> None:
         """Keeps the properties of all its parts together. One with a condition has `apply-style-name`."""
@@ -66,19 +66,19 @@ class _Styles:
             style = own.get("parent-style-name")
         return None
 
-    def look(self, style: str | None, around: Look | None = None) -> Look:
+    def look(self, style: str | None, around: Font | None = None) -> Font:
         """Returns a cell's look, or that of a span within words that look like `around`."""
         if (style, around) not in self._looks:
-            look = around or Look(ground=WHITE)
+            look = around or Font(ground=WHITE)
             if font := self.get(style, "font-family"):
-                look = replace(look, font=font)
+                look = replace(look, name=font)
             if line := self.get(style, "text-line-through-style"):
                 look = replace(look, struck=line != "none")
             if position := self.get(style, "text-position"):
                 look = replace(look, raised=bool(_RAISED.match(position)))
             if ink := self.get(style, "color"):
-                look = replace(look, ink=hex_colour(ink))
-            if ground := hex_colour(self.get(style, "background-color") or ""):
+                look = replace(look, ink=read_colour(ink))
+            if ground := read_colour(self.get(style, "background-color") or ""):
                 look = replace(look, ground=ground)
             # The automatic colour turns white on a dark ground.
             if self.get(style, "use-window-font-color") == "true" or self.get(style, "apply-style-name"):
@@ -127,15 +127,15 @@ class _Table:
             self.sheet.hidden_rows.update(range(index, self._rows)[: times if cells else 1])
 
     def _cell(self, cell: Element, style: str | None) -> Cell:
-        look, runs = self._styles.look(style), list[Run]()
+        look, runs = self._styles.look(style), list[FontRun]()
         if len(cell) == 1 and not len(only := cell[0]) and only.tag == _PARAGRAPH:
             return cell_of([(only.text or "", look)])
         for paragraph in cell.iterchildren(_PARAGRAPH):
-            runs += [(" ", Look())] if runs else []
+            runs += [(" ", Font())] if runs else []
             runs += self._runs(paragraph, look)
         return cell_of(runs)
 
-    def _runs(self, element: Element, look: Look) -> Iterator[Run]:
+    def _runs(self, element: Element, look: Font) -> Iterator[FontRun]:
         if element.tag == _TEXT + "span":
             look = self._styles.look(element.get(_TEXT + "style-name"), look)
         yield " " if element.tag in _SPACES else element.text or "", look

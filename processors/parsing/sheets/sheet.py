@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from more_itertools import peekable
 
+from processors.parsing.appearance.fonts import FontRun, spell_in_fonts
 from processors.parsing.appearance.unseen import Unseen, count_words
 from processors.parsing.errors import check_length
 from processors.parsing.formats import MAX_CHARACTERS
 from processors.parsing.sheets.rows import Row
-from processors.parsing.sheets.runs import Run, spell_runs
 
 MAX_ROWS, MAX_COLUMNS = 2**20, 2**14
 # A longer text is a note beside the rows, and not their category.
@@ -24,7 +24,7 @@ _MAX_AREAS = 2000
 _MAX_HIDDEN_IN_A_MERGE = 200
 
 # Most cells look plain, and are held as their text alone.
-Cell = str | list[Run]
+Cell = str | list[FontRun]
 
 
 class Area(NamedTuple):
@@ -36,7 +36,7 @@ class Area(NamedTuple):
     right: int
 
 
-def cell_of(runs: list[Run]) -> Cell:
+def cell_of(runs: list[FontRun]) -> Cell:
     if len(runs) == 1 and runs[0][1].is_plain:
         return runs[0][0]
     return _text(runs) if all(look.is_plain for _, look in runs) else runs
@@ -103,10 +103,10 @@ class Sheet:
             if row:
                 yield _with_merged_cells(row, index, open_merges) if open_merges else row
 
-    def _spell(self, runs: list[Run], is_painted: bool) -> str:
+    def _spell(self, runs: list[FontRun], is_painted: bool) -> str:
         if is_painted:
             runs = [(text, replace(look, ground=None)) for text, look in runs]
-        return spell_runs(runs, self.unseen)
+        return spell_in_fonts(runs, self.unseen)
 
     def _shown_part(self, merge: Area) -> Area:
         """Moves a merged cell's text out of a hidden row or column, since the rest of the cell still shows it."""

@@ -1,7 +1,6 @@
 """Reads each visible sheet as a heading and a table."""
 
 from processors.parsing.builder import TextBuilder
-from processors.parsing.errors import require_text
 from processors.parsing.formats import Format
 from processors.parsing.sheets.ods import ods_sheets
 from processors.parsing.sheets.rows import read_rows
@@ -18,4 +17,4 @@ def read_workbook(content: bytes, found: Format) -> ParsedText:
         if (table := read_rows(sheet.shown_rows())).text:
             builder.heading(sheet.name, 1)
             builder.include(table)
-    return require_text(builder.build())
+    return builder.build()

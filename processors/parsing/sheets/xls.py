@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import xlrd
 
+from processors.parsing.appearance.fonts import INVISIBLE, Font
 from processors.parsing.appearance.unseen import BLACK, WHITE, Unseen
 from processors.parsing.errors import ENCRYPTED, ParseError
 from processors.parsing.sheets.cell_formats import SHOWS_NOTHING, format_cell
-from processors.parsing.sheets.runs import INVISIBLE, Look
 from processors.parsing.sheets.sheet import MAX_COLUMNS, MAX_ROWS, Area, Cell, Sheet, cell_of
 
 _BEGIN, _END, _FILTER_MODE, _CONDITIONAL_FORMAT = 0x0809, 0x000A, 0x009B, 0x01B0
@@ -47,7 +47,7 @@ def xls_sheets(content: bytes, unseen: Unseen) -> Iterator[Sheet]:
 
 
 def _cell(
-    book: xlrd.Book, source: xlrd.sheet.Sheet, row: int, column: int, look: Callable[[int, int], Look]
+    book: xlrd.Book, source: xlrd.sheet.Sheet, row: int, column: int, look: Callable[[int, int], Font]
 ) -> Cell:
     cell = source.cell(row, column)
     value, style = cell.value, book.xf_list[cell.xf_index]
@@ -67,13 +67,13 @@ def _cell(
     return cell_of([(text[start:end], look(cell.xf_index, font)) for (start, font), (end, _) in starts])
 
 
-def _look(book: xlrd.Book, style_index: int, font_index: int) -> Look:
+def _look(book: xlrd.Book, style_index: int, font_index: int) -> Font:
     if font_index >= len(book.font_list):
-        return Look()
+        return Font()
     font, fill = book.font_list[font_index], book.xf_list[style_index].background
     ground = {_NO_FILL: WHITE, _SOLID: book.colour_map.get(fill.pattern_colour_index)}.get(fill.fill_pattern)
     ink = book.colour_map.get(font.colour_index) or BLACK
-    return Look(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT, ink, ground)
+    return Font(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT, ink, ground)
 
 
 def _filtered(book: xlrd.Book, number: int) -> Area:

@@ -7,16 +7,16 @@ from dataclasses import replace
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
+from processors.parsing.appearance.fonts import Font
 from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.office_zip import Element, OfficeZip, is_on, linked_id, local_name
 from processors.parsing.sheets.cell_formats import format_cell
-from processors.parsing.sheets.runs import Look
 from processors.parsing.sheets.sheet import Cell, Sheet, cell_of
 from processors.parsing.sheets.xlsx_layout import LAYOUT_TAGS, Layout
 from processors.parsing.sheets.xlsx_styles import CellStyle, Styles
 
 # A run with no look of its own has its cell's.
-_Text = str | list[tuple[str, Look | None]]
+_Text = str | list[tuple[str, Font | None]]
 
 _ESCAPED = re.compile(r"_x(00[\dA-Fa-f]{2})_")
 _PLAIN = CellStyle()

@@ -47,7 +47,7 @@ class Layout:
                 _lay_out_table(self._archive.xml(part), sheet)
             case "drawing" if part := self._links.pop(linked_id(element), None):
                 drawing = self._archive.xml(part)
-                sheet.barred += barred_areas(drawing, self._widths, self._heights, self._styles.theme)
+                sheet.barred += barred_areas(drawing, self._widths, self._heights, self._styles.palette)
 
     def _add_columns(self, element: Element) -> None:
         columns = range(MAX_COLUMNS)[max(int(element.get("min", "1")) - 1, 0) : int(element.get("max", "0"))]

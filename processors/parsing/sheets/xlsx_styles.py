@@ -6,18 +6,19 @@ from typing import NamedTuple
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 
+from processors.parsing.appearance.colours import lightened, read_colour
+from processors.parsing.appearance.fills import Palette
+from processors.parsing.appearance.fonts import INVISIBLE, Font
 from processors.parsing.appearance.unseen import BLACK, WHITE, Colour
 from processors.parsing.office_zip import Element, OfficeZip, is_on
 from processors.parsing.sheets.cell_formats import SHOWS_NOTHING
-from processors.parsing.sheets.runs import INVISIBLE, Look
-from processors.parsing.sheets.theme import hex_colour, lightened, theme_colours
 
 # A workbook numbers the theme's colours in this order, which is not the theme's own.
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
 
 
 class CellStyle(NamedTuple):
-    look: Look = Look()
+    look: Font = Font()
     is_plain: bool = True
     pattern: str = "General"
     is_date: bool = False
@@ -26,10 +27,8 @@ class CellStyle(NamedTuple):
 
 class Styles:
     def __init__(self, archive: OfficeZip, parts: dict[str, str]) -> None:
-        self.theme: dict[str, Colour | None] = (
-            theme_colours(archive.xml(parts["theme"])) if "theme" in parts else {"lt1": WHITE, "dk1": BLACK}
-        )
-        self._numbered = {str(number): self.theme.get(name) for number, name in enumerate(_THEME_ORDER)}
+        self.palette = Palette(archive.xml(parts["theme"]) if "theme" in parts else None, {})
+        self._numbered = {str(number): self.palette.named(name) for number, name in enumerate(_THEME_ORDER)}
         self.cells: dict[str | None, CellStyle] = {}
         self._indexed: list[Colour | None] = []
         # The conditional formats that set a colour.
@@ -37,11 +36,11 @@ class Styles:
         if "styles" in parts:
             self._read(archive.xml(parts["styles"]))
 
-    def font(self, font: Element) -> Look:
+    def font(self, font: Element) -> Font:
         """Reads a cell's font or a run's, which takes nothing from its cell."""
         name = font.find("{*}name") if font.find("{*}rFont") is None else font.find("{*}rFont")
-        return Look(
-            font="" if name is None else name.get("val", ""),
+        return Font(
+            name="" if name is None else name.get("val", ""),
             struck=any(is_on(strike, "val", default=True) for strike in font.iterfind("{*}strike")),
             raised=font.find("{*}vertAlign[@val='superscript']") is not None,
             ink=self._colour(font.find("{*}color"), BLACK),
@@ -49,7 +48,7 @@ class Styles:
 
     def _read(self, root: Element) -> None:
         palette = [each.get("rgb", "") for each in root.iterfind("{*}colors/{*}indexedColors/*")]
-        self._indexed = [*map(hex_colour, (palette or COLOR_INDEX)[:64])]
+        self._indexed = [*map(read_colour, (palette or COLOR_INDEX)[:64])]
         fonts = {str(n): self.font(font) for n, font in enumerate(root.iterfind("{*}fonts/*"))}
         grounds = {str(n): self._ground(fill) for n, fill in enumerate(root.iterfind("{*}fills/*"))}
         patterns = {str(n): pattern for n, pattern in BUILTIN_FORMATS.items()}
@@ -58,7 +57,7 @@ class Styles:
         }
         for number, style in enumerate(root.iterfind("{*}cellXfs/*")):
             look = replace(
-                fonts.get(style.get("fontId", "0"), Look()), ground=grounds.get(style.get("fillId", "0"))
+                fonts.get(style.get("fontId", "0"), Font()), ground=grounds.get(style.get("fillId", "0"))
             )
             pattern = patterns.get(style.get("numFmtId", "0"), "General")
             look = INVISIBLE if pattern == SHOWS_NOTHING else look
@@ -85,7 +84,7 @@ class Styles:
         if theme := colour.get("theme"):
             found = self._numbered.get(theme)
         elif code := colour.get("rgb"):
-            found = hex_colour(code)
+            found = read_colour(code)
         elif 0 <= (index := int(colour.get("indexed", "-1"))) < len(self._indexed):
             found = self._indexed[index]
         else:

@@ -4,23 +4,21 @@ A file does not say where its lines break, so a paragraph's place is estimated f
 Where a bar may lie over any of a paragraph, the whole paragraph counts as covered.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from processors.parsing.appearance.unseen import WHITE, Colour, is_unreadable
+from processors.parsing.appearance.bars import NARROW, WIDE, look_under, spans_a_letter, text_width
+from processors.parsing.appearance.boxes import EMU_PER_POINT, Box
+from processors.parsing.appearance.fills import CLEAR, fraction
+from processors.parsing.appearance.fonts import INVISIBLE, FontRun
+from processors.parsing.appearance.runs import Look
+from processors.parsing.appearance.unseen import Colour
 from processors.parsing.office_zip import Element
-from processors.parsing.sheets.runs import INVISIBLE, Run, is_dark
-from processors.parsing.slides.boxes import EMU_PER_POINT, Box
 from processors.parsing.slides.lines import Line
-from processors.parsing.slides.palette import CLEAR, fraction
 from processors.parsing.slides.shapes import Shape
 
-# The mean widths of lower-case letters in the usual fonts, as shares of the font's size.
-_NARROW, _WIDE = 0.38, 0.54
 _NEARLY_ALL = 0.9
-_LABEL = re.compile(r"(?i)[\[( ]*(?:redacted|withheld|privileged|\*+)?[\]) ]*")
 _INSETS = (("lIns", 91_440), ("tIns", 45_720), ("rIns", 91_440), ("bIns", 45_720))
 
 
@@ -31,9 +29,8 @@ class Layer:
     outline: Box
     solid: Box | None
     colour: Colour | None
-    # An empty rectangle in one of the colours that people hide words with.
-    is_dark_bar: bool
-    is_white_bar: bool
+    # What it does to the words under it, if it is a bar.
+    bar: Look | None
 
 
 def layer_of(shape: Shape) -> Layer | None:
@@ -41,9 +38,7 @@ def layer_of(shape: Shape) -> Layer | None:
         return None
     colour, solid = shape.fill.colour, shape.solid
     words = "".join(each.text or "" for own in shape.chain[:1] for each in own.iter("{*}t"))
-    if not (colour and solid and _LABEL.fullmatch(words[:40])):
-        return Layer(shape.outline, solid, colour, False, False)
-    return Layer(shape.outline, solid, colour, is_dark(colour), is_unreadable(colour, WHITE))
+    return Layer(shape.outline, solid, colour, look_under(colour, words) if solid else None)
 
 
 def seen_runs(
@@ -52,10 +47,10 @@ def seen_runs(
     frames: Sequence[Element],
     behind: Sequence[Layer],
     before: Sequence[Layer],
-) -> Iterator[list[Run]]:
+) -> Iterator[list[FontRun]]:
     """Yields each line's runs with their ground, or made invisible. The layers come nearest first."""
     is_buried = any(layer.solid and shape.outline.share_under(layer.solid) > _NEARLY_ALL for layer in before)
-    places = zip(_places(lines, shape, frames, _NARROW), _places(lines, shape, frames, _WIDE), strict=True)
+    places = zip(_places(lines, shape, frames, NARROW), _places(lines, shape, frames, WIDE), strict=True)
     for line, (narrow, wide) in zip(lines, places, strict=True):
         reach = narrow.hull(wide)
         over = (layer for layer in before if layer.outline.meets(reach))
@@ -69,30 +64,24 @@ def seen_runs(
 def _hides(layer: Layer, narrow: Box, wide: Box, size: float) -> bool:
     if not layer.solid:
         return False
-    if layer.is_dark_bar:
-        return _spans_a_letter(layer.solid, narrow.hull(wide), size)
-    if layer.is_white_bar:
-        return _spans_a_letter(layer.solid, narrow, size) and _spans_a_letter(layer.solid, wide, size)
+    if layer.bar is Look.BLACKED_OUT:
+        return spans_a_letter(layer.solid, narrow.hull(wide), size)
+    if layer.bar is Look.WHITED_OUT:
+        return spans_a_letter(layer.solid, narrow, size) and spans_a_letter(layer.solid, wide, size)
     return narrow.share_under(layer.solid) > _NEARLY_ALL
-
-
-def _spans_a_letter(bar: Box, words: Box, size: float) -> bool:
-    """Tells a bar from a rule, and from a neighbour that only touches the line."""
-    shared = bar.overlap(words)
-    return shared.height >= size * 0.5 and shared.width >= size * 0.5
 
 
 def _ground(behind: Sequence[Layer], narrow: Box, reach: Box, line: Line) -> Colour | None:
     """Returns the one colour behind a line, or None if it may stand on several."""
     colours: set[Colour | None] = set()
     for layer in behind:
-        if not layer.outline.meets(reach) or not _spans_a_letter(layer.outline, reach, line.size):
+        if not layer.outline.meets(reach) or not spans_a_letter(layer.outline, reach, line.size):
             continue
         colours.add(layer.colour)
         if layer.solid and narrow.share_under(layer.solid) > _NEARLY_ALL:
             break
         # A bar behind a part of the line hides dark words as well as one before it does.
-        if layer.is_dark_bar and layer.outline.height < line.size * 2.5 and len(colours) == 1:
+        if layer.bar is Look.BLACKED_OUT and layer.outline.height < line.size * 2.5 and len(colours) == 1:
             break
     return colours.pop() if len(colours) == 1 else None
 
@@ -114,31 +103,23 @@ def _places(lines: Sequence[Line], shape: Shape, frames: Sequence[Element], lett
     scale = fraction(fitted[0].get("fontScale"), 1) if fitted else 1
     boxes, at = list[Box](), 0.0
     for line in lines:
-        lengths = [_length(part, letter) * line.size * scale for part in line.text.split("\n")]
+        lengths = [text_width(part, letter) * line.size * scale for part in line.text.split("\n")]
         most = max(lengths) if setting("wrap") == "none" else room.width - line.indent
         width = min(max(lengths), most)
         rows = sum(ceil(length / max(most, 1)) or 1 for length in lengths)
         share = {"ctr": 0.5, "r": 1}.get(line.alignment, 0)
         # LibreOffice centres unwrapped words in their box, and PowerPoint does not.
-        if letter == _WIDE and setting("wrap") == "none" and width < room.width:
+        if letter == WIDE and setting("wrap") == "none" and width < room.width:
             share = 0.5
         start = room.left + line.indent + (room.width - line.indent - width) * share
         at += line.space_around * scale * bool(boxes)
         boxes.append(Box(start, at, start + width, at := at + rows * line.spacing * scale))
     # Words that fit the box in narrow letters are taken to fit it, since authors see to that.
-    squeeze = min(room.height / at, 1) if letter == _WIDE and at and _fits(lines, shape, frames, room) else 1
+    squeeze = min(room.height / at, 1) if letter == WIDE and at and _fits(lines, shape, frames, room) else 1
     down = room.top + (room.height - at * squeeze) * {"ctr": 0.5, "b": 1}.get(setting("anchor"), 0)
     return [box._replace(top=down + box.top * squeeze, bottom=down + box.bottom * squeeze) for box in boxes]
 
 
 def _fits(lines: Sequence[Line], shape: Shape, frames: Sequence[Element], room: Box) -> bool:
-    narrow = _places(lines, shape, frames, _NARROW)
+    narrow = _places(lines, shape, frames, NARROW)
     return narrow[-1].bottom - narrow[0].top <= room.height
-
-
-def _length(text: str, letter: float) -> float:
-    """Returns the width of the text in a font of size 1. Capitals are wider, and Chinese letters are square."""
-    return sum(
-        1 if each >= "\u2e80" else letter * (4 if each == "\t" else 1.25 if each.isupper() else 1)
-        for each in text
-    )

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cache
 
+from processors.parsing.appearance.boxes import EMU_PER_POINT, Box
+from processors.parsing.appearance.fills import UNKNOWN, Fill, Palette, first_fill
 from processors.parsing.office_zip import Element, OfficeZip, is_on, linked_id
-from processors.parsing.slides.boxes import EMU_PER_POINT, Box
 from processors.parsing.slides.lines import TextStyles
-from processors.parsing.slides.palette import UNKNOWN, Fill, Palette, first_fill
 from processors.parsing.slides.shapes import Shape, read_shapes
 
 _USUAL_SIZE = {"cx": "9144000", "cy": "6858000"}

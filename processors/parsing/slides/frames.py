@@ -6,10 +6,10 @@ from itertools import accumulate
 
 from more_itertools import map_reduce
 
+from processors.parsing.appearance.boxes import EMU_PER_POINT, Box
+from processors.parsing.appearance.fills import CLEAR, UNKNOWN, Palette, first_fill
 from processors.parsing.office_zip import Element, is_on
-from processors.parsing.slides.boxes import EMU_PER_POINT, Box
 from processors.parsing.slides.lines import TextStyles
-from processors.parsing.slides.palette import CLEAR, UNKNOWN, Palette, first_fill
 from processors.parsing.slides.shapes import Shape
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from processors.parsing.appearance.boxes import EMU_PER_POINT
+from processors.parsing.appearance.fills import CLEAR, Palette, first_fill, fraction
+from processors.parsing.appearance.fonts import INVISIBLE, Font, FontRun
 from processors.parsing.appearance.symbols import TICKED, UNTICKED, spell_symbols
 from processors.parsing.appearance.unseen import Colour
 from processors.parsing.numbering import BULLET, PAGE_NUMBER, format_counter
 from processors.parsing.office_zip import Element, local_name
-from processors.parsing.sheets.runs import INVISIBLE, Look, Run
-from processors.parsing.slides.boxes import EMU_PER_POINT
-from processors.parsing.slides.palette import CLEAR, Palette, first_fill, fraction
 
 _COUNTERS = {
     "alphaLc": "lowerLetter",
@@ -29,7 +29,7 @@ class Line:
     """Holds one paragraph. Its measures are in points."""
 
     label: str
-    runs: list[Run]
+    runs: list[FontRun]
     size: float
     spacing: float
     space_around: float
@@ -59,7 +59,7 @@ def read_lines(paragraphs: Iterable[Element], styles: TextStyles, palette: Palet
         level = min(max(int(own[0].get("lvl", "0")), 0), _LEVELS - 1) if own else 0
         inherited = _children(styles.lists, f"lvl{level + 1}pPr")
         formats = [*own, *inherited, *_children(styles.defaults, f"lvl{level + 1}pPr")]
-        fonts = _children(inherited, "defRPr")
+        fonts = _children([*own, *inherited], "defRPr")
         runs = [
             run
             for each in paragraph.iterchildren("{*}r", "{*}fld", "{*}br")
@@ -83,11 +83,11 @@ def read_lines(paragraphs: Iterable[Element], styles: TextStyles, palette: Palet
         )
 
 
-def _runs(run: Element, fonts: list[Element], ink: Colour | None, palette: Palette) -> Iterator[Run]:
+def _runs(run: Element, fonts: list[Element], ink: Colour | None, palette: Palette) -> Iterator[FontRun]:
     if local_name(run) == "br":
-        yield "\n", Look()
+        yield "\n", Font()
         return
-    look = Look(
+    look = Font(
         _first(_children(fonts, "latin"), "typeface") or "",
         (_first(fonts, "strike") or "noStrike") != "noStrike",
         fraction(_first(fonts, "baseline")) > 0,
@@ -105,7 +105,7 @@ def _runs(run: Element, fonts: list[Element], ink: Colour | None, palette: Palet
     ):
         look = replace(look, ink=None)
     # The characters that were inserted as symbols have a font of their own.
-    symbols = replace(look, font=_first(_children(fonts, "sym"), "typeface") or look.font)
+    symbols = replace(look, name=_first(_children(fonts, "sym"), "typeface") or look.name)
     for number, text in enumerate(_PRIVATE_USE.split(run.findtext("{*}t") or "")):
         yield text, symbols if number % 2 else look
 

@@ -1,47 +1,31 @@
 """Reads a picture of a page by OCR, as far as the slide shows it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from io import BytesIO
+from collections.abc import Sequence
 
+from processors.parsing.appearance.boxes import Box
 from processors.parsing.appearance.unseen import REDACTED, Unseen, count_words
-from processors.parsing.errors import ParseError
-from processors.parsing.slides.boxes import Box
+from processors.parsing.pasted_pages import ReadEmbedded, crop_in, cropped, open_picture, read_picture
 from processors.parsing.slides.covers import Layer
-from processors.parsing.slides.palette import fraction
 from processors.parsing.slides.shapes import Shape
 from schemas.model.text import ParsedText
-
-ReadEmbedded = Callable[[bytes, str], ParsedText]
 
 # A photograph or a large logo may have a word or two in it.
 _FEWEST_WORDS = 5
 
 
-def read_picture(
+def read_page(
     content: bytes, shape: Shape, before: Sequence[Layer], read: ReadEmbedded, unseen: Unseen, page: int
-) -> ParsedText | None:
-    """Returns None for a picture that is not of a page. The shapes `before` it are painted onto it first."""
-    from PIL import Image, ImageDraw
+) -> ParsedText:
+    """Returns no words for a picture that is not of a page. The shapes `before` it are painted onto it first."""
+    from PIL import ImageDraw
 
-    def words_of(image: Image.Image) -> ParsedText:
-        image.save(file := BytesIO(), "PNG", compress_level=1)
-        try:
-            return read(file.getvalue(), "slide.png")
-        except ParseError:
-            return ParsedText("")
-
-    try:
-        with Image.open(BytesIO(content), formats=("PNG", "JPEG", "TIFF", "GIF", "BMP")) as source:
-            shown = source.crop(_shown_part(shape, *source.size)).convert("RGBA")
-    except (OSError, ValueError, Image.DecompressionBombError):
-        return None
-    image = Image.new("RGB", shown.size, "white")
-    image.paste(shown, mask=shown)
+    if not (source := open_picture(content)) or not (image := cropped(source, crop_in(shape.chain[0]))):
+        return ParsedText("")
     image = image.rotate(-shape.turn, expand=True, fillcolor="white")
-    whole = words_of(image)
+    whole = read_picture(image, read)
     if count_words(whole.text) < _FEWEST_WORDS:
-        return None
+        return ParsedText("", left_out=whole.left_out)
     if not (
         bars := [layer.solid for layer in before if layer.solid and layer.solid.share_under(shape.outline)]
     ):
@@ -53,15 +37,9 @@ def read_picture(
         pen.text(
             (bar.left + size / 3, bar.top + bar.height / 2), REDACTED, "black", anchor="lm", font_size=size
         )
-    seen = words_of(image)
+    seen = read_picture(image, read)
     lost = Counter(whole.text.split()) - Counter(seen.text.split())
     return seen if unseen.cover(" ".join(lost.elements()), page) else whole
-
-
-def _shown_part(shape: Shape, width: int, height: int) -> tuple[float, float, float, float]:
-    crop = shape.chain[0].find(".//{*}blipFill/{*}srcRect")
-    left, top, right, bottom = (0 if crop is None else max(fraction(crop.get(side)), 0) for side in "ltrb")
-    return left * width, top * height, (1 - right) * width, (1 - bottom) * height
 
 
 def _in_pixels(bar: Box, picture: Box, width: int, height: int) -> Box:

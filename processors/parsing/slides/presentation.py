@@ -1,10 +1,10 @@
 """Reads a presentation's slides in their order. A hidden slide is an empty page, so pages keep the slides' numbers."""
 
 from processors.parsing.builder import TextBuilder
-from processors.parsing.errors import TOO_MANY_PAGES, ParseError, require_text
+from processors.parsing.errors import TOO_MANY_PAGES, ParseError
 from processors.parsing.formats import MAX_PAGES
+from processors.parsing.pasted_pages import ReadEmbedded
 from processors.parsing.slides.deck import Deck
-from processors.parsing.slides.pictures import ReadEmbedded
 from processors.parsing.slides.slide import Slide
 from schemas.model.text import ParsedText
 
@@ -16,4 +16,4 @@ def read_presentation(content: bytes, read_embedded: ReadEmbedded) -> ParsedText
     for index, part in enumerate(deck.slides):
         builder.turn_to_page(index)
         Slide(deck, part, builder, index + 1).read(read_embedded)
-    return require_text(builder.build())
+    return builder.build()

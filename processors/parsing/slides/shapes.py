@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import cos, radians, sin
+from typing import NamedTuple
 
+from processors.parsing.appearance.bars import RECTANGLES
+from processors.parsing.appearance.boxes import Box, Placing, frame_box
+from processors.parsing.appearance.fills import CLEAR, UNKNOWN, Fill, Palette
 from processors.parsing.office_zip import Element, is_on, local_name
-from processors.parsing.slides.boxes import EMU_PER_POINT, Box
-from processors.parsing.slides.palette import CLEAR, UNKNOWN, Fill, Palette, first_fill
 
-_RECTANGLES = ("rect", "roundRect", "flowChartProcess", "flowChartAlternateProcess")
 _FRAMES = ("{*}spPr/{*}xfrm", "{*}grpSpPr/{*}xfrm", "{*}xfrm")
 _MARK = "*/{*}nvPr/{*}ph"
 _ROLES = {"ctrTitle": "title", "title": "title", "dt": "dt", "ftr": "ftr", "hdr": "hdr", "sldNum": "sldNum"}
@@ -51,22 +52,17 @@ class Shape:
             across, down = box.width * 0.146, box.height * 0.146
             return Box(left + across, top + down, right - across, bottom - down)
         is_drawn = next(self.find("{*}spPr/{*}custGeom"), None) is not None
-        return box if name in _RECTANGLES or not (name or is_drawn) else None
+        return box if name in RECTANGLES or not (name or is_drawn) else None
 
 
-@dataclass(frozen=True, slots=True)
-class _Group:
-    """Maps the places of a group's members onto the slide, and holds what they take from it."""
+class _Group(NamedTuple):
+    """Holds what the members of a group take from it."""
 
-    scale: tuple[float, float] = (1 / EMU_PER_POINT, 1 / EMU_PER_POINT)
-    shift: tuple[float, float] = (0, 0)
+    placing: Placing = Placing()
     fill: Fill = CLEAR
     turn: float = 0
     is_hidden: bool = False
     is_animated: bool = False
-
-    def place(self, box: Box) -> Box:
-        return Box(*(at * self.scale[side % 2] + self.shift[side % 2] for side, at in enumerate(box)))
 
 
 def read_shapes(page: Element, templates: list[Element], palette: Palette) -> Iterator[Shape]:
@@ -89,7 +85,7 @@ def read_shapes(page: Element, templates: list[Element], palette: Palette) -> It
             shape = Shape(
                 chain,
                 role,
-                group.place(_box(frame, "off", "ext")),
+                group.placing.place(frame_box(frame)),
                 _fill(chain, group, palette),
                 group.turn + (0 if frame is None else float(frame.get("rot", "0")) / 60_000),
                 group.is_hidden or is_on(names, "hidden"),
@@ -102,30 +98,14 @@ def read_shapes(page: Element, templates: list[Element], palette: Palette) -> It
 
 
 def _inside(shape: Shape, frame: Element | None, around: _Group) -> _Group:
-    inner, outer = _box(frame, "chOff", "chExt"), shape.box
-    scale, shift = around.scale, around.shift
-    if inner.width and inner.height:
-        scale = outer.width / inner.width, outer.height / inner.height
-        shift = outer.left - inner.left * scale[0], outer.top - inner.top * scale[1]
-    return _Group(scale, shift, shape.fill, shape.turn, shape.is_hidden, shape.is_animated)
-
-
-def _box(frame: Element | None, corner: str, size: str) -> Box:
-    def number(tag: str, name: str) -> float:
-        found = None if frame is None else frame.find(f"{{*}}{tag}")
-        return 0 if found is None else int(found.get(name, "0"))
-
-    left, top = number(corner, "x"), number(corner, "y")
-    return Box(left, top, left + number(size, "cx"), top + number(size, "cy"))
+    placing = around.placing.inside(frame_box(frame, "chOff", "chExt"), shape.box)
+    return _Group(placing, shape.fill, shape.turn, shape.is_hidden, shape.is_animated)
 
 
 def _fill(chain: tuple[Element, ...], group: _Group, palette: Palette) -> Fill:
     if local_name(chain[0]) in ("pic", "graphicFrame") or is_on(chain[0], "useBgFill"):
         return UNKNOWN
-    fill = first_fill(holder for each in chain for holder in each.iterchildren("{*}spPr", "{*}grpSpPr"))
-    if fill is None and (fill := chain[0].find("{*}style/{*}fillRef")) is None:
-        return CLEAR
-    return group.fill if local_name(fill) == "grpFill" else palette.fill(fill)
+    return palette.of_shape(chain, group.fill)
 
 
 def _placeholders(template: Element) -> dict[str, Element]:

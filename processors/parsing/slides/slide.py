@@ -4,18 +4,20 @@ from collections.abc import Iterable
 from itertools import islice
 from operator import itemgetter
 
+from processors.parsing.appearance.boxes import Box
+from processors.parsing.appearance.fonts import FontRun, spell_in_fonts
 from processors.parsing.appearance.unseen import BLACK, count_words
 from processors.parsing.blocks import SAME_AS_ABOVE, Block, Cell, Grid, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder
 from processors.parsing.errors import ParseError
 from processors.parsing.office_zip import Element, is_on, linked_id
-from processors.parsing.sheets.runs import Run, spell_runs
-from processors.parsing.slides.boxes import Box, in_reading_order
+from processors.parsing.pasted_pages import ReadEmbedded
 from processors.parsing.slides.covers import Layer, layer_of, seen_runs
 from processors.parsing.slides.deck import Deck
 from processors.parsing.slides.frames import diagram_paragraphs, table_cells
 from processors.parsing.slides.lines import Line, TextStyles, read_lines
-from processors.parsing.slides.pictures import ReadEmbedded, read_picture
+from processors.parsing.slides.pictures import read_page
+from processors.parsing.slides.reading_order import in_reading_order
 from processors.parsing.slides.shapes import Shape
 
 _NOTES = "Speaker's notes"
@@ -107,8 +109,8 @@ class Slide:
         lines = list(read_lines(paragraphs, TextStyles((), BLACK), self._design.palette))
         return self._spelt(lines, (line.runs for line in lines))
 
-    def _spelt(self, lines: list[Line], runs: Iterable[list[Run]]) -> list[Block]:
-        texts = (spell_runs(each, self._builder.unseen, self._page).strip() for each in runs)
+    def _spelt(self, lines: list[Line], runs: Iterable[list[FontRun]]) -> list[Block]:
+        texts = (spell_in_fonts(each, self._builder.unseen, self._page).strip() for each in runs)
         return [
             Paragraph(f"{line.label} {text}".strip()) for line, text in zip(lines, texts, strict=True) if text
         ]
@@ -129,10 +131,8 @@ class Slide:
         for depth, shape, blip in in_reading_order(large[-_MAX_PICTURES:], lambda each: each[1].outline):
             if part := self._parts.get(linked_id(blip, "embed")):
                 content, unseen = self._deck.archive.read(part), self._builder.unseen
-                if parsed := read_picture(
-                    content, shape, self._before(depth), read_embedded, unseen, self._page
-                ):
-                    self._builder.include(parsed, below_level=1)
+                parsed = read_page(content, shape, self._before(depth), read_embedded, unseen, self._page)
+                self._builder.include(parsed, below_level=1)
 
     def _notes(self) -> list[Element]:
         if not (part := self._parts.get("notesSlide")):

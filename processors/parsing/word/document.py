@@ -1,20 +1,21 @@
 """Walks a .docx in reading order. A note or a text box follows the paragraph that it is anchored in."""
 
-from processors.parsing.appearance.unseen import Unseen
+from processors.parsing.appearance.runs import Look, spell_runs
+from processors.parsing.appearance.unseen import REDACTED, Unseen
 from processors.parsing.blocks import STRUCK, Block, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder
-from processors.parsing.office_zip import Element, OfficeZip
+from processors.parsing.office_zip import Element, OfficeZip, linked_id
 from processors.parsing.pasted_pages import PastedPages, ReadEmbedded, embedded_blocks
-from processors.parsing.runs import Look, Run, spell_runs
-from processors.parsing.word.colours import Palette
-from processors.parsing.word.drawings import RELATIONSHIP, Drawing
+from processors.parsing.word.colours import Inks
+from processors.parsing.word.drawn.backdrops import Pages
+from processors.parsing.word.drawn.bars import under_bars
+from processors.parsing.word.drawn.drawings import read_drawing
 from processors.parsing.word.fields import settle_controls
 from processors.parsing.word.formatting import Formatting, Surroundings
 from processors.parsing.word.lists import ListNumbering
 from processors.parsing.word.notes import Notes
-from processors.parsing.word.overlaps import Bars, Pages
 from processors.parsing.word.paragraphs import Gathered, Paragraphs
-from processors.parsing.word.styles import Styles, W, find, text_in, unwrapped
+from processors.parsing.word.styles import Styles, W, find, find_val, properties_of, text_in, unwrapped
 from processors.parsing.word.tables import Tables
 from schemas.model.text import ParsedText
 
@@ -35,10 +36,19 @@ class _Document:
         self.title: str | None = None
         self._styles = Styles(self._part("styles"))
         self._numbering = ListNumbering(self._part("numbering"), self._styles)
-        palette = Palette(self._part("theme"), find(self._part("settings"), "clrSchemeMapping"))
-        self._formatting = Formatting(self._styles, palette)
-        self._pages = Pages(self._root, palette, self._headers_and_footers)
-        self._paragraphs = Paragraphs(self._formatting, self._pages, Notes(self._part), unseen, self._blocks)
+        inks = Inks(self._part("theme"), find(self._part("settings"), "clrSchemeMapping"))
+        self._formatting = Formatting(self._styles, inks)
+        self._pages = Pages(self._root, self._headers_and_footers)
+        self._covered = under_bars(self._root, self._styles, self._formatting, inks.palette)
+        self._paragraphs = Paragraphs(
+            self._formatting,
+            inks.palette,
+            self._pages,
+            self._covered,
+            Notes(self._part),
+            unseen,
+            self._blocks,
+        )
         self._tables = Tables(self._styles, self._formatting, unseen)
         self._pictures = PastedPages(read_embedded, lambda: text_in(self._root))
 
@@ -49,21 +59,18 @@ class _Document:
         return self._archive.xml(self._parts[kind]) if kind in self._parts else None
 
     def _headers_and_footers(self) -> list[Element]:
-        links = {
-            each.get(RELATIONSHIP + "id", "")
-            for each in self._root.iter(W + "headerReference", W + "footerReference")
-        }
+        links = {linked_id(each) for each in self._root.iter(W + "headerReference", W + "footerReference")}
         return [part for link in links if (part := self._part(link)) is not None]
 
     def _blocks(self, parent: Element, around: Surroundings) -> list[Block]:
         blocks: list[Block] = []
-        gathered, bars = Gathered(), Bars()
+        gathered = Gathered()
         opening: tuple[str, int | None] | None = None
 
         def end_paragraph() -> None:
             nonlocal gathered, opening
             if opening or gathered.runs or gathered.anchored or gathered.drawings:
-                blocks.extend(self._finished(gathered, *opening or ("", None), bars))
+                blocks.extend(self._finished(gathered, *opening or ("", None)))
                 gathered, opening = Gathered(), None
 
         for element in unwrapped(parent, W + "p", W + "tbl", W + "altChunk"):
@@ -75,61 +82,58 @@ class _Document:
                     if is_table
                     else self._embedded(element)
                 )
-                bars = Bars()
                 continue
-            properties = find(element, "pPr")
-            inside, mark = self._formatting.in_paragraph(properties, around), find(properties, "rPr")
+            properties = properties_of(element, "pPr")
+            inside, mark = self._formatting.in_paragraph(properties, around), properties.get("rPr")
             self._paragraphs.gather(element, inside, gathered)
             # Without its mark, a paragraph runs into the next one, whose number it takes.
             if mark is not None and next(mark.iterchildren(W + "del", W + "moveFrom"), None) is not None:
                 continue
             hidden, empty = self._formatting.of_run(mark, inside).look is Look.HIDDEN, gathered.is_empty()
             # An empty paragraph that only carries a section break gets no number.
-            if empty and find(properties, "sectPr") is not None:
+            if empty and "sectPr" in properties:
                 end_paragraph()
                 continue
             label = self._numbering.next_label(element)
             if hidden and empty:
                 end_paragraph()
                 continue
-            if self.title is None and opening is None and self._styles.name(element) == "title":
-                self.title = (spell_runs(self._uncovered(gathered, Bars()), Unseen()) or "").strip() or None
-            opening = opening or (label, None if hidden else self._styles.heading_level(element))
+            style = find_val(properties.get("pStyle"))
+            if self.title is None and opening is None and self._styles.name(style) == "title":
+                self.title = (spell_runs(gathered.runs, Unseen()) or "").strip() or None
+            opening = opening or (
+                label,
+                None if hidden else self._styles.heading_level(style, properties.get("outlineLvl")),
+            )
             # A hidden mark joins a run-in heading to its clause.
             if not hidden:
                 end_paragraph()
         end_paragraph()
         return blocks
 
-    def _finished(self, gathered: Gathered, label: str, level: int | None, bars: Bars) -> list[Block]:
-        words = spell_runs(self._uncovered(gathered, bars), self._unseen)
+    def _finished(self, gathered: Gathered, label: str, level: int | None) -> list[Block]:
+        words = spell_runs(gathered.runs, self._unseen)
         text = f"{label} {(words or '').strip()}".strip()
         own = [STRUCK] if words is None else [Paragraph(text, level)] if text else []
         return [
             *own,
-            *(block for each in gathered.drawings for block in self._pictured(*each)),
+            *(block for each in gathered.drawings for block in self._pictured(each)),
             *gathered.anchored,
         ]
 
-    @staticmethod
-    def _uncovered(gathered: Gathered, bars: Bars) -> list[Run]:
-        """Which of a paragraph's words lie under a black box depends on the fonts, so all are taken to."""
-        characters = sum([len(text) for text, _ in gathered.runs])
-        if not bars.lie_on(characters, [drawing for drawing, _ in gathered.drawings]):
-            return gathered.runs
-        return [(text, look if look is Look.HIDDEN else Look.BLACKED_OUT) for text, look in gathered.runs]
-
-    def _pictured(self, drawing: Drawing, paragraph: Element) -> list[Block]:
+    def _pictured(self, element: Element) -> list[Block]:
+        drawing = read_drawing(element)
         name = self._parts.get(drawing.picture or "")
         if name is None or not self._pictures.is_page_like(drawing.width, drawing.height):
             return []
         part = self._pictures.read(self._archive.read(name), drawing.width, drawing.height, drawing.crop)
-        if part.text and self._pages.has_bar(paragraph):
-            return [Paragraph(self._unseen.cover(part.text))]
+        if element in self._covered:
+            # The file holds what is under the bar, whether or not OCR can read it.
+            return [Paragraph(self._unseen.cover(part.text or REDACTED))]
         return embedded_blocks(part, self._unseen)
 
     def _embedded(self, chunk: Element) -> list[Block]:
         """Reads an HTML or Word file that a generator embedded whole, which Word merges in on opening."""
-        if (name := self._parts.pop(chunk.get(RELATIONSHIP + "id", ""), None)) is None:
+        if (name := self._parts.pop(linked_id(chunk), None)) is None:
             return []
         return embedded_blocks(self._read_embedded(self._archive.read(name), name), self._unseen)

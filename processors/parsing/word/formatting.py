@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from processors.parsing.appearance.colours import read_colour
+from processors.parsing.appearance.runs import Look, look_on
 from processors.parsing.appearance.symbols import symbol_font
 from processors.parsing.appearance.unseen import BLACK, DARK, WHITE, Colour
 from processors.parsing.office_zip import Element
-from processors.parsing.runs import Look, look_on
-from processors.parsing.word.colours import Palette, Setting, named_colour
+from processors.parsing.word.colours import Inks, Setting
 from processors.parsing.word.styles import Styles, W, find, find_val, is_on
 
 _TOGGLES = ("vanish", "strike")
@@ -27,6 +28,8 @@ _USED = (
 )
 _TAGS = {W + name for name in _USED}
 _LEAST_LIFT_HALF_POINTS = 4
+# The usual blues of headings are dimmer than this, and are not chosen to be read on black.
+_BRIGHT = 190
 
 _Properties = dict[str, Setting]
 
@@ -49,16 +52,17 @@ class RunFormat(NamedTuple):
     readable_look: Look
     # The symbol fonts, if any, of its ASCII and of its other characters.
     fonts: tuple[str, str] | None
+    shows_on_black: bool = False
 
 
 class Formatting:
-    def __init__(self, styles: Styles, palette: Palette) -> None:
-        self._styles, self.palette = styles, palette
+    def __init__(self, styles: Styles, inks: Inks) -> None:
+        self._styles, self._inks = styles, inks
         self._formats: dict[object, RunFormat] = {}
 
-    def in_paragraph(self, properties: Element | None, around: Surroundings) -> Surroundings:
-        style = find_val(properties, "pStyle") or self._styles.default_paragraph_style
-        shading = find(properties, "shd")
+    def in_paragraph(self, properties: dict[str, Element], around: Surroundings) -> Surroundings:
+        style = find_val(properties.get("pStyle")) or self._styles.default_paragraph_style
+        shading = properties.get("shd")
         if shading is None:
             shading = self._styles.inherited_element(style, "pPr", "shd")
         if shading is not None:
@@ -66,7 +70,9 @@ class Formatting:
         return Surroundings(*around[:-1], style)
 
     def shaded(self, shading: Element | None, around: Surroundings) -> Surroundings:
-        ground = self.palette.shaded(None if shading is None else dict(shading.items()), around.ground)
+        if shading is None:
+            return around
+        ground = self._inks.shaded(dict(shading.items()), around.ground)
         return around if ground == around.ground else around._replace(ground=ground, is_bare_page=False)
 
     def of_run(self, properties: Element | None, around: Surroundings) -> RunFormat:
@@ -74,10 +80,8 @@ class Formatting:
         for each in () if properties is None else properties:
             if (tag := each.tag) in _TAGS:
                 key += tag, *each.items()
-        if (found := self._formats.get(tuple(key))) is None:
-            found = self._formats[tuple(key)] = self._format(
-                self._combined(_read([properties]), around), around
-            )
+        if (found := self._formats.get(alike := tuple(key))) is None:
+            found = self._formats[alike] = self._format(self._combined(_read([properties]), around), around)
         return found
 
     def _combined(self, own: _Properties, around: Surroundings) -> _Properties:
@@ -121,8 +125,8 @@ class Formatting:
         fonts = (ascii_font, other_font) if symbol_font(ascii_font) or symbol_font(other_font) else None
         if _is_set(properties, "vanish"):
             return RunFormat(Look.HIDDEN, Look.HIDDEN, fonts)
-        shaded = self.palette.shaded(properties.get("shd"), around.ground)
-        ink, highlight = self.palette.ink(properties.get("color", {})), named_colour(value("highlight"))
+        shaded = self._inks.shaded(properties.get("shd"), around.ground)
+        ink, highlight = self._inks.ink(properties.get("color", {})), read_colour(value("highlight"))
         # Automatic ink stands out from any shading, and takes no notice of a highlight.
         if ink is None and highlight is not None:
             ink = WHITE if shaded is not None and sum(shaded) < 3 * DARK else BLACK
@@ -130,7 +134,8 @@ class Formatting:
         if vanishing is Look.WHITED_OUT and any(_is_set(properties, edge) for edge in _EDGES):
             vanishing = None
         on_page = around.is_bare_page and highlight is None and shaded == around.ground
-        return RunFormat(vanishing or look, look if on_page else vanishing or look, fonts)
+        shows_on_black = not on_page or (ink is not None and max(ink) >= _BRIGHT)
+        return RunFormat(vanishing or look, look if on_page else vanishing or look, fonts, shows_on_black)
 
 
 def _read(elements: list[Element | None]) -> _Properties:

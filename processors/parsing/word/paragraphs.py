@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from processors.parsing.appearance.fills import Palette
+from processors.parsing.appearance.runs import Look, Run
 from processors.parsing.appearance.symbols import spell_symbols
 from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.blocks import Block
 from processors.parsing.office_zip import Element
-from processors.parsing.runs import Look, Run
-from processors.parsing.word.drawings import DRAWINGS, Drawing, read_drawing
+from processors.parsing.word.drawn.backdrops import Pages
+from processors.parsing.word.drawn.drawings import DRAWINGS, read_drawing
+from processors.parsing.word.drawn.shapes import ground_in
 from processors.parsing.word.fields import Fields, symbol
 from processors.parsing.word.formatting import Formatting, RunFormat, Surroundings
 from processors.parsing.word.notes import NOTES, Notes
-from processors.parsing.word.overlaps import Pages
 from processors.parsing.word.styles import NOT_SHOWN, W, find, text_in
 
 _TEXTS = (W + "t", "{http://schemas.openxmlformats.org/officeDocument/2006/math}t")
@@ -25,8 +27,7 @@ _PLAIN = RunFormat(Look.PLAIN, Look.PLAIN, None)
 class Gathered:
     runs: list[Run] = field(default_factory=list)
     anchored: list[Block] = field(default_factory=list)
-    # Each with the paragraph that it is anchored in.
-    drawings: list[tuple[Drawing, Element]] = field(default_factory=list)
+    drawings: list[Element] = field(default_factory=list)
     fields: Fields = field(default_factory=Fields)
     # A reference to a note whose mark is the next text.
     custom_note: Element | None = None
@@ -38,13 +39,21 @@ class Gathered:
 @dataclass
 class Paragraphs:
     formatting: Formatting
+    palette: Palette
     pages: Pages
+    # The paragraphs that lie under a bar.
+    covered: set[Element]
     notes: Notes
     unseen: Unseen
     read_blocks: Callable[[Element, Surroundings], list[Block]]
 
     def gather(self, paragraph: Element, around: Surroundings, into: Gathered) -> None:
+        start = len(into.runs)
         self._read(paragraph, paragraph, around, _PLAIN, into)
+        if paragraph in self.covered:
+            into.runs[start:] = [
+                (text, look if look is Look.HIDDEN else Look.BLACKED_OUT) for text, look in into.runs[start:]
+            ]
 
     def _read(
         self, parent: Element, paragraph: Element, around: Surroundings, shown: RunFormat, into: Gathered
@@ -79,12 +88,11 @@ class Paragraphs:
             elif shown.look is Look.HIDDEN:
                 self.unseen.hide(text_in(element))
             elif tag == W + "txbxContent":
-                into.anchored += self.read_blocks(element, Surroundings(around.ground))
+                into.anchored += self.read_blocks(element, Surroundings(ground_in(element, self.palette)))
             elif tag in DRAWINGS:
-                drawing = read_drawing(element, self.formatting.palette)
-                if shown.look is not Look.STRUCK or drawing.is_floating:
-                    into.drawings.append((drawing, paragraph))
-                self._read(element, paragraph, Surroundings(drawing.fill), _PLAIN, into)
+                if shown.look is not Look.STRUCK or read_drawing(element).is_floating:
+                    into.drawings.append(element)
+                self._read(element, paragraph, around, _PLAIN, into)
             elif len(element):
                 self._read(element, paragraph, around, shown, into)
 

@@ -11,6 +11,7 @@ FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallbac
 NOT_SHOWN = {FALLBACK, *(W + tag for tag in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "rt"))}
 
 _BODY_TEXT_LEVEL = 9
+_HEADING = re.compile(r"heading (\d)")
 
 
 def find(parent: Element | None, *path: str) -> Element | None:
@@ -28,6 +29,12 @@ def find(parent: Element | None, *path: str) -> Element | None:
 def find_val(parent: Element | None, *path: str) -> str | None:
     found = find(parent, *path)
     return None if found is None else found.get(W + "val", "true")
+
+
+def properties_of(owner: Element, kind: str) -> dict[str, Element]:
+    """Returns a paragraph's or a cell's properties by their names, which costs less than a search for each."""
+    holder = find(owner, kind)
+    return {} if holder is None else {str(each.tag).removeprefix(W): each for each in holder}
 
 
 def is_on(setting: str | None) -> bool:
@@ -55,6 +62,7 @@ class Styles:
         self._by_id = {style.get(W + "styleId", ""): style for style in styles}
         self._inherited: dict[tuple[str | None, tuple[str, ...]], Element | None] = {}
         self.run_defaults = find(root, "docDefaults", "rPrDefault", "rPr")
+        self.paragraph_defaults = find(root, "docDefaults", "pPrDefault")
         usual = (s for s in styles if s.get(W + "type") == "paragraph" and is_on(s.get(W + "default")))
         self.default_paragraph_style = next((style.get(W + "styleId") for style in usual), None)
 
@@ -86,14 +94,15 @@ class Styles:
     def of_paragraph(self, paragraph: Element, *path: str) -> str | None:
         return find_val(paragraph, *path) or self.inherited(find_val(paragraph, "pPr", "pStyle"), *path)
 
-    def name(self, paragraph: Element) -> str:
+    def name(self, style_id: str | None) -> str:
         """Returns the style's name. A built-in one is English in every language, unlike its id."""
-        return (self.inherited(find_val(paragraph, "pPr", "pStyle"), "name") or "").lower()
+        return (self.inherited(style_id, "name") or "").lower()
 
-    def heading_level(self, paragraph: Element) -> int | None:
-        if (outline := self.of_paragraph(paragraph, "pPr", "outlineLvl")) is not None:
+    def heading_level(self, style_id: str | None, own: Element | None) -> int | None:
+        """Takes a paragraph's style, and its `own` outline level if it has one."""
+        if (outline := find_val(own) or self.inherited(style_id, "pPr", "outlineLvl")) is not None:
             return int(outline) + 1 if int(outline) < _BODY_TEXT_LEVEL else None
-        name = self.name(paragraph)
-        if heading := re.fullmatch(r"heading (\d)", name):
+        name = self.name(style_id)
+        if heading := _HEADING.fullmatch(name):
             return int(heading[1])
         return 1 if name == "title" else None

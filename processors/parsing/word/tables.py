@@ -7,7 +7,7 @@ from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.blocks import SAME_AS_ABOVE, Cell, Grid
 from processors.parsing.office_zip import Element
 from processors.parsing.word.formatting import Formatting, Surroundings
-from processors.parsing.word.styles import Styles, W, find, find_val, is_on, text_in, unwrapped
+from processors.parsing.word.styles import Styles, W, find, find_val, is_on, properties_of, text_in, unwrapped
 
 _MAX_COLSPAN = 64
 _LOOK_BITS = {"firstRow": 0x20, "lastRow": 0x40, "firstColumn": 0x80, "lastColumn": 0x100}
@@ -38,20 +38,22 @@ class Tables:
             cells, row_shading = list(unwrapped(line, W + "tc")), find(line, "tblPrEx", "shd")
             at = 0 if is_on(find_val(line, "trPr", "tblHeader")) else down
             for across, cell in enumerate(cells):
-                properties = find(cell, "tcPr")
+                properties = properties_of(cell, "tcPr")
                 parts = _parts(look, bands, (at, across), (len(lines), len(cells))) if has_parts else ()
                 if parts not in placed:
                     inside = around._replace(table_style=style, table_parts=parts)
                     placed[parts] = inside, self._shading(table, inside)
                 inside, shading = placed[parts]
                 shading = next(
-                    (each for each in (find(properties, "shd"), row_shading) if each is not None), shading
+                    (each for each in (properties.get("shd"), row_shading) if each is not None), shading
                 )
-                if find_val(properties, "vMerge") in (None, "restart"):
+                if find_val(properties.get("vMerge")) in (None, "restart"):
                     row.append(read(cell, self._formatting.shaded(shading, inside)))
                 else:
                     row.append(SAME_AS_ABOVE)
-                row += ([] for _ in range(1, min(int(find_val(properties, "gridSpan") or 1), _MAX_COLSPAN)))
+                row += (
+                    [] for _ in range(1, min(int(find_val(properties.get("gridSpan")) or 1), _MAX_COLSPAN))
+                )
             rows.append(row)
         return Grid(rows)
 

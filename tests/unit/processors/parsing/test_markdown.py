@@ -3,6 +3,7 @@ import random
 import pytest
 
 from processors.parsing.markdown import read_markdown
+from schemas.model.text import LeftOut
 from tests.unit.processors.parsing.samples import headings
 
 
@@ -56,3 +57,30 @@ def test_every_character_that_is_kept_keeps_its_offset():
         )
         pairs = zip(text, read_markdown(text).text, strict=True)
         assert all(new == old or (new == " " and old != "\n") for old, new in pairs)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "left_out"),
+    [
+        ('a <span style="background:#000">the <b>sum</b> due</span> b', "a [redacted] b", LeftOut(covered=3)),
+        ("a <font color=white>sum</font> b", "a [redacted] b", LeftOut(covered=1)),
+        ('<div style="display:none">\n\n# Old\n\n</div>\n\nNew', "New", LeftOut(hidden=2)),
+        ("a <span hidden>sum</span> b", "a b", LeftOut(hidden=1)),
+    ],
+)
+def test_words_that_html_tags_hide_are_left_out(text, shown, left_out):
+    parsed = read_markdown(text)
+    assert (" ".join(parsed.text.split()), parsed.left_out, len(parsed.text)) == (shown, left_out, len(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<div style="background:black"><span style="color:white">a</span></div>',
+        '<table><tr><td bgcolor="navy"><font color="white">a</font></td></tr></table>',
+        '`<span style="display:none">a</span>`',
+        "<span hidden> is a tag, as <b>this</b> is",
+    ],
+)
+def test_words_that_html_tags_show_stay(text):
+    assert read_markdown(text).text == text

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from processors.parsing.appearance.runs import Look, spell_runs
 from processors.parsing.appearance.unseen import Unseen
-from processors.parsing.runs import Look, spell_runs
 
 
 def spelt(text):
@@ -22,6 +22,7 @@ def spelt(text):
         ("at |1| .5 points", "at .5 points"),
         ("|1.5| 2.5", "2.5"),
         ("2.5 |1.5|", "2.5"),
+        ("12.50 |plus VAT|", "12.50"),
         ("2.5 |It lapses|.", None),
     ],
 )

@@ -2,7 +2,7 @@ import pytest
 
 from processors.parsing.errors import ParseError
 from processors.parsing.html import cascade
-from processors.parsing.html.page import read_html
+from tests.unit.processors.parsing.html.markup import read_page
 
 CLAUSE = "No vessel may anchor in the channel between dusk and dawn."
 
@@ -34,7 +34,7 @@ CLAUSE = "No vessel may anchor in the channel between dusk and dawn."
     ],
 )
 def test_the_cascade_decides_what_is_shown_and_the_rest_is_counted(sheet, attributes, is_shown):
-    parsed = read_html(
+    parsed = read_page(
         f"<!doctype html><style>{sheet}</style><div><p class=a id=b {attributes}>Two words</div>"
     )
     assert (parsed.text, parsed.left_out.hidden) == (("Two words", 0) if is_shown else ("", 2))
@@ -52,7 +52,7 @@ def test_the_cascade_decides_what_is_shown_and_the_rest_is_counted(sheet, attrib
     ],
 )
 def test_a_body_that_a_click_or_a_script_would_show_is_read(markup):
-    assert read_html(markup % CLAUSE + "<h1>Byelaws</h1>").text == f"{CLAUSE}\n\nByelaws"
+    assert read_page(markup % CLAUSE + "<h1>Byelaws</h1>").text == f"{CLAUSE}\n\nByelaws"
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_body_that_a_click_or_a_script_would_show_is_read(markup):
     ],
 )
 def test_other_hidden_words_stay_hidden(markup):
-    parsed = read_html(markup % CLAUSE)
+    parsed = read_page(markup % CLAUSE)
     assert "vessel" not in parsed.text
     assert parsed.left_out.hidden == len(CLAUSE.split())
 
@@ -72,4 +72,4 @@ def test_other_hidden_words_stay_hidden(markup):
 def test_rules_that_would_take_too_long_to_match_are_refused(monkeypatch):
     monkeypatch.setattr(cascade, "_MAX_TRIES", 10_000)
     with pytest.raises(ParseError, match="too many style rules"):
-        read_html(f"<style>{'p{color:red}' * 50}</style>{'<p>a' * 50}")
+        read_page(f"<style>{'p{color:red}' * 50}</style>{'<p>a' * 50}")

@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from processors.parsing.html.page import read_html
-from schemas.model.text import ParsedText
+from schemas.model.text import LeftOut, ParsedText
+from tests.unit.processors.parsing.html.markup import read_page
 from tests.unit.processors.parsing.samples import paragraphs
 
 
@@ -30,17 +31,17 @@ from tests.unit.processors.parsing.samples import paragraphs
     ],
 )
 def test_a_choice_is_read_beside_its_label(markup, shown):
-    assert read_html(markup).text == shown
+    assert read_page(markup).text == shown
 
 
 def test_a_list_that_draws_its_own_numbers_keeps_them_and_one_without_has_none():
     sheet = "<style>ol{list-style:none} %s</style><ol><li>Term"
-    assert read_html(sheet % "li::before{content:counter(a)}").text == "1. Term"
-    assert read_html(sheet % "").text == "Term"
+    assert read_page(sheet % "li::before{content:counter(a)}").text == "1. Term"
+    assert read_page(sheet % "").text == "Term"
 
 
 def test_each_line_of_a_mail_quotation_is_marked_once_for_each_level():
-    parsed = read_html(
+    parsed = read_page(
         "Yes.<blockquote type=cite>Agreed?<br>Say.<blockquote class=gmail_quote>Offer</blockquote></blockquote>"
         "<blockquote>A case</blockquote>"
     )
@@ -49,19 +50,20 @@ def test_each_line_of_a_mail_quotation_is_marked_once_for_each_level():
 
 def test_a_merged_cell_is_repeated_in_any_column_unless_it_is_long_or_heads_clauses():
     long = "word " * 70
-    parsed = read_html(f"<table><tr><td>A<td>1<td rowspan=0>2.5<td rowspan=2>{long}<tr><td>B<td>2</table>")
+    parsed = read_page(f"<table><tr><td>A<td>1<td rowspan=0>2.5<td rowspan=2>{long}<tr><td>B<td>2</table>")
     assert parsed.text.split("\n")[1] == "B | 2 | 2.5"
-    parsed = read_html("<table><tr><td rowspan=2>Term<td>One year<tr><td>1.2 It renews.</table>")
+    parsed = read_page("<table><tr><td rowspan=2>Term<td>One year<tr><td>1.2 It renews.</table>")
     assert paragraphs(parsed) == ["Term | One year", "1.2 It renews."]
 
 
 def test_merged_cells_do_not_multiply_a_page():
     markup = f"<table><tr>{('<td rowspan=999>' + 'a' * 250) * 300}{'<tr><td>b' * 100}</table>"
-    assert len(read_html(markup).text) < 4 * len(markup)
+    assert len(read_page(markup).text) < 4 * len(markup)
 
 
 def test_a_pasted_page_is_read_and_a_small_or_damaged_picture_is_not():
     Image.new("1", (800, 1000), 1).save(scan := BytesIO(), "GIF")
     source = f"data:image/gif;base64,{base64.b64encode(scan.getvalue()).decode()}"
     markup = f"<img width=90 src='{source}'><img src='{source[:30]}'><p>Legend<img src='{source}'>"
-    assert paragraphs(read_html(markup, lambda _, name: ParsedText(name))) == ["Legend", "picture.png"]
+    assert paragraphs(read_page(markup)) == ["Legend", "picture.png"]
+    assert read_html(markup, lambda *_: ParsedText("", left_out=LeftOut(covered=2))).left_out.covered == 2

@@ -1,7 +1,7 @@
 import pytest
 
-from processors.parsing.html.page import read_html
 from schemas.model.text import LeftOut
+from tests.unit.processors.parsing.html.markup import read_page
 from tests.unit.processors.parsing.samples import paragraphs
 
 SHEET = (
@@ -24,7 +24,7 @@ SHEET = (
     ],
 )
 def test_struck_words_are_left_out(markup, shown):
-    assert read_html(SHEET + markup).text == shown
+    assert read_page(SHEET + markup).text == shown
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_struck_words_are_left_out(markup, shown):
     ],
 )
 def test_ink_that_cannot_be_read_on_its_ground_is_covered(markup):
-    parsed = read_html(SHEET + markup)
+    parsed = read_page(SHEET + markup)
     assert (parsed.text, parsed.left_out) == ("[redacted]", LeftOut(covered=1))
 
 
@@ -63,7 +63,7 @@ def test_ink_that_cannot_be_read_on_its_ground_is_covered(markup):
     ],
 )
 def test_ink_that_may_be_readable_or_says_nothing_is_not_covered(markup):
-    parsed = read_html(markup)
+    parsed = read_page(markup)
     assert (parsed.text, parsed.left_out.covered) == ("Ada", 0)
 
 
@@ -80,7 +80,7 @@ def test_ink_that_may_be_readable_or_says_nothing_is_not_covered(markup):
     ],
 )
 def test_a_raised_mark_never_joins_its_number(mark):
-    assert paragraphs(read_html(f"{SHEET}<p>$9,500{mark}, net.<p>{mark} Of tax.")) == [
+    assert paragraphs(read_page(f"{SHEET}<p>$9,500{mark}, net.<p>{mark} Of tax.")) == [
         "$9,500 [fn 12], net.",
         "[fn 12] Of tax.",
     ]
@@ -89,8 +89,8 @@ def test_a_raised_mark_never_joins_its_number(mark):
 def test_a_reference_a_unit_and_a_figure_at_the_top_of_its_cell_are_no_marks():
     markup = "See Note <a href='#note5'>5</a> on 40 m<sup>2</sup>.<table><tr><td>Loss"
     markup += "<td style='vertical-align:top'>(75)"
-    assert paragraphs(read_html(markup)) == ["See Note 5 on 40 m².", "Loss | (75)"]
+    assert paragraphs(read_page(markup)) == ["See Note 5 on 40 m².", "Loss | (75)"]
 
 
 def test_a_note_that_is_laid_out_in_a_table_is_a_paragraph():
-    assert read_html("<table><tr><td><sup>(1)</sup><td>Net of tax.</table>").text == "[fn 1] Net of tax."
+    assert read_page("<table><tr><td><sup>(1)</sup><td>Net of tax.</table>").text == "[fn 1] Net of tax."

@@ -160,6 +160,16 @@ def test_a_picture_of_a_page_is_read_as_far_as_it_is_shown_and_a_logo_is_not():
     assert parsed.left_out == LeftOut(covered=1, covered_pages=(3,))
 
 
+def test_a_colour_that_is_set_for_a_whole_paragraph_shows_its_words(read):
+    words = line("Agenda", own=f"<a:pPr><a:defRPr>{WHITE}</a:defRPr></a:pPr>")
+    assert read(shape(BODY, words, paint=BLACK)).text == "Agenda"
+
+
+def test_dark_words_show_on_a_pale_wash_of_their_colour(read):
+    wash = '</spPr><style><a:fillRef idx="2"><a:schemeClr val="tx1"/></a:fillRef></style><spPr>'
+    assert read(shape(BODY, "Agenda", paint=wash)).text == "Agenda"
+
+
 def test_other_kinds_of_presentation_are_refused_with_the_remedy(refusal):
     assert "Save it as .pptx" in refusal(compound({"PowerPoint Document": b"x"}), "a.ppt")
     assert "Save it as .pptx" in refusal(

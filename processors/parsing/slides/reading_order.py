@@ -1,50 +1,18 @@
-"""Measures boxes on a slide, in points from its top left corner, and puts them in reading order."""
+"""Puts the boxes of a slide in reading order."""
 
 from collections.abc import Callable, Sequence
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from more_itertools import split_when
 
+from processors.parsing.appearance.boxes import Box
+
 T = TypeVar("T")
 
-EMU_PER_POINT = 12_700
 # Neighbours often overlap by their empty margins.
 _MARGIN = 0.1
 _MAX_CUTS = 12
-
-
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def width(self) -> float:
-        return max(self.right - self.left, 0)
-
-    @property
-    def height(self) -> float:
-        return max(self.bottom - self.top, 0)
-
-    def overlap(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
-
-    def hull(self, other: "Box") -> "Box":
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
-
-    def meets(self, other: "Box") -> bool:
-        return (
-            self.left <= other.right
-            and other.left <= self.right
-            and self.top <= other.bottom
-            and other.top <= self.bottom
-        )
-
-    def share_under(self, other: "Box") -> float:
-        shared = self.overlap(other)
-        return shared.width * shared.height / (self.width * self.height or 1)
 
 
 def in_reading_order(items: Sequence[T], box_of: Callable[[T], Box], cuts: int = _MAX_CUTS) -> list[T]:

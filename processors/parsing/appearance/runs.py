@@ -28,6 +28,7 @@ GAP: Run = (" ", Look.HIDDEN)
 _PALE = 215
 _CLOSES = re.compile(r"\s*+(?:[.,;:!?](?!\w)|[)\]”%。、])")
 _LEFT_OVER = re.compile(rf"\s*+({CLAUSE_NUMBER.pattern}|{BULLET})?[\s.,;:“”\"()\[\]]*+")
+_FIGURE = re.compile(r"[\d.]*\d")
 _OPENERS = tuple("([“‘$€£¥")
 
 
@@ -38,7 +39,7 @@ def look_on(ink: Colour | None, ground: Colour | None) -> Look | None:
     return Look.WHITED_OUT if min(ground) > _PALE else Look.BLACKED_OUT
 
 
-def spell_runs(runs: list[Run], unseen: Unseen) -> str | None:
+def spell_runs(runs: list[Run], unseen: Unseen, page: int | None = None) -> str | None:
     """Returns the paragraph's words, or None if they were struck and at most its number is left."""
     if len(runs) == 1 and runs[0][1] is Look.PLAIN:
         return runs[0][0]
@@ -50,12 +51,12 @@ def spell_runs(runs: list[Run], unseen: Unseen) -> str | None:
         first, *others = text.split("\n") if look is not Look.HIDDEN else (text,)
         lines[-1].append((first, look))
         lines += ([(other, look)] for other in others)
-    spelt = [_spell_line(line, unseen) for line in lines]
+    spelt = [_spell_line(line, unseen, page) for line in lines]
     words = "\n".join(line for line in spelt if line is not None)
     return None if None in spelt and not words.strip() else words
 
 
-def _spell_line(runs: list[Run], unseen: Unseen) -> str | None:
+def _spell_line(runs: list[Run], unseen: Unseen, page: int | None) -> str | None:
     line = _Line()
     worded = [(text, look) for text, look in runs if look is not Look.HIDDEN and any(map(str.isalnum, text))]
     for index, (text, look) in enumerate(runs):
@@ -71,7 +72,7 @@ def _spell_line(runs: list[Run], unseen: Unseen) -> str | None:
             unseen.hide(text)
             line.drop(" ")
         elif look in (Look.BLACKED_OUT, Look.WHITED_OUT):
-            line.add(unseen.cover(text))
+            line.add(unseen.cover(text, page))
         elif look is Look.RAISED or (
             look is Look.LIFTED and len(worded) > 1 and not line.end().endswith("\t")
         ):
@@ -82,10 +83,13 @@ def _spell_line(runs: list[Run], unseen: Unseen) -> str | None:
     words = "".join(line.pieces)
     if not worded or worded[-1][1] is not Look.STRUCK or not (left := _LEFT_OVER.fullmatch(words)):
         return words
-    # Beside a struck number, such as an old rate, a number is the new one.
-    struck = worded[-1][0].strip()
+    number, struck = left[1] or "", worded[-1][0].strip()
+    # Beside a struck number, such as an old rate, a number is the new one. Before a struck unit it is an amount.
+    is_new = number and (CLAUSE_NUMBER.fullmatch(struck) or not any(map(str.isalpha, struck)))
     return (
-        words if left[1] and (CLAUSE_NUMBER.fullmatch(struck) or not any(map(str.isalpha, struck))) else None
+        words
+        if is_new or (_FIGURE.fullmatch(number) and not struck[0].isupper() and struck[0].isalnum())
+        else None
     )
 
 
