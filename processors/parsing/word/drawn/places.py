@@ -52,7 +52,8 @@ class Layout:
                     top += after + before
                 elif not is_on(self._styles.of_paragraph(block, "pPr", "contextualSpacing")):
                     top += max(after, before)
-                top = self._paragraph(block, Box(left, top, right, top), before)
+                # They may also place a drawing from the first line, or from the top of the space above it.
+                top = self._paragraph(block, Box(left, top, right, top), before * (self._letter == WIDE))
                 after = self._length(block, "spacing", "after")
         return top + after
 
