@@ -115,7 +115,8 @@ def _walk(root: Path, found: FoundFiles) -> Iterator[Path]:
                 yield path
             else:
                 kind = f"{path.suffix} files" if path.suffix else "files without an extension"
-                found.skipped[printable(path)] = f"Privity does not read {printable(kind)}."
+                advice = " Save it as .pptx." * (path.suffix.lower() in (".ppt", ".pps", ".odp"))
+                found.skipped[printable(path)] = f"Privity does not read {printable(kind)}.{advice}"
 
 
 def _ignored(name: str) -> bool:
