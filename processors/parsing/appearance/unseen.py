@@ -57,6 +57,11 @@ class Unseen:
         self.covered_pages |= {page} if page else set()
         return " " * text[0].isspace() + REDACTED + " " * text[-1].isspace()
 
+    def cover_unread(self, words: int, page: int) -> None:
+        """Counts the words of a scan that paint hides."""
+        self.covered += words
+        self.covered_pages |= {page} if words else set()
+
     def strike(self, text: str) -> str:
         self.struck += count_words(text)
         return ""

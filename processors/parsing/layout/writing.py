@@ -7,6 +7,7 @@ from dataclasses import replace
 from processors.parsing.appearance.unseen import REDACTED
 from processors.parsing.blocks import MAX_HEADING_CHARS, SAME_AS_ABOVE, Block, Grid, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder
+from processors.parsing.layout.captions import gather_caption
 from processors.parsing.layout.columns import find_columns
 from processors.parsing.layout.drawn_tables import gather_drawn_tables
 from processors.parsing.layout.headers_footers import strip_headers_footers
@@ -26,6 +27,7 @@ def write_pages(pages: list[Page], builder: TextBuilder) -> ParsedText:
     strip_line_numbers(pages)
     strip_headers_footers(pages)
     for page in pages:
+        gather_caption(page)
         gather_ruled_tables(page)
         gather_drawn_tables(page)
     columns = [find_columns(page.spans) for page in pages]

@@ -15,6 +15,7 @@ _LAST_FIGURES = re.compile(r"(\d{1,3}(?:,\d{1,2})*)[.,;:)]*$")
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 # In points.
 _LETTER_HEIGHTS = (2.5, 24)
+_LARGEST_BLOT = 9
 
 
 class Ink:
@@ -22,6 +23,11 @@ class Ink:
 
     def __init__(self, pixels: Pixels, scale: float) -> None:
         grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+        # A photograph's light is uneven, so each pixel is set against the paper around it.
+        reach = round(_LARGEST_BLOT * scale) | 1
+        grey = cv2.divide(
+            grey, cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), scale=255
+        )
         # Blank paper has no two levels to choose between, and its grain must not count as ink.
         level = min(cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)[0], float(np.median(grey[::8, ::8])) - 40)
         self._dark, self._scale = (grey <= max(level, 40)).astype(np.uint8), scale
@@ -50,7 +56,8 @@ class Ink:
             rule, word = level[position], words[crossed[0]]
             beside = rule._replace(top=rule.top - 0.13 * word.size, bottom=rule.top - 0.03 * word.size)
             below = rule._replace(top=rule.bottom + 0.03 * word.size, bottom=rule.bottom + 0.13 * word.size)
-            if min(self._share(beside), self._share(below)) > 0.14:
+            written = sum(min(words[e].right, rule.right) - max(words[e].left, rule.left) for e in crossed)
+            if written > rule.width / 3 and min(self._share(beside), self._share(below)) > 0.14:
                 found.append(
                     Rect(rule.left, rule.top - 0.5 * word.size, rule.right, rule.bottom + 0.5 * word.size)
                 )

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
-from unicodedata import normalize
+from unicodedata import combining, normalize
 
 from bidi import get_display
-from more_itertools import split_at, split_when
+from more_itertools import map_reduce, split_at, split_when
 
 from processors.parsing.pages.geometry import Rect
 from processors.parsing.pages.spans import Page, Span
@@ -22,6 +23,7 @@ _SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 _OPENING = re.compile(r"(?<![^\s\"])[)\]](?=[^\s.,;:،؛])")
 _CLOSING = re.compile(r"(?<=[^\s(\[])[(\[](?=[\s.,;:،؛]|$)")
 _LAM, _ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
+_STRAY_VOWEL = re.compile(" ([\u05b0-\u05bd\u064b-\u0652]+) ?")
 _MIRRORED = str.maketrans("()[]", ")(][")
 
 
@@ -36,11 +38,21 @@ def words_from_left(drawn: list[Word]) -> Iterator[list[Word]]:
         return glyph.left - last.right > (0.3 if word_of[last] == word_of[glyph] else 0.1) * glyph.size
 
     for row in split_when(word_of, is_another_line):
-        shapes = list(split_when(row, lambda a, b: abs(a.left - b.left) + abs(a.right - b.right) > 0.01))
+        letters = [glyph for glyph in row if not combining(glyph.text)] or row
+        marks = [glyph for glyph in row if combining(glyph.text)] if letters is not row else []
+        shapes = list(split_when(letters, lambda a, b: abs(a.left - b.left) + abs(a.right - b.right) > 0.01))
         leftwards = sum(a[0].left > b[0].left for a, b in pairwise(shapes)) > len(shapes) / 2
         shapes.sort(key=lambda shape: shape[0].left + shape[0].right)
         ordered = [glyph for shape in shapes for glyph in _from_left(shape, leftwards)]
-        yield from split_when(ordered, is_another_word)
+        on = map_reduce(marks, partial(_letter_under, letters))
+        for word in split_when(ordered, is_another_word):
+            yield [glyph for letter in word for glyph in (*on.get(letter, ()), letter)]
+
+
+def _letter_under(letters: list[Word], mark: Word) -> Word:
+    """A vowel's mark has no place of its own in the line."""
+    x = (mark.left + mark.right) / 2
+    return min(letters, key=lambda e: max(e.left - x, x - e.right) + e.size * (not e.text.isalpha()))
 
 
 def _from_left(ligature: list[Word], leftwards: bool) -> list[Word]:
@@ -78,7 +90,7 @@ def _reorder(span: Span, direction: str) -> None:
         text = _SHAPED.sub(lambda shaped: normalize("NFKC", shaped[0]), get_display(text, base_dir=direction))
         for misplaced in (_OPENING, _CLOSING):
             text = misplaced.sub(lambda bracket: bracket[0].translate(_MIRRORED), text)
-        return text
+        return _STRAY_VOWEL.sub(r"\1 ", text)
 
     def letters(text: str) -> str:
         return "".join(sorted(filter(str.isalnum, normalize("NFKC", text))))

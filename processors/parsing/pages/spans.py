@@ -1,6 +1,7 @@
 """Joins words into spans, and spans into lines."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -80,7 +81,8 @@ class Line:
         self.left, self.right = self.spans[0].left, max(span.right for span in spans)
         text, shown = self.read[0].text, self.read[0].shown
         for before, span in pairwise(self.read):
-            gap = "" if abs(span.left - before.right) < 0.08 * span.size else " "
+            is_a_bar = before.text.endswith(REDACTED) or span.text.startswith(REDACTED)
+            gap = "" if abs(span.left - before.right) < 0.08 * span.size and not is_a_bar else " "
             text, shown = text + gap + span.text, shown + gap * bool(span.shown) + span.shown
         self.text, self.shown = _number_apart(text), _number_apart(shown.lstrip())
         self.baseline, self.size, self.bold = longest.baseline, longest.size, longest.bold
@@ -107,19 +109,16 @@ def _number_apart(text: str) -> str:
 
 def join_words(words: list[Word], rules: list[Rect]) -> list[Span]:
     """Takes spelt words in the order in which they were drawn. A line between two keeps them apart."""
-    walls = [rule for rule in rules if rule.height > rule.width]
+    walls = sorted(rule for rule in rules if rule.height > rule.width)
+    places = [wall.left for wall in walls]
 
     def is_apart(last: Word, word: Word) -> bool:
         size = max(word.size, last.size)
         gap = (word.left - last.right) / size
         if abs(word.baseline - last.baseline) >= 0.6 * size or not -0.5 < gap < MAX_WORD_GAP:
             return True
-        return any(
-            last.right - 1 < wall.left
-            and wall.right < word.left + 1
-            and wall.top < word.baseline < wall.bottom
-            for wall in walls
-        )
+        between = walls[bisect(places, last.right - 1) : bisect(places, word.left + 1)] if walls else ()
+        return bool(between) and any(wall.top < word.baseline < wall.bottom for wall in between)
 
     shown = None
     for before, word, after in zip([None, *words], words, [*words[1:], None], strict=False):

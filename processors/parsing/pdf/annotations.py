@@ -17,7 +17,8 @@ _UNSHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 # These can be moved or opened, or paint nothing over the words.
 _HARMLESS = {pdfium.FPDF_ANNOT_TEXT, pdfium.FPDF_ANNOT_POPUP, pdfium.FPDF_ANNOT_FILEATTACHMENT}
 _HARMLESS |= {pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_CARET, pdfium.FPDF_ANNOT_UNDERLINE}
-_STROKES = (pdfium.FPDF_ANNOT_LINE, pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_POLYLINE)
+# In points.
+_THICKEST_STROKE = 3.2
 _CHOICES = (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD = 1 << 13
 
@@ -56,7 +57,7 @@ def load_page(document: pypdfium2.PdfDocument, index: int) -> tuple[pypdfium2.Pd
             found.redactions.append(rect)
         else:
             is_typed_on |= kind in (pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_WIDGET)
-            found.strokes += [rect] * (kind in _STROKES)
+            found.strokes += _level_strokes(note)
             found.patches.append(Patch(rect, math.inf))
             pdfium.FPDFPage_CloseAnnot(note)
             continue
@@ -91,6 +92,24 @@ def _chosen(form: Any, widget: Any) -> Iterator[str]:
     for index in range(pdfium.FPDFAnnot_GetOptionCount(form, widget)):
         if pdfium.FPDFAnnot_IsOptionSelected(form, widget, index):
             yield _text(pdfium.FPDFAnnot_GetOptionLabel, form, widget, index)
+
+
+def _level_strokes(note: Any) -> list[Rect]:
+    """Returns the thin, level lines of a drawn annotation. A ring around words or a marker's stroke is none."""
+    numbers = [ctypes.c_float() for _ in range(3)]
+    if pdfium.FPDFAnnot_GetBorder(note, *numbers) and numbers[2].value > _THICKEST_STROKE:
+        return []
+    if pdfium.FPDFAnnot_GetNumberValue(note, b"CA", numbers[0]) and numbers[0].value < 0.6:
+        return []
+    ends, paths = (pdfium.FS_POINTF(), pdfium.FS_POINTF()), list[Any]()
+    if pdfium.FPDFAnnot_GetLine(note, *ends):
+        paths.append(ends)
+    for index in range(pdfium.FPDFAnnot_GetInkListCount(note)):
+        count = pdfium.FPDFAnnot_GetInkListPath(note, index, None, 0)
+        pdfium.FPDFAnnot_GetInkListPath(note, index, points := (pdfium.FS_POINTF * count)(), count)
+        paths += [points] * bool(count)
+    rects = (Rect.around([(point.x, point.y) for point in path]) for path in paths)
+    return [each for each in rects if min(each.width, each.height) < 1.5 * _THICKEST_STROKE]
 
 
 def _is_filled_polygon(kind: int, note: Any) -> bool:

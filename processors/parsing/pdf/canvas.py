@@ -1,12 +1,14 @@
 """Draws a PDF's page as a viewer does, and maps its coordinates."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 import pypdfium2
+import pypdfium2.raw as pdfium
 
 from processors.parsing.pages.geometry import LONG_SIDE_PIXELS, Affine, Picture, Rect
+from processors.parsing.pdf.drawing import Patch, Writing
 
 _MAX_DPI = 300
 
@@ -32,8 +34,15 @@ class Canvas:
         self._on_drawing()
         return self.draw()
 
-    def draw(self) -> Picture:
-        bitmap = self.page.render(scale=self.scale, force_bitmap_format=pypdfium2.raw.FPDFBitmap_BGR)
+    def draw(self, without: Collection[Patch | Writing] = (), annotations: bool = True) -> Picture:
+        handles = [handle for each in without for handle in each.handles]
+        for handle in handles:
+            pdfium.FPDFPageObj_SetIsActive(handle, False)
+        bitmap = self.page.render(
+            scale=self.scale, draw_annots=annotations, force_bitmap_format=pdfium.FPDFBitmap_BGR
+        )
+        for handle in handles:
+            pdfium.FPDFPageObj_SetIsActive(handle, True)
         return Picture(bitmap.to_numpy())
 
     def at_angle(self, degrees: int) -> tuple[Affine, Affine]:

@@ -4,18 +4,16 @@ Where paint lies over words, or they have the colour of what is under them, the 
 character that made no difference to the picture was not to be seen, whatever clips, masks and blends were at work.
 """
 
-from collections.abc import Collection
 from typing import cast
 
 import numpy as np
-import pypdfium2.raw as pdfium
 from more_itertools import map_reduce, split_when
 
 from processors.parsing.appearance.unseen import DARK, LEAST_CONTRAST, WHITE, Colour, is_anchor, is_unreadable
 from processors.parsing.pages.geometry import Picture, Pixels, Rect, overlaps
 from processors.parsing.pages.words import Look, Word, is_another_line
 from processors.parsing.pdf.canvas import Canvas
-from processors.parsing.pdf.drawing import Drawing, Writing
+from processors.parsing.pdf.drawing import Drawing
 from processors.parsing.pdf.suspects import Suspect, find_suspects
 from processors.parsing.pdf.text_layer import TextLayer
 
@@ -76,10 +74,12 @@ class Covers:
             # PDFium's text has only the first of two equal objects, and the second may be drawn over the paint.
             read = set(map(self._layer.drawn_by, range(self._layer.count)))
             writings |= {e.order: e for address, e in self._drawing.writings.items() if address not in read}
-        picture, without = self._canvas.picture, self._without(writings.values())
+        picture, without = self._canvas.picture, self._canvas.draw(writings.values())
         for some in map_reduce(suspects, lambda each: each.word).values():
             traces = {e.position: _trace(picture.within(e.core), without.within(e.core)) for e in some}
             unseen = {position for position, trace in traces.items() if trace < _NO_TRACE}
+            if _is_by_chance(some[0].word, unseen, picture, self._layer):
+                continue
             for each in some:
                 at = each.position
                 if at in unseen or (traces[at] < _SLIVER and unseen & {at - 1, at + 1}):
@@ -89,7 +89,7 @@ class Covers:
         """The text layer of a scan stands only roughly where its words do, so white between letters says nothing."""
         picture, words = self._canvas.picture, map_reduce(suspects, lambda each: each.word)
         under_paint = any(each.is_under_paint for each in suspects)
-        without = under_paint and self._without([*self._drawing.pictures, *(e.writing for e in suspects)])
+        without = under_paint and self._canvas.draw([*self._drawing.pictures, *(e.writing for e in suspects)])
         blank = set()
         for word, some in words.items():
             cores = [picture.within(each.core) for each in some]
@@ -122,9 +122,15 @@ class Covers:
     def _mark_unseen(self, suspect: Suspect, picture: Picture) -> None:
         word, pixels = suspect.word, picture.within(suspect.core)
         ground = cast("Colour", tuple(pixels.mean(axis=(0, 1))[::-1])) if pixels.size else WHITE
-        if suspect.is_under_paint or not is_unreadable(ground, WHITE):
+        if (
+            suspect.writing.is_clipped
+            and not suspect.is_under_paint
+            and not _is_like(suspect.writing.ink, ground)
+        ):
+            word.mark(Look.HIDDEN, [suspect.position])
+        elif suspect.is_under_paint or not is_unreadable(ground, WHITE):
             # Without paint or a like colour to hide it, it is only a glyph that this machine has no font for.
-            if suspect.is_under_paint or is_unreadable(suspect.writing.ink or ground, ground):
+            if suspect.is_under_paint or _is_like(suspect.writing.ink, ground):
                 word.mark(
                     Look.COVERED if any(map(str.isalnum, word.text)) else Look.HIDDEN, [suspect.position]
                 )
@@ -142,13 +148,20 @@ class Covers:
                 if is_among and not is_anchor(word.text) and any(map(str.isalnum, word.text)):
                     word.mark(Look.COVERED, [at for at, e in enumerate(word.looks or ()) if e is Look.HIDDEN])
 
-    def _without(self, objects: Collection[Writing]) -> Picture:
-        for each in objects:
-            pdfium.FPDFPageObj_SetIsActive(each.handle, False)
-        picture = self._canvas.draw()
-        for each in objects:
-            pdfium.FPDFPageObj_SetIsActive(each.handle, True)
-        return picture
+
+def _is_like(ink: Colour | None, ground: Colour) -> bool:
+    return is_unreadable(ink or ground, ground)
+
+
+def _is_by_chance(word: Word, unseen: set[int], picture: Picture, layer: TextLayer) -> bool:
+    """Says whether a stamp or a signature runs through a letter or two, with no black or white box around them."""
+    if not 0 < len(unseen) < min(3, len(word.text)) or any(word.text[at].isdecimal() for at in unseen):
+        return False
+    cells = (cell for at, cell in enumerate(layer.glyphs(word)) if at in unseen)
+    inside = (
+        picture.within(word.frame.rect(*cell.middle_band.grown(-0.04 * cell.size, 0))) for cell in cells
+    )
+    return any(each.size and each.max() > DARK and each.min() < 255 - LEAST_CONTRAST for each in inside)
 
 
 def _trace(drawn: Pixels, without: Pixels) -> float:

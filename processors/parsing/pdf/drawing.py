@@ -1,10 +1,10 @@
 """Lists what a page draws beside its words, and in which ink it draws those. All is in the PDF's own plane."""
 
 import ctypes
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 from processors.parsing.appearance.unseen import WHITE, Colour, is_unreadable
 from processors.parsing.pages.geometry import Affine, Rect
 from processors.parsing.pages.ticks import is_box_shaped
+from processors.parsing.pdf.paths import Clips, outlines
 
 # A page with more paths may have its letters in outline.
 OUTLINED_GLYPHS = 200
@@ -32,15 +33,18 @@ class Patch:
     rect: Rect
     order: float
     colour: Colour | None = None
+    # The objects that paint it. An annotation has none.
+    handles: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Writing:
     """Describes an object that draws text. The text layer of a scan has no ink."""
 
-    handle: Any
+    handles: tuple[Any, ...]
     order: int
     ink: Colour | None
+    is_clipped: bool
 
 
 @dataclass
@@ -50,61 +54,100 @@ class Drawing:
     white_rules: list[Rect] = field(default_factory=list)
     boxes: list[Rect] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
-    pictures: list[Writing] = field(default_factory=list)
-    picture_rects: list[Rect] = field(default_factory=list)
+    pictures: list[Patch] = field(default_factory=list)
     # By the object's address.
     writings: dict[int, Writing] = field(default_factory=dict)
-    # Around the text that may not show even on bare paper: it is white, has no ink, or lies on a layer.
+    # Around the text that may not show even on bare paper: it is white, inkless, clipped, or on a layer.
     faint: list[Rect] = field(default_factory=list)
     # Small drawings of their own with text in them, which is what becomes of a printed form's fields.
     insets: list[Rect] = field(default_factory=list)
     paths: int = 0
 
 
+class _Within(NamedTuple):
+    """Says what the drawings around an object do to it."""
+
+    to_page: Affine = Affine()
+    depth: int = 0
+    on_layer: bool = False
+    clip: Rect | None = None
+
+
 def read_drawing(page: pypdfium2.PdfPage) -> Drawing:
     reader = _Reader()
-    reader.read(pdfium.FPDFPage_GetObject, page.raw, pdfium.FPDFPage_CountObjects(page), Affine(), 0, False)
+    reader.read(pdfium.FPDFPage_GetObject, page.raw, pdfium.FPDFPage_CountObjects(page), _Within())
     return reader.drawing
 
 
 class _Reader:
     def __init__(self) -> None:
         self.drawing, self._order = Drawing(), 0
+        self._clips = Clips()
+        self._strips: Patch | None = None
         self._floats, self._integers = (
             [ctypes.c_float() for _ in range(4)],
             [ctypes.c_uint() for _ in range(4)],
         )
         self._name, self._length = (ctypes.c_ushort * 8)(), ctypes.c_ulong()
 
-    def read(self, get: Any, parent: Any, count: int, to_page: Affine, depth: int, on_layer: bool) -> None:
-        drawing = self.drawing
+    def read(self, get: Any, parent: Any, count: int, within: _Within) -> None:
+        drawing, to_page = self.drawing, within.to_page
         for index in range(count):
             shape = get(parent, index)
             self._order += 1
             match pdfium.FPDFPageObj_GetType(shape):
                 case pdfium.FPDF_PAGEOBJ_TEXT:
-                    mode = pdfium.FPDFTextObj_GetTextRenderMode(shape)
-                    ink = None if mode in _INVISIBLE else self._colour(shape, mode in _STROKED)
-                    drawing.writings[ctypes.addressof(shape.contents)] = Writing(shape, self._order, ink)
-                    if ink is None or min(ink) > 200 or on_layer or self._is_on_a_layer(shape):
-                        drawing.faint.append(self._bounds(shape, to_page))
+                    self._writing(shape, within)
                 case pdfium.FPDF_PAGEOBJ_PATH:
                     self._path(shape, to_page)
-                case pdfium.FPDF_PAGEOBJ_FORM if depth < _DEEPEST:
-                    written, inner = len(drawing.writings), _matrix(shape).then(to_page)
-                    size, is_layer = pdfium.FPDFFormObj_CountObjects(shape), self._is_on_a_layer(shape)
-                    self.read(
-                        pdfium.FPDFFormObj_GetObject, shape, size, inner, depth + 1, on_layer or is_layer
-                    )
-                    rect = self._bounds(shape, to_page)
-                    if len(drawing.writings) > written and min(rect.width, rect.height) < _FIELD_HEIGHT:
-                        drawing.insets.append(rect)
+                case pdfium.FPDF_PAGEOBJ_FORM if within.depth < _DEEPEST:
+                    self._form(shape, within)
                 case kind:
-                    drawing.patches.append(Patch(rect := self._bounds(shape, to_page), self._order))
+                    drawing.patches.append(
+                        patch := Patch(self._bounds(shape, to_page), self._order, None, (shape,))
+                    )
                     if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                        drawing.pictures.append(Writing(shape, self._order, None))
-                        drawing.picture_rects.append(rect)
-                        drawing.rules += [rect] * _is_thin(rect)
+                        drawing.pictures.append(patch)
+                        drawing.rules += [patch.rect] * _is_thin(patch.rect)
+
+    def _writing(self, shape: Any, within: _Within) -> None:
+        mode, clip = (
+            pdfium.FPDFTextObj_GetTextRenderMode(shape),
+            self._clips.around(shape, within.to_page, within.clip),
+        )
+        ink = None if mode in _INVISIBLE else self._colour(shape, mode in _STROKED)
+        is_clipped = False
+        if clip:
+            inner = self._bounds(shape, within.to_page)
+            is_clipped = not (clip.holds(*inner[:2]) and clip.holds(*inner[2:]))
+        self.drawing.writings[ctypes.addressof(shape.contents)] = Writing(
+            (shape,), self._order, ink, is_clipped
+        )
+        if ink is None or min(ink) > 200 or is_clipped or within.on_layer or self._is_on_a_layer(shape):
+            self.drawing.faint.append(self._bounds(shape, within.to_page))
+
+    def _form(self, shape: Any, within: _Within) -> None:
+        written, rect = len(self.drawing.writings), self._bounds(shape, within.to_page)
+        inner = _Within(
+            _matrix(shape).then(within.to_page),
+            within.depth + 1,
+            within.on_layer or self._is_on_a_layer(shape),
+            self._clips.around(shape, within.to_page, within.clip),
+        )
+        self.read(pdfium.FPDFFormObj_GetObject, shape, pdfium.FPDFFormObj_CountObjects(shape), inner)
+        if len(self.drawing.writings) > written and min(rect.width, rect.height) < _FIELD_HEIGHT:
+            self.drawing.insets.append(rect)
+
+    def _strip(self, strip: Patch) -> None:
+        """Makes one patch of thin ones that are laid side by side."""
+        last, self._strips = self._strips, strip
+        if last and last.colour == strip.colour and len(last.handles) < _MOST_POINTS:
+            both = Rect.around([last.rect[:2], last.rect[2:], strip.rect[:2], strip.rect[2:]])
+            if both.width * both.height < 1.05 * sum(e.rect.width * e.rect.height for e in (last, strip)):
+                self._strips = Patch(both, strip.order, strip.colour, last.handles + strip.handles)
+                if min(both.width, both.height) > 1.5 * _THICKEST_RULE:
+                    grows = self.drawing.patches[-1:] == [last]
+                    self.drawing.patches[len(self.drawing.patches) - grows :] = [self._strips]
 
     def _path(self, shape: Any, to_page: Affine) -> None:
         drawing, filling, stroking = self.drawing, ctypes.c_int(), ctypes.c_int()
@@ -116,18 +159,19 @@ class _Reader:
         if _is_thin(bounds):
             if fill or stroke:
                 (drawing.rules if _shows(fill) or _shows(stroke) else drawing.white_rules).append(bounds)
+                self._strip(Patch(bounds, self._order, fill or stroke, (shape,)))
             return
         if fill:
-            drawing.patches.append(Patch(bounds, self._order, fill))
+            drawing.patches.append(Patch(bounds, self._order, fill, (shape,)))
         if count > _MOST_POINTS or drawing.paths > _MOST_PATHS:
             return
         matrix = _matrix(shape).then(to_page)
         pdfium.FPDFPageObj_GetStrokeWidth(shape, width := self._floats[0])
         thickness = width.value * abs(matrix.a * matrix.d - matrix.b * matrix.c) ** 0.5
         if stroke and thickness > _THICKEST_RULE:
-            drawing.patches.append(Patch(bounds, self._order, stroke))
+            drawing.patches.append(Patch(bounds, self._order, stroke, (shape,)))
             stroke = None
-        for points, is_straight in self._outlines(shape, count, matrix):
+        for points, is_straight in outlines(partial(pdfium.FPDFPath_GetPathSegment, shape), count, matrix):
             whole = Rect.around(points)
             if (
                 is_box_shaped(whole)
@@ -139,23 +183,6 @@ class _Reader:
                 drawing.rules += filter(_is_thin, (Rect.around([*ends]) for ends in pairwise(points)))
             elif is_straight and _shows(fill) and _is_thin(whole):
                 drawing.rules.append(whole)
-
-    def _outlines(
-        self, shape: Any, count: int, matrix: Affine
-    ) -> Iterator[tuple[list[tuple[float, float]], bool]]:
-        """Yields the points of each part of a path, and whether it has no curve."""
-        points, is_straight, (x, y) = list[tuple[float, float]](), True, self._floats[:2]
-        for index in range(count):
-            segment = pdfium.FPDFPath_GetPathSegment(shape, index)
-            kind = pdfium.FPDFPathSegment_GetType(segment)
-            if kind == pdfium.FPDF_SEGMENT_MOVETO and points:
-                yield points, is_straight
-                points, is_straight = [], True
-            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-            points.append(matrix.point(x.value, y.value))
-            is_straight &= kind != pdfium.FPDF_SEGMENT_BEZIERTO
-        if points:
-            yield points, is_straight
 
     def _bounds(self, shape: Any, to_page: Affine) -> Rect:
         pdfium.FPDFPageObj_GetBounds(shape, *self._floats)

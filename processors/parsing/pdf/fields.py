@@ -39,6 +39,32 @@ def add_values(printed: Printed, values: list[tuple[Rect, str]], insets: list[Re
     return added
 
 
+def seat_on_blanks(printed: Printed) -> None:
+    """Puts what was typed a little above or across a ruled blank on the line of the label before it."""
+    blanks = [rule for rule in printed.rules if 4 * rule.height < rule.width < printed.height / 2]
+    reaches = [Rect(blank.left - 15, blank.top - 9, blank.right, blank.bottom + 6) for blank in blanks]
+    feet = [
+        Rect(word.left, word.baseline - 0.1, word.right, word.baseline) for word in printed.words if blanks
+    ]
+    for position, near in overlaps(reaches, feet).items():
+        blank, words = blanks[position], [printed.words[each] for each in near]
+        values = [word for word in words if blank.left - 1 < word.left and word.right < blank.right + 1]
+        before = (
+            e
+            for e in words
+            if e.right < blank.left + 1 and -0.05 < (blank.middle[1] - e.baseline) / e.size < 0.3
+        )
+        label = max(before, key=lambda word: word.right, default=None)
+        # A stroke through words is no longer than they are.
+        if (
+            label
+            and values
+            and blank.width - max(e.right for e in values) + min(e.left for e in values) > 0.7 * label.size
+        ):
+            for word in (each for each in values if abs(each.baseline - label.baseline) < 0.7 * label.size):
+                word.baseline, word.order = label.baseline, label.order + 0.5
+
+
 def _label(rect: Rect, words: list[Word]) -> Word | None:
     def distance(word: Word) -> float:
         y = word.baseline - 0.3 * word.size

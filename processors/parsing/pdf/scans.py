@@ -12,6 +12,8 @@ from processors.parsing.pdf.canvas import Canvas
 from processors.parsing.pdf.drawing import OUTLINED_GLYPHS, Drawing
 
 _UNMAPPED = re.compile(r"[\x00-\x1f\ue000-\uf8ff\ufffd]")
+# OCR cannot read these.
+_OTHER_SCRIPTS = re.compile("[\u0370-\u1dff\uac00-\ud7af\ufb1d-\ufefc]")
 # Less text than this is a stamp, a caption or a page's number.
 _FEW_CHARACTERS = 600
 # A letterhead and its foot lie outside this part of the page.
@@ -27,13 +29,15 @@ def read_unwritten(canvas: Canvas, typed: Printed, drawing: Drawing) -> Printed 
     # A font with no mapping to Unicode shows words and yields noise.
     is_noise = len(_UNMAPPED.findall(text)) > max(0.3 * len(text), 10)
     is_outlined = len(text) < _FEW_CHARACTERS and drawing.paths > OUTLINED_GLYPHS + 5 * len(text)
-    pictures = [canvas.to_shares.rect(*each) for each in drawing.picture_rects]
+    pictures = [canvas.to_shares.rect(*each.rect) for each in drawing.pictures]
     if not (is_noise or is_outlined or sum(e.width * e.height for e in pictures) > (0.1 if text else 0.02)):
         return None
     from processors.parsing.pages.ocr import read_scan
 
     is_a_layer = sum(not each.ink for each in drawing.writings.values()) > len(drawing.writings) / 2
-    if is_noise or (is_a_layer and _is_marked_up(canvas, typed)):
+    if is_noise or (
+        is_a_layer and len(_OTHER_SCRIPTS.findall(text)) < len(text) / 20 and _is_marked_up(canvas, typed)
+    ):
         if scanned := read_scan(canvas.picture, canvas.scale):
             for word in words:
                 word.mark(Look.REREAD)

@@ -21,7 +21,7 @@ from processors.parsing.pdf.canvas import Canvas
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
 _LINE = re.compile(r"[^\r\n]+")
 # The dots that lead the eye to a figure would close the gap between two cells.
-_LEADER = re.compile(r"\.\.|\.{4,}")
+_LEADER = re.compile(r"\.\.|\.{5,}")
 # Between two plain characters there may be a raised figure, or a box that was typed as a letter.
 _NOT_PLAIN = re.compile(r"\d\W{1,3}$|[^\W\d]\W?\d{1,3}[-—–/][^\W\d]|[\uf000-\uf0ff¨þý☐□❏❑]")
 _LONGEST_WORD = 100

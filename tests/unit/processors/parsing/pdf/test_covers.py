@@ -41,6 +41,8 @@ COVERED = {
         resources="/XObject<</X 5 0 R>>",
         objects=[stream("0 0 30 6 re f", "/Subtype/Form/BBox[0 0 30 6]")],
     ),
+    "thin strips": written(LINE + "".join(f"180 {697 + 2 * n} 60 2.05 re f " for n in range(6))),
+    "a box over a scan with no text layer": over_a_scan(written(LINE), BOX),
     "a turned page": written(LINE + BOX, page="/Rotate 90"),
     "a cropped page": written(LINE + BOX, page="/CropBox[40 300 500 760]"),
     "a filled square": written(LINE, [annotation("Square", *NAME, "/IC[0 0 0]/C[0 0 0]")]),
@@ -62,6 +64,7 @@ COVERED = {
 }
 SHOWN = {
     "a yellow highlight": written(LINE, [annotation("Highlight", *NAME, "/C[1 1 0]")]),
+    "a red stamp's stroke through a letter": written(f"{LINE} 1 0 0 rg 186 660 6 80 re f"),
     "a frame": written(LINE, [annotation("Square", 17, 30, "/C[1 0 0]")]),
     "a sticky note": written(LINE, [annotation("Text", *NAME, "/Contents(Who?)")]),
     "a hidden square": written(LINE, [annotation("Square", *NAME, "/IC[0 0 0]").replace("/F 4", "/F 2")]),
@@ -122,8 +125,9 @@ def test_a_value_under_a_box_is_covered_too(parser):
         f"1 g {words('VerDate Sep 11 Jkt 250001', line=45)}",
         "1 g " + words("\\s1\\", 52),
         words("Trimmed off", 120),
+        f"0 0 612 500 re W n {words('The rest of a page that was cut down to an excerpt', line=3)}",
     ],
-    ids=["a printer's slug", "a signing tag", "off the page"],
+    ids=["a printer's slug", "a signing tag", "off the page", "clipped away"],
 )
 def test_what_programs_leave_unseen_is_dropped_and_does_not_withhold_the_file(parser, unseen):
     parsed = parser.parse(written(LINE + unseen), "a.pdf")

@@ -48,6 +48,52 @@ def test_a_transcript_keeps_its_questions_and_answers_on_every_page(parser):
     assert " ".join(parser.parse(pdf(pages), "a.pdf").text.split()) == " ".join([*said, "(Recess.)"])
 
 
+@pytest.mark.parametrize("x", [20, 500])
+def test_a_transcripts_times_stay_out_of_its_sentences(parser, x):
+    said = ["Q. Was anyone in the room when the money", "changed hands at 10:30 that day?", "A. No."] * 8
+    page = [
+        part
+        for n, text in enumerate(said)
+        for part in (
+            (70, 80 + 26 * n, str(n + 1)),
+            (110, 80 + 26 * n, text),
+            (x, 80 + 26 * n, f"10:01:{n:02}"),
+        )
+    ]
+    assert " ".join(parser.parse(pdf([page]), "a.pdf").text.split()) == " ".join(said)
+
+
+def test_a_condensed_transcript_is_read_a_small_page_at_a_time(parser):
+    said = [[f"Q. Did you sign lease {sheet}{n:02}?" for n in range(25)] for sheet in "ABCD"]
+    page = [
+        (40 + 290 * (sheet // 2) + x, 50 + 370 * (sheet % 2) + 13 * n, text, 7)
+        for sheet, lines in enumerate(said)
+        for n, line in enumerate(lines)
+        for x, text in ((0, str(n + 1)), (25, line))
+    ]
+    assert paragraphs(parser.parse(pdf([page]), "a.pdf")) == [line for lines in said for line in lines]
+
+
+def test_the_numbers_of_a_short_list_in_lower_case_stay(parser):
+    items = [f"{n} steel racks for the storage of finished goods" for n in range(1, 7)]
+    content = words("The Seller shall deliver") + "".join(words(e, line=n + 1) for n, e in enumerate(items))
+    assert " ".join(read(parser, content).split()).endswith(" ".join(items))
+
+
+@pytest.mark.parametrize("divider", ["typed", "ruled"])
+def test_a_caption_gives_the_parties_and_then_the_case(parser, divider):
+    left, right = (
+        ["MARL LTD.,", "Plaintiff,", "v.", "OKE LLC,", "Defendant."],
+        ["No. 26-cv-114", "", "ORDER ON", "COSTS", ""],
+    )
+    bracket = ")" if divider == "typed" else " "
+    content = "".join(
+        words(f"{a:30}{bracket}   {b}", line=n) for n, (a, b) in enumerate(zip(left, right, strict=True))
+    )
+    content += "255 712 m 255 636 l S" * (divider == "ruled")
+    assert read(parser, content).split() == " ".join(left + right).split()
+
+
 @pytest.mark.parametrize(
     "row", ["{} Confidential Information of the party no. {}", "{}      Invoice {}       120.00"]
 )

@@ -51,6 +51,26 @@ def test_a_sentence_runs_on_past_a_line_that_is_all_struck(parser):
     assert read(parser, content) == "The Tenant may not sublet the premises to Marl Ltd."
 
 
+@pytest.mark.parametrize(
+    "ink",
+    [
+        "/InkList[[138 703 170 712 204 703 170 694 138 703]]",
+        "/InkList[[138 703 204 703]]/CA 0.4/Border[0 0 12]",
+    ],
+    ids=["a ring", "a marker"],
+)
+def test_words_that_were_ringed_or_highlighted_by_hand_stay(parser, ink):
+    assert "thirty (30)" in read(parser, LINE, [annotation("Ink", *THIRTY, f"/C[1 1 0]{ink}")])
+
+
+@pytest.mark.parametrize("low", [-0.2, 0.25])
+def test_a_value_that_was_typed_above_or_across_its_blank_stays_in_its_sentence(parser, low):
+    content = (
+        words("My fee is") + stroke(10, 20, rise=-1) + words("for travel.", 21) + words("45.00", 12, low)
+    )
+    assert read(parser, content) == "My fee is 45.00 for travel."
+
+
 def test_a_blank_that_a_name_was_typed_across_strikes_nothing(parser):
     assert read(parser, words("Name: Bo Chen") + stroke(6, 50, rise=2)) == "Name: Bo Chen"
 

@@ -1,7 +1,7 @@
 """Pages that are read by OCR, which takes a second or so for each."""
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 from reportlab.lib.utils import ImageReader
 
 from schemas.model.places import boxes_of
@@ -81,6 +81,8 @@ def test_strokes_ticks_raised_marks_and_cells_are_read_in_a_scan_too(parser):
         canvas.drawString(238, 675, "4")
 
     picture = photographed(pdf([draw])).rotate(0.8, Image.Resampling.BICUBIC, fillcolor=255)
+    shadow = Image.linear_gradient("L").rotate(90).resize(picture.size).point(lambda value: 255 - value // 2)
+    picture = ImageChops.multiply(picture, shadow)
     prose, _, table = parser.parse(saved(picture, "PNG", compress_level=1), "a.png").text.rpartition("\n\n")
     assert " ".join(prose.split()) == (
         "The Tenant may sublet the whole premises. Liability is limited to $250,000 [fn 4] for each claim. "
