@@ -12,9 +12,11 @@ from more_itertools import map_reduce
 
 from processors.text.language.dates import dates_in
 from processors.text.language.quantities import quantities
+from processors.text.language.sentences import sentences
 from processors.text.language.words import words_of
 from query_api.candidates import Candidate
 from query_api.query.parse.words import split_words
+from query_api.query.rank.revised_figures import revises_a_figure
 from query_api.query.rank.signs import roots_of
 from query_api.query.rank.statements import body_start
 
@@ -49,6 +51,7 @@ def giving_way(question: str, candidates: Sequence[Candidate]) -> Iterator[tuple
 
 @dataclass(frozen=True)
 class _Thread:
+    question: str
     # The roots of the question's ordinary words. Its names only say which thread it means.
     point: set[str]
     # Those of its words that the messages do not use themselves, as they may in "the first instalment".
@@ -63,6 +66,7 @@ class _Thread:
         senders = (name for e in passages if not e.chunk.quoted for name in _SENDER.findall(e.chunk.text))
         names = {word.key for word in words if word.has_content} - set(words_of(" ".join(senders)))
         return cls(
+            question,
             roots_of(" ".join(word.key for word in words if word.has_content and not word.capital)),
             {word.key for word in words} - used,
             names | {each.iso for each in dates_in(question)},
@@ -90,6 +94,10 @@ class _Thread:
         theirs, ours = _body(best), _body(rival)
         wanted = self.point & roots_of(theirs)
         shared = len(wanted & roots_of(ours))
+        said = (ours[start:end] for start, end in sentences(ours))
+        is_taken_back = any(_TAKES_BACK.search(each) and wanted & roots_of(each) for each in said)
+        if is_taken_back or revises_a_figure(self.question, self.point, ours, theirs):
+            return True
         if not wanted or shared < max(min(2, len(wanted)), len(wanted) / 2):
             return False
         # "See below on the audit" has the words, and nothing to put in place of the figure.

@@ -12,6 +12,12 @@ THREADS = {
         "unless we object, the annual rent for Harbour Mill is £45,000. The deposit is £9,000.",
     ),
     "audit.eml": email("Fwd: Quillon audit", "See below on the audit.", "The Quillon audit costs $18,400."),
+    "depot.eml": email(
+        "RE: Ostrander depot", "We can now go to €612,000.", "We offer €575,000 for the Ostrander depot."
+    ),
+    "bonus.eml": email(
+        "Re: Yarrowby bonus", "Make it 8%.", "The Yarrowby bonus is 10%, and is paid in December."
+    ),
     "closing.eml": email(
         "Re: Tamsworth closing",
         "Closing has moved to 19 June, because the bank needs longer.",
@@ -36,6 +42,9 @@ def firm(stack):
         ("What annual rent did Ilsabet give for Harbour Mill?", "45,000", "2026-03-09"),
         ("What is the deposit for Harbour Mill?", "9,000", "2026-03-09"),
         ("What does the Quillon audit cost?", "18,400", "2026-03-09"),
+        ("What is the current offer for the Ostrander depot?", "612,000", None),
+        ("What is the Yarrowby bonus?", "8%", None),
+        ("When is the Yarrowby bonus paid?", "December", "2026-03-09"),
         ("When does Tamsworth close?", "19 June", None),
         ("When was Tamsworth originally to close?", "22 May", "2026-03-08"),
     ],
