@@ -7,11 +7,13 @@ from statistics import median_low
 import cv2
 import numpy as np
 
+from processors.parsing.appearance.unseen import DARK
 from processors.parsing.pages.geometry import Affine, Pixels, Rect, overlaps
 from processors.parsing.pages.ticks import is_box_shaped
 from processors.parsing.pages.words import Look, Word
 
 _LAST_FIGURES = re.compile(r"(\d{1,3}(?:,\d{1,2})*)[.,;:)]*$")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _CJK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 # In points.
 _LETTER_HEIGHTS = (2.5, 24)
@@ -23,6 +25,7 @@ class Ink:
 
     def __init__(self, pixels: Pixels, scale: float) -> None:
         grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+        self._black = (grey < DARK).astype(np.uint8)
         # A photograph's light is uneven, so each pixel is set against the paper around it.
         reach = round(_LARGEST_BLOT * scale) | 1
         grey = cv2.divide(
@@ -47,6 +50,12 @@ class Ink:
             each for each in self._blots(self._runs(0, 1.4 * em)) if each.width < 0.3 * em + each.height / 150
         )
         return [*level, *upright]
+
+    def bars(self, em: float) -> list[Rect]:
+        """Returns the solid black areas that are as high as a line and longer than a word's letter or two."""
+        kernel = np.ones((round(0.7 * em * self._scale) | 1, round(2 * em * self._scale) | 1), np.uint8)
+        solid = self._blots(np.asarray(cv2.morphologyEx(self._black, cv2.MORPH_OPEN, kernel), np.uint8))
+        return [each for each in solid if each.height < 2 * em]
 
     def strikes(self, rules: list[Rect], words: list[Word]) -> list[Rect]:
         """Returns the rectangles of what is struck through. Unlike an underline, a stroke has letters on both sides."""
@@ -85,7 +94,12 @@ class Ink:
         return [box for position, box in enumerate(boxes) if position not in among_them]
 
     def mark_raised(self, words: list[Word]) -> None:
-        """Marks the figures that end a word and stand above its line. OCR reads them like any other."""
+        """Marks the figures that end a word and stand above its line. OCR reads most like any other."""
+        for word in words:
+            word.mark(
+                Look.RAISED, (at for at, character in enumerate(word.text) if character in _SUPERSCRIPTS)
+            )
+            word.text = word.text.translate(str.maketrans(_SUPERSCRIPTS, "0123456789"))
         pairs = [
             (b, word) for b, word in pairwise([*words[:1], *words]) if _LAST_FIGURES.search(word.text[-12:])
         ]

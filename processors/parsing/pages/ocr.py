@@ -13,6 +13,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from processors.parsing.pages.bars import add_marks
 from processors.parsing.pages.geometry import Affine, Picture, Pixels, Rect, overlaps
 from processors.parsing.pages.ink import Ink
 from processors.parsing.pages.printed import Printed
@@ -76,6 +77,9 @@ def read_scan(picture: Picture, scale: float) -> Printed | None:
     ink.mark_raised(words)
     printed = Printed(height / scale, frame, words, rules=rules)
     add_ticks(printed, boxes, lambda: picture)
+    bars = ink.bars(size)
+    beside = overlaps([bar.grown(2 * size, 0) for bar in bars], [word.middle_band for word in words])
+    add_marks(printed, [bars[each] for each in beside])
     return printed
 
 

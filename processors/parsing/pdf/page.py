@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 import pypdfium2
 
 from processors.parsing.appearance.unseen import DARK, Unseen
+from processors.parsing.pages.bars import add_bars, add_marks
 from processors.parsing.pages.geometry import Rect, overlaps
 from processors.parsing.pages.printed import Printed
 from processors.parsing.pages.spans import Page
 from processors.parsing.pages.ticks import add_ticks, boxes_among
 from processors.parsing.pages.words import Look, Word
 from processors.parsing.pdf.annotations import load_page
-from processors.parsing.pdf.bars import add_bars, add_marks
 from processors.parsing.pdf.canvas import Canvas
 from processors.parsing.pdf.covers import Covers
 from processors.parsing.pdf.drawing import read_drawing

@@ -66,6 +66,9 @@ def test_strokes_ticks_raised_marks_and_cells_are_read_in_a_scan_too(parser):
         canvas.drawString(72, 700, "The Tenant may never sublet the whole premises.")
         canvas.line(160, 704, 191, 704)
         canvas.line(249, 698, 332, 698)
+        canvas.drawString(72, 730, "It was signed by")
+        canvas.rect(164, 727, 60, 14, fill=1)
+        canvas.drawString(229, 730, "in London.")
         canvas.drawString(72, 670, "Liability is limited to $250,000")
         canvas.drawString(248, 670, "for each claim.")
         for y, label in ((640, "Arbitration"), (615, "The courts")):
@@ -85,6 +88,7 @@ def test_strokes_ticks_raised_marks_and_cells_are_read_in_a_scan_too(parser):
     picture = ImageChops.multiply(picture, shadow)
     prose, _, table = parser.parse(saved(picture, "PNG", compress_level=1), "a.png").text.rpartition("\n\n")
     assert " ".join(prose.split()) == (
+        "It was signed by [redacted] in London. "
         "The Tenant may sublet the whole premises. Liability is limited to $250,000 [fn 4] for each claim. "
         "☒ Arbitration ☐ The courts"
     )
