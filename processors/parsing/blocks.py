@@ -5,11 +5,13 @@ table, such a contract would have no clauses.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby, zip_longest
+from itertools import chain, compress, groupby
 from operator import itemgetter
 
+from processors.parsing.allowance import Allowance, Row
 from processors.parsing.builder import TextBuilder, one_line
 from processors.parsing.numbering import CLAUSE_NUMBER, FOOTNOTE_PREFIX, LIST_LABEL
 
@@ -47,11 +49,11 @@ _NOTE_MARK = re.compile(rf"{re.escape(FOOTNOTE_PREFIX)}\w+\]")
 
 
 def add_blocks(builder: TextBuilder, blocks: Iterable[Block]) -> None:
-    label = ""
-    for block in _without_layout(blocks):
+    label, allowance = "", Allowance(builder.length)
+    for block in _without_layout(blocks, allowance):
         if isinstance(block, Grid):
             builder.paragraph(label)
-            builder.table(_table_rows(block))
+            builder.table(allowance.padded(_table_rows(block)))
             label = ""
             continue
         if block is STRUCK:
@@ -76,30 +78,31 @@ def _is_sentence(line: str) -> bool:
     return line.endswith((".", ":")) and sum(word.islower() and len(word) > 3 for word in words) >= 3
 
 
-def _without_layout(blocks: Iterable[Block]) -> Iterator[Block]:
+def _without_layout(blocks: Iterable[Block], allowance: Allowance) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Paragraph):
             if block is STRUCK or block.text[:1].isalnum() or one_line(block.text):
+                allowance.earn(len(block.text))
                 yield block
             continue
-        every_row = [_row_without_layout(row) for row in block.rows]
+        every_row = [_row_without_layout(row, allowance) for row in block.rows]
         rows = [row for row in every_row if any(row)]
         if all(len(_split_labels(row)[1]) <= 1 for row in rows) and not _is_figures(rows):
             yield from chain.from_iterable(map(_unwrapped, rows))
             continue
-        for prose, run in groupby(_with_merged_cells(every_row), itemgetter(0)):
+        for prose, run in groupby(_with_merged_cells(every_row, allowance), itemgetter(0)):
             if prose:
                 yield from chain.from_iterable(_unwrapped(row) for _, row in run)
             else:
                 yield Grid([row for _, row in run])
 
 
-def _row_without_layout(row: list[Cell]) -> list[Cell]:
-    cells, ends_struck = [], False
-    for cell in row:
-        blocks = list(_without_layout(cell)) if cell else cell
-        cells.append([block for block in blocks if block is not STRUCK] if cell else cell)
-        ends_struck = not cells[-1] and (ends_struck or bool(blocks))
+def _row_without_layout(row: list[Cell], allowance: Allowance) -> list[Cell]:
+    cells, ends_struck = list(row), False
+    for column, cell in compress(enumerate(row), row):
+        blocks = list(_without_layout(cell, allowance))
+        cells[column] = [block for block in blocks if block is not STRUCK]
+        ends_struck = not cells[column] and (ends_struck or bool(blocks))
     if ends_struck and all(_is_label(_text(cell)) for cell in cells if cell):
         return [cell if cell is SAME_AS_ABOVE else [] for cell in cells]
     return cells
@@ -109,7 +112,7 @@ def _is_label(text: str) -> bool:
     return bool(LIST_LABEL.fullmatch(text) or _BARE_NUMBER.fullmatch(text) or _NOTE_MARK.fullmatch(text))
 
 
-def _with_merged_cells(rows: list[list[Cell]]) -> Iterator[tuple[bool, list[Cell]]]:
+def _with_merged_cells(rows: list[list[Cell]], allowance: Allowance) -> Iterator[tuple[bool, list[Cell]]]:
     """Yields whether each row is prose, and its cells. A row of a table repeats those merged down into it."""
     above: dict[int, Cell] = {}
     for row in rows:
@@ -124,9 +127,8 @@ def _with_merged_cells(rows: list[list[Cell]]) -> Iterator[tuple[bool, list[Cell
         for column in sorted(above):
             text = _text(above[column])
             # A clause's number that came again would start a second clause.
-            if len(text) > min(_MAX_MERGED_CHARS, room) or (
-                LIST_LABEL.fullmatch(text) and not any(whole[:column])
-            ):
+            is_number = LIST_LABEL.fullmatch(text) and not any(whole[:column])
+            if len(text) > min(_MAX_MERGED_CHARS, room) or is_number or not allowance.may_repeat(text):
                 del above[column]
             else:
                 whole[column], room = above[column], room - len(text)
@@ -192,23 +194,28 @@ def _text(cell: Cell) -> str:
     return one_line(" ".join(texts))
 
 
-def _table_rows(grid: Grid) -> Iterable[tuple[str, ...]]:
-    columns: list[list[str]] = []
-    for column in zip_longest(*(_whole_amounts([_text(c) for c in row]) for row in grid.rows), fillvalue=""):
+def _table_rows(grid: Grid) -> list[Row]:
+    rows = [_whole_amounts({at: _text(c) for at, c in compress(enumerate(row), row)}) for row in grid.rows]
+    filled = defaultdict[int, set[int]](set)
+    for index, row in enumerate(rows):
+        for column in row:
+            filled[column].add(index)
+    joined, first, taken = dict[int, int](), 0, set[int]()
+    for column in sorted(filled):
         # Neighbours that are never both filled are one column and its spacer.
-        if columns and not any(left and right for left, right in zip(columns[-1], column, strict=True)):
-            columns[-1] = [left or right for left, right in zip(columns[-1], column, strict=True)]
-        else:
-            columns.append(list(column))
-    return zip(*columns, strict=True)
+        if not taken.isdisjoint(filled[column]):
+            first, taken = column, set()
+        joined[column] = first
+        taken |= filled[column]
+    return [{joined[column]: text for column, text in row.items()} for row in rows]
 
 
-def _whole_amounts(cells: list[str]) -> list[str]:
+def _whole_amounts(cells: Row) -> Row:
     """Rejoins a figure with its currency sign and closing bracket, which filings put in other cells."""
-    for index in range(1, len(cells)):
-        left, right = cells[index - 1], cells[index]
+    for column, right in cells.items():
+        left = cells.get(column - 1, "")
         if left in ("$", "€", "£") and right.lstrip("(-")[:1].isdigit():
-            cells[index - 1 : index + 1] = "", left + right
+            cells[column - 1], cells[column] = "", left + right
         elif right in (")", "%", ")%") and left[-1:].isdigit():
-            cells[index - 1 : index + 1] = left + right, ""
-    return cells
+            cells[column - 1], cells[column] = left + right, ""
+    return {column: text for column, text in cells.items() if text}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import islice
 
+from processors.parsing.allowance import Allowance
 from processors.parsing.formats import MAX_CHARACTERS
 from processors.parsing.sheets.rows import read_rows
 from schemas.model.text import ParsedText
@@ -17,7 +18,9 @@ _SAMPLE_ROWS = 200
 
 
 def read_delimited(text: str) -> ParsedText:
-    return read_rows(dict(enumerate(cells)) for cells in _rows(*find_separator(text)))
+    allowance = Allowance()
+    allowance.earn(len(text))
+    return read_rows((dict(enumerate(cells)) for cells in _rows(*find_separator(text))), allowance)
 
 
 def find_separator(text: str) -> tuple[str, str]:

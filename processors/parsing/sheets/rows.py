@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 
+from processors.parsing.allowance import Allowance, Row
 from processors.parsing.builder import TextBuilder, one_line
 from processors.parsing.errors import check_length
 from schemas.model.text import ParsedText
 
-# The texts of a row's cells, by their columns, from left to right.
-Row = dict[int, str]
-
 _MAX_TITLE_ROWS = 10
 
 
-def read_rows(source: Iterable[Row]) -> ParsedText:
+def read_rows(source: Iterable[Row], allowance: Allowance) -> ParsedText:
     rows: list[Row] = []
     size = 0
     for cells in source:
@@ -26,6 +24,5 @@ def read_rows(source: Iterable[Row]) -> ParsedText:
     builder = TextBuilder()
     for row in rows[:header]:
         builder.paragraph(" ".join(row.values()))
-    columns = sorted({column for row in rows[header:] for column in row})
-    builder.table([row.get(column, "") for column in columns] for row in rows[header:])
+    builder.table(allowance.padded(rows[header:]))
     return builder.build()

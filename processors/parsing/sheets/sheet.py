@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from more_itertools import peekable
 
+from processors.parsing.allowance import Allowance, Row
 from processors.parsing.appearance.fonts import FontRun, spell_in_fonts
 from processors.parsing.appearance.unseen import Unseen, count_words
 from processors.parsing.errors import check_length
 from processors.parsing.formats import MAX_CHARACTERS
-from processors.parsing.sheets.rows import Row
 
 MAX_ROWS, MAX_COLUMNS = 2**20, 2**14
 # A longer text is a note beside the rows, and not their category.
@@ -74,10 +74,11 @@ class Sheet:
             check_length(self._size)
             self._rows.update(dict.fromkeys(range(index, index + times), cells))
 
-    def shown_rows(self) -> Iterator[Row]:
+    def shown_rows(self, allowance: Allowance) -> Iterator[Row]:
         """Yields the rows that show anything, each with the merged cells that reach into it. It empties the sheet."""
         filtered, painted, barred = map(_Areas, (self.filtered, self.painted, self.barred))
         self.hidden_rows = {row for row in self.hidden_rows if not filtered.holds(row)}
+        allowance.earn(0 if self.is_hidden else self._size)
         merges = peekable(sorted(map(self._shown_part, self.merges)))
         # Each merge that reaches the row, with its text once that is known.
         open_merges: dict[Area, str] = {}
@@ -101,7 +102,7 @@ class Sheet:
                 if text.strip():
                     row[column] = text
             if row:
-                yield _with_merged_cells(row, index, open_merges) if open_merges else row
+                yield _with_merged_cells(row, index, open_merges, allowance) if open_merges else row
 
     def _spell(self, runs: list[FontRun], is_painted: bool) -> str:
         if is_painted:
@@ -126,11 +127,11 @@ def _lies_under(merge: Area, row: int, column: int) -> bool:
     return merge.left <= column <= merge.right and (row, column) != merge[:2]
 
 
-def _with_merged_cells(row: Row, index: int, merges: dict[Area, str]) -> Row:
+def _with_merged_cells(row: Row, index: int, merges: dict[Area, str], allowance: Allowance) -> Row:
     for merge, text in merges.items():
         if merge.top == index:
             merges[merge] = row.get(merge.left, "")
-        elif 0 < len(text) <= _MAX_REPEATED_CHARS:
+        elif 0 < len(text) <= _MAX_REPEATED_CHARS and allowance.may_repeat(text):
             row[merge.left] = text
     return dict(sorted(row.items()))
 

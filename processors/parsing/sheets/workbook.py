@@ -1,5 +1,6 @@
 """Reads each visible sheet as a heading and a table."""
 
+from processors.parsing.allowance import Allowance
 from processors.parsing.builder import TextBuilder
 from processors.parsing.formats import Format
 from processors.parsing.sheets.ods import ods_sheets
@@ -12,9 +13,9 @@ READERS = {Format.XLSX: xlsx_sheets, Format.XLS: xls_sheets, Format.ODS: ods_she
 
 
 def read_workbook(content: bytes, found: Format) -> ParsedText:
-    builder = TextBuilder()
+    builder, allowance = TextBuilder(), Allowance()
     for sheet in READERS[found](content, builder.unseen):
-        if (table := read_rows(sheet.shown_rows())).text:
+        if (table := read_rows(sheet.shown_rows(allowance), allowance)).text:
             builder.heading(sheet.name, 1)
             builder.include(table)
     return builder.build()

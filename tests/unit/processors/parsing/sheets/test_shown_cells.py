@@ -12,6 +12,7 @@ from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Color, Font, PatternFill
 from openpyxl.worksheet.table import Table, TableStyleInfo
 
+from processors.parsing.allowance import Allowance
 from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.sheets.sheet import Area, Sheet
 from schemas.model.text import LeftOut
@@ -154,7 +155,7 @@ def test_each_shown_row_has_the_category_merged_into_it_whichever_rows_are_hidde
                 sheet.add_row(row, {0: f"kind {row}", 1: f"item {row}"})
                 expected += [] if row in sheet.hidden_rows else [{0: f"kind {top}", 1: f"item {row}"}]
             top += height
-        assert list(sheet.shown_rows()) == expected
+        assert list(sheet.shown_rows(Allowance())) == expected
 
 
 def test_a_black_rectangle_covers_its_cell_and_not_the_neighbours_that_it_touches(parser):
