@@ -15,7 +15,18 @@ LEAST_CONTRAST = 40
 # Colours with no channel above this all look black.
 DARK = 80
 
-_ANCHOR = re.compile(r"^[\\/{\[<*#^_~|]|[\\/}\]>*^~|]$|[^\W_]_[^\W_]")
+_FIELD = r"(?:sig(?:n(?:ature|er|here)?)?|init(?:ials?)?|date(?:signed)?)"
+_ANCHOR = re.compile(
+    rf"""
+    ^\{{\{{ | \}}\}}$ | _es_[:}}]                       # Adobe's and others', which may hold spaces
+    | ^\[\[?[a-z-]{{1,20}}\|                            # [sig|req|signer1], [[s|0]]
+    | ^\\\w{{1,40}}\\$ | ^/[a-z]{{1,2}}/$               # \signhere\, /s/
+    | ^(?:[\\/^~\#|{{]|\*\*|<<|\[\[) [a-z_]{{1,20}}\d\w{{0,20}} (?:[\\/^~\#|}}]|\*\*|>>|\]\])$
+    | ^[\\/^~\#|{{*<\[]{{1,2}} (?:[a-z\d]{{1,20}}_)? {_FIELD} (?:[\d_:][\w:]{{0,60}})? [\\/^~\#|}}*>\]]{{1,2}}$
+    | ^(?:sig(?:nature|ner)?|initials?)_?\d{{1,2}}(?:_[a-z]{{1,20}})?$
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _SEVERAL = re.compile(rf"{re.escape(REDACTED)}(?: *{re.escape(REDACTED)})+")
 # Chinese and Japanese have no spaces, and about two characters to a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\u3040-\u30ff\u3400-\u9fff]+")
@@ -32,7 +43,7 @@ def is_unreadable(ink: Colour, ground: Colour) -> bool:
 
 def is_anchor(word: str) -> bool:
     """Says whether a white word is a tag that tells a signing service where a signature goes."""
-    return bool(_ANCHOR.search(word))
+    return bool(_ANCHOR.search(word.rstrip(".,;")))
 
 
 def join_redactions(text: str) -> str:

@@ -24,6 +24,8 @@ _MAX_TRIES = 200_000_000
 _MATCH_COST = 50
 _NO_LAYER = 1_000_000
 _NESTED = re.compile(r"""[\\({\[]|/\*|["'][^"';]*+;""")
+_GENERATED = re.compile(r"(?i)::?(?:before|after)$")
+_OUT_OF_FLOW = ("absolute", "fixed")
 _ONE_NAME = re.compile(r"(\w*)([.#][\w-]+)")
 
 
@@ -35,16 +37,18 @@ class _Rule(NamedTuple):
 
 
 class Cascade:
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._tree = tree
+    def __init__(self, tree: LexborHTMLParser, *, has_layers: bool) -> None:
+        self._tree, self._has_layers = tree, has_layers
         # Whether some of the page's rules are in another file, and so unknown.
         self.is_partial = any(_applies(link) for link in tree.css("link[rel~=stylesheet i]"))
         self._layers: dict[str, int] = {}
         self._variables: dict[str, list[CssNode] | None] = {}
         self._rules: list[_Rule] = []
         self._matched: defaultdict[int, list[int]] = defaultdict(list)
+        self._generated: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
+        self._positioned: dict[tuple[int, str], LexborNode] = {}
         self._attributes: dict[str, Declarations] = {}
-        self._selected: dict[str, list[int]] = {}
+        self._selected: dict[str, list[LexborNode]] = {}
         self._tries = 0
         sheets = [sheet.text() for sheet in tree.css("style:not(noscript style)") if _applies(sheet)]
         self.has_counters = any("counter(" in sheet or "counters(" in sheet for sheet in sheets)
@@ -60,7 +64,7 @@ class Cascade:
                 if each.type == "declaration" and each.name.startswith("--"):
                     self._variables[each.name] = None if each.name in self._variables else each.value
         for layer, selectors, contents in rules:
-            if any(declarations := read_declarations(contents, self._variables)):
+            if any(declarations := read_declarations(contents, self._variables, has_layers)):
                 for selector in selectors:
                     self._match(selector, layer, declarations)
 
@@ -70,14 +74,29 @@ class Cascade:
     def declared(self, rules: tuple[int, ...], style: str | None) -> dict[str, str]:
         """Returns the values that win among an element's rules and its style attribute."""
         blocks = [rule.declarations for rule in sorted(self._rules[index] for index in rules)]
-        for written in _separate(style) if style else ():
+        for written in _separate(style, self._has_layers) if style else ():
             if written not in self._attributes:
                 self._attributes[written] = read_declarations(
-                    tinycss2.parse_declaration_list(written), self._variables
+                    tinycss2.parse_declaration_list(written), self._variables, self._has_layers
                 )
             blocks.append(self._attributes[written])
         ordered = [block.normal for block in blocks] + [block.important for block in blocks]
         return {name: value for values in ordered for name, value in values.items()}
+
+    def positioned(self) -> Iterator[tuple[LexborNode, str, dict[str, str]]]:
+        """Yields each element that is out of the flow, or its `before` or `after` that is, with its values."""
+        written = self._tree.css("[style*=absolute i], [style*=fixed i]") if self._has_layers else []
+        for (element, side), node in (self._positioned | {(n.mem_id, ""): n for n in written}).items():
+            rules = tuple(self._generated[element, side]) if side else self.rules_for(node)
+            declared = self.declared(rules, None if side else node.attrs.get("style"))
+            if declared.get("position") in _OUT_OF_FLOW:
+                yield node, side, declared
+
+    def spend(self, matches: int) -> None:
+        """Counts work that costs as much as so many matches, and refuses a page that takes too much."""
+        self._tries += _MATCH_COST * matches
+        if self._tries > _MAX_TRIES:
+            raise ParseError(TOO_MANY_RULES)
 
     def _style_rules(self, rules: list[CssNode], layer: int) -> Iterator[tuple[int, CssNode]]:
         for rule in rules:
@@ -119,15 +138,21 @@ class Cascade:
         text = tinycss2.serialize(selector).strip()
         with suppress(SelectorError, SelectolaxError):
             (parsed,) = parse(selector)
-            if parsed.pseudo_element:
-                return
+            if side := parsed.pseudo_element or "":
+                if not self._has_layers or not (generated := _GENERATED.search(text)):
+                    return
+                text = text[: generated.start()]
+                text += "*" * (text[-1:] in " >+~")
             if text not in self._selected:
-                self._selected[text] = [node.mem_id for node in self._select(text)]
-            self._tries += _MATCH_COST * len(self._selected[text])
-            if self._tries > _MAX_TRIES:
-                raise ParseError(TOO_MANY_RULES)
-            for element in self._selected[text]:
-                self._matched[element].append(len(self._rules))
+                self._selected[text] = self._select(text)
+            self.spend(len(self._selected[text]))
+            positions = any(values.get("position") in _OUT_OF_FLOW for values in declarations)
+            for node in self._selected[text]:
+                (self._generated[node.mem_id, side] if side else self._matched[node.mem_id]).append(
+                    len(self._rules)
+                )
+                if positions:
+                    self._positioned[node.mem_id, side] = node
             self._rules.append(_Rule(layer, parsed.specificity, len(self._rules), declarations))
 
     def _select(self, selector: str) -> list[LexborNode]:
@@ -143,11 +168,15 @@ class Cascade:
         return self._tree.css(selector)
 
 
-def _separate(style: str) -> list[str]:
+def _separate(style: str, has_layers: bool) -> list[str]:
     """Splits a style attribute where that is safe. A page repeats a few declarations in many combinations."""
     if _NESTED.search(style):
         return [style]
-    return [each.strip() for each in style.split(";") if is_used(each.partition(":")[0].strip().lower())]
+    return [
+        each.strip()
+        for each in style.split(";")
+        if is_used(each.partition(":")[0].strip().lower(), has_layers)
+    ]
 
 
 def _is_comma(token: CssNode) -> bool:

@@ -30,7 +30,21 @@ _USED |= {"color", "background-color", "background-image", "background-clip", "t
 _USED |= {"text-decoration-line", "vertical-align", "position", "top", "bottom", "left", "float", "width"}
 _USED |= {"font-family", "font-size", "white-space", "list-style-type", "break-before", "break-after"}
 _USED |= {"margin-left", "margin-right", "padding-left", "padding-right", "margin-top", "text-fill-color"}
-_USED |= {"background", "font", "text-decoration", "list-style", "animation", "animation-name"}
+_USED |= {"background", "font", "text-decoration", "list-style", "animation", "animation-name", "filter"}
+# These matter only on a page with positioned boxes.
+_LAYOUT = {
+    "content",
+    "inset",
+    "right",
+    "z-index",
+    "isolation",
+    "border-radius",
+    "backdrop-filter",
+    "transition",
+}
+_LAYOUT |= {"transform", "scale", "translate", "rotate", "clip-path", "mask", "mask-image", "mix-blend-mode"}
+_LAYOUT |= {"margin", "margin-bottom", "padding", "padding-top", "padding-bottom", "max-width"}
+_LAYOUT |= {"line-height", "text-align", "flex-direction"}
 _PREFIX = re.compile(r"^(?:page-|-webkit-)")
 _LENGTH = re.compile(r"([+-]?(?:\d{1,9}(?:\.\d+)?|\.\d+))(px|pt|r?em|ex|in|cm|mm|pc|%|)")
 _PIXELS = {
@@ -56,16 +70,23 @@ class Declarations(NamedTuple):
     important: dict[str, str]
 
 
-def is_used(name: str) -> bool:
-    return _PREFIX.sub("", name) in _USED
+def is_used(name: str, has_layers: bool) -> bool:
+    name = _PREFIX.sub("", name)
+    return name in _USED or (has_layers and name in _LAYOUT)
+
+
+def by_side(values: list[str]) -> dict[str, str]:
+    """Spreads the one to four values of a shorthand over the sides."""
+    top, right, bottom, left = [*values, "", "", ""][:4]
+    return {"top": top, "right": right or top, "bottom": bottom or top, "left": left or right or top}
 
 
 def read_declarations(
-    parsed: Iterable[CssNode], variables: Mapping[str, list[CssNode] | None]
+    parsed: Iterable[CssNode], variables: Mapping[str, list[CssNode] | None], has_layers: bool
 ) -> Declarations:
     found = Declarations({}, {})
     for declaration in parsed:
-        if declaration.type == "declaration" and is_used(declaration.lower_name):
+        if declaration.type == "declaration" and is_used(declaration.lower_name, has_layers):
             name = _PREFIX.sub("", declaration.lower_name)
             tokens = [each for token in declaration.value for each in _resolved(token, variables)]
             if tokens := [token for token in tokens if token.type not in ("whitespace", "comment")]:
@@ -90,6 +111,8 @@ def _longhands(name: str, tokens: list[CssNode]) -> dict[str, str]:
             "background-color": colours[-1] if colours else words[0] if unread else "transparent",
             "background-image": UNKNOWN if pictured else "none",
         }
+    if name == "inset":
+        return by_side(words)
     if name == "font":
         kinds = zip(words, tokens, strict=True)
         sizes = [
@@ -98,8 +121,12 @@ def _longhands(name: str, tokens: list[CssNode]) -> dict[str, str]:
             if t.type in ("dimension", "percentage") or w == "0" or _SIZE_NAMES.fullmatch(w)
         ]
         first = words.index(sizes[0]) + 1 if sizes else 0
-        first += 2 * (words[first : first + 1] == ["/"])
-        return {"font-size": sizes[0] if sizes else "inherit", "font-family": " ".join(words[first:])}
+        spacing = words[first + 1 : first + 2] if words[first : first + 1] == ["/"] else []
+        return {
+            "font-size": sizes[0] if sizes else "inherit",
+            "line-height": "".join(spacing),
+            "font-family": " ".join(words[first + 2 * len(spacing) :]),
+        }
     if name == "list-style":
         kinds_of_mark = [word for word in words if word not in ("inside", "outside")]
         return {"list-style-type": min(kinds_of_mark, key=lambda word: word == "none", default="")}

@@ -14,6 +14,19 @@ from processors.parsing.numbering import BULLET, format_counter
 from processors.parsing.pasted_pages import PastedPages
 from schemas.model.text import ParsedText
 
+NOT_CONTENT = {
+    "script",
+    "style",
+    "template",
+    "noscript",
+    "title",
+    "svg",
+    "iframe",
+    "nav",
+    "ix:header",
+    "head",
+}
+NOT_CONTENT |= {"rt", "rp", "noframes", "datalist"}
 FIELDS = {"input", "select", "textarea"}
 
 _NO_VALUE_SHOWN = {"password", "hidden", "submit", "button", "reset", "image", "file", "range", "color"}

@@ -49,7 +49,9 @@ class Flow:
                     continue
                 if style.symbol_font and not _WORD.search(text):
                     text = spell_symbols(text, style.symbol_font)
-                self._runs.append((text if style.is_verbatim else text.replace("\n", " "), style.look))
+                self._runs.append(
+                    (text if style.is_verbatim else text.replace("\n", " "), self._look(node, style))
+                )
             elif node.is_element_node:
                 tag, attributes = node.tag or "", node.attributes
                 if (own := self._reading.shown(node, tag, attributes, style)) is None:
@@ -70,6 +72,11 @@ class Flow:
                     self._block(node, tag, own, level)
                 else:
                     self._inline(node, attributes, own, level)
+
+    def _look(self, node: LexborNode, style: Style) -> Look:
+        covered = self._reading.covered
+        is_covered = covered and node.mem_id in covered and style.look is not Look.HIDDEN
+        return Look.BLACKED_OUT if is_covered else style.look
 
     def _inline(self, node: LexborNode, attributes: Attributes, style: Style, level: int | None) -> None:
         before = "".join([text for text, _ in self._runs[-3:]]) if "href" in attributes else None
@@ -115,7 +122,7 @@ class Flow:
                     self._end_paragraph(level)
                     self._blocks += blocks
         elif value := elements.field_value(node, attributes):
-            self._runs += [GAP, (value, style.look), GAP]
+            self._runs += [GAP, (value, self._look(node, style)), GAP]
             # A box comes before its label, unless the label has already named it.
             if value not in (TICKED, UNTICKED) or (attributes.get("id") or "") == self._labelled_id:
                 self._value = value.strip()

@@ -1,28 +1,18 @@
 """Holds what all the parts of one page share while it is read, and decides which elements are shown."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
 from processors.parsing.appearance.unseen import Unseen, count_words
+from processors.parsing.html.elements import NOT_CONTENT
 from processors.parsing.html.panels import Panels
 from processors.parsing.html.styles import Attributes, Style, Styles
 from processors.parsing.pasted_pages import PastedPages
 
-_NOT_CONTENT = {
-    "script",
-    "style",
-    "template",
-    "noscript",
-    "title",
-    "svg",
-    "iframe",
-    "nav",
-    "ix:header",
-    "head",
-}
-_NOT_CONTENT |= {"rt", "rp", "noframes", "datalist"}
+# These are left out of the text, though a person sees them.
+_SKIPPED = ("nav", "rt")
 
 
 @dataclass
@@ -31,11 +21,16 @@ class Reading:
     panels: Panels
     pictures: PastedPages
     unseen: Unseen
+    # Holds the nodes over which a box lies.
+    covered: set[int]
     quote_depth: int = 0
+    skipped: list[tuple[LexborNode, Style]] = field(default_factory=list)
 
     def shown(self, node: LexborNode, tag: str, attributes: Attributes, parent: Style) -> Style | None:
         """Returns an element's style, or counts its words as hidden and returns None."""
-        if tag in _NOT_CONTENT:
+        if tag in NOT_CONTENT:
+            if tag in _SKIPPED:
+                self.skipped.append((node, parent))
             return None
         style = self.styles.of(node, tag, attributes, parent)
         if style.is_gone or (style.is_invisible and not style.is_inside_invisible):
@@ -60,6 +55,6 @@ def words_in(parent: LexborNode) -> list[str]:
         for node in waiting.pop().iter(include_text=True):
             if node.is_text_node:
                 texts.append(node.text_content or "")
-            elif node.tag not in _NOT_CONTENT and node.tag != "option":
+            elif node.tag not in NOT_CONTENT and node.tag != "option":
                 waiting.append(node)
     return texts

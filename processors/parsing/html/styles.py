@@ -6,8 +6,9 @@ from selectolax.lexbor import LexborNode
 
 from processors.parsing.appearance.runs import Look
 from processors.parsing.appearance.symbols import symbol_font
+from processors.parsing.appearance.unseen import Colour
 from processors.parsing.html.cascade import Cascade
-from processors.parsing.html.colours import Colours
+from processors.parsing.html.colours import LEAST_BLUR, Colours
 from processors.parsing.html.declarations import UNKNOWN, pixels
 
 Attributes = dict[str, str | None]
@@ -49,11 +50,14 @@ class Style:
     is_struck: bool = False
     is_deleted: bool = False
     is_verbatim: bool = False
+    alignment: str = ""
+    line_height: str = ""
 
 
 class Styles:
-    def __init__(self, cascade: Cascade) -> None:
-        self.cascade = cascade
+    def __init__(self, cascade: Cascade, grounds: dict[int, Colour | None]) -> None:
+        """Takes the colours of the boxes that lie behind elements, or None for one that is unknown."""
+        self.cascade, self._grounds = cascade, grounds
         self._computed: dict[object, Style] = {}
         self._has_layers = False
 
@@ -63,16 +67,20 @@ class Styles:
         """Returns the element's style, or with `opened` the one that it has once a script shows it."""
         rules, written = self.cascade.rules_for(node), attributes.get("style")
         hints = () if _PRESENTATIONAL.isdisjoint(attributes) else _hints(tag, attributes)
-        key = (parent, tag, rules, written, hints, opened, self._has_layers)
+        behind = (self._grounds[node.mem_id],) if self._grounds and node.mem_id in self._grounds else ()
+        key = (parent, tag, rules, written, hints, opened, self._has_layers, behind)
         if (style := self._computed.get(key)) is None:
             declared = _DEFAULTS.get(tag, {}) | dict(hints) | self.cascade.declared(rules, written)
             # Whether a table takes its parent's ink depends on the doctype, which a mail program replaces.
             if tag == "table" and parent.colours.ink != Colours().ink:
                 declared.setdefault("color", UNKNOWN)
-            style = self._computed[key] = self._compute(tag, declared, parent, opened)
+            style = self._computed[key] = self.compute(tag, declared, parent, opened)
+            if behind:
+                style.colours = style.colours._replace(ground=behind[0], over_picture=behind[0] is None)
+                style.look = _look(style)
         return style
 
-    def _compute(self, tag: str, declared: dict[str, str], parent: Style, opened: bool) -> Style:
+    def compute(self, tag: str, declared: dict[str, str], parent: Style, opened: bool) -> Style:
         display, position = declared.get("display", ""), declared.get("position", "")
         is_block = (tag in _BLOCKS and (tag, display) != ("div", "inline")) or (
             display == "block" and tag not in _FIELDS
@@ -110,6 +118,8 @@ class Styles:
             parent.symbol_font if family == "inherit" else family if symbol_font(family) else ""
         )
         style.font_pixels = _font_pixels(declared.get("font-size", "inherit"), parent.font_pixels)
+        style.alignment = declared.get("text-align", "center" if tag == "center" else parent.alignment)
+        style.line_height = declared.get("line-height", parent.line_height)
         if not is_block:
             style.height = _height(tag, declared, style.font_pixels < parent.font_pixels) or parent.height
         style.look = _look(style)
@@ -174,4 +184,6 @@ def _look(style: Style) -> Look:
     # Mailings and filings carry words for search engines in ink that vanishes, too small to take room.
     if style.is_invisible or style.font_pixels == 0 or (vanishing and style.font_pixels < 2):
         return Look.HIDDEN
+    if style.colours.blur >= LEAST_BLUR * style.font_pixels:
+        return Look.BLACKED_OUT
     return vanishing or (Look.STRUCK if style.is_struck or style.is_deleted else style.height)
