@@ -76,6 +76,15 @@ class Palette:
             return CLEAR
         return group if local_name(fill) == "grpFill" else self.fill(fill)
 
+    def of_line(self, shape: Element) -> Fill:
+        """Returns the paint of a shape's line. Words show between dashes."""
+        if any(dash.get("val") != "solid" for dash in shape.iterfind("{*}spPr/{*}ln/{*}prstDash")):
+            return UNKNOWN
+        fill = first_fill(shape.iterfind("{*}spPr/{*}ln"))
+        if fill is None and ((fill := shape.find("{*}style/{*}lnRef")) is None or fill.get("idx") == "0"):
+            return CLEAR
+        return self.fill(fill)
+
     def _is_plain_background(self, number: str) -> bool:
         style = self._backgrounds.get(number)
         return style is not None and local_name(style) == "solidFill" and style.find("*/*") is None

@@ -1,17 +1,24 @@
 """Applies Excel's number formats, so that a rate reads "7.5%" and not "0.075"."""
 
 import re
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
 from more_itertools import split_at
 
+from processors.parsing.appearance.colours import read_colour
+from processors.parsing.appearance.fonts import Font
+from processors.parsing.appearance.runs import look_on
+
 SHOWS_NOTHING = ";;;"
 
 _TOKEN = re.compile(r'(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|y+|m+|d+|h+|s+|[#0?,.]*[#0?][#0?,.]*|.')
 # These follow the locale of whoever opens the file, so no order of day and month is the right one.
 _LOCAL_DATES = {"mm-dd-yy", "m/d/yy", "m/d/yy h:mm", "general", ""}
+_COLOUR = re.compile(r"(?i)\[(black|white|red|green|blue|yellow|cyan|magenta|color ?\d+)\]")
+_CONDITION = re.compile(r"\[[<>=]")
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -35,6 +42,26 @@ def format_cell(value: object, pattern: str) -> str:
     return str(value)
 
 
+def in_format_colour(font: Font, value: object, pattern: str) -> Font:
+    """Gives unreadable words the colour that their format names. One that whites out zeros covers nothing."""
+    if not look_on(font.ink, font.ground) or not _COLOUR.search(pattern):
+        return font
+    if _CONDITION.search(pattern):
+        return replace(font, ink=None)
+    sections = _sections(pattern)
+    if isinstance(value, str):
+        is_for_text = len(sections) > 3 or "@" in sections[-1] or "general" in map(str.lower, sections[-1])
+        tokens = sections[-1] if is_for_text else []
+    else:
+        tokens = sections[_chosen(value, len(sections)) if isinstance(value, int | float) else 0]
+    named = next(filter(None, map(_COLOUR.fullmatch, tokens)), None)
+    return replace(font, ink=read_colour(named[1].lower())) if named else font
+
+
+def _chosen(number: float | Decimal, sections: int) -> int:
+    return 1 if number < 0 and sections > 1 else 2 if number == 0 and sections > 2 else 0
+
+
 @lru_cache(maxsize=256)
 def _sections(pattern: str) -> list[list[str]]:
     return list(split_at(_TOKEN.findall(pattern), lambda token: token == ";"))
@@ -50,11 +77,11 @@ def _literal(token: str) -> str:
 
 def _number(number: Decimal, pattern: str) -> str:
     sections = _sections(pattern)
-    chosen = 1 if number < 0 and len(sections) > 1 else 2 if number == 0 and len(sections) > 2 else 0
+    chosen = _chosen(number, len(sections))
     tokens = sections[chosen]
     digits = [token for token in tokens if not token.strip("#0?,.") and token.strip(",.")]
     # Fractions, exponents, telephone numbers and conditions keep their plain value.
-    if len(digits) > 1 or (not digits and chosen != 2) or re.search(r"\[[<>=]", pattern):
+    if len(digits) > 1 or (not digits and chosen != 2) or _CONDITION.search(pattern):
         return f"{number:f}"
     size = abs(number) * 100 ** tokens.count("%")
     text = "".join(_digits(size, token) if token in digits else _literal(token) for token in tokens)

@@ -58,6 +58,8 @@ class Sheet:
     filtered: list[Area] = field(default_factory=list)
     # Here a table's style or a conditional format gives colours that the cells themselves do not name.
     painted: list[Area] = field(default_factory=list)
+    # A conditional format may bring out these cells, whose own colours hide them.
+    recoloured: set[tuple[int, int]] = field(default_factory=set)
     # These lie under a bar that is drawn on the sheet.
     barred: list[Area] = field(default_factory=list)
     _rows: dict[int, dict[int, Cell]] = field(default_factory=dict)
@@ -70,18 +72,21 @@ class Sheet:
         self._size += (sum(map(len, texts)) + len(texts)) * times
         if self.is_hidden:
             self.unseen.hidden += sum(count_words(text[:_MAX_CELL_CHARS]) for text in texts) * times
+            self._rows[index] = cells
         else:
             check_length(self._size)
             self._rows.update(dict.fromkeys(range(index, index + times), cells))
 
-    def shown_rows(self, allowance: Allowance) -> Iterator[Row]:
+    def shown_rows(self, allowance: Allowance | None = None) -> Iterator[Row]:
         """Yields the rows that show anything, each with the merged cells that reach into it. It empties the sheet."""
         filtered, painted, barred = map(_Areas, (self.filtered, self.painted, self.barred))
         self.hidden_rows = {row for row in self.hidden_rows if not filtered.holds(row)}
+        allowance = allowance or Allowance()
         allowance.earn(0 if self.is_hidden else self._size)
         merges = peekable(sorted(map(self._shown_part, self.merges)))
         # Each merge that reaches the row, with its text once that is known.
         open_merges: dict[Area, str] = {}
+        aside = Unseen()
         for index in sorted(self._rows):
             open_merges = {merge: text for merge, text in open_merges.items() if merge.bottom >= index}
             while merges and merges.peek().top <= index:
@@ -89,25 +94,28 @@ class Sheet:
                     open_merges[merge] = ""
             row: Row = {}
             for column, cell in self._rows.pop(index).items():
-                if (
-                    index in self.hidden_rows
-                    or column in self.hidden_columns
-                    or (open_merges and any(_lies_under(merge, index, column) for merge in open_merges))
-                ):
+                is_hidden = self.is_hidden or index in self.hidden_rows or column in self.hidden_columns
+                is_under = open_merges and any(_lies_under(merge, index, column) for merge in open_merges)
+                if (is_hidden or is_under) and not self.is_hidden:
                     self.unseen.hide(_text(cell))
+                if is_under:
                     continue
-                text = cell if isinstance(cell, str) else self._spell(cell, painted.holds(index, column))
-                if self.barred and barred.holds(index, column):
-                    text = self.unseen.cover(text)
-                if text.strip():
+                # The file shows what is covered in a hidden cell to anyone who unhides it.
+                unseen = aside if is_hidden else self.unseen
+                if isinstance(cell, str):
+                    text = cell
+                else:
+                    text = _spell(
+                        cell, (index, column) in self.recoloured or painted.holds(index, column), unseen
+                    )
+                # A bar over the rows on each side of a hidden one was not drawn for it.
+                if self.barred and is_hidden == self.is_hidden and barred.holds(index, column):
+                    text = unseen.cover(text)
+                if text.strip() and not is_hidden:
                     row[column] = text
             if row:
                 yield _with_merged_cells(row, index, open_merges, allowance) if open_merges else row
-
-    def _spell(self, runs: list[FontRun], is_painted: bool) -> str:
-        if is_painted:
-            runs = [(text, replace(look, ground=None)) for text, look in runs]
-        return spell_in_fonts(runs, self.unseen)
+        self.unseen.covered += aside.covered
 
     def _shown_part(self, merge: Area) -> Area:
         """Moves a merged cell's text out of a hidden row or column, since the rest of the cell still shows it."""
@@ -116,6 +124,12 @@ class Sheet:
         if (top, left) != merge[:2] and (cell := self._rows.get(merge.top, {}).pop(merge.left, None)):
             self._rows.setdefault(top, {})[left] = cell
         return merge._replace(top=top, left=left)
+
+
+def _spell(runs: list[FontRun], is_painted: bool, unseen: Unseen) -> str:
+    if is_painted:
+        runs = [(text, replace(look, ground=None)) for text, look in runs]
+    return spell_in_fonts(runs, unseen)
 
 
 def _first_shown(first: int, last: int, hidden: set[int]) -> int:

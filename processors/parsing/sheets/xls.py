@@ -12,7 +12,7 @@ import xlrd
 from processors.parsing.appearance.fonts import INVISIBLE, Font
 from processors.parsing.appearance.unseen import BLACK, WHITE, Unseen
 from processors.parsing.errors import ENCRYPTED, ParseError
-from processors.parsing.sheets.cell_formats import SHOWS_NOTHING, format_cell
+from processors.parsing.sheets.cell_formats import SHOWS_NOTHING, format_cell, in_format_colour
 from processors.parsing.sheets.sheet import MAX_COLUMNS, MAX_ROWS, Area, Cell, Sheet, cell_of
 
 _BEGIN, _END, _FILTER_MODE, _CONDITIONAL_FORMAT = 0x0809, 0x000A, 0x009B, 0x01B0
@@ -62,7 +62,7 @@ def _cell(
     if pattern == SHOWS_NOTHING:
         return [(text, INVISIBLE)]
     if not (changes := source.rich_text_runlist_map.get((row, column))):
-        return cell_of([(text, look(cell.xf_index, style.font_index))])
+        return cell_of([(text, in_format_colour(look(cell.xf_index, style.font_index), value, pattern))])
     starts = pairwise([(0, style.font_index), *changes, (len(text), 0)])
     return cell_of([(text[start:end], look(cell.xf_index, font)) for (start, font), (end, _) in starts])
 

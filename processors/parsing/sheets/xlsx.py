@@ -8,11 +8,13 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
 from processors.parsing.appearance.fonts import Font
+from processors.parsing.appearance.runs import look_on
 from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.office_zip import Element, OfficeZip, is_on, linked_id, local_name
-from processors.parsing.sheets.cell_formats import format_cell
+from processors.parsing.sheets.cell_formats import format_cell, in_format_colour
 from processors.parsing.sheets.sheet import Cell, Sheet, cell_of
 from processors.parsing.sheets.xlsx_layout import LAYOUT_TAGS, Layout
+from processors.parsing.sheets.xlsx_rules import Vanished
 from processors.parsing.sheets.xlsx_styles import CellStyle, Styles
 
 # A run with no look of its own has its cell's.
@@ -46,12 +48,12 @@ class _Book:
         for element in self._archive.stream(part, "{*}row", *LAYOUT_TAGS):
             if local_name(element) == "row":
                 index = int(float(element.get("r", index + 2))) - 1
-                sheet.add_row(index, self._cells(element))
+                sheet.add_row(index, self._cells(element, index, layout))
                 layout.add_row(index, element)
             else:
                 layout.add(element)
 
-    def _cells(self, row: Element) -> dict[int, Cell]:
+    def _cells(self, row: Element, index: int, layout: Layout) -> dict[int, Cell]:
         cells: dict[int, Cell] = {}
         column = -1
         for cell in row:
@@ -62,13 +64,16 @@ class _Book:
             style = self._styles.cells.get(cell.get("s"), _PLAIN)
             if not (text := self._value(cell, style)):
                 continue
-            if isinstance(text, str):
-                cells[column] = text if style.is_plain else [(text, style.look)]
-            else:
-                ground = style.look.ground
-                cells[column] = cell_of(
-                    [(run, replace(own or style.look, ground=ground)) for run, own in text]
-                )
+            if isinstance(text, str) and style.is_plain:
+                cells[column] = text
+                continue
+            parts: list[tuple[str, Font | None]] = [(text, None)] if isinstance(text, str) else text
+            value = _compared(cell, "".join(run for run, _ in parts))
+            look = in_format_colour(style.look, value, style.pattern)
+            runs = [(run, replace(own, ground=look.ground) if own else look) for run, own in parts]
+            cells[column] = cell_of(runs)
+            if fonts := [font for _, font in runs if look_on(font.ink, font.ground)]:
+                layout.vanished[index, column] = Vanished(value, fonts)
         return cells
 
     def _value(self, cell: Element, style: CellStyle) -> _Text:
@@ -107,6 +112,12 @@ class _Book:
             )
             for run in string.iterchildren("{*}t", "{*}r")
         ]
+
+
+def _compared(cell: Element, text: str) -> float | str | None:
+    """Returns the value by which a format chooses the cell's colours."""
+    kind = cell.get("t", "n")
+    return float(cell.findtext("{*}v") or 0) if kind == "n" else None if kind in ("b", "d", "e") else text
 
 
 def _unescaped(text: str | None) -> str:

@@ -1,16 +1,22 @@
 """Reads what an Excel sheet merges, hides, filters, colours by rule or draws over its cells."""
 
+from functools import partial
+
 from openpyxl.utils import range_boundaries
 
+from processors.parsing.appearance.plain_pictures import PlainPictures
 from processors.parsing.office_zip import Element, OfficeZip, is_on, linked_id, local_name
 from processors.parsing.sheets.sheet import MAX_COLUMNS, MAX_ROWS, Area, Sheet
 from processors.parsing.sheets.xlsx_bars import barred_areas
+from processors.parsing.sheets.xlsx_rules import Rule, Vanished
 from processors.parsing.sheets.xlsx_styles import Styles
 
 _NAMES = "sheetPr col mergeCell autoFilter conditionalFormatting tablePart drawing picture"
 LAYOUT_TAGS = tuple(f"{{*}}{name}" for name in _NAMES.split())
 
 _EVERYWHERE = Area(0, 0, MAX_ROWS, MAX_COLUMNS)
+# Each conditional format is tried on each cell that cannot be read.
+_MAX_TRIES = 1_000_000
 
 
 class Layout:
@@ -19,7 +25,8 @@ class Layout:
         self._styles, self._sheet = styles, sheet
         self._widths: dict[int, float] = {}
         self._heights: dict[int, float] = {}
-        self._columns_read = 0
+        self._columns_read = self._tries = 0
+        self.vanished: dict[tuple[int, int], Vanished] = {}
 
     def add_row(self, index: int, row: Element) -> None:
         if height := row.get("ht"):
@@ -41,13 +48,14 @@ class Layout:
                 sheet.filtered = _filtered(element)
             case "picture":
                 sheet.painted.append(_EVERYWHERE)
-            case "conditionalFormatting" if any(map(self._is_colouring, element)):
-                sheet.painted += _areas(element.get("sqref") or element.findtext("{*}sqref"))
+            case "conditionalFormatting" if self.vanished:
+                self._add_rules(element)
             case "tablePart" if part := self._links.pop(linked_id(element), None):
                 _lay_out_table(self._archive.xml(part), sheet)
             case "drawing" if part := self._links.pop(linked_id(element), None):
-                drawing = self._archive.xml(part)
-                sheet.barred += barred_areas(drawing, self._widths, self._heights, self._styles.palette)
+                paint = partial(PlainPictures(self._archive).fill, parts=self._archive.relationships(part))
+                drawing, palette = self._archive.xml(part), self._styles.palette
+                sheet.barred += barred_areas(drawing, self._widths, self._heights, palette, paint)
 
     def _add_columns(self, element: Element) -> None:
         columns = range(MAX_COLUMNS)[max(int(element.get("min", "1")) - 1, 0) : int(element.get("max", "0"))]
@@ -57,11 +65,21 @@ class Layout:
         if is_on(element, "hidden") or width == "0":
             self._sheet.hidden_columns.update(columns)
 
-    def _is_colouring(self, rule: Element) -> bool:
-        return (
-            rule.get("dxfId") in self._styles.colouring
-            or rule.get("type") in ("colorScale", "dataBar")
-            or rule.find("{*}dxf") is not None
+    def _add_rules(self, element: Element) -> None:
+        if not (
+            rules := [rule for each in element.iterfind("{*}cfRule") if (rule := Rule(each, self._styles))]
+        ):
+            return
+        areas = _areas(element.get("sqref") or element.findtext("{*}sqref"))
+        self._tries += len(self.vanished) * (len(areas) + len(rules))
+        if self._tries > _MAX_TRIES:
+            self._sheet.painted += areas
+            return
+        self._sheet.recoloured.update(
+            (row, column)
+            for (row, column), cell in self.vanished.items()
+            if any(top <= row <= bottom and left <= column <= right for top, left, bottom, right in areas)
+            and any(rule.may_show(cell) for rule in rules)
         )
 
 

@@ -31,8 +31,8 @@ class Styles:
         self._numbered = {str(number): self.palette.named(name) for number, name in enumerate(_THEME_ORDER)}
         self.cells: dict[str | None, CellStyle] = {}
         self._indexed: list[Colour | None] = []
-        # The conditional formats that set a colour.
-        self.colouring: set[str] = set()
+        # What each conditional format changes.
+        self.changes: dict[str, Element] = {}
         if "styles" in parts:
             self._read(archive.xml(parts["styles"]))
 
@@ -45,6 +45,15 @@ class Styles:
             raised=font.find("{*}vertAlign[@val='superscript']") is not None,
             ink=self._colour(font.find("{*}color"), BLACK),
         )
+
+    def colours_set_by(self, change: Element) -> dict[str, Colour | None]:
+        """Returns the "ink" and the "ground" of a conditional format, where it sets them. None is unknown."""
+        ink = change.find("{*}font/{*}color")
+        colours = {} if ink is None else {"ink": self._colour(ink, None)}
+        for fill in change.iterfind("{*}fill/*"):
+            is_solid = fill.get("patternType", "solid") == "solid"
+            colours["ground"] = self._colour(fill.find("{*}bgColor"), None) if is_solid else None
+        return colours
 
     def _read(self, root: Element) -> None:
         palette = [each.get("rgb", "") for each in root.iterfind("{*}colors/{*}indexedColors/*")]
@@ -65,17 +74,14 @@ class Styles:
                 look, look.is_plain, pattern, is_date_format(pattern), is_timedelta_format(pattern)
             )
         self.cells[None] = self.cells.get("0", CellStyle())
-        self.colouring = {
-            str(number)
-            for number, change in enumerate(root.iterfind("{*}dxfs/*"))
-            if change.find("{*}font/{*}color") is not None or change.find("{*}fill") is not None
-        }
+        self.changes = {str(number): each for number, each in enumerate(root.iterfind("{*}dxfs/*"))}
 
     def _ground(self, fill: Element) -> Colour | None:
         if (pattern := fill.find("{*}patternFill")) is None:
             return None if len(fill) else WHITE
         if pattern.get("patternType") == "solid":
-            return self._colour(pattern.find("{*}fgColor"), None)
+            # Some libraries leave out the colour when it is black, which is what Excel then draws.
+            return self._colour(pattern.find("{*}fgColor"), BLACK)
         return WHITE if pattern.get("patternType", "none") == "none" else None
 
     def _colour(self, colour: Element | None, automatic: Colour | None) -> Colour | None:

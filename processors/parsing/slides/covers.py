@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from processors.parsing.appearance.bars import NARROW, WIDE, look_under, spans_a_letter, text_width
+from processors.parsing.appearance.bars import NARROW, WIDE, Bar, bar_of, spans_a_letter, text_width
 from processors.parsing.appearance.boxes import EMU_PER_POINT, Box
 from processors.parsing.appearance.fills import CLEAR, fraction
 from processors.parsing.appearance.fonts import INVISIBLE, FontRun
-from processors.parsing.appearance.runs import Look
 from processors.parsing.appearance.unseen import Colour
 from processors.parsing.office_zip import Element
 from processors.parsing.slides.lines import Line
@@ -29,8 +28,7 @@ class Layer:
     outline: Box
     solid: Box | None
     colour: Colour | None
-    # What it does to the words under it, if it is a bar.
-    bar: Look | None
+    bar: Bar | None
 
 
 def layer_of(shape: Shape) -> Layer | None:
@@ -38,7 +36,7 @@ def layer_of(shape: Shape) -> Layer | None:
         return None
     colour, solid = shape.fill.colour, shape.solid
     words = "".join(each.text or "" for own in shape.chain[:1] for each in own.iter("{*}t"))
-    return Layer(shape.outline, solid, colour, look_under(colour, words) if solid else None)
+    return Layer(shape.outline, solid, colour, bar_of(shape.fill, words) if solid else None)
 
 
 def seen_runs(
@@ -64,10 +62,10 @@ def seen_runs(
 def _hides(layer: Layer, narrow: Box, wide: Box, size: float) -> bool:
     if not layer.solid:
         return False
-    if layer.bar is Look.BLACKED_OUT:
+    if layer.bar is Bar.BLACK:
         return spans_a_letter(layer.solid, narrow.hull(wide), size)
-    if layer.bar is Look.WHITED_OUT:
-        return spans_a_letter(layer.solid, narrow, size) and spans_a_letter(layer.solid, wide, size)
+    if layer.bar and spans_a_letter(layer.solid, narrow, size) and spans_a_letter(layer.solid, wide, size):
+        return True
     return narrow.share_under(layer.solid) > _NEARLY_ALL
 
 
@@ -81,7 +79,7 @@ def _ground(behind: Sequence[Layer], narrow: Box, reach: Box, line: Line) -> Col
         if layer.solid and narrow.share_under(layer.solid) > _NEARLY_ALL:
             break
         # A bar behind a part of the line hides dark words as well as one before it does.
-        if layer.bar is Look.BLACKED_OUT and layer.outline.height < line.size * 2.5 and len(colours) == 1:
+        if layer.bar is Bar.BLACK and layer.outline.height < line.size * 2.5 and len(colours) == 1:
             break
     return colours.pop() if len(colours) == 1 else None
 

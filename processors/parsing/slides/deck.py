@@ -1,11 +1,12 @@
 """Holds what a presentation's slides share: its size, its layouts and masters, and their styles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from processors.parsing.appearance.boxes import EMU_PER_POINT, Box
 from processors.parsing.appearance.fills import UNKNOWN, Fill, Palette, first_fill
-from processors.parsing.office_zip import Element, OfficeZip, is_on, linked_id
+from processors.parsing.appearance.plain_pictures import PlainPictures
+from processors.parsing.office_zip import Element, OfficeZip, is_on, linked_id, local_name
 from processors.parsing.slides.lines import TextStyles
 from processors.parsing.slides.shapes import Shape, read_shapes
 
@@ -15,6 +16,7 @@ _USUAL_SIZE = {"cx": "9144000", "cy": "6858000"}
 class Deck:
     def __init__(self, content: bytes) -> None:
         self.archive = OfficeZip(content)
+        self.plain_pictures = PlainPictures(self.archive)
         main = self.archive.relationships("")["officeDocument"]
         root, parts = self.archive.xml(main), self.archive.relationships(main)
         self.slides = list(dict.fromkeys(parts[linked_id(each)] for each in root.iterfind("{*}sldIdLst/*")))
@@ -48,8 +50,13 @@ class Design:
     templates: list[Element]
     palette: Palette
 
-    def shapes(self) -> list[Shape]:
-        return list(read_shapes(self.slide, self.templates, self.palette))
+    def shapes(self, parts: dict[str, str]) -> list[Shape]:
+        return [
+            replace(shape, fill=self.deck.plain_pictures.fill(shape.chain[0], parts))
+            if local_name(shape.chain[0]) == "pic"
+            else shape
+            for shape in read_shapes(self.slide, self.templates, self.palette)
+        ]
 
     def backdrop(self) -> list[Shape]:
         """Returns the background, and the shapes that the master and the layout draw on it, from back to front."""

@@ -1,11 +1,11 @@
 """Lists a slide's shapes from back to front, each with what it inherits from its layout and its master."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import cos, radians, sin
 from typing import NamedTuple
 
-from processors.parsing.appearance.bars import RECTANGLES
+from processors.parsing.appearance.bars import RECTANGLES, line_weight, thick_line
 from processors.parsing.appearance.boxes import Box, Placing, frame_box
 from processors.parsing.appearance.fills import CLEAR, UNKNOWN, Fill, Palette
 from processors.parsing.office_zip import Element, is_on, local_name
@@ -27,6 +27,8 @@ class Shape:
     turn: float = 0
     is_hidden: bool = False
     is_animated: bool = False
+    # A thick line, whose box and fill are those of its stroke.
+    is_stroke: bool = False
 
     def find(self, path: str) -> Iterator[Element]:
         return (found for element in self.chain for found in element.iterfind(path))
@@ -52,7 +54,7 @@ class Shape:
             across, down = box.width * 0.146, box.height * 0.146
             return Box(left + across, top + down, right - across, bottom - down)
         is_drawn = next(self.find("{*}spPr/{*}custGeom"), None) is not None
-        return box if name in RECTANGLES or not (name or is_drawn) else None
+        return box if self.is_stroke or name in RECTANGLES or not (name or is_drawn) else None
 
 
 class _Group(NamedTuple):
@@ -75,7 +77,7 @@ def read_shapes(page: Element, templates: list[Element], palette: Palette) -> It
             kind = local_name(element)
             if kind == "AlternateContent":
                 yield from (shape for choice in element[:1] for shape in members(choice, group))
-            if kind not in ("sp", "pic", "graphicFrame", "grpSp"):
+            if kind not in ("sp", "cxnSp", "pic", "graphicFrame", "grpSp"):
                 continue
             chain, role = _inherited(element, placeholders)
             names = element.find("*/{*}cNvPr")
@@ -91,7 +93,12 @@ def read_shapes(page: Element, templates: list[Element], palette: Palette) -> It
                 group.is_hidden or is_on(names, "hidden"),
                 group.is_animated or (names is not None and names.get("id") in animated),
             )
-            yield from members(element, _inside(shape, frame, group)) if kind == "grpSp" else [shape]
+            if kind == "grpSp":
+                yield from members(element, _inside(shape, frame, group))
+            elif stroke := thick_line(shape.box, line_weight(element)):
+                yield replace(shape, box=stroke, fill=palette.of_line(element), is_stroke=True)
+            elif kind != "cxnSp":
+                yield shape
 
     for tree in page.iterfind("{*}cSld/{*}spTree"):
         yield from members(tree, _Group())

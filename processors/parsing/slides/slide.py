@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from processors.parsing.appearance.boxes import Box
 from processors.parsing.appearance.fonts import FontRun, spell_in_fonts
-from processors.parsing.appearance.unseen import BLACK, count_words
+from processors.parsing.appearance.unseen import BLACK, Unseen, count_words
 from processors.parsing.blocks import SAME_AS_ABOVE, Block, Cell, Grid, Paragraph, add_blocks
 from processors.parsing.builder import TextBuilder
 from processors.parsing.errors import ParseError
@@ -36,7 +36,7 @@ class Slide:
         self._root, self._parts = deck.archive.xml(part), deck.archive.relationships(part)
         self._design = deck.design(self._root, self._parts.get("slideLayout"))
         backdrop = self._design.backdrop()
-        self._shapes, self._first_own = [*backdrop, *self._design.shapes()], len(backdrop)
+        self._shapes, self._first_own = [*backdrop, *self._design.shapes(self._parts)], len(backdrop)
         self._layers = {
             depth: layer for depth, shape in enumerate(self._shapes) if (layer := layer_of(shape))
         }
@@ -45,14 +45,22 @@ class Slide:
 
     def read(self, read_embedded: ReadEmbedded) -> None:
         notes = self._notes()
-        if not is_on(self._root, "show", default=True):
-            self._hide([*self._root.iter("{*}p"), *notes])
+        if is_on(self._root, "show", default=True):
+            self._write(notes, read_embedded)
             return
+        self._hide([*self._root.iter("{*}p"), *notes])
+        # The file would show what is covered here to anyone who unhides the slide.
+        unseen, self._builder = self._builder.unseen, TextBuilder()
+        self._write(notes, None)
+        unseen.cover_unread(self._builder.unseen.covered, self._page)
+
+    def _write(self, notes: list[Element], read_embedded: ReadEmbedded | None) -> None:
         titles, others = list[Block](), list[tuple[Box, list[Block]]]()
         for depth, shape in islice(enumerate(self._shapes), self._first_own, None):
             if shape.role in _RUNNING:
-                continue
-            if shape.is_hidden or not shape.outline.meets(self._deck.box):
+                self._count_marked(shape)
+            elif shape.is_hidden or not shape.outline.meets(self._deck.box):
+                self._count_marked(shape)
                 self._hide(shape.chain[0].iter("{*}p"))
             elif not (blocks := self._blocks(shape, depth)):
                 continue
@@ -64,11 +72,19 @@ class Slide:
                 others.append((shape.outline, blocks))
         ordered = in_reading_order(others, itemgetter(0))
         add_blocks(self._builder, [*titles, *(block for _, blocks in ordered for block in blocks)])
-        if count_words(" ".join(each.text or "" for each in self._root.iter("{*}t"))) <= _CAPTION_WORDS:
+        typed = count_words(" ".join(each.text or "" for each in self._root.iter("{*}t")))
+        if read_embedded is not None and typed <= _CAPTION_WORDS:
             self._read_pictures(read_embedded)
         if spoken := self._unplaced(notes):
             self._builder.heading(_NOTES, 2)
             add_blocks(self._builder, spoken)
+
+    def _count_marked(self, shape: Shape) -> None:
+        """Counts the words that a highlight covers in a shape that is not read."""
+        styles, unseen = self._design.text_styles(shape), Unseen()
+        for line in read_lines(shape.chain[0].iter("{*}p"), styles, self._design.palette):
+            spell_in_fonts(line.runs, unseen)
+        self._builder.unseen.cover_unread(unseen.covered, self._page)
 
     def _blocks(self, shape: Shape, depth: int) -> list[Block]:
         element, palette = shape.chain[0], self._design.palette

@@ -1,5 +1,12 @@
 """Walks a .docx in reading order. A note or a text box follows the paragraph that it is anchored in."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property, partial
+
+from lxml.etree import XMLSyntaxError
+
+from processors.parsing.appearance.plain_pictures import PlainPictures
 from processors.parsing.appearance.runs import Look, spell_runs
 from processors.parsing.appearance.unseen import REDACTED, Unseen
 from processors.parsing.blocks import STRUCK, Block, Paragraph, add_blocks
@@ -24,7 +31,9 @@ def read_word(content: bytes, read_embedded: ReadEmbedded) -> ParsedText:
     builder = TextBuilder()
     document = _Document(OfficeZip(content), read_embedded, builder.unseen)
     add_blocks(builder, document.body())
-    return builder.build(document.title)
+    title = document.title
+    document.count_covered_outside_body()
+    return builder.build(title)
 
 
 class _Document:
@@ -38,14 +47,15 @@ class _Document:
         self._numbering = ListNumbering(self._part("numbering"), self._styles)
         inks = Inks(self._part("theme"), find(self._part("settings"), "clrSchemeMapping"))
         self._formatting = Formatting(self._styles, inks)
-        self._pages = Pages(self._root, self._headers_and_footers)
-        self._covered = under_bars(self._root, self._styles, self._formatting, inks.palette)
+        self._palette, self._plain_pictures = inks.palette, PlainPictures(archive)
+        self._pages = Pages(self._root, self._styles, lambda: [*self._margins.values()])
+        self._covered = self._under_bars(main, self._root)
         self._paragraphs = Paragraphs(
             self._formatting,
             inks.palette,
             self._pages,
             self._covered,
-            Notes(self._part),
+            Notes(self._notes),
             unseen,
             self._blocks,
         )
@@ -55,12 +65,43 @@ class _Document:
     def body(self) -> list[Block]:
         return self._blocks(self._root, Surroundings(self._pages.ground, is_bare_page=True))
 
+    def count_covered_outside_body(self) -> None:
+        """Judges the headers, footers and comments, which are not read but are in the file."""
+        comments = [self._parts["comments"]] if "comments" in self._parts else []
+        unseen, aside = self._unseen, self._margins | self._well_formed(comments)
+        # The body's links mean nothing in another part, and no picture there is a page.
+        self._parts, counts = {}, (unseen.struck, unseen.hidden)
+        for name, root in aside.items():
+            self._covered |= self._under_bars(name, root)
+            # White words in a margin stand on a letterhead, or are a filing system's mark.
+            self._blocks(root, Surroundings(None))
+        unseen.struck, unseen.hidden = counts
+
+    def _under_bars(self, name: str, root: Element) -> set[Element]:
+        paint = partial(self._plain_pictures.fill, parts=self._archive.relationships(name))
+        return under_bars(root, self._styles, self._formatting, self._palette, paint)
+
+    def _notes(self, kind: str) -> Element | None:
+        if (root := self._part(kind)) is not None:
+            self._covered |= self._under_bars(self._parts[kind], root)
+        return root
+
     def _part(self, kind: str) -> Element | None:
         return self._archive.xml(self._parts[kind]) if kind in self._parts else None
 
-    def _headers_and_footers(self) -> list[Element]:
+    @cached_property
+    def _margins(self) -> dict[str, Element]:
+        """Returns the headers and footers by the names of their parts."""
         links = {linked_id(each) for each in self._root.iter(W + "headerReference", W + "footerReference")}
-        return [part for link in links if (part := self._part(link)) is not None]
+        return self._well_formed(filter(None, map(self._parts.get, links)))
+
+    def _well_formed(self, names: Iterable[str]) -> dict[str, Element]:
+        """Passes over a part that is broken, or a link to the wrong one, which leave the body readable."""
+        roots = {}
+        for name in names:
+            with suppress(XMLSyntaxError):
+                roots[name] = self._archive.xml(name)
+        return roots
 
     def _blocks(self, parent: Element, around: Surroundings) -> list[Block]:
         blocks: list[Block] = []

@@ -10,7 +10,7 @@ from processors.parsing.word.styles import W
 
 _PLACED = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
 VML = "{urn:schemas-microsoft-com:vml}"
-OLD_DRAWINGS = tuple(VML + name for name in ("shape", "group", "oval", "rect", "roundrect"))
+OLD_DRAWINGS = tuple(VML + name for name in ("shape", "group", "oval", "rect", "roundrect", "line"))
 DRAWINGS = (_PLACED + "anchor", _PLACED + "inline", *OLD_DRAWINGS)
 
 _IN_CELL = "{urn:schemas-microsoft-com:office:office}allowincell"

@@ -28,6 +28,8 @@ class Place(NamedTuple):
     space: float
     # How far to the right its words may reach.
     reach: float
+    # The left and the right of where its words most likely lie.
+    likely: tuple[float, float]
     size: float
     # The top of the last page that is known to start before it.
     page_top: float

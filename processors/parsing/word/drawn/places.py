@@ -5,7 +5,7 @@ from math import ceil
 
 from more_itertools import split_after
 
-from processors.parsing.appearance.bars import WIDE, text_width
+from processors.parsing.appearance.bars import NARROW, WIDE, text_width
 from processors.parsing.appearance.boxes import Box
 from processors.parsing.office_zip import Element
 from processors.parsing.word.drawn.drawings import DRAWINGS, points, read_drawing
@@ -15,6 +15,8 @@ from processors.parsing.word.styles import Styles, W, find, find_val, is_on, unw
 # A typed page break leaves this gap, which no drawing reaches across.
 _PAGE_GAP = 5000
 _CELL_MARGIN = 5.4
+_USUAL = (NARROW + WIDE) / 2
+_SHARES = {"center": 0.5, "right": 1, "end": 1}
 _BREAKS = (W + "br", W + "lastRenderedPageBreak")
 
 
@@ -90,12 +92,15 @@ class Layout:
         top = box.top + _PAGE_GAP * (breaks.get(True) == 0)
         if 0 in breaks.values():
             self._page_top = top
-        is_ragged = self._styles.of_paragraph(paragraph, "pPr", "jc") in (None, "left", "start", "both")
+        alignment = self._styles.of_paragraph(paragraph, "pPr", "jc")
+        is_ragged = alignment in (None, "left", "start", "both")
         is_known = is_ragged and not tallest and "\t" not in text and self._paper.columns == 1
         # A number and a first line's indent take an inch at most.
         reach = min(box.left + indent + 72 + max(widths) * 1.2, box.right) if is_known else box.right
-        box = box._replace(top=top, bottom=top + height)
-        self.places[paragraph] = Place(box, space, reach, size, self._page_top, self._paper)
+        width = min(max(widths) * _USUAL / self._letter, box.width - indent)
+        start = box.left + indent + (box.width - indent - width) * _SHARES.get(alignment or "", 0)
+        box, likely = box._replace(top=top, bottom=top + height), (start, start + width)
+        self.places[paragraph] = Place(box, space, reach, likely, size, self._page_top, self._paper)
         if breaks.get(True):
             self._page_top = box.bottom + _PAGE_GAP
         elif at := breaks.get(False):

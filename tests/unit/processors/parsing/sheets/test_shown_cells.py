@@ -8,11 +8,10 @@ import xlwt
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart
-from openpyxl.formatting.rule import FormulaRule
+from openpyxl.formatting.rule import CellIsRule, FormulaRule
 from openpyxl.styles import Color, Font, PatternFill
 from openpyxl.worksheet.table import Table, TableStyleInfo
 
-from processors.parsing.allowance import Allowance
 from processors.parsing.appearance.unseen import Unseen
 from processors.parsing.sheets.sheet import Area, Sheet
 from schemas.model.text import LeftOut
@@ -131,6 +130,40 @@ def test_a_hidden_row_stays_only_if_a_filter_hides_it(parser, is_filtered):
     assert ("Deed" in read(parser, sheet.parent).text) == is_filtered
 
 
+@pytest.mark.parametrize(
+    ("value", "rule", "is_shown"),
+    [
+        (-5, CellIsRule("lessThan", ["0"], font=Font(color="FF0000")), True),
+        (5, CellIsRule("lessThan", ["0"], font=Font(color="FF0000")), False),
+        ("Ann", CellIsRule("between", ["1", "9"], font=Font(color="FF0000")), False),
+        ("Ann", CellIsRule("equal", ['"ann"'], font=Font(color="FF0000")), True),
+        (5, CellIsRule("lessThan", ["B9"], font=Font(color="FF0000")), True),
+        (5, FormulaRule(["B9"], fill=PatternFill(bgColor="111111")), False),
+    ],
+)
+def test_only_a_rule_that_may_bring_a_black_cell_out_keeps_it(parser, value, rule, is_shown):
+    sheet = sheet_of(["Fee"], [value])
+    sheet["A2"].fill = PatternFill("solid", "000000")
+    sheet.conditional_formatting.add("A1:A9", rule)
+    assert read(parser, sheet.parent).text.endswith(str(value)) == is_shown
+
+
+def test_a_number_is_read_in_the_colour_that_its_format_gives_it(parser):
+    sheet = sheet_of(["Fee"], [5], [-6], [7])
+    for place, pattern in (("A2", "[White]0"), ("A3", "0;[Red]-0"), ("A4", "0;[Red]-0")):
+        sheet[place].fill, sheet[place].number_format = PatternFill("solid", "000000"), pattern
+    assert read(parser, sheet.parent).text.endswith("Fee\n5\n-6\n[redacted]")
+
+
+def test_a_blacked_cell_of_a_hidden_sheet_counts_as_covered(parser):
+    book = sheet_of(["Item"]).parent
+    hidden = book.create_sheet()
+    hidden["A1"], hidden["B1"], hidden.sheet_state = "Ann Lee", "Fee", "hidden"
+    hidden["A1"].fill = PatternFill("solid", "000000")
+    parsed = read(parser, book)
+    assert (parsed.text, parsed.left_out.covered) == ("Fees\n\nItem", 2)
+
+
 def test_a_hidden_sheet_is_counted(parser):
     book = sheet_of(["Item"]).parent
     book.create_sheet().append(["Our real margin", 40])
@@ -155,7 +188,7 @@ def test_each_shown_row_has_the_category_merged_into_it_whichever_rows_are_hidde
                 sheet.add_row(row, {0: f"kind {row}", 1: f"item {row}"})
                 expected += [] if row in sheet.hidden_rows else [{0: f"kind {top}", 1: f"item {row}"}]
             top += height
-        assert list(sheet.shown_rows(Allowance())) == expected
+        assert list(sheet.shown_rows()) == expected
 
 
 def test_a_black_rectangle_covers_its_cell_and_not_the_neighbours_that_it_touches(parser):

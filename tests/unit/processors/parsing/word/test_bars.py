@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from schemas.model.text import LeftOut
 from tests.unit.processors.parsing.samples import paragraphs
 from tests.unit.processors.parsing.word.markup import NAMES, WHITE, box, p, read_body, run, shape, table
 
@@ -21,6 +22,11 @@ def old_box(place):
     return f'<v:rect style="position:absolute;{place}" fillcolor="black [3213]"/>'
 
 
+def stroke(points):
+    line = OUTLINE.replace("<a:ln>", f'<a:ln w="{points * 12700}">')
+    return shape("", line=line).replace('"rect"', '"line"')
+
+
 def three_lines(drawn):
     """The middle line, in which the drawing is anchored, lies 24 points below the top margin."""
     return read_body(p("Before", SPACED), p(drawn + run("The price is 40."), SPACED), p("After"))
@@ -32,6 +38,9 @@ def three_lines(drawn):
         box(),
         box(behind=1),
         box(colour="bg1"),
+        box(colour="accent1"),
+        box(6, 0, content=stroke(14)),
+        old('<v:line style="position:absolute" from="0,6pt" to="90pt,6pt" strokeweight="12pt"/>'),
         box(24, origin="margin"),
         box(96, left=72, origin="page", width=468),
         box(content=f"<wps:wgp>{DOUBLED}{shape(at=(0, 0, 30, 6))}</wps:wgp>"),
@@ -64,7 +73,11 @@ def test_a_bar_covers_the_paragraph_that_it_lies_on(bar):
         box(
             content=f"<wps:wpc>{shape(at=(0, 0, 90, 12))}{shape('', p(run('Acme', WHITE)), (0, 0, 90, 12))}</wps:wpc>"
         ),
-        box(words=p(run("Acme", WHITE))),
+        box(left=300, words=p(run("Acme", WHITE))),
+        box(colour="accent1", behind=1),
+        box(left=100, colour="accent1"),
+        box(content=shape().replace('val="tx1"/>', 'val="tx1"><a:alpha val="40000"/></a:schemeClr>')),
+        box(6, 0, content=stroke(2)),
         old(old_box("margin-left:-60pt;width:40pt;height:13pt")),
     ],
 )
@@ -85,13 +98,36 @@ def test_a_bar_covers_other_paragraphs_than_its_anchor(bar, shown):
     assert paragraphs(three_lines(bar)) == shown
 
 
-def test_a_bar_with_a_label_is_still_a_bar():
-    assert paragraphs(three_lines(box(words=p(run("Withheld", WHITE))))) == [
-        "Before",
-        "[redacted]",
-        "Withheld",
-        "After",
-    ]
+@pytest.mark.parametrize("label", ["Withheld", "Art. 4(1)(b)"])
+def test_a_bar_with_a_label_is_still_a_bar(label):
+    parsed = three_lines(box(words=p(run(label, WHITE))))
+    assert paragraphs(parsed) == ["Before", "[redacted]", label, "After"]
+
+
+MARKED = p(run("Ann Lee", '<w:highlight w:val="black"/>') + run("draft", "<w:strike/>"))
+
+
+@pytest.mark.parametrize(
+    ("part", "markup", "covered"),
+    [
+        ("header", MARKED, 2),
+        ("comments", f"<w:comment>{MARKED}</w:comment>", 2),
+        ("header", p(box() + run("Ann Lee")), 2),
+        ("header", p(box(origin="margin") + run("Ann Lee")), 0),
+        ("header", p(run("Ann Lee", WHITE)), 0),
+        ("header", "<broken>", 0),
+    ],
+)
+def test_words_that_are_covered_outside_the_body_count(part, markup, covered):
+    link = f'<w:sectPr><w:headerReference {NAMES} r:id="header"/></w:sectPr>'
+    parsed = read_body(p("Advice"), link, **{part: markup})
+    assert (parsed.text, parsed.left_out) == ("Advice", LeftOut(covered=covered))
+
+
+def test_a_bar_covers_a_note():
+    note = f'<w:footnote w:id="1">{p(box() + run("Ann Lee"))}</w:footnote>'
+    parsed = read_body(p(run("Advice") + '<w:r><w:footnoteReference w:id="1"/></w:r>'), footnotes=note)
+    assert paragraphs(parsed) == ["Advice [fn 1]", "[fn 1] [redacted]"]
 
 
 def test_a_bar_covers_a_text_box_under_it():

@@ -15,10 +15,10 @@ def picture(width, height, crop=""):
     return drawing("inline", width, height, f"<pic:pic>{fill}</pic:pic>")
 
 
-def read_with_picture(body, read=None):
+def read_with_picture(body, read=None, paper=1):
     with zipfile.ZipFile(BytesIO(docx(body, image=""))) as file:
         members = {name: file.read(name) for name in file.namelist()}
-    Image.new("1", (800, 1000), 1).save(scan := BytesIO(), "PNG")
+    Image.new("1", (800, 1000), paper).save(scan := BytesIO(), "PNG")
 
     def size_of(content, name):
         return ParsedText(f"{name} {Image.open(BytesIO(content)).size}", left_out=LeftOut(struck=3))
@@ -33,6 +33,18 @@ def test_white_words_stay_in_a_dark_box_and_on_a_page_with_a_shape():
         p(run("Secret", WHITE)),
     )
     assert paragraphs(parsed) == ["Boxed", "Cover", "[redacted]"]
+
+
+def test_a_white_word_is_covered_unless_a_shape_lies_at_it():
+    white = run("Secret", WHITE)
+    assert "Secret" not in read_body(p(box(behind=1)), *[p("Term")] * 12, p(white)).text
+    assert "Secret" not in read_body(p(white), p(box(colour="accent1"))).text
+    assert read_body(p(box(-5, 30, colour="accent1") + white)).text == "Secret"
+
+
+def test_a_black_picture_is_a_bar():
+    bar = box(content='<pic:pic><pic:blipFill><a:blip r:embed="image"/></pic:blipFill></pic:pic>')
+    assert read_with_picture(p(bar + run("Ann Lee")), paper=0).text == "[redacted]"
 
 
 def test_a_pasted_page_is_read_as_it_is_cropped_and_a_logo_is_not():
