@@ -15,7 +15,7 @@ from processors.parsing.pages.spans import Cells, Page, Span
 MIN_CELL_GAP = 1.2
 # No cell of a table is this tall.
 TALL_COLUMN = 20
-_LONGEST_STEP = 3
+_LONGEST_STEP, _WIDEST_ROW_GAP = 3, 6
 _MOST_SPANS = 500
 
 Extent = tuple[float, float]
@@ -133,7 +133,7 @@ def _tables(rows: list[_Row]) -> Iterator[tuple[list[_Row], list[Extent]]]:
     table, columns = list[_Row](), list[Extent]()
     for row in rows:
         merged = merged_extents(columns + row.extents, 0)
-        follows = table and table[-1].end == row.start and min(row.baselines) > min(table[-1].baselines)
+        follows = table and table[-1].end == row.start and _is_just_below(table[-1], row)
         if follows and len(merged) >= max(len(columns), len(row.cells)):
             table, columns = [*table, row], merged
             continue
@@ -142,6 +142,11 @@ def _tables(rows: list[_Row]) -> Iterator[tuple[list[_Row], list[Extent]]]:
         table, columns = [row], row.extents
     if table:
         yield table, columns
+
+
+def _is_just_below(above: _Row, row: _Row) -> bool:
+    top = min(row.baselines)
+    return min(above.baselines) < top < max(above.baselines) + _WIDEST_ROW_GAP * row.cells[0][0].size
 
 
 def _cells(rows: list[_Row], columns: list[Extent], rules: list[Rect]) -> tuple[Cells, bool]:

@@ -99,8 +99,16 @@ def _cells(across: list[Rect], down: list[Rect], frame: Rect, spans: list[Span])
     for span in spans:
         x, y = _middle(span)
         owner[min(bisect(ys, y), len(ys) - 1) - 1, min(bisect(xs, x), len(xs) - 1) - 1].append(span)
-    full = [filled for row in cells if len(filled := [cell for cell in row if cell]) > 1]
-    return cells if len(full) > 1 and not (len(full) < 4 and any(map(_holds_rows, full[1:]))) else None
+    full = [row for row in cells if sum(map(bool, row)) > 1]
+    if len(full) < 2:
+        return None
+    # Many tables have lines between their columns, and around their body, but none between its rows.
+    is_body = [len(full) < 4 and row is not full[0] and row in full for row in cells]
+    return [
+        each
+        for row, split in zip(cells, is_body, strict=True)
+        for each in (_rows_of(row) if split else [row])
+    ]
 
 
 def _is_a_diagram(owner: dict[tuple[int, int], list[Span]]) -> bool:
@@ -114,8 +122,19 @@ def _between(edges: list[float], start: float, end: float) -> Iterator[int]:
     return (index for index, (low, high) in enumerate(pairwise(edges)) if start < (low + high) / 2 < end)
 
 
-def _holds_rows(row: list[list[Span]]) -> bool:
-    """Says whether the row is a table's whole body, which has lines between its columns and none between its rows."""
-    first, last = group_lines(row[0]), group_lines(row[-1])
-    level = [e for e in first if any(abs(e.baseline - other.baseline) < 2 for other in last)]
-    return len(level) > 2 and len(level) >= len(last) and not any(each.text[0].islower() for each in level)
+def _rows_of(row: list[list[Span] | None]) -> Cells:
+    """Starts a row wherever every cell starts a line, and the first does not go on with a sentence."""
+    first, *others = (group_lines(cell) for cell in row if cell)
+    starts = [
+        line.baseline - 2
+        for line in first[1:]
+        if not line.text[0].islower()
+        and all(any(abs(e.baseline - line.baseline) < 2 for e in cell) for cell in others)
+    ]
+    has_figures = len(others) > 1 and all(any(map(str.isdecimal, line.text)) for line in others[-1])
+    if not starts or not (len(starts) > 1 or has_figures):
+        return [row]
+    return [
+        [cell and [span for span in cell if bisect(starts, span.baseline) == index] for cell in row]
+        for index in range(len(starts) + 1)
+    ]

@@ -79,11 +79,19 @@ class Ink:
             return bool(min(side.mean() for side in sides) > 0.93)
 
         def stands_alone(box: Rect) -> bool:
-            sides = (
-                box._replace(left=x, right=x + 0.12 * em)
-                for x in (box.left - 0.2 * em, box.right + 0.08 * em)
+            """A bold O bulges past its straight parts on every side, and a tick reaches past one or two."""
+            near, far = box.grown(0.5, 0.5), box.grown(0.5 + 0.1 * em, 0.5 + 0.1 * em)
+            left, right = (
+                box._replace(left=far.left, right=near.left),
+                box._replace(left=near.right, right=far.right),
             )
-            return all(self._share(side) < 0.15 for side in sides)
+            top, bottom = (
+                box._replace(top=far.top, bottom=near.top),
+                box._replace(top=near.bottom, bottom=far.bottom),
+            )
+            return box.height > 0.68 * em and all(
+                self._share(side) < 0.2 for side in (left, right, top, bottom)
+            )
 
         frames = self._blots(
             self._runs(0.55 * em, 0, thicken=False) | self._runs(0, 0.55 * em, thicken=False)

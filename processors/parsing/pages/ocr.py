@@ -193,4 +193,6 @@ def _engine() -> Any:
         raise UnavailableError("The OCR models are missing from the rapidocr package. Reinstall Privity.")
     # The classifier that turns single lines over also turns upright ones, which are then lost.
     settings = {"Global.use_cls": False, "Global.text_score": 0.3, "Global.log_level": "error"}
+    # A batch is padded to its longest line.
+    settings |= {"Rec.rec_batch_num": 1}
     return RapidOCR(params=paths | settings)

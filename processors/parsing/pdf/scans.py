@@ -30,7 +30,8 @@ def read_unwritten(canvas: Canvas, typed: Printed, drawing: Drawing) -> Printed 
     is_noise = len(_UNMAPPED.findall(text)) > max(0.3 * len(text), 10)
     is_outlined = len(text) < _FEW_CHARACTERS and drawing.paths > OUTLINED_GLYPHS + 5 * len(text)
     pictures = [canvas.to_shares.rect(*each.rect) for each in drawing.pictures]
-    if not (is_noise or is_outlined or sum(e.width * e.height for e in pictures) > (0.1 if text else 0.02)):
+    pictured = sum(each.width * each.height for each in pictures if not text or _BODY.holds(*each.middle))
+    if not (is_noise or is_outlined or pictured > (0.05 if text else 0.02)):
         return None
     from processors.parsing.pages.ocr import read_scan
 

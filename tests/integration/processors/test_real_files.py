@@ -55,6 +55,9 @@ def test_three_columns_are_read_down_and_then_across(document):
     assert places == sorted(places)
     assert "after takeoff from Soekarno-Hatta International Airport" in gazette.text
     assert (page_of(gazette, "Soekarno-"), page_of(gazette, "Hatta International")) == (1, 2)
+    assert "Stabilizer Out of Trim (Required" in gazette.text and not gazette.left_out.covered
+    assert "Recall items are minimum immediate actions items." in gazette.text
+    assert not missing_openings(gazette, "(1) In the Certificate Limitations and Operating Procedures")
     assert not missing_openings(gazette, "[fn 13] More than 10 degrees difference")
 
 

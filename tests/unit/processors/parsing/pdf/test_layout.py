@@ -163,6 +163,29 @@ def test_rows_under_a_merged_cell_keep_it(parser, lined):
     assert read(parser, content).split("\n") == rows
 
 
+def test_the_rows_of_a_body_that_has_lines_only_around_it_stay_apart(parser):
+    cells = [
+        ("Action", 0, 0),
+        ("Work", 20, 0),
+        ("Cost", 40, 0),
+        ("Rewiring", 0, 2),
+        ("Up to 79 hours", 20, 2),
+    ]
+    cells += [
+        ("in the hangar", 20, 3),
+        ("$6,715", 40, 2),
+        ("Sensor test", 0, 4),
+        ("40 hours", 20, 4),
+        ("$3,400", 40, 4),
+    ]
+    lines = "".join(stroke(-1, 59, line) for line in (-1, 1, 5))
+    lines += "".join(f"{66 + 120 * n} 717 m {66 + 120 * n} 633 l S " for n in (1, 2))
+    assert read(parser, "".join(words(*cell) for cell in cells) + lines).split("\n")[1:] == [
+        "Rewiring | Up to 79 hours in the hangar | $6,715",
+        "Sensor test | 40 hours | $3,400",
+    ]
+
+
 @pytest.mark.skipif(not DEJAVU.exists(), reason="needs the DejaVu fonts")
 @pytest.mark.parametrize(
     ("standing", "read_as"),
