@@ -12,7 +12,6 @@ from benchmarks.support.timing import timed
 from processors.parsing.dispatch import FileReader
 from processors.parsing.limits import Limits
 
-
 # A file that takes longer, as one that needs OCR does, is shown by itself.
 _SLOW = 3
 
