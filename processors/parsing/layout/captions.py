@@ -51,7 +51,7 @@ def _typed_lines(page: Page) -> list[Rect]:
         (word for span in page.spans for word in span.words if word.text in _DIVIDERS), key=lambda e: e.left
     )
     return [
-        Rect.around([corner for word in column for corner in (word.rect[:2], word.rect[2:])])
+        Rect.hull(word.rect for word in column)
         for column in split_when(marks, lambda a, b: b.left - a.left > 3)
         if len(column) >= _FEWEST_DIVIDERS
     ]

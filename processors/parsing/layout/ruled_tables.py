@@ -67,7 +67,7 @@ def _grids(level: list[Rect], upright: list[Rect]) -> Iterator[tuple[list[Rect],
 
 
 def _frame(across: list[Rect], down: list[Rect]) -> Rect:
-    return Rect.around([corner for line in (*across, *down) for corner in (line[:2], line[2:])])
+    return Rect.hull((*across, *down))
 
 
 def _edges(places: list[float]) -> list[float]:

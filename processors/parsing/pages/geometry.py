@@ -1,6 +1,7 @@
 """Holds rectangles and their transformations. Distances are in points from the top left, with the text upright."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -41,6 +42,10 @@ class Rect(NamedTuple):
     def around(cls, points: list[tuple[float, float]]) -> "Rect":
         xs, ys = zip(*points, strict=True)
         return cls(min(xs), min(ys), max(xs), max(ys))
+
+    @classmethod
+    def hull(cls, rects: Iterable["Rect"]) -> "Rect":
+        return cls.around([corner for rect in rects for corner in (rect[:2], rect[2:])])
 
 
 class Affine(NamedTuple):

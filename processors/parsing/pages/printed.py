@@ -19,6 +19,10 @@ class Printed:
     slanted: list[list[Word]] = field(default_factory=list)
     rules: list[Rect] = field(default_factory=list)
 
+    @property
+    def all_words(self) -> list[Word]:
+        return [word for words in (self.words, *self.slanted) for word in words]
+
     def to_page(self, unseen: Unseen, number: int) -> Page:
         def spans(words: list[Word], rules: list[Rect]) -> list[Span]:
             for word in words:

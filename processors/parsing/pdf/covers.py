@@ -142,7 +142,7 @@ class Covers:
         """White words among the text were whited out. Those in the margin are a printer's or a program's notes."""
         seen = [word.rect for word in upright if not word.looks] if self._faint else []
         if seen:
-            body = Rect.around([corner for each in seen for corner in (each[:2], each[2:])])
+            body = Rect.hull(seen)
             for word in dict.fromkeys(self._faint):
                 is_among = word.frame is upright[0].frame and body.top < word.rect.middle[1] < body.bottom
                 if is_among and not is_anchor(word.text) and any(map(str.isalnum, word.text)):

@@ -142,7 +142,7 @@ class _Reader:
         """Makes one patch of thin ones that are laid side by side."""
         last, self._strips = self._strips, strip
         if last and last.colour == strip.colour and len(last.handles) < _MOST_POINTS:
-            both = Rect.around([last.rect[:2], last.rect[2:], strip.rect[:2], strip.rect[2:]])
+            both = Rect.hull((last.rect, strip.rect))
             if both.width * both.height < 1.05 * sum(e.rect.width * e.rect.height for e in (last, strip)):
                 self._strips = Patch(both, strip.order, strip.colour, last.handles + strip.handles)
                 if min(both.width, both.height) > 1.5 * _THICKEST_RULE:

@@ -12,6 +12,8 @@ _LETTER_WIDTH = 0.5
 
 def add_values(printed: Printed, values: list[tuple[Rect, str]], insets: list[Rect]) -> list[Word]:
     """Takes the values of live fields, and the places of printed ones. Returns the words that it adds."""
+    if not (values or insets):
+        return []
     inside = (
         overlaps([word.rect.grown(-0.5, -0.3 * word.size) for word in printed.words], insets)
         if insets
@@ -35,7 +37,6 @@ def add_values(printed: Printed, values: list[tuple[Rect, str]], insets: list[Re
             word.right = min(word.right, word.left + _LETTER_WIDTH * word.size * len(word.text))
         added.append(word)
     printed.words += added
-    _drop_filled_blanks(printed)
     return added
 
 
@@ -76,7 +77,7 @@ def _label(rect: Rect, words: list[Word]) -> Word | None:
     return min(near, key=distance, default=None)
 
 
-def _drop_filled_blanks(printed: Printed) -> None:
+def drop_filled_blanks(printed: Printed) -> None:
     """Drops the underscores that a value was typed over, so that it takes their place in the sentence."""
     blanks = [word for word in printed.words if "___" in word.text and word.glyphs]
     others = [word for word in printed.words if "___" not in word.text] if blanks else []

@@ -15,7 +15,7 @@ from processors.parsing.pdf.annotations import load_page
 from processors.parsing.pdf.canvas import Canvas
 from processors.parsing.pdf.covers import Covers
 from processors.parsing.pdf.drawing import read_drawing
-from processors.parsing.pdf.fields import add_values, seat_on_blanks
+from processors.parsing.pdf.fields import add_values, drop_filled_blanks, seat_on_blanks
 from processors.parsing.pdf.painted_scans import painted_over
 from processors.parsing.pdf.scans import read_unwritten
 from processors.parsing.pdf.strikes import mark_struck
@@ -38,7 +38,7 @@ def read_page(
 
     typed.rules = upright(drawing.rules)
     covers.mark([typed.words, *typed.slanted])
-    covered = list(_covered([word for words in (typed.words, *typed.slanted) for word in words], layer))
+    covered = list(_covered(typed.all_words, layer))
     seat_on_blanks(typed)
     mark_struck(typed.words, typed.rules + upright(notes.strokes), upright(notes.struck), layer)
     painted = painted_over(canvas, drawing, notes.redactions)
@@ -50,6 +50,7 @@ def read_page(
     values = add_values(
         typed, [(plane.rect(*at), text) for at, text in notes.values], upright(drawing.insets)
     )
+    drop_filled_blanks(typed)
     covers.mark_values(values)
     covered += _covered(values, layer)
     add_ticks(typed, upright(drawing.boxes) + boxes_among(typed.rules), lambda: canvas.picture)

@@ -24,7 +24,7 @@ _LETTERS_OF_A_LINE = 40
 
 def read_unwritten(canvas: Canvas, typed: Printed, drawing: Drawing) -> Printed | None:
     """Returns what OCR adds to the typed words. It takes away those that OCR reads better."""
-    words = [word for words in (typed.words, *typed.slanted) for word in words]
+    words = typed.all_words
     text = "".join([word.text for word in words])
     # A font with no mapping to Unicode shows words and yields noise.
     is_noise = len(_UNMAPPED.findall(text)) > max(0.3 * len(text), 10)
