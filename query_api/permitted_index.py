@@ -384,4 +384,5 @@ class PermittedIndex:
         if self._epoch is None or not self._epoch.settled:
             return None
         clearance, generation = self.clearance, self._indexes.generation
-        return generation.name, self._epoch.token, clearance.last_change, clearance.asker, clearance.scopes
+        permissions = clearance.last_change, clearance.time
+        return generation.name, self._epoch.token, permissions, clearance.asker, clearance.scopes

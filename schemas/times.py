@@ -37,6 +37,11 @@ def as_time(stamp: int) -> datetime:
     return datetime.fromtimestamp(stamp / 1000, UTC)
 
 
+def now() -> int:
+    """Returns milliseconds since 1970, as Kafka counts them."""
+    return milliseconds(datetime.now(UTC))
+
+
 def today() -> date:
     """Returns the day in UTC, so that all replicas agree on it."""
     return datetime.now(UTC).date()

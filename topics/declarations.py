@@ -6,6 +6,7 @@ from typing import Any, Generic
 from schemas.events.documents import DocumentChange
 from schemas.events.internal import AccessRecheck, DeadLetter, PreparedDocument, QueryRecord
 from schemas.events.permissions import PermissionChange
+from schemas.events.purges import PurgeRecord
 from schemas.stages import StageName
 from topics.encoding import Codec, M
 
@@ -42,6 +43,7 @@ CHUNKED_DOCUMENTS = Topic("chunked-documents", _PREPARED)
 EMBEDDED_DOCUMENTS = Topic("embedded-documents", _PREPARED)
 ACCESS_RECHECKS = Topic("access-rechecks", Codec("access_recheck", AccessRecheck))
 QUERY_LOG = Topic("query-log", Codec("query_record", QueryRecord))
+PURGE_RECORDS = Topic("purge-records", Codec("purge_record", PurgeRecord), ordered=True)
 DEAD_LETTERS = Topic("dead-letters", Codec("dead_letter", DeadLetter), ordered=True)
 
 # Upstream before downstream.
@@ -52,6 +54,7 @@ TOPICS: tuple[Topic[Any], ...] = (
     EMBEDDED_DOCUMENTS,
     ACCESS_RECHECKS,
     QUERY_LOG,
+    PURGE_RECORDS,
     DEAD_LETTERS,
 )
 

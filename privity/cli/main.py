@@ -9,18 +9,17 @@ import traceback
 import typer
 
 from privity.cli import (
-    audit,
     dead_letters,
     documents,
     evaluation,
     operations,
-    permissions,
     processes,
     questions,
     reading,
     register,
     stack,
 )
+from privity.cli.access import audit, permissions, records
 from privity.cli.reviews import playbooks, saved
 from privity.terminal.output import warn
 from schemas.errors import PrivityError
@@ -36,6 +35,7 @@ app = typer.Typer(
 for group in (
     stack,
     documents,
+    records,
     permissions,
     audit,
     questions,

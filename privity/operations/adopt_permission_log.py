@@ -16,7 +16,7 @@ from privity.wiring.access import snapshots_of, views_folder
 from privity.wiring.catalog import with_signing_key
 from privity.wiring.connections import Connections
 from processors.access.log_continuity import LogContinuity
-from processors.access.view import FOREVER
+from processors.access.rule import FOREVER
 from processors.access.view_file import RECORD_COLUMNS, bookmark_of, connect, set_aside_unless_held
 from schemas.model.catalog import Catalog
 from schemas.times import as_time

@@ -15,19 +15,14 @@ from privity.wiring.access import follow_log, signer_of
 from privity.wiring.connections import Connections, secret_value
 from privity.wiring.models import Models
 from privity.wiring.readiness import Readiness
+from privity.wiring.records import records_routers
 from processors.access.gate import Gate
-from processors.audit.auditor import AuditService
 from processors.parsing.formats import MAX_FILE_BYTES
 from query_api.auth.rate_limit import RateLimit
 from query_api.auth.sign_in import OidcClient
 from query_api.auth.tokens import TokenVerifier
-from query_api.changes.documents import DocumentChanges
 from query_api.changes.permissions import PermissionChanges
-from query_api.changes.renames import Renames
-from query_api.changes.versions import VersionAssigner
 from query_api.http.app import create_app
-from query_api.http.audit_routes import audit_routes
-from query_api.http.change_routes import change_routes
 from query_api.http.document_routes import document_routes
 from query_api.http.page_routes import page_routes
 from query_api.http.query_routes import query_routes
@@ -59,15 +54,12 @@ async def build_api(
     settings, stores, producer = connections.settings, connections.stores, connections.producer
     async with AsyncExitStack() as cleanup:
         access = await cleanup.enter_async_context(follow_log(connections, "api", catalog))
-        models, query_log, admin = Models(settings), QueryLog(producer), connections.admin
+        models, query_log = Models(settings), QueryLog(producer)
         live = LiveIndexes(stores, models.for_queries)
         await live.serve(catalog.live)
         await live.warm()
         gate = IndexGate(Gate(access.barrier), live, stores, signer_of(catalog), settings.vectors_timeout)
         service = _query_service(settings, models, gate, query_log, cleanup)
-        documents = DocumentChanges(
-            stores, live, VersionAssigner(stores, live, admin), producer, MAX_FILE_BYTES
-        )
         permissions = PermissionChanges(access.follower, access.barrier, producer, stores.receipts)
         jobs = ReviewJobs(gate, service)
         cleanup.push_async_callback(jobs.stop)
@@ -81,8 +73,7 @@ async def build_api(
                 StreamedReviews(gate, service, query_log, signer_of(catalog)),
             ),
             page_routes(_oidc_client(settings)),
-            change_routes(documents, permissions, Renames(stores.receipts, live, permissions), admin),
-            audit_routes(AuditService(access.barrier, admin)),
+            *records_routers(connections, access, live, permissions),
         ]
         check_ready = Readiness(connections, catalog, access, live).check
         app = create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES)

@@ -5,22 +5,26 @@ from collections.abc import Iterator, Sequence, Set
 from more_itertools import chunked
 
 from infra.background import paced
-from processors.access.rule import AccessLists, DocumentPermissions
+from processors.access.rule import FOREVER, AccessLists, DocumentPermissions
 from processors.access.unknown_names import KnownNames, UnknownName
 from processors.access.view import View
 from schemas.events.permissions import PermissionChange
 from schemas.names import EVERYONE
+from schemas.times import now
 
 _MOST_NAMES = 100
 _DOCUMENTS_A_READ = 200
-_GUARDS = ("deny", "restricted", "closed")
+_GUARDS = ("deny", "restricted", "closed", "hold")
 
 
 def undoes_revocation(view: View, event: PermissionChange, at: int) -> bool:
-    """Returns whether a grant or a move would undo an earlier event, or take a document from behind a wall."""
+    """Returns whether a grant or a move would undo an earlier event, or take a document from a guarded matter."""
     tenant, target = event.tenant, event.target
     if event.op == "grant":
-        return not view.former(tenant, target, "allow", at).isdisjoint(event.principals)
+        names = {view.present_name(tenant, name, at) for name in event.principals}
+        ends = view.lists(tenant, [target], at, names)[0][target].ends
+        is_prolonged = any(ends[name] < (event.ends or FOREVER) for name in names & ends.keys())
+        return is_prolonged or not view.former(tenant, target, "allow", at).isdisjoint(names)
     matters = view.values(tenant, target, "matter", at)
     if event.op != "move" or event.matter in matters:
         return False
@@ -40,6 +44,8 @@ def advisory_notes(
         for name in paced(event.names()[:_MOST_NAMES]):
             if name not in spared and not known.has(name):
                 yield UnknownName(name=name, nearest=None).note()
+        if event.ends is not None and event.ends <= now():
+            yield f"{event.until} has passed, so the {event.op} gives nothing. A time without a zone is UTC."
     for event in (event for event in events.values() if event.op == "revoke"):
         for principal in paced(event.principals[:_MOST_NAMES]):
             yield from _other_routes(view, event, principal, at)
@@ -54,24 +60,25 @@ def _of_dismissal(view: View, event: PermissionChange, offset: int) -> Iterator[
 
 def _other_routes(view: View, event: PermissionChange, revoked: str, at: int) -> Iterator[str]:
     tenant, (kind, _, name) = event.tenant, event.target.partition(":")
-    principals = {EVERYONE} if revoked == EVERYONE else view.principals(tenant, revoked, at)
+    present, time = view.present_name(tenant, revoked, at), now()
+    principals = {EVERYONE} if revoked == EVERYONE else view.principals(tenant, present, at, time)
     documents: Iterator[str] = iter([name])
     if kind == "matter":
         matter = DocumentPermissions(
             AccessLists(), view.lists(tenant, [event.target], at, principals)[0][event.target], name
         )
-        if matter.admits(principals):
-            yield _route(revoked, event.target, min(principals & matter.matter.allow), event.target)
-        if matter.admits(principals) or not principals.isdisjoint(matter.matter.deny):
+        if matter.admits(principals, time):
+            yield _route(revoked, event.target, min(matter.matter.allowed(principals, time)), event.target)
+        if matter.admits(principals, time) or not principals.isdisjoint(matter.matter.deny):
             return
         documents = _allowed_in(view, tenant, name, list(principals), at)
     for some in chunked(documents, _DOCUMENTS_A_READ):
         for document, permissions in paced(view.permissions_of(tenant, some, at, only=principals).items()):
-            if permissions.admits(principals):
-                through_matter, own = principals & permissions.matter.allow, f"document:{document}"
+            if permissions.admits(principals, time):
+                through_matter, own = permissions.matter.allowed(principals, time), f"document:{document}"
                 place = f"matter:{permissions.matter_id}" if through_matter else own
                 yield _route(
-                    revoked, own, min(through_matter or principals & permissions.document.allow), place
+                    revoked, own, min(through_matter or permissions.document.allowed(principals, time)), place
                 )
 
 

@@ -13,6 +13,7 @@ from processors.access.view import View
 from schemas.errors import NeedsOperatorError
 from schemas.model.access import DEFAULT_SCOPES, Asker, Clearance, Scope
 from schemas.names import EVERYONE, PUBLIC_TENANT, Address
+from schemas.times import now
 
 
 class BarrierLike(Protocol):
@@ -24,17 +25,20 @@ class BarrierLike(Protocol):
 class Gate:
     def __init__(self, barrier: BarrierLike) -> None:
         self._barrier, self._view = barrier, barrier.view
-        # The offset is part of the key, so an entry never outlives a permission change.
+        # The offset and the time are part of the key, so an entry outlives no permission change and no `until`.
         self._cleared = lru_cache(maxsize=256)(self.clearance_at)
 
     async def clearance(self, asker: Asker, scopes: frozenset[Scope] = DEFAULT_SCOPES) -> Clearance:
-        return self._cleared(asker, scopes, await self._barrier.cross(_tenants(asker, scopes)))
+        offset = await self._barrier.cross(tenants := _tenants(asker, scopes))
+        return self._cleared(asker, scopes, offset, self._view.last_ending(tenants, now()))
 
     def in_every_scope(self, clearance: Clearance) -> Clearance:
         """Returns the same clearance for all that the asker may read, whatever scopes they chose to search."""
-        return self._cleared(clearance.asker, clearance.scopes | DEFAULT_SCOPES, clearance.offset)
+        return self._cleared(
+            clearance.asker, clearance.scopes | DEFAULT_SCOPES, clearance.offset, clearance.time
+        )
 
-    def clearance_at(self, asker: Asker, scopes: frozenset[Scope], offset: int) -> Clearance:
+    def clearance_at(self, asker: Asker, scopes: frozenset[Scope], offset: int, time: int) -> Clearance:
         view = self._view
         if (unreadable := view.closing(asker.tenant, offset)) is not None:
             command = shlex.join(["privity", "dismiss", str(unreadable), "--tenant", asker.tenant])
@@ -42,10 +46,16 @@ class Gate:
                 f"Current permissions are unknown: the event at offset {unreadable} of the permission log "
                 f"is unreadable. Its sender must send it again, then run `{command}`."
             )
-        principals = view.principals(asker.tenant, asker.principal, offset)
+        principals = view.principals(asker.tenant, asker.principal, offset, time)
         last_change = view.last_change(_tenants(asker, scopes), offset)
         return Clearance(
-            asker, offset, last_change, principals, scopes, prefilter(view, asker, principals, scopes)
+            asker,
+            offset,
+            last_change,
+            time,
+            principals,
+            scopes,
+            prefilter(view, asker, principals, scopes, time),
         )
 
     def admitted(self, clearance: Clearance, candidates: Iterable[Address]) -> dict[Address, str | None]:
@@ -57,7 +67,7 @@ class Gate:
                 continue
             by_document = self._view.permissions_of(tenant, documents, clearance.offset, only=principals)
             for document, permissions in by_document.items():
-                if permissions.admits(principals):
+                if permissions.admits(principals, clearance.time):
                     admitted[tenant, document] = permissions.matter_id
         return admitted
 

@@ -5,7 +5,7 @@ Groups are expanded on the asker's side, so a change of membership rewrites no c
 
 from collections.abc import Collection, Set
 
-from processors.access.rule import AccessLists, DocumentPermissions
+from processors.access.rule import FOREVER, AccessLists, DocumentPermissions
 from processors.access.view import View
 from schemas.model.access import MAX_LISTED, AccessFields, Asker, Scope
 from schemas.model.conditions import AllOf, Among, AnyOf, Condition, ContainsAny, NotAmong
@@ -18,6 +18,11 @@ _SCOPE_OF: dict[str, Scope] = {"user": "direct", "group": "groups", EVERYONE: "e
 def list_hash(tenant: str, target: str, kind: str) -> int:
     """Stands for a whole list. The view knows who is on it."""
     return hash63(tenant, target, kind)
+
+
+def grant_hash(tenant: str, principal: str, ends: int = FOREVER) -> int:
+    """Stands for a principal's grants that end at one time. From then on no asker searches with it."""
+    return hash63(tenant, principal) if ends == FOREVER else hash63(tenant, principal, str(ends))
 
 
 def wall_hash(tenant: str, target: str, denied: Collection[str]) -> int:
@@ -44,18 +49,20 @@ def access_fields(tenant: str, document: str, permissions: DocumentPermissions) 
     )
 
 
-def prefilter(view: View, asker: Asker, principals: Set[str], scopes: Set[Scope]) -> Condition:
+def prefilter(view: View, asker: Asker, principals: Set[str], scopes: Set[Scope], time: int) -> Condition:
     """Returns a condition that matches just the chunks in scope that the rule admits, once the indexes catch up."""
-    parts = [_within(view, asker.tenant, principals, scopes, asker.user)]
+    parts = [_within(view, asker.tenant, principals, scopes, asker.user, time)]
     if "public" in scopes and principals:
-        parts.append(_within(view, PUBLIC_TENANT, {EVERYONE}, {"everyone"}, asker.user))
+        parts.append(_within(view, PUBLIC_TENANT, {EVERYONE}, {"everyone"}, asker.user, time))
     return AnyOf(tuple(parts))
 
 
-def _within(view: View, tenant: str, principals: Set[str], scopes: Set[Scope], user: str) -> Condition:
-    keys = [(principal, hash63(tenant, principal)) for principal in principals]
+def _within(
+    view: View, tenant: str, principals: Set[str], scopes: Set[Scope], user: str, time: int
+) -> Condition:
+    keys = [(principal, grant_hash(tenant, principal)) for principal in principals]
     walls, restrictions = set[int](), {0}
-    for principal, kind, mark in view.marks(tenant, principals):
+    for principal, kind, mark in view.marks(tenant, principals, time):
         if kind == "allow":
             keys.append((principal, mark))
         else:
@@ -83,7 +90,7 @@ def _within(view: View, tenant: str, principals: Set[str], scopes: Set[Scope], u
 def _allowed(tenant: str, target: str, lists: AccessLists) -> set[int]:
     if len(lists.allow) > MAX_LISTED:
         return {list_hash(tenant, target, "allow")}
-    return {hash63(tenant, principal) for principal in lists.allow}
+    return {grant_hash(tenant, name, lists.ends.get(name, FOREVER)) for name in lists.allow}
 
 
 def _restriction(tenant: str, target: str, lists: AccessLists) -> int:

@@ -4,6 +4,8 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Literal
 
+FOREVER = 2**63 - 1
+
 Refusal = Literal["closed", "denied", "not allowed", "restricted"]
 
 
@@ -16,16 +18,24 @@ class AccessLists:
     restriction: set[str] | None = None
     # An unreadable event named it, and might have been a revocation.
     closed: bool = False
+    # For those on `allow` whose grant has an `until`, that time in milliseconds since 1970.
+    ends: dict[str, int] = field(default_factory=dict)
 
-    def put(self, kind: str, value: str) -> None:
+    def allowed(self, principals: Set[str], time: int) -> set[str]:
+        """Returns those of the principals whose grants count at that time."""
+        return {name for name in self.allow.intersection(principals) if time < self.ends.get(name, FOREVER)}
+
+    def put(self, kind: str, value: str, ends: int = FOREVER) -> None:
         """Takes one of the view's facts."""
         if kind == "allow":
             self.allow.add(value)
+            if ends != FOREVER:
+                self.ends[value] = ends
         elif kind == "deny":
             self.deny.add(value)
         elif kind == "closed":
             self.closed = True
-        else:
+        elif kind in ("restricted", "restriction"):
             self.restriction = self.restriction or set()
             if kind == "restriction":
                 self.restriction.add(value)
@@ -39,8 +49,8 @@ class DocumentPermissions:
     matter: AccessLists
     matter_id: str | None
 
-    def refusal(self, principals: Set[str]) -> Refusal | None:
-        """Returns why these principals may not read the document, or None when they may.
+    def refusal(self, principals: Set[str], time: int) -> Refusal | None:
+        """Returns why these principals may not read the document at that time, or None when they may.
 
         A user's principals are themselves, their groups and `everyone`. A suspended user has none.
         """
@@ -49,12 +59,12 @@ class DocumentPermissions:
             return "closed"
         if not (principals.isdisjoint(document.deny) and principals.isdisjoint(matter.deny)):
             return "denied"
-        if principals.isdisjoint(document.allow) and principals.isdisjoint(matter.allow):
+        if not (document.allowed(principals, time) or matter.allowed(principals, time)):
             return "not allowed"
         for restriction in (document.restriction, matter.restriction):
             if restriction is not None and principals.isdisjoint(restriction):
                 return "restricted"
         return None
 
-    def admits(self, principals: Set[str]) -> bool:
-        return self.refusal(principals) is None
+    def admits(self, principals: Set[str], time: int) -> bool:
+        return self.refusal(principals, time) is None

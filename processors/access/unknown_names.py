@@ -8,7 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from infra.background import paced
-from processors.access.view import FOREVER, View
+from processors.access.rule import FOREVER
+from processors.access.view import View
 from schemas.events.permissions import NEVER_SEEN, PermissionChange
 from schemas.names import EVERYONE, loose_spelling
 

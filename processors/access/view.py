@@ -8,11 +8,12 @@ from typing import Any, Literal
 from more_itertools import chunked
 
 from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
-from processors.access.rule import AccessLists, DocumentPermissions
+from processors.access.rule import FOREVER, AccessLists, DocumentPermissions
 from processors.access.view_file import ViewFile
 from schemas.names import EVERYONE
 
-FOREVER = 2**63 - 1
+# The lists by which a user reads nothing.
+BARS = "('suspended', 'closed', 'renamed')"
 
 _MOST_PARAMETERS = 5000
 
@@ -41,17 +42,18 @@ class Closure:
 class View(ViewFile):
     """Reads what `ViewWriter` wrote."""
 
-    def principals(self, tenant: str, user: str, at: int) -> frozenset[str]:
-        """Returns the user, their groups at any depth, and everyone. A suspended or closed user has none."""
-        if self.values(tenant, user, "suspended", at) or self.values(tenant, user, "closed", at):
+    def principals(self, tenant: str, user: str, at: int, time: int) -> frozenset[str]:
+        """Returns the user, their groups at any depth, and everyone. A suspended user or a former name has none."""
+        barred = f"tenant = ?1 AND target = ?2 AND list IN {BARS} AND since <= ?3 AND until > ?3"
+        if self.exists(f"SELECT 1 FROM facts WHERE {barred}", (tenant, user, at)):
             return frozenset()
         rows = self.rows(
             """WITH RECURSIVE mine(name) AS (
                    SELECT :user UNION
                    SELECT target FROM mine CROSS JOIN facts INDEXED BY facts_by_value ON value = name
-                   WHERE tenant = :tenant AND list = 'member' AND since <= :at AND until > :at)
+                   WHERE tenant = :tenant AND list = 'member' AND since <= :at AND until > :at AND ends > :time)
                SELECT name FROM mine""",
-            {"tenant": tenant, "user": user, "at": at},
+            {"tenant": tenant, "user": user, "at": at, "time": time},
         )
         return frozenset([EVERYONE, *(name for (name,) in rows)])
 
@@ -79,12 +81,18 @@ class View(ViewFile):
         return [value for (value,) in rows]
 
     def former(self, tenant: str, target: str, kind: str, at: int) -> set[str]:
-        """Returns the values that were once on the list, and are not at `at`."""
+        """Returns the values that were once on the list, and are not at `at`, unless under a new name."""
         rows = self.rows(
-            "SELECT value FROM facts WHERE tenant = ? AND target = ? AND list = ? AND until <= ?",
+            """SELECT value FROM facts AS gone WHERE tenant = ?1 AND target = ?2 AND list = ?3 AND until <= ?4
+               AND NOT EXISTS (SELECT 1 FROM facts WHERE tenant = ?1 AND target = gone.value AND list = 'renamed'
+                   AND since <= ?4 AND until > ?4)""",
             (tenant, target, kind, at),
         )
         return {value for (value,) in rows}.difference(self.values(tenant, target, kind, at))
+
+    def present_name(self, tenant: str, name: str, at: int) -> str:
+        """Returns what a user or a group is called now, if SCIM has renamed it."""
+        return next(iter(self.values(tenant, name, "renamed", at)), name)
 
     def documents_in(self, tenant: str, matter: str, at: int) -> list[str]:
         rows = self.rows(
@@ -94,11 +102,11 @@ class View(ViewFile):
         )
         return [target.removeprefix("document:") for (target,) in rows]
 
-    def marks(self, tenant: str, principals: Collection[str]) -> Iterator[tuple[str, str, int]]:
+    def marks(self, tenant: str, principals: Collection[str], time: int) -> Iterator[tuple[str, str, int]]:
         """Yields (principal, list, number) for each list that stands in the indexes as a single number."""
         return self.among(
-            "SELECT principal, list, number FROM marks WHERE tenant = ? AND principal IN",
-            [tenant],
+            "SELECT principal, list, number FROM marks WHERE tenant = ? AND ends > ? AND principal IN",
+            [tenant, time],
             principals,
         )
 
@@ -108,6 +116,10 @@ class View(ViewFile):
             (first, last),
         )
         return list(itertools.starmap(FoldedEvent, rows))
+
+    def touched(self, first: int, last: int) -> Iterator[tuple[str, str]]:
+        """Yields the tenant and name of each resource that these events changed without naming it."""
+        return self.rows("SELECT tenant, target FROM touched WHERE offset BETWEEN ? AND ?", (first, last))
 
     def closures(self, at: int, offset: int | None = None) -> list[Closure]:
         """Returns all that unreadable events keep closed in every tenant, or the one at `offset` does."""
@@ -138,6 +150,12 @@ class View(ViewFile):
         query = "SELECT ifnull(max(offset), -1) FROM events WHERE tenant = ? AND offset <= ?"
         return max(int(next(self.rows(query, (tenant, at)))[0]) for tenant in (ALL_TENANTS, *tenants))
 
+    def last_ending(self, tenants: Iterable[str], time: int) -> int:
+        """Returns the last time, up to this one, at which anything ended in these tenants. Nothing has since."""
+        query = f"""SELECT ifnull(max(ends), 0) FROM facts INDEXED BY endings
+                    WHERE tenant = ? AND ends < {FOREVER} AND ends <= ?"""
+        return max(int(next(self.rows(query, (tenant, time)))[0]) for tenant in tenants)
+
     def has_others_than(self, tenant: str) -> bool:
         return self.exists(
             """SELECT 1 FROM events WHERE tenant > ?1
@@ -156,11 +174,11 @@ class View(ViewFile):
         """Returns each target's own lists, and the matter of each that is in one."""
         lists = {target: AccessLists() for target in targets}
         matter_of = {}
-        for target, kind, value, _, _ in self.facts(tenant, targets, at, only):
+        for target, kind, value, _, _, ends in self.facts(tenant, targets, at, only):
             if kind == "matter":
                 matter_of[target] = value
             else:
-                lists[target].put(kind, value)
+                lists[target].put(kind, value, ends)
         return lists, matter_of
 
     def facts(
@@ -170,9 +188,10 @@ class View(ViewFile):
         at: int,
         only: Collection[str] | None,
         ended: bool = False,
-    ) -> Iterator[tuple[str, str, str, int, int]]:
-        """Yields (target, list, value, since, until) of the facts that hold, and with `ended` of the former too."""
-        query = "SELECT target, list, value, since, until FROM facts WHERE tenant = ? AND since <= ? AND until > ?"
+    ) -> Iterator[tuple[str, str, str, int, int, int]]:
+        """Yields (target, list, value, since, until, ends) of the facts that hold, and with `ended` the former too."""
+        query = """SELECT target, list, value, since, until, ends FROM facts
+                   WHERE tenant = ? AND since <= ? AND until > ?"""
         parameters: list[Any] = [tenant, at, -1 if ended else at]
         if only is not None and len(only) <= _MOST_PARAMETERS:
             query += f" AND (value IN ({_slots(only)}) OR +list IN ('matter', 'restricted', 'closed'))"

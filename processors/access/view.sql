@@ -38,9 +38,12 @@ CREATE TABLE names (
 CREATE INDEX names_by_spelling ON names (tenant, spelling);
 
 -- `value` was on this list of `target` from the event `since` up to, but not including, the event `until`.
--- Rows are only ever ended, so a read at a fixed offset needs no transaction.
+-- From the time `ends` it no longer counts. Rows are only ever ended, so a read at a fixed offset needs no transaction.
 --   allow, deny, restriction, member: a principal     matter: the matter that a document is in
---   restricted, suspended: ''                         closed, dismissed: the offset of an unreadable event
+--   restricted: ''                                    closed, dismissed: the offset of an unreadable event
+--   suspended: 'scim' if SCIM did it, or else ''      hold: its case, or ''
+--   scim: the SCIM id that has the name               renamed: the present name of a user or a group
+--   former: an id that the document had               token: the SHA-256 of a SCIM token
 -- The target '' is the whole tenant. `dismissed` lifts, for one tenant, what closed them all.
 CREATE TABLE facts (
     tenant TEXT,
@@ -49,10 +52,12 @@ CREATE TABLE facts (
     value TEXT,
     since INTEGER,
     until INTEGER NOT NULL,
+    ends INTEGER NOT NULL,
     PRIMARY KEY (tenant, target, list, value, since)
 ) WITHOUT ROWID;
 -- This holds every column, so SQLite's integrity check also finds a fact that damage has altered.
-CREATE INDEX facts_by_value ON facts (tenant, list, value, until);
+CREATE INDEX facts_by_value ON facts (tenant, list, value, until, ends);
+CREATE INDEX endings ON facts (tenant, ends) WHERE ends < 9223372036854775807;
 CREATE INDEX closures ON facts (until, since) WHERE list = 'closed';
 
 -- For the pre-filter: the numbers that stand in the indexes for lists that `principal` is on.
@@ -61,5 +66,24 @@ CREATE TABLE marks (
     principal TEXT,
     list TEXT,
     number INTEGER,
+    ends INTEGER NOT NULL,
     PRIMARY KEY (tenant, principal, list, number)
 ) WITHOUT ROWID;
+
+-- The documents and matters whose lists an event changed without naming them, as a user's rename does.
+CREATE TABLE touched (offset INTEGER, tenant TEXT, target TEXT, PRIMARY KEY (offset, tenant, target)) WITHOUT ROWID;
+
+-- The users and groups that SCIM has now. `created` and `changed` are its first and last `provision`.
+-- Whether a user is active, and a group's members, are facts.
+CREATE TABLE provisioned (
+    tenant TEXT,
+    scim_id TEXT,
+    name TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    external_id TEXT,
+    created INTEGER NOT NULL,
+    changed INTEGER NOT NULL,
+    PRIMARY KEY (tenant, scim_id)
+) WITHOUT ROWID;
+CREATE INDEX provisioned_by_name ON provisioned (tenant, name);
+CREATE INDEX provisioned_by_external_id ON provisioned (tenant, external_id);

@@ -16,7 +16,7 @@ from processors.access.log_continuity import Bookmark
 from schemas.errors import NeedsOperatorError, UnavailableError
 from topics.reader import Record
 
-FORMAT = 3
+FORMAT = 4
 RECORD_COLUMNS = "0, offset, time, key, value"
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)

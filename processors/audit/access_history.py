@@ -12,7 +12,8 @@ from more_itertools import map_reduce
 
 from infra.background import paced
 from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
-from processors.access.view import FOREVER, View
+from processors.access.rule import FOREVER
+from processors.access.view import View
 from processors.audit.periods import ALWAYS, Periods, difference, intersection, reachable_periods, union
 from schemas.names import EVERYONE
 
@@ -26,6 +27,7 @@ class Fact(NamedTuple):
     value: str
     since: int
     until: int
+    ends: int = FOREVER
 
     def holds(self, at: int) -> bool:
         return self.since <= at < self.until
@@ -158,7 +160,7 @@ class AccessHistory:
         )
         return [self._fact(*row) for row in paced(rows)]
 
-    def _fact(self, target: str, kind: str, value: str, since: int, until: int) -> Fact:
+    def _fact(self, target: str, kind: str, value: str, since: int, until: int, ends: int = FOREVER) -> Fact:
         return Fact(target, kind, value, since, until if until <= self._now else FOREVER)
 
 

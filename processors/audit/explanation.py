@@ -35,7 +35,7 @@ def verdict_at(
         (permissions.matter if fact.target.startswith("matter:") else permissions.document).put(
             fact.kind, fact.value
         )
-    verdict = permissions.refusal(routes.keys()) or "allowed"
+    verdict = permissions.refusal(routes.keys(), 0) or "allowed"
     return verdict, [fact.since for fact in _grounds(routes, in_force, verdict)]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from processors.access.view import FOREVER
+from processors.access.rule import FOREVER
 
 # Each is (since, until), without `until` itself. They are in order, and neither overlap nor touch.
 Periods = tuple[tuple[int, int], ...]

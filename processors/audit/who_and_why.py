@@ -8,7 +8,8 @@ from itertools import chain, groupby, islice
 from more_itertools import chunked
 
 from infra.background import paced
-from processors.access.view import FOREVER, View
+from processors.access.rule import FOREVER
+from processors.access.view import View
 from processors.audit.access_history import (
     AccessHistory,
     Principals,

@@ -3,14 +3,14 @@
 import base64
 import binascii
 import re
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from query_api.errors import RefusalError
 from schemas.errors import describe_invalid
 from schemas.events.documents import DocumentOp, FormerIds, Metadata, Version
-from schemas.events.permissions import PermissionOp
+from schemas.events.permissions import AccessOp, HoldOp, Until
 from schemas.model.access import Asker
 from schemas.names import Id
 
@@ -54,13 +54,15 @@ class DocumentSubmission(Metadata):
 class PermissionSubmission(BaseModel, frozen=True, extra="forbid", str_max_length=16_384):
     event_id: str = Field(description="Sending the same event again under the same id is harmless.")
     tenant: str | None = Field(None, description="If given, it must be the token's.")
-    op: PermissionOp
+    op: Literal[AccessOp, HoldOp]
     target: str | None = None
     principals: tuple[str, ...] = ()
     matter: str | None = None
     offset: int | None = None
     actor: str | None = Field(None, description="Replaced by the token's user.")
     reason: str | None = None
+    until: Until | None = Field(None, description="For a grant or an add_member: when it no longer counts.")
+    case: str | None = Field(None, description="For a hold or a release: tells several holds apart.")
 
 
 class DocumentSubmissions(BaseModel, extra="forbid"):

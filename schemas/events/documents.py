@@ -130,6 +130,7 @@ class DocumentChange(Metadata):
     blob_is_text: bool = False
     renamed_from: FormerIds = ()
     erase_before: int | None = None
+    reason: Line | None = None
 
     @model_validator(mode="after")
     def _has_one_body(self) -> Self:

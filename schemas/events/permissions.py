@@ -1,12 +1,15 @@
 """Defines permission changes, checks them, and spells them canonically."""
 
+import json
+from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from schemas.names import DEFAULT_TENANT, EVERYONE, Id, Principal, Tenant, canonical_name, digest
+from schemas.times import as_time, milliseconds, parse_time
 
-PermissionOp = Literal[
+AccessOp = Literal[
     "grant",
     "revoke",
     "deny",
@@ -22,6 +25,10 @@ PermissionOp = Literal[
     "reinstate",
     "dismiss",
 ]
+HoldOp = Literal["hold", "release"]
+# Privity writes these itself, when a file is renamed and for SCIM.
+OwnOp = Literal["rename", "provision", "deprovision", "issue_token", "revoke_token"]
+PermissionOp = Literal[AccessOp, HoldOp, OwnOp]
 
 NEVER_SEEN = "has never been seen before"
 
@@ -33,12 +40,34 @@ _TARGETS: dict[str, tuple[str, ...]] = {
     "remove_member": ("group",),
     "suspend": ("user",),
     "reinstate": ("user",),
+    "rename": ("document",),
+    "provision": ("user", "group"),
+    "deprovision": ("user", "group"),
+    "issue_token": ("token",),
+    "revoke_token": ("token",),
 }
 _NEED_PRINCIPALS = frozenset({"grant", "revoke", "deny", "undeny", "add_member", "remove_member"})
 # Taking access away twice is harmless, and ignoring it by mistake is not.
-_ALWAYS_APPLY = frozenset({"revoke", "deny", "suspend"})
-_TAKING = _ALWAYS_APPLY | {"set_deny", "restrict", "remove_member"}
-_GIVING = frozenset({"grant", "set", "move", "add_member"})
+_ALWAYS_APPLY = frozenset({"revoke", "deny", "suspend", "hold", "revoke_token"})
+_TAKING = frozenset({"revoke", "deny", "suspend", "hold", "set_deny", "restrict", "remove_member"})
+_GIVING = frozenset({"grant", "set", "move", "add_member", "provision"})
+_ENDING = ("grant", "add_member", "issue_token")
+
+
+def _in_utc(given: object) -> object:
+    """Also takes what a database's time becomes on its way through Kafka: milliseconds since 1970, or a time."""
+    try:
+        when = (
+            parse_time(given) if isinstance(given, str) else as_time(given) if type(given) is int else given
+        )
+        if isinstance(when, datetime):
+            return parse_time(when.isoformat()).astimezone(UTC).isoformat().replace("+00:00", "Z")
+    except (OverflowError, OSError):
+        raise ValueError("is outside the years 1 to 9999") from None
+    return given
+
+
+Until = Annotated[str, BeforeValidator(_in_utc)]
 
 
 class PermissionChange(BaseModel, frozen=True, extra="forbid"):
@@ -51,6 +80,11 @@ class PermissionChange(BaseModel, frozen=True, extra="forbid"):
     offset: Annotated[int, Field(ge=0, lt=2**63)] | None = None
     actor: str | None = None
     reason: str | None = None
+    until: Until | None = None
+    case: Id | None = None
+    former: tuple[Id, ...] = ()
+    scim_id: Id | None = None
+    detail: str | None = None
 
     @field_validator("target", mode="before")
     @classmethod
@@ -72,7 +106,21 @@ class PermissionChange(BaseModel, frozen=True, extra="forbid"):
         if self.matter is not None and self.matter.startswith("matter:"):
             # The document would land in a new matter, outside the walls of the one that was meant.
             raise ValueError("matter is a bare id, without the prefix matter:")
+        if self.until is not None and self.op not in _ENDING:
+            # Its sender would take it that the wall or the list ends by itself.
+            raise ValueError(f"only a grant and an add_member may have until, and this is a {self.op}")
+        if self.op in ("provision", "deprovision") and self.scim_id is None:
+            raise ValueError(f"{self.op} needs a scim_id")
+        if self.op == "provision" and not isinstance(json.loads(self.detail or "0"), dict):
+            raise ValueError("provision needs a JSON object as its detail")
+        if self.op == "issue_token" and not self.detail:
+            raise ValueError("issue_token needs the token's hash as its detail")
         return self
+
+    @property
+    def ends(self) -> int | None:
+        """Returns `until` in milliseconds since 1970."""
+        return None if self.until is None else milliseconds(parse_time(self.until))
 
     @property
     def key(self) -> str:
@@ -100,4 +148,5 @@ class PermissionChange(BaseModel, frozen=True, extra="forbid"):
     def identity(self) -> bytes:
         """Returns a hash that is equal for an event and its retries, whoever sends them."""
         content = (self.op, self.target, self.matter or "", str(self.offset), *sorted(self.principals))
-        return digest(self.tenant, self.event_id, *content)
+        rest = (self.until, self.case, self.former or None, self.scim_id, self.detail)
+        return digest(self.tenant, self.event_id, *content, *([repr(rest)] if any(rest) else ()))

@@ -6,7 +6,7 @@ from typing import Literal
 from schemas.model.conditions import Condition
 from schemas.names import PUBLIC_TENANT, hash63
 
-Role = Literal["publisher", "access-admin", "auditor", "question-auditor"]
+Role = Literal["publisher", "access-admin", "records-admin", "auditor", "question-auditor"]
 # Held only by whoever runs a command on the local stack, and never taken from an identity provider.
 OPERATOR = "operator"
 Scope = Literal["mine", "direct", "groups", "everyone", "public"]
@@ -37,6 +37,8 @@ class Clearance:
     offset: int
     # The last of those that bore on what the asker may read. Another tenant's events leave it as it is.
     last_change: int
+    # Milliseconds since 1970: when the last `until` passed before the request. It stands for the request's time.
+    time: int
     # Empty for a suspended user.
     principals: frozenset[str]
     scopes: frozenset[Scope]

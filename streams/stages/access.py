@@ -34,7 +34,7 @@ class AccessStage:
             await asyncio.wait_for(self.follower.reach(last + 1), _FOLD_SECONDS)
         except TimeoutError:
             raise UnavailableError(f"Its view is at offset {self.follower.position()} of {last}.") from None
-        targets = set()
+        targets = {(tenant, *name.partition(":")[::2]) for tenant, name in view.touched(min(by_offset), last)}
         for event in view.folded(min(by_offset), last):
             if event.status == "unreadable" and event.offset in by_offset:
                 await self.dead_letters.add(ACCESS, by_offset[event.offset], str(event.cause))
@@ -45,7 +45,7 @@ class AccessStage:
             if event.status != "ignored":
                 targets.add((event.tenant, *event.target.partition(":")[::2]))
 
-        # Users and groups are expanded at query time, so a change to one rechecks nothing.
+        # Users and groups are expanded at query time, so a change of membership rechecks nothing.
         documents = {(tenant, name) for tenant, kind, name in targets if kind == "document"}
         for tenant, kind, name in targets:
             if kind == "matter":

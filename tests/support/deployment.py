@@ -23,7 +23,7 @@ from privity.wiring.connections import Connections, connected, secret_value, set
 from privity.wiring.local_tokens import local_token
 from topics import backlog
 
-ALL_ROLES = ("publisher", "access-admin", "auditor", "question-auditor")
+ALL_ROLES = ("publisher", "access-admin", "records-admin", "auditor", "question-auditor")
 
 
 def until(condition, seconds=120, failure="the condition never came true"):

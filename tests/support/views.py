@@ -10,7 +10,7 @@ from processors.access.view import View
 from processors.audit.who_and_why import AccessAudit
 from schemas.events.permissions import PermissionChange
 from schemas.model.access import DEFAULT_SCOPES, Asker
-from schemas.times import parse_time
+from schemas.times import milliseconds, now, parse_time
 from topics.declarations import PERMISSION_CHANGES
 from topics.reader import Record
 
@@ -37,8 +37,9 @@ class Folding:
     def change(self, op, target, *principals, time="2026-01-01", **fields):
         return self.send({"op": op, "target": target, "principals": principals} | fields, time)
 
-    def clearance(self, user, tenant="default"):
-        return self.gate.clearance_at(Asker(tenant, user), DEFAULT_SCOPES, self.now)
+    def clearance(self, user, tenant="default", time=None):
+        moment = self.view.last_ending([tenant], now() if time is None else milliseconds(parse_time(time)))
+        return self.gate.clearance_at(Asker(tenant, user), DEFAULT_SCOPES, self.now, moment)
 
     def inquiry(self, tenant="default"):
         return AccessAudit(self.view, tenant, self.now)

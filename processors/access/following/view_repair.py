@@ -8,7 +8,8 @@ import structlog
 from infra import background
 from processors.access.following.snapshots import Snapshots
 from processors.access.log_continuity import LogContinuity
-from processors.access.view import FOREVER, View
+from processors.access.rule import FOREVER
+from processors.access.view import View
 from processors.access.view_file import damage_of
 from schemas.errors import UnavailableError
 

@@ -47,7 +47,7 @@ def played(log, history):
 def test_the_gate_and_the_prefilter_admit_exactly_what_the_oracle_does(longest_list, history):
     with (
         folding() as log,
-        patch("processors.access.following.fold.MAX_LISTED", longest_list),
+        patch("processors.access.following.target_lists.MAX_LISTED", longest_list),
         patch("processors.access.prefilter.MAX_LISTED", longest_list),
     ):
         for truth in played(log, history):

@@ -141,7 +141,9 @@ def _change(tenant: str | None, as_json: bool, new: bool = False, **fields: Any)
     event = checked(PermissionChange, event_id=uuid.uuid4().hex, **fields)
     # Whoever names a tenant speaks for that one alone.
     with connect(load_settings(), tenant, ["access-admin", *([] if tenant else [OPERATOR])]) as client:
-        reply = client.post("/v1/permissions", {"events": [event.model_dump(exclude={"tenant"})]})
+        reply = client.post(
+            "/v1/permissions", {"events": [event.model_dump(exclude={"tenant"}, exclude_defaults=True)]}
+        )
         if event.op in _WIDENING and not _indexed_soon(client):
             warn("Searches will find what this allows once the indexes catch up. See `privity status`.")
     for note in reply["notes"]:
