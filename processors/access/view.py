@@ -10,7 +10,7 @@ from more_itertools import chunked
 from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
 from processors.access.rule import FOREVER, AccessLists, DocumentPermissions
 from processors.access.view_file import ViewFile
-from schemas.names import EVERYONE
+from schemas.names import EVERYONE, Address
 
 # The lists by which a user reads nothing.
 BARS = "('suspended', 'closed', 'renamed')"
@@ -117,9 +117,21 @@ class View(ViewFile):
         )
         return list(itertools.starmap(FoldedEvent, rows))
 
-    def touched(self, first: int, last: int) -> Iterator[tuple[str, str]]:
-        """Yields the tenant and name of each resource that these events changed without naming it."""
-        return self.rows("SELECT tenant, target FROM touched WHERE offset BETWEEN ? AND ?", (first, last))
+    def changed_documents(self, first: int, last: int) -> set[Address]:
+        """Returns the documents whose own lists, or whose matter's, these events may have changed."""
+        rows = self.rows(
+            """SELECT tenant, target FROM touched WHERE offset BETWEEN ?1 AND ?2
+               UNION SELECT tenant, target FROM events WHERE offset BETWEEN ?1 AND ?2 AND status != 'ignored'
+               AND ifnull(op, '') NOT IN ('hold', 'release', 'rename')""",
+            (first, last),
+        )
+        # Users and groups are expanded at query time, so a change of membership changes no document.
+        targets = [(tenant, *target.partition(":")[::2]) for tenant, target in rows]
+        documents = {(tenant, name) for tenant, kind, name in targets if kind == "document"}
+        for tenant, kind, name in targets:
+            if kind == "matter":
+                documents.update((tenant, document) for document in self.documents_in(tenant, name, last))
+        return documents
 
     def closures(self, at: int, offset: int | None = None) -> list[Closure]:
         """Returns all that unreadable events keep closed in every tenant, or the one at `offset` does."""

@@ -1,7 +1,7 @@
 """Works out when each user could read each document, by applying `access/rule.py` to periods instead of one moment."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -13,8 +13,18 @@ from more_itertools import map_reduce
 from infra.background import paced
 from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT
 from processors.access.rule import FOREVER
-from processors.access.view import View
-from processors.audit.periods import ALWAYS, Periods, difference, intersection, reachable_periods, union
+from processors.access.view import BARS, View
+from processors.audit.periods import (
+    ALWAYS,
+    NEVER,
+    Periods,
+    difference,
+    intersection,
+    moment,
+    offset_of,
+    reachable_periods,
+    union,
+)
 from schemas.names import EVERYONE
 
 # When a user was, or belonged to, each of their principals.
@@ -22,12 +32,18 @@ Principals = Mapping[str, Periods]
 
 
 class Fact(NamedTuple):
+    """Says from which moment to which a value counted on a list."""
+
     target: str
     kind: str
     value: str
     since: int
     until: int
-    ends: int = FOREVER
+
+    @property
+    def offset(self) -> int:
+        """Returns that of the event which put it there."""
+        return offset_of(self.since)
 
     def holds(self, at: int) -> bool:
         return self.since <= at < self.until
@@ -84,8 +100,9 @@ def readable_periods(
 class AccessHistory:
     """Reads one tenant's facts, as they were known at the offset `now`."""
 
-    def __init__(self, view: View, tenant: str, now: int) -> None:
-        self._view, self._tenant, self._now = view, tenant, now
+    def __init__(self, view: View, tenant: str, now: int, last_by: Callable[[int], int]) -> None:
+        """`last_by` gives the offset of the last event that was written by a time."""
+        self._view, self._tenant, self._now, self._last_by = view, tenant, now, last_by
         self.groups_of, self.members_of = cache(self._groups_of), cache(self._members_of)
         self.outages = self._outages()
 
@@ -111,16 +128,16 @@ class AccessHistory:
         return users
 
     def users(self, through: int) -> list[str]:
-        """Returns every user whom an event up to that offset named."""
+        """Returns every user whom an event up to that moment named."""
         query = "SELECT name FROM names WHERE tenant = ? AND name > 'user:' AND name < 'user;' AND since <= ?"
-        return [name for (name,) in self._view.rows(query, (self._tenant, through))]
+        return [name for (name,) in self._view.rows(query, (self._tenant, offset_of(through)))]
 
     def bars(self, user: str | None = None) -> dict[str, list[Fact]]:
-        """Returns the suspensions and closures of one user, or of all."""
+        """Returns the suspensions, closures and renames of one user, or of all."""
         if user:
-            facts = self._facts("target = ?", user)
+            facts = self._facts(f"target = ? AND list IN {BARS}", user)
         else:
-            facts = self._facts("list IN ('suspended', 'closed') AND target > ?", "user:", by_value=True)
+            facts = self._facts(f"list IN {BARS} AND target > ?", "user:", by_value=True)
         return map_reduce(facts, lambda fact: fact.target)
 
     def listing(
@@ -130,7 +147,7 @@ class AccessHistory:
         runs = self._view.runs(
             """SELECT target FROM facts INDEXED BY facts_by_value WHERE tenant = ? AND list = ? AND until > ?
                AND since <= ? AND target >= ? AND value IN ({}) ORDER BY target""",
-            [self._tenant, kind, first, last, start],
+            [self._tenant, kind, offset_of(first), offset_of(last), start],
             values,
         )
         return [(target for (target,) in run) for run in runs]
@@ -139,7 +156,8 @@ class AccessHistory:
         return self._facts("list = 'member' AND value = ?", member, by_value=True)
 
     def _members_of(self, group: str) -> dict[str, Periods]:
-        return _by("value", self._facts("target = ?", group)) if group.startswith("group:") else {}
+        members = self._facts("target = ? AND list = 'member'", group) if group.startswith("group:") else ()
+        return _by("value", members)
 
     def _outages(self) -> list[Fact]:
         """Returns the unreadable events that closed the whole tenant, each until it was dismissed there."""
@@ -147,21 +165,22 @@ class AccessHistory:
         dismissed = {fact.value: fact.since for fact in own if fact.kind == "dismissed"}
         facts = [*own, *self._facts("target = ?", WHOLE_TENANT, tenant=ALL_TENANTS)]
         return [
-            f._replace(until=min(f.until, dismissed.get(f.value, FOREVER)))
-            for f in facts
-            if f.kind == "closed"
+            f._replace(until=min(f.until, dismissed.get(f.value, NEVER))) for f in facts if f.kind == "closed"
         ]
 
     def _facts(self, where: str, value: str, by_value: bool = False, tenant: str | None = None) -> list[Fact]:
         rows = self._view.rows(
-            f"""SELECT target, list, value, since, until FROM facts {"INDEXED BY facts_by_value" * by_value}
+            f"""SELECT target, list, value, since, until, ends FROM facts {"INDEXED BY facts_by_value" * by_value}
                 WHERE tenant = ? AND since <= ? AND {where}""",
             (self._tenant if tenant is None else tenant, self._now, value),
         )
         return [self._fact(*row) for row in paced(rows)]
 
-    def _fact(self, target: str, kind: str, value: str, since: int, until: int, ends: int = FOREVER) -> Fact:
-        return Fact(target, kind, value, since, until if until <= self._now else FOREVER)
+    def _fact(self, target: str, kind: str, value: str, since: int, until: int, ends: int) -> Fact:
+        end = moment(until) if until <= self._now else NEVER
+        if ends != FOREVER:
+            end = min(end, moment(self._last_by(ends - 1), ends))
+        return Fact(target, kind, value, moment(since), end)
 
 
 def periods_of(facts: Iterable[Fact]) -> Periods:

@@ -24,7 +24,7 @@ def verdict_at(
 ) -> tuple[str, list[int]]:
     """Judges by the `facts` of the document and its matters, and the `bars` that keep the user from everything."""
     if barring := [bar for bar in bars if bar.holds(at)]:
-        return barring[0].kind, [bar.since for bar in barring]
+        return barring[0].kind, [bar.offset for bar in barring]
     holding = [fact for fact in facts if fact.holds(at)]
     matter = next((fact.value for fact in holding if fact.kind == "matter"), None)
     inside = [] if matter is None else [f"matter:{matter}"]
@@ -35,8 +35,9 @@ def verdict_at(
         (permissions.matter if fact.target.startswith("matter:") else permissions.document).put(
             fact.kind, fact.value
         )
-    verdict = permissions.refusal(routes.keys(), 0) or "allowed"
-    return verdict, [fact.since for fact in _grounds(routes, in_force, verdict)]
+    # What had ended by then is not among the facts, so the time no longer matters.
+    verdict = permissions.refusal(routes.keys(), time=0) or "allowed"
+    return verdict, [fact.offset for fact in _grounds(routes, in_force, verdict)]
 
 
 def _routes(at: int, user: str, groups_of: Callable[[str], list[Fact]]) -> _Routes:

@@ -38,11 +38,18 @@ class Event(BaseModel):
     principals: tuple[str, ...] = ()
     matter: str | None = None
     dismissed: int | None = Field(None, description="The offset that a `dismiss` names.")
+    until: str | None = Field(None, description="When a `grant` or an `add_member` no longer counts.")
+    case: str | None = Field(None, description="Which of several holds it is.")
+    former: tuple[str, ...] = Field((), description="The earlier ids that a `rename` names.")
+    scim_id: str | None = None
     actor: str | None = None
     reason: str | None = Field(None, description="As given, or why the event is unreadable.")
+    cause: str | None = Field(None, description="Why an event of SCIM's was ignored.")
 
     def row(self) -> Row:
-        detail = ", ".join(self.principals) or self.matter or self.dismissed
+        detail = ", ".join(self.principals + self.former) or self.matter or self.case or self.dismissed
+        if self.until:
+            detail = f"{detail or ''} until {self.until}".lstrip()
         return self.offset, self.time, self.op, self.target, detail, self.actor, self.reason, self.status
 
 
@@ -58,12 +65,12 @@ class Log(Page):
 
 
 class Span(BaseModel):
-    """Describes access that one event gave, and that another ended. Null ends mean that it still held."""
+    """Describes a stretch of access. Where an `until` began or ended it, the offset is the next one of the log."""
 
     since: int
     since_time: datetime
-    until: int | None
-    until_time: datetime | None
+    until: int | None = Field(description="Null while it still holds.")
+    until_time: datetime | None = Field(description="When it ended or is set to end, or null.")
 
     def row(self) -> Row:
         return self.since_time, self.until_time, self.since, self.until
@@ -87,7 +94,7 @@ class Who(Finding):
 class Why(Finding):
     columns = _EVENT_COLUMNS
     allowed: bool
-    verdict: Literal["allowed", "suspended", "closed", "denied", "not allowed", "restricted"]
+    verdict: Literal["allowed", "suspended", "renamed", "closed", "denied", "not allowed", "restricted"]
     because: list[Event]
     offset: int = Field(description="The moment that is explained.")
 

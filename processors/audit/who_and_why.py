@@ -2,13 +2,13 @@
 
 import heapq
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cache
 from itertools import chain, groupby, islice
 
 from more_itertools import chunked
 
 from infra.background import paced
-from processors.access.rule import FOREVER
 from processors.access.view import View
 from processors.audit.access_history import (
     AccessHistory,
@@ -19,21 +19,31 @@ from processors.audit.access_history import (
 )
 from processors.audit.explanation import verdict_at
 from processors.audit.findings import Access, Span, Who, Why
-from processors.audit.periods import ALWAYS, Periods, difference, intersection
+from processors.audit.periods import (
+    ALWAYS,
+    NEVER,
+    Periods,
+    difference,
+    intersection,
+    offset_of,
+    time_after_event,
+)
 from processors.audit.permission_log import PermissionLog
 from processors.audit.questions import AccessQuestion, WhoQuestion, WhyQuestion
 from schemas.names import EVERYONE
+from schemas.times import as_time
 
 _DOCUMENTS_A_READ = 500
 
 
 class AccessAudit:
     def __init__(self, view: View, tenant: str, now: int) -> None:
-        self.log, self._history = PermissionLog(view, tenant, now), AccessHistory(view, tenant, now)
+        self.log = PermissionLog(view, tenant, now)
+        self._history = AccessHistory(view, tenant, now, self.log.last_by)
         self._span = cache(self._span_of)
 
     def who(self, question: WhoQuestion) -> Who:
-        history, (first, last) = self._history, self.log.offsets(question)
+        history, (first, last) = self._history, self.log.moments(question)
         document, matters = self._with_matters(question.document)
         listed = {
             name
@@ -57,7 +67,11 @@ class AccessAudit:
         }
         users = [name.removeprefix("user:") for name in readers if name != EVERYONE]
         return Who(
-            users=users, everyone=EVERYONE in readers, spans=readers, offset=last, known=bool(document.facts)
+            users=users,
+            everyone=EVERYONE in readers,
+            spans=readers,
+            offset=offset_of(last),
+            known=bool(document.facts),
         )
 
     def access(self, question: AccessQuestion) -> Access:
@@ -67,7 +81,7 @@ class AccessAudit:
 
     def why(self, question: WhyQuestion) -> Why:
         """Explains one moment. Of a period, that is the first with access, or else its end."""
-        history, user, (first, last) = self._history, f"user:{question.user}", self.log.offsets(question)
+        history, user, (first, last) = self._history, f"user:{question.user}", self.log.moments(question)
         principals, bars = history.principals(user), history.bars(user).get(user, []) + history.outages
         document, matters = self._with_matters(question.document, principals)
         held = [each for each in _periods(document, matters, principals, periods_of(bars)) if each[0] <= last]
@@ -75,15 +89,17 @@ class AccessAudit:
         facts = [fact for resource in (document, *matters.values()) for fact in resource.facts]
         verdict, offsets = verdict_at(at, user, facts, bars, history.groups_of)
         if verdict != "allowed" and held:
-            offsets.append(held[-1][1])
+            end, memberships = held[-1][1], chain(*map(history.groups_of, principals))
+            expired = [fact.offset for fact in chain(facts, memberships) if fact.until == end]
+            offsets += expired if time_after_event(end) else [offset_of(end)]
         because = self.log.events(offsets)
         return Why.model_validate(
-            {"allowed": verdict == "allowed", "verdict": verdict, "because": because, "offset": at}
+            {"allowed": verdict == "allowed", "verdict": verdict, "because": because, "offset": offset_of(at)}
         )
 
     def _readable(self, question: AccessQuestion) -> Iterator[tuple[str, list[Span]]]:
         """Yields the documents in order. Only those that a list or a matter offers to the user are looked at."""
-        history, user, (first, last) = self._history, f"user:{question.user}", self.log.offsets(question)
+        history, user, (first, last) = self._history, f"user:{question.user}", self.log.moments(question)
         principals, bars = (
             history.principals(user),
             periods_of(history.bars(user).get(user, []) + history.outages),
@@ -129,10 +145,20 @@ class AccessAudit:
         ]
 
     def _span_of(self, since: int, until: int) -> Span:
-        time_of, end = self.log.time_of, None if until == FOREVER else until
-        return Span(
-            since=since, since_time=time_of(since), until=end, until_time=time_of(end) if end else None
+        (first, start), (end, end_time) = (
+            self._edge(since),
+            (None, None) if until == NEVER else self._edge(until),
         )
+        return Span(
+            since=first,
+            since_time=start,
+            until=end if until <= self.log.present else None,
+            until_time=end_time,
+        )
+
+    def _edge(self, at: int) -> tuple[int, datetime]:
+        offset, time = offset_of(at), time_after_event(at)
+        return (offset + 1, as_time(time)) if time else (offset, self.log.time_of(offset))
 
 
 def _periods(

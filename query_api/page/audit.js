@@ -16,7 +16,7 @@ export function auditView(me) {
     const shown = { ...period, questions: me.roles.includes("question-auditor") };
     const [who, disclosures] = await Promise.all([get("/v1/audit/who", readers), get("/v1/audit/disclosures", shown)]);
     const why = el("div", { "aria-live": "polite" });
-    const explain = (user, at) => explanation({ document: period.document, user, at }, why);
+    const explain = (user, from) => explanation({ document: period.document, user, from }, why);
     const user = el("input", { required: true });
     const line = el("div", { class: "line" }, field("User", user), el("button", { class: "quiet" }, "Explain now"));
     fill(
@@ -49,9 +49,9 @@ function timeline(spans, { from, to }, explain) {
   const share = (time) => 100 * Math.min(Math.max((Date.parse(time) - first) / Math.max(last - first, 1), 0), 1);
   const row = ([principal, held]) => {
     const user = principal.replace(/^user:/, ""), name = principal === "everyone" ? "Anyone else" : user;
-    const bar = ({ since, since_time, until_time }) => {
+    const bar = ({ since_time, until, until_time }) => {
       const label = `${name}, from ${when(since_time)} ${until_time ? `until ${when(until_time)}` : "and still"}`;
-      const node = button("", () => explain(user, since), { class: until_time ? "span ended" : "span", "aria-label": label, title: label });
+      const node = button("", () => explain(user, since_time), { class: until === null ? "span" : "span ended", "aria-label": label, title: label });
       node.style.left = `min(${share(since_time)}%, 100% - 24px)`;
       node.style.width = `${(until_time ? share(until_time) : 100) - share(since_time)}%`;
       return node;
@@ -69,7 +69,8 @@ function timeline(spans, { from, to }, explain) {
 async function explanation(query, place) {
   try {
     const { verdict, offset, because } = await get("/v1/audit/explain", query);
-    const row = (event) => [when(event.time), event.op ?? "unreadable", event.target, event.principals.join(", ") || event.matter, event.actor, event.reason];
+    const whom = ({ principals, matter, until }) => (until ? `${principals.join(", ")}, until ${when(until)}` : principals.join(", ") || matter);
+    const row = (event) => [when(event.time), event.op ?? "unreadable", event.target, whom(event), event.actor, event.reason];
     const events = rows("The events", ["Time", "Change", "On", "For", "By", "Reason"], because.map(row));
     fill(place, el("p", {}, el("strong", {}, `${query.user}: ${verdict}`), `, as of offset ${offset} of the log.`), because.length > 0 && events);
   } catch (error) {

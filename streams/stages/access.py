@@ -34,7 +34,6 @@ class AccessStage:
             await asyncio.wait_for(self.follower.reach(last + 1), _FOLD_SECONDS)
         except TimeoutError:
             raise UnavailableError(f"Its view is at offset {self.follower.position()} of {last}.") from None
-        targets = {(tenant, *name.partition(":")[::2]) for tenant, name in view.touched(min(by_offset), last)}
         for event in view.folded(min(by_offset), last):
             if event.status == "unreadable" and event.offset in by_offset:
                 await self.dead_letters.add(ACCESS, by_offset[event.offset], str(event.cause))
@@ -42,15 +41,7 @@ class AccessStage:
                 change = PERMISSION_CHANGES.codec.decode(by_offset[event.offset].value)
                 if self._ends_closure(change, event.offset):
                     await self.dead_letters.close(ACCESS, 0, change.offset or 0)
-            if event.status != "ignored":
-                targets.add((event.tenant, *event.target.partition(":")[::2]))
-
-        # Users and groups are expanded at query time, so a change of membership rechecks nothing.
-        documents = {(tenant, name) for tenant, kind, name in targets if kind == "document"}
-        for tenant, kind, name in targets:
-            if kind == "matter":
-                documents.update((tenant, document) for document in view.documents_in(tenant, name, last))
-        for addresses in chunked(documents, _RECHECKS_A_SEND):
+        for addresses in chunked(view.changed_documents(min(by_offset), last), _RECHECKS_A_SEND):
             some = {document_key(*each): each for each in addresses}
             # One that has no manifest yet needs none, since the indexer reads the permissions after it writes one.
             indexed = {

@@ -1,6 +1,7 @@
 """Random permission histories, and an oracle for them that shares no code with the product."""
 
 from collections import defaultdict
+from datetime import UTC, datetime, timedelta
 
 from hypothesis import strategies as st
 
@@ -10,6 +11,12 @@ DOCUMENTS = ("d1", "d2")
 MATTERS = ("m1", "m2")
 _MEMBERS = (*(f"user:{user}" for user in USERS), "group:g1", "group:g2", "group:g3")
 _RESOURCES = (*(f"document:{name}" for name in DOCUMENTS), *(f"matter:{name}" for name in MATTERS))
+_START = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+def second(number):
+    """The tests write event number N at second 2N, so that an `until` falls on an event or between two."""
+    return (_START + timedelta(seconds=number)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _events(ops, targets, principals=None, **more):
@@ -39,11 +46,36 @@ EVENTS = st.one_of(
     _events(["move"], _RESOURCES[:2], matter=st.sampled_from((*MATTERS, None))),
     _events(["suspend", "reinstate", "reinstate"], _MEMBERS[:3]),
 )
+_UNTIL = st.integers(0, 64).map(second)
+_SCIM = {"scim_id": st.sampled_from("xy")}
+_HOLDS = st.one_of(
+    _events(["hold", "hold", "release"], _RESOURCES, case=st.sampled_from((None, "c"))),
+    _events(["move"], _RESOURCES[:2], matter=st.sampled_from((*MATTERS, None))),
+    _events(["rename"], _RESOURCES[:2], former=st.tuples(st.sampled_from((*DOCUMENTS, "d3")))),
+)
+_ENDING = st.one_of(
+    _events(["grant"], _RESOURCES, _some(_ANYONE, 1), until=_UNTIL),
+    _events(["add_member"], _MEMBERS[3:], _some(_MEMBERS, 1), until=_UNTIL),
+)
+_DIRECTORY = st.one_of(
+    _events(["provision"], _MEMBERS[:3], detail=st.just("{}"), **_SCIM),
+    _events(["provision"], _MEMBERS[3:], detail=st.just("{}"), scim_id=st.sampled_from("gh")),
+    _events(["provision", "deprovision"], _MEMBERS, detail=st.just("{}"), scim_id=st.sampled_from("xg")),
+    _events(["suspend", "reinstate", "reinstate"], _MEMBERS[:3], **_SCIM),
+)
+# Each theme is dense enough by itself for its events to bear on each other.
+THEMES = {
+    "lists": (),
+    "until": (_ENDING,),
+    "directory": (_DIRECTORY, _DIRECTORY, _ENDING),
+    "holds": (_HOLDS,) * 4,
+}
 
 
 @st.composite
-def histories(draw):
-    events = draw(st.lists(EVENTS, min_size=8, max_size=30))
+def histories(draw, themes=("lists",)):
+    kinds = st.sampled_from((EVENTS, *THEMES[draw(st.sampled_from(themes))]))
+    events = draw(st.lists(kinds.flatmap(lambda kind: kind), min_size=8, max_size=30))
     for repeated in draw(st.lists(st.sampled_from(events), max_size=4)):
         events.insert(draw(st.integers(0, len(events))), repeated)
     return events
@@ -53,43 +85,136 @@ class Oracle:
     """One tenant's permissions, kept in the plainest way."""
 
     def __init__(self):
-        self.lists, self.restrictions, self.matters = defaultdict(set), {}, {}
-        self.suspended, self.seen = set(), set()
+        # By target and kind, each name with its `until`.
+        self.lists, self.restricted, self.matters = defaultdict(dict), set(), {}
+        self.seen, self.revoked = set(), set()
+        self.names, self.ever_named, self.renamed = {}, set(), {}
+        # By resource and case, the documents that each hold has caught.
+        self.holds, self.links = {}, []
 
     def apply(self, event):
-        op, target, names = event["op"], event["target"], set(event.get("principals", ()))
-        identity = (event["event_id"], op, target, frozenset(names), event.get("matter"))
-        if identity in self.seen and op not in ("revoke", "deny", "suspend"):
-            return
+        """Returns whether it was applied."""
+        op, target, scim_id = event["op"], event["target"], event.get("scim_id")
+        content = map(event.get, ("event_id", "matter", "until", "case", "former", "scim_id", "offset"))
+        identity = (op, target, frozenset(event.get("principals", ())), *content)
+        if identity in self.seen and op not in ("revoke", "deny", "suspend", "hold"):
+            return False
         self.seen.add(identity)
-        key = (target, "deny" if "deny" in op else "in")
+        if op == "provision":
+            return self._provision(scim_id, target)
+        if scim_id and self.names.get(scim_id, "")[:4] != target[:4]:
+            return False
+        target = self.names[scim_id] if scim_id else self.renamed.get(target, target)
+        names = {self.renamed.get(name, name): event.get("until") for name in event.get("principals", ())}
+        key = (target, "deny" if "deny" in op else "restriction" if "restrict" in op else "in")
+        before = set(self.lists[key])
         if op in ("grant", "deny", "add_member"):
             self.lists[key] |= names
         elif op in ("revoke", "undeny", "remove_member"):
-            self.lists[key] -= names
-        elif op in ("set", "set_deny"):
-            self.lists[key] = names
-        elif op in ("restrict", "unrestrict"):
-            self.restrictions[target] = names if op == "restrict" else None
+            self.lists[key] = {name: end for name, end in self.lists[key].items() if name not in names}
+        elif op in ("set", "set_deny", "restrict", "unrestrict"):
+            self.lists[key] = {} if op == "unrestrict" else names
+            if "restrict" in op:
+                (self.restricted.add if op == "restrict" else self.restricted.discard)(target)
         elif op == "move":
             self.matters[target] = event["matter"]
+        elif op == "suspend":
+            self.lists[target, "suspended"]["scim" if scim_id else "hand"] = None
+        elif op == "reinstate":
+            for by in ("scim",) if scim_id else ("scim", "hand"):
+                self.lists[target, "suspended"].pop(by, None)
+        elif op == "hold":
+            self.holds.setdefault((target, event["case"]), set())
+        elif op == "release":
+            self.holds.pop((target, event["case"]), None)
+        elif op == "rename":
+            self.links.append({target, *(f"document:{name}" for name in event["former"])})
         else:
-            (self.suspended.add if op == "suspend" else self.suspended.discard)(target)
+            for name in (
+                self.names.pop(scim_id),
+                *(old for old, new in self.renamed.items() if new == target),
+            ):
+                self.renamed.pop(name, None)
+                self._retire(name)
+        if key[1] == "in":
+            self.revoked |= {(target, name) for name in before - set(self.lists[key])}
+        for (resource, _), caught in self.holds.items():
+            caught |= {
+                resource,
+                *(name for name, matter in self.matters.items() if f"matter:{matter}" == resource),
+            }
+        return True
 
-    def reads(self, user, document):
-        mine, before = {f"user:{user}", "everyone"}, None
+    def _provision(self, scim_id, name):
+        old = self.names.get(scim_id)
+        if old == name:
+            return True
+        if name in self.names.values() or (old and old[:4] != name[:4]):
+            return False
+        if name in self.ever_named:
+            self._retire(name)
+        self.renamed.pop(name, None)
+        self.names[scim_id] = name
+        self.ever_named.add(name)
+        if old:
+            self.lists[name, "suspended"].pop("scim", None)
+            for (target, kind), names in list(self.lists.items()):
+                if old in names:
+                    names[name] = names.pop(old)
+                    self.revoked.add((target, old) if kind == "in" else None)
+                elif kind == "in" and (target, old) in self.revoked and not target.startswith("group:"):
+                    names.pop(name, None)
+                    self.revoked.add((target, name))
+            for kind in ("in", "suspended"):
+                self.lists[name, kind] |= self.lists.pop((old, kind), {})
+            self.renamed = {was: name if now == old else now for was, now in self.renamed.items()} | {
+                old: name
+            }
+        return True
+
+    def _retire(self, name):
+        mine = self._principals(name, "")
+        for (target, kind), names in self.lists.items():
+            if kind == "deny" and mine & set(names):
+                names[name] = None
+            elif kind != "deny" and name in names:
+                del names[name]
+                self.revoked.add((target, name) if kind == "in" else None)
+        if name.startswith("user:"):
+            self.lists[name, "suspended"]["scim"] = None
+        elif not any(kind == "deny" and name in names for (_, kind), names in self.lists.items()):
+            self.lists[name, "in"] = {}
+
+    def _on(self, target, kind, time):
+        return {
+            name for name, until in self.lists.get((target, kind), {}).items() if not until or time < until
+        }
+
+    def _principals(self, name, time):
+        mine, before = {name}, None
         while mine != before:
             before = mine
             mine = mine | {
-                t for (t, _), names in self.lists.items() if t.startswith("group:") and names & mine
+                t for t, _ in self.lists if t.startswith("group:") and self._on(t, "in", time) & mine
             }
-        own = f"document:{document}"
+        return mine
+
+    def reads(self, user, document, time=""):
+        mine, own = self._principals(f"user:{user}", time) | {"everyone"}, f"document:{document}"
         places = [own, *([f"matter:{self.matters[own]}"] if self.matters.get(own) else [])]
         return (
-            f"user:{user}" not in self.suspended
-            and any(self.lists[place, "in"] & mine for place in places)
-            and not any(self.lists[place, "deny"] & mine for place in places)
+            not self._on(f"user:{user}", "suspended", time)
+            and f"user:{user}" not in self.renamed
+            and any(self._on(place, "in", time) & mine for place in places)
+            and not any(self._on(place, "deny", time) & mine for place in places)
             and all(
-                self.restrictions.get(place) is None or self.restrictions[place] & mine for place in places
+                self._on(place, "restriction", time) & mine for place in places if place in self.restricted
             )
         )
+
+    def held_by(self, document):
+        """The resource and case of each hold that covers it."""
+        ids = {f"document:{document}"}
+        for _ in self.links:
+            ids = ids.union(*(link for link in self.links if link & ids))
+        return {hold for hold, caught in self.holds.items() if caught & ids}

@@ -24,13 +24,18 @@ Principals = Annotated[
     list[str], typer.Argument(metavar="PRINCIPAL...", help="`user:ID`, `group:ID` or `everyone`.")
 ]
 Reason = Annotated[str | None, typer.Option(help="Kept in the log, for auditors.")]
+Until = Annotated[
+    str | None,
+    typer.Option(
+        help="From this ISO 8601 time it no longer counts. Without a zone it is UTC, and a date is its start."
+    ),
+]
 
 New = Annotated[
     bool, typer.Option("--new", help="The names are right, though Privity does not know them yet.")
 ]
 
 _ON_RESOURCES: dict[PermissionOp, str] = {
-    "grant": "Add to the allow list of a document or matter.",
     "revoke": "Remove from the allow list.",
     "deny": "Add to the deny list, which beats every allow. On a matter, this is an ethical wall.",
     "undeny": "Remove from the deny list.",
@@ -54,19 +59,58 @@ def _on_resource(op: PermissionOp) -> None:
         _change(tenant, as_json, new, op=op, target=resource, principals=principals, reason=reason)
 
 
-def _on_group(name: str, op: PermissionOp, help_: str) -> None:
-    @member.command(name, help=help_)
-    def command(
-        group: str,
-        principals: Principals,
-        reason: Reason = None,
-        new: New = False,
-        tenant: TenantOption = None,
-        as_json: JsonOption = False,
-    ) -> None:
-        _change(
-            tenant, as_json, new, op=op, target=_named("group", group), principals=principals, reason=reason
-        )
+@commands.command()
+def grant(
+    resource: Resource,
+    principals: Principals,
+    until: Until = None,
+    reason: Reason = None,
+    new: New = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add to the allow list of a document or matter."""
+    _change(
+        tenant, as_json, new, op="grant", target=resource, principals=principals, until=until, reason=reason
+    )
+
+
+@member.command()
+def add(
+    group: str,
+    principals: Principals,
+    until: Until = None,
+    reason: Reason = None,
+    new: New = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add users or groups to a group."""
+    target = _named("group", group)
+    _change(
+        tenant,
+        as_json,
+        new,
+        op="add_member",
+        target=target,
+        principals=principals,
+        until=until,
+        reason=reason,
+    )
+
+
+@member.command()
+def remove(
+    group: str,
+    principals: Principals,
+    reason: Reason = None,
+    new: New = False,
+    tenant: TenantOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Remove users or groups from a group."""
+    target = _named("group", group)
+    _change(tenant, as_json, new, op="remove_member", target=target, principals=principals, reason=reason)
 
 
 def _on_user(op: PermissionOp, help_: str) -> None:
@@ -83,8 +127,6 @@ def _on_user(op: PermissionOp, help_: str) -> None:
 
 for _op in _ON_RESOURCES:
     _on_resource(_op)
-_on_group("add", "add_member", "Add users or groups to a group.")
-_on_group("remove", "remove_member", "Remove users or groups from a group.")
 _on_user("suspend", "Let a user read nothing.")
 _on_user("reinstate", "End a suspension.")
 
@@ -150,7 +192,8 @@ def _change(tenant: str | None, as_json: bool, new: bool = False, **fields: Any)
         if not (new and NEVER_SEEN in note):
             warn(note)
     done = "Recorded at" if event.op == "dismiss" else "In force from"
-    show(as_json, reply, [f"{done} offset {reply['offset']} of the permission log."])
+    end = f", until {event.until}" if event.until else ""
+    show(as_json, reply, [f"{done} offset {reply['offset']} of the permission log{end}."])
     if reply["unknown"] and not new:
         warn(
             "It is applied as typed, so it may have missed. Run it again with the right name, or with --new."
