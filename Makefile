@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test unit-tests server-tests lint check lint-and-infra other-unit-tests bench reference constraints
+.PHONY: install demo test unit-tests server-tests lint check lint-and-infra other-unit-tests bench client reference constraints
 
 install: $(VENV)/installed
 
@@ -46,6 +46,9 @@ other-unit-tests: install
 # DATA holds the unpacked estates, contracts, provisions, regulations and files.
 bench: install
 	benchmarks/run $(DATA)
+
+client: install
+	$(BIN)/python -m tests.support.openapi.client
 
 reference: install
 	$(BIN)/python -m tests.support.reference > docs/reference.md

@@ -66,6 +66,6 @@ def mcp(user: As = None, tenant: TenantOption = None, as_json: JsonOption = Fals
     with connect(settings_with_logs("mcp", "warning"), tenant, user=user) as client:
         http = client.http
         api = httpx.AsyncClient(
-            base_url=http.base_url, headers=http.headers, timeout=http.timeout, trust_env=http.trust_env
+            base_url=http.base_url, auth=http.auth, timeout=http.timeout, trust_env=http.trust_env
         )
     mcp_server(api).run("stdio")

@@ -21,7 +21,7 @@ from query_api.documents.models import (
     WantedRevision,
 )
 from query_api.documents.reading import DocumentReader
-from query_api.http.downloads import download
+from query_api.http.downloads import Download, download
 from query_api.http.parameters import Anyone, DocumentId
 from query_api.permitted_index import IndexGate
 from query_api.query_log import QueryLog
@@ -77,7 +77,7 @@ def document_routes(gate: IndexGate, query_log: QueryLog) -> APIRouter:
         """Shows how a document defines a term."""
         return await reader.definition(asker, wanted)
 
-    @router.get("/original", response_class=Response)
+    @router.get("/original", response_class=Download)
     async def original(asker: Anyone, wanted: Annotated[DocumentRequest, Query()]) -> Response:
         """Returns the file as it was published, or if words in it are covered, pictures of its pages or its text."""
         return download(*await reader.original(asker, wanted))

@@ -5,7 +5,11 @@ from urllib.parse import quote
 from fastapi import Response
 
 
-def download(name: str, content: bytes) -> Response:
+class Download(Response):
     # Never under its own type, or an HTML document would run as our page.
+    media_type = "application/octet-stream"
+
+
+def download(name: str, content: bytes) -> Response:
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-    return Response(content, headers=headers, media_type="application/octet-stream")
+    return Download(content, headers=headers)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Header, Response
 from pydantic import BaseModel
 
 from query_api.http.parameters import Anyone
-from query_api.http.streaming import event_stream
+from query_api.http.streaming import EventNames, described_events, event_stream
 from query_api.permitted_index import IndexGate
 from query_api.query.models import AskReply, AskRequest, QueryText, SearchReply, SearchRequest, Sentence
 from query_api.query.replies import final_reply
@@ -14,6 +14,8 @@ from query_api.query.service import QueryService
 from query_api.query_log import QueryLog
 
 CacheControl = Annotated[str, Header(description="`no-cache` skips the caches.")]
+
+_EVENTS: EventNames = {Sentence: "sentence", AskReply: "done"}
 
 
 class Feedback(BaseModel):
@@ -38,14 +40,14 @@ def query_routes(gate: IndexGate, query_log: QueryLog, service: QueryService) ->
         """Finds the best passages of the documents that you may read."""
         return await service.search(asker, request, _allows_cache(cache_control))
 
-    @router.post("/ask", response_model=AskReply, responses={200: {"content": {"text/event-stream": {}}}})
+    @router.post("/ask", response_model=AskReply, responses=described_events(_EVENTS))
     async def ask(
         asker: Anyone, request: AskRequest, cache_control: CacheControl = ""
     ) -> AskReply | Response:
         """Gives a cited answer, the closest words as `unsure`, or `not_found`."""
         events = await service.ask(asker, request, _allows_cache(cache_control))
         if request.stream:
-            return await event_stream(events, {Sentence: "sentence", AskReply: "done"})
+            return await event_stream(events, _EVENTS)
         return await final_reply(events)
 
     @router.post("/feedback", status_code=204)

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from query_api.http.downloads import download
+from query_api.http.downloads import Download, download
 from query_api.http.parameters import Anyone
 from query_api.register.models import RegisterReply, RegisterRequest, Selection
 from query_api.register.service import RegisterService
@@ -17,7 +17,7 @@ def register_routes(register: RegisterService) -> APIRouter:
         """Gives a row of cited terms for each agreement that you may read, as amended."""
         return await register.page(asker, request)
 
-    @router.post("/register/export", response_class=Response)
+    @router.post("/register/export", response_class=Download)
     async def export(asker: Anyone, request: Selection, format: FileFormat = "xlsx") -> Response:
         """Gives every matching row as an Excel or a CSV file."""
         return download(f"register.{format}", await register.export(asker, request, format))

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from query_api.http.downloads import download
+from query_api.http.downloads import Download, download
 from query_api.http.parameters import Anyone
-from query_api.http.streaming import event_stream
+from query_api.http.streaming import EventNames, described_events, event_stream
 from query_api.review import playbooks
 from query_api.review.models import (
     Name,
@@ -24,6 +24,8 @@ from query_api.review.models import (
 from query_api.review.saved import SavedReviews
 from query_api.review.streamed import StreamedReviews
 from query_api.spreadsheets import FileFormat
+
+_EVENTS: EventNames = {ReviewRow: "row", Progress: "progress"}
 
 
 def review_routes(saved: SavedReviews, streamed: StreamedReviews) -> APIRouter:
@@ -46,7 +48,7 @@ def review_routes(saved: SavedReviews, streamed: StreamedReviews) -> APIRouter:
         """Gives the rows that are ready, of those that you may read now. It is finished when `done` equals `total`."""
         return await saved.page(asker, id, limit, cursor)
 
-    @router.get("/reviews/{id}/export", response_class=Response)
+    @router.get("/reviews/{id}/export", response_class=Download)
     async def export(asker: Anyone, id: str, format: FileFormat = "xlsx") -> Response:
         """Gives a finished review as an Excel or a CSV file."""
         return download(f"review.{format}", await saved.export(asker, id, format))
@@ -77,12 +79,12 @@ def review_routes(saved: SavedReviews, streamed: StreamedReviews) -> APIRouter:
         """Erases one of your playbooks."""
         await playbooks.delete_playbook(saved.gate, asker, name)
 
-    @router.post("/review", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
+    @router.post("/review", response_class=Response, responses=described_events(_EVENTS))
     async def review(asker: Anyone, request: ReviewRequest) -> Response:
         """Runs a review that is not saved. Sends `row` and `progress` events until `done` equals `total`."""
-        return await event_stream(streamed.rows(asker, request), {ReviewRow: "row", Progress: "progress"})
+        return await event_stream(streamed.rows(asker, request), _EVENTS)
 
-    @router.post("/review/workbook", response_class=Response)
+    @router.post("/review/workbook", response_class=Download)
     async def workbook(asker: Anyone, finished: SentRows) -> Response:
         """Lays out the rows that a review sent you as an Excel file, but for those that you may no longer read."""
         content, left_out = await streamed.workbook(asker, finished)

@@ -26,10 +26,12 @@ class Column(BaseModel, frozen=True, extra="forbid"):
     type: ValueType | None = Field(None, description="Without one, a cell has a value only for a known term.")
 
 
+def _as_column(given: object) -> object:
+    return {"question": given} if isinstance(given, str) else given
+
+
 Columns = Annotated[
-    list[
-        Annotated[Column, BeforeValidator(lambda each: {"question": each} if isinstance(each, str) else each)]
-    ],
+    list[Annotated[Column, BeforeValidator(_as_column, json_schema_input_type=QueryText | Column)]],
     Field(max_length=MAX_QUESTIONS, fail_fast=True, description="Each is a question, or `{question, type}`."),
 ]
 

@@ -2,19 +2,12 @@
 
 import json
 from importlib.resources import files
-from unittest.mock import MagicMock
 
 import typer.main
 
 from infra.settings import Settings, env_var
 from privity.cli.main import app
-from query_api.http.app import create_app
-from query_api.http.audit_routes import audit_routes
-from query_api.http.change_routes import change_routes
-from query_api.http.document_routes import document_routes
-from query_api.http.query_routes import query_routes
-from query_api.http.register_routes import register_routes
-from query_api.http.review_routes import review_routes
+from tests.support.openapi.document import openapi
 
 HEAD = """# Reference
 
@@ -73,16 +66,7 @@ def settings():
 
 
 def routes():
-    part = MagicMock()
-    routers = [
-        query_routes(part, part, part),
-        document_routes(part, part),
-        register_routes(part),
-        review_routes(part, part),
-        change_routes(part, part, part, part),
-        audit_routes(part),
-    ]
-    described = create_app(routers, part, part, part, 0).openapi()
+    described = openapi()
     for path, methods in described["paths"].items():
         for method, route in methods.items():
             body = (
