@@ -1,10 +1,12 @@
 """Says how to reach Kafka, and what things are called there."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from topics.declarations import Lane, Topic
+from topics.record import Translator
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Cluster:
     servers: str
     namespace: str
     security: Security = Security()
+    # By the name of each source topic, what reads its other framings.
+    translators: Mapping[str, Translator] = field(default_factory=dict, compare=False)
 
     def topic(self, topic: Topic[Any]) -> str:
         return f"{self.namespace}.{topic.name}"

@@ -13,7 +13,7 @@ from schemas.errors import PrivityError, describe_invalid
 
 M = TypeVar("M", bound=BaseModel)
 
-_MARKER = b"\xc3\x01"
+MARKER = b"\xc3\x01"
 _HEADER_BYTES = 10
 
 
@@ -21,8 +21,12 @@ class UnreadableMessageError(PrivityError):
     """Means that the message is not a valid event of its topic."""
 
 
+class BlankMessageError(UnreadableMessageError):
+    """Means that the message says nothing at all, as a file's blank line does."""
+
+
 def _header(schema: Any) -> bytes:
-    return _MARKER + bytes.fromhex(fingerprint(to_parsing_canonical_form(schema), "CRC-64-AVRO"))
+    return MARKER + bytes.fromhex(fingerprint(to_parsing_canonical_form(schema), "CRC-64-AVRO"))
 
 
 class Codec(Generic[M]):
@@ -54,7 +58,7 @@ class Codec(Generic[M]):
             raise UnreadableMessageError(
                 "The message has no value. A tombstone undoes nothing in this topic."
             )
-        if not value.startswith(_MARKER):
+        if not value.startswith(MARKER):
             raise UnreadableMessageError(
                 "The message is not Avro in single-object encoding: it does not start with the bytes C3 01."
             )

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, Self
 
 from confluent_kafka import Consumer, KafkaError, TopicPartition
@@ -12,27 +11,11 @@ from schemas.errors import PrivityError, UnavailableError
 from topics.cluster import Cluster
 from topics.declarations import Topic
 from topics.encoding import M, UnreadableMessageError
+from topics.record import Record as Record
 
 
 class MissingRecordsError(PrivityError):
     """Means that the log no longer holds the offset that a reader needs."""
-
-
-# Not frozen, which would make a burst of them three times slower to read.
-@dataclass(slots=True)
-class Record:
-    partition: int
-    offset: int
-    # Milliseconds since 1970, by the broker's clock.
-    time: int
-    key: bytes | None
-    value: bytes | None
-    headers: Any = None
-
-    @property
-    def content(self) -> tuple[int, int, bytes | None, bytes | None]:
-        """Returns all that a view or a checkpoint keeps of the record."""
-        return self.offset, self.time, self.key, self.value
 
 
 class Reader:
@@ -41,6 +24,7 @@ class Reader:
     ) -> None:
         """Opens the partition. Unless `committed`, it also reads the records of open and aborted transactions."""
         self._name, self._partition = cluster.topic(topic), partition
+        self._translator = cluster.translators.get(topic.name)
         # The next offset to read. Transaction markers and aborted records take offsets but are never
         # delivered, so it can be past the last record.
         self.position, self.last_offset = start, -1
@@ -68,9 +52,9 @@ class Reader:
         for message in [first, *self._client.consume(most, 0)] if first is not None else []:
             error, offset = message.error(), message.offset() or 0
             if error is None:
-                stamp = message.timestamp()[1]
+                stamp, key, value = message.timestamp()[1], message.key(), message.value()
                 records.append(
-                    Record(self._partition, offset, stamp, message.key(), message.value(), message.headers())
+                    Record(self._partition, offset, stamp, key, value, message.headers(), self._translator)
                 )
                 self.position, self.last_offset, self.drained = offset + 1, offset, False
             elif error.code() == KafkaError._PARTITION_EOF:
@@ -110,7 +94,10 @@ def read_range(cluster: Cluster, topic: Topic[Any], partition: int, start: int, 
 
 
 def readable_events(topic: Topic[M], records: Iterable[Record]) -> Iterator[tuple[Record, M]]:
-    """Yields the records that decode, with their events. A stage gives the others their dead letters."""
+    """Yields the records that decode, with their events. A stage gives the others their dead letters.
+
+    Records that are not `settled` can make it wait, so read those on a thread.
+    """
     for record in records:
         with suppress(UnreadableMessageError):
-            yield record, topic.codec.decode(record.value)
+            yield record, topic.codec.decode(record.translated())
