@@ -71,9 +71,12 @@ class IndexGate:
         self._vectors = OptionalPart("vectors", vectors_timeout)
         self._neighbours = Cache[list[Hit]]("vectors", 2000)
 
-    def saved(self, asker: Asker | None, name: str) -> Folder:
-        """Returns one of the asker's own folders, or with None one of the deployment's."""
-        return Folder.of(self._saved, asker, name)
+    async def saved(self, asker: Asker, name: str) -> Folder:
+        """Returns one of the asker's own folders. It waits at the barrier, since their name may be newly theirs."""
+        return Folder.of(self._saved, await self._gate.clearance(asker), name)
+
+    def shared_folder(self, name: str) -> Folder:
+        return Folder.of(self._saved, None, name)
 
     async def permitted_index(
         self,
@@ -358,7 +361,7 @@ class PermittedIndex:
         await self._stores.turns.put(self._turn_key(conversation), turn)
 
     def _turn_key(self, conversation: str) -> str:
-        return digest(self.clearance.asker.tenant, self.clearance.asker.user, conversation).hex()
+        return digest(self.clearance.asker.tenant, self.clearance.person, conversation).hex()
 
     async def cache_get(self, cache: Cache[T], key: Hashable) -> T | None:
         """Returns the entry if its sources still pass. A delete changes no key, so this is what notices it."""

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from infra.blobs.saved import SavedBlobs
 from schemas.events.documents import DocumentVersion
-from schemas.model.access import Asker
+from schemas.model.access import Clearance
 from schemas.names import digest
 
 M = TypeVar("M", bound=BaseModel)
@@ -22,8 +22,9 @@ class Folder:
     _key: str
 
     @classmethod
-    def of(cls, saved: SavedBlobs, asker: Asker | None, name: str) -> "Folder":
-        return cls(saved, digest("saved", *((asker.tenant, asker.user) if asker else ()), name).hex())
+    def of(cls, saved: SavedBlobs, clearance: Clearance | None, name: str) -> "Folder":
+        whose = (clearance.asker.tenant, clearance.person) if clearance else ()
+        return cls(saved, digest("saved", *whose, name).hex())
 
     async def put(self, name: str, value: BaseModel, sources: Collection[DocumentVersion] = ()) -> None:
         """A purge of any of the `sources` erases it."""

@@ -50,6 +50,7 @@ class Gate:
         last_change = view.last_change(_tenants(asker, scopes), offset)
         return Clearance(
             asker,
+            view.person(asker.tenant, asker.user, offset),
             offset,
             last_change,
             time,

@@ -94,6 +94,23 @@ class View(ViewFile):
         """Returns what a user or a group is called now, if SCIM has renamed it."""
         return next(iter(self.values(tenant, name, "renamed", at)), name)
 
+    def person(self, tenant: str, user: str, at: int) -> str:
+        """Returns what a user's saved work is kept under. It outlasts a rename, and no later holder of a name has it.
+
+        It is their first name, so that what they saved before SCIM knew them stays theirs.
+        """
+
+        def holders(name: str) -> list[str]:
+            query = "SELECT value FROM facts WHERE tenant = ? AND target = ? AND list = 'scim' AND since <= ?"
+            return [scim_id for (scim_id,) in self.rows(f"{query} ORDER BY since", (tenant, name, at))]
+
+        if not (ids := holders(f"user:{user}")):
+            return user
+        query = "SELECT target FROM facts INDEXED BY facts_by_value WHERE tenant = ? AND list = 'scim' AND value = ?"
+        first: str = next(self.rows(f"{query} ORDER BY since LIMIT 1", (tenant, ids[-1])))[0]
+        # No user's name starts with a space.
+        return first.removeprefix("user:") if holders(first)[0] == ids[-1] else f" {ids[-1]}"
+
     def documents_in(self, tenant: str, matter: str, at: int) -> list[str]:
         rows = self.rows(
             """SELECT target FROM facts INDEXED BY facts_by_value

@@ -53,13 +53,13 @@ class ReviewJobs:
 
     async def start(self, asker: Asker, review: str) -> None:
         if review not in self._tasks and review not in self.problems:
-            await self._gate.saved(None, _UNFINISHED).put(
+            await self._gate.shared_folder(_UNFINISHED).put(
                 review, _Owner(tenant=asker.tenant, user=asker.user)
             )
             self._spawn(asker, review)
 
     async def resume(self) -> None:
-        unfinished = self._gate.saved(None, _UNFINISHED)
+        unfinished = self._gate.shared_folder(_UNFINISHED)
         for review in await retry_outages(unfinished.names):
             try:
                 if owner := await unfinished.get(review, _Owner):
@@ -89,7 +89,7 @@ class ReviewJobs:
                 while not await retry_outages(lambda: self._fill(asker, review, rounds >= _ROUNDS), _TRIES):  # noqa: B023
                     rounds += 1
                     await asyncio.sleep(_REST_SECONDS)
-            await self._gate.saved(None, _UNFINISHED).remove(review)
+            await self._gate.shared_folder(_UNFINISHED).remove(review)
         except PrivityError as error:
             self.problems[review] = str(error)
         except Exception:
@@ -98,7 +98,7 @@ class ReviewJobs:
 
     async def _fill(self, asker: Asker, review: str, keeps_degraded: bool) -> bool:
         """Returns whether no row is missing."""
-        reviews, folder = self._gate.saved(asker, REVIEWS), self._gate.saved(asker, review)
+        reviews, folder = await self._gate.saved(asker, REVIEWS), await self._gate.saved(asker, review)
         if (saved := await reviews.get(review, SavedReview)) is None:
             await folder.remove()
             return True

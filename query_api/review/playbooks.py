@@ -11,20 +11,20 @@ _PLAYBOOKS = "playbooks"
 
 
 async def playbooks_of(gate: IndexGate, asker: Asker) -> list[Playbook]:
-    folder = gate.saved(asker, _PLAYBOOKS)
+    folder = await gate.saved(asker, _PLAYBOOKS)
     found = [await folder.get(each, Playbook) for each in await folder.names()]
     return sorted(filter(None, found), key=lambda each: each.name.casefold())
 
 
 async def playbook_named(gate: IndexGate, asker: Asker, name: str) -> Playbook:
-    if (found := await gate.saved(asker, _PLAYBOOKS).get(_blob(name), Playbook)) is None:
+    if (found := await (await gate.saved(asker, _PLAYBOOKS)).get(_blob(name), Playbook)) is None:
         raise NotFoundError(f"You have no playbook called “{name}”. `privity playbooks list` gives yours.")
     return found
 
 
 async def save_playbook(gate: IndexGate, asker: Asker, playbook: Playbook) -> None:
     """It replaces one of the same name."""
-    folder = gate.saved(asker, _PLAYBOOKS)
+    folder = await gate.saved(asker, _PLAYBOOKS)
     if len({*await folder.names(), _blob(playbook.name)}) > MOST_PLAYBOOKS:
         raise RefusalError(f"You have {MOST_PLAYBOOKS:,} playbooks, which is the most. Delete some first.")
     await folder.put(_blob(playbook.name), playbook)
@@ -32,7 +32,7 @@ async def save_playbook(gate: IndexGate, asker: Asker, playbook: Playbook) -> No
 
 async def delete_playbook(gate: IndexGate, asker: Asker, name: str) -> None:
     await playbook_named(gate, asker, name)
-    await gate.saved(asker, _PLAYBOOKS).remove(_blob(name))
+    await (await gate.saved(asker, _PLAYBOOKS)).remove(_blob(name))
 
 
 def _blob(name: str) -> str:

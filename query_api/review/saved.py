@@ -84,7 +84,7 @@ class SavedReviews:
             raise RefusalError(
                 f"A review has 1 to {MAX_QUESTIONS} questions, and this one has {len(columns)}."
             )
-        reviews = self.gate.saved(asker, REVIEWS)
+        reviews = await self.gate.saved(asker, REVIEWS)
         if len(await reviews.names()) >= MOST_REVIEWS:
             raise RefusalError(
                 f"You have {MOST_REVIEWS:,} saved reviews, which is the most. Delete some first."
@@ -103,7 +103,7 @@ class SavedReviews:
 
     async def listed(self, asker: Asker) -> list[ReviewHead]:
         """Returns the latest first, and nothing that depends on a document."""
-        reviews = self.gate.saved(asker, REVIEWS)
+        reviews = await self.gate.saved(asker, REVIEWS)
         found = [await reviews.get(each, ReviewHead) for each in await reviews.names()]
         return sorted(filter(None, found), key=lambda each: each.created, reverse=True)
 
@@ -163,17 +163,21 @@ class SavedReviews:
         await self._saved(asker, id_)
         await self.jobs.stop(id_)
         # The rows go first, so that none is left that nobody could delete.
-        await self.gate.saved(asker, id_).remove()
-        await self.gate.saved(asker, REVIEWS).remove(id_)
+        await (await self.gate.saved(asker, id_)).remove()
+        await (await self.gate.saved(asker, REVIEWS)).remove(id_)
 
     async def _saved(self, asker: Asker, id_: str) -> SavedReview:
-        found = await self.gate.saved(asker, REVIEWS).get(id_, SavedReview) if _ID.fullmatch(id_) else None
+        found = (
+            await (await self.gate.saved(asker, REVIEWS)).get(id_, SavedReview)
+            if _ID.fullmatch(id_)
+            else None
+        )
         if found is None:
             raise NotFoundError("You have no such review. `privity reviews list` gives yours.")
         return found
 
     async def _table(self, asker: Asker, id_: str, only: Address | None = None) -> _Table:
-        review, folder = await self._saved(asker, id_), self.gate.saved(asker, id_)
+        review, folder = await self._saved(asker, id_), await self.gate.saved(asker, id_)
         addresses = [each for each in review.documents if only in (None, each)]
         footing = await Footing.now(self.gate, asker, review.scopes, addresses, review.as_of.isoformat())
         return _Table(review, folder, footing, set(await folder.names()))

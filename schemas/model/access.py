@@ -33,6 +33,8 @@ class Clearance:
     """Holds what an asker may do once the view has passed the barrier. Only the gate makes one."""
 
     asker: Asker
+    # Whose saved work is theirs. It is the user's name, unless SCIM has renamed them or another had that name.
+    person: str
     # The last permission event that is enforced, or -1 for an empty log.
     offset: int
     # The last of those that bore on what the asker may read. Another tenant's events leave it as it is.

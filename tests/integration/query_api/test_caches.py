@@ -2,6 +2,7 @@
 
 import pytest
 
+from schemas.times import as_time, now
 from tests.support.deployment import until
 
 
@@ -63,3 +64,30 @@ def test_a_grant_and_a_revocation_show(firm):
     with firm.deployment.paused("indexer"):
         firm.change("suspend", "user:ana")
         assert shown(firm) == (set(), "not_found")
+
+
+def test_no_cached_reply_outlives_an_until(firm):
+    firm.publish({"b": "The tenant may sublet the flat."}, allow=["group:temps"])
+    cached = False
+    # A slow machine may not get a cached reply in time, and then gets longer.
+    for seconds in (3, 10, 60):
+        end = now() + 1000 * seconds
+        firm.change("add_member", "group:temps", "user:ana", until=as_time(end).isoformat())
+        with firm.deployment.paused("access"):
+            while (began := now()) < end:
+                reply = firm.search("ana", "sublet")
+                assert len(reply["results"]) == 2 or now() >= end, end - began
+                cached |= reply["cached"] and len(reply["results"]) == 2
+            assert shown(firm)[0] == {"The tenant may sublet the shop."}
+            assert firm.open("ana", "b").status_code == 404
+        if cached:
+            break
+    assert cached
+
+
+def test_a_grant_with_until_is_searchable_and_one_that_has_ended_is_not(firm):
+    firm.json("grant", "document:a", "user:ben", "--until", "2999-01-01")
+    ended = firm.json("grant", "document:a", "user:ana", "--until", "2020-01-01")
+    firm.deployment.settle()
+    assert firm.found("ben", "sublet", alpha=1) == firm.found("ben", "sublet", alpha=0) == {"a"}
+    assert firm.found("ana", "sublet") == set() and "has passed" in ended["notes"][0]

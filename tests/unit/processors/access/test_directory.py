@@ -87,6 +87,15 @@ def test_a_newcomer_inherits_no_grant_even_one_sent_after_the_leaver_went(log):
     assert readable(log, "bob") == {"all"}
 
 
+def test_saved_work_follows_a_rename_and_never_passes_to_a_newcomer(log):
+    rename(log, "user:bob", "user:rob")
+    provision(log, "user:bob", "2")
+    people = [log.clearance(name).person for name in ("rob", "bob")]
+    log.change("deprovision", "user:bob", scim_id="2")
+    provision(log, "user:bob", "3")
+    assert people[0] == "bob" and len({*people, log.clearance("bob").person}) == 3
+
+
 def test_scim_lifts_only_its_own_suspension_also_after_a_rename(log):
     log.change("suspend", "user:bob")
     rename(log, "user:bob", "user:rob")
