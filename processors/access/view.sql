@@ -15,7 +15,9 @@ CREATE TABLE events (
     op TEXT,
     actor TEXT,
     key BLOB,
-    value BLOB
+    value BLOB,
+    -- The value in our own framing, if it came in another.
+    translation BLOB
 );
 CREATE INDEX events_of_tenant ON events (tenant);
 

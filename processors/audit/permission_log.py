@@ -19,7 +19,7 @@ from schemas.errors import InvalidRequestError
 from schemas.times import as_time, milliseconds, now, parse_moment
 from topics.declarations import PERMISSION_CHANGES
 
-_COLUMNS = "offset, time, target, status, cause, value"
+_COLUMNS = "offset, time, target, status, cause, op, ifnull(translation, value)"
 
 
 class PermissionLog:
@@ -109,9 +109,11 @@ class PermissionLog:
         return max(found, default=(-1, -FOREVER))
 
 
-def _event(offset: int, stamp: int, target: str, status: str, cause: str | None, value: bytes) -> Event:
+def _event(
+    offset: int, stamp: int, target: str, status: str, cause: str | None, op: str | None, value: bytes
+) -> Event:
     fields: dict[str, Any] = {"reason": cause}
-    if status != "unreadable":
+    if op is not None:
         fields = PERMISSION_CHANGES.codec.decode(value).model_dump()
         fields["dismissed"] = fields["offset"] if fields["op"] == "dismiss" else None
         fields["cause"] = cause

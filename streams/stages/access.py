@@ -38,7 +38,7 @@ class AccessStage:
             if event.status == "unreadable" and event.offset in by_offset:
                 await self.dead_letters.add(ACCESS, by_offset[event.offset], str(event.cause))
             elif event.status == "applied" and event.op == "dismiss" and event.offset in by_offset:
-                change = PERMISSION_CHANGES.codec.decode(by_offset[event.offset].value)
+                change = PERMISSION_CHANGES.codec.decode(by_offset[event.offset].translated())
                 if self._ends_closure(change, event.offset):
                     await self.dead_letters.close(ACCESS, 0, change.offset or 0)
         for addresses in chunked(view.changed_documents(min(by_offset), last), _RECHECKS_A_SEND):

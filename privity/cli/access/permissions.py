@@ -3,13 +3,14 @@
 import contextlib
 import time
 import uuid
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
 from infra.settings import load_settings
 from privity.cli.options import JsonOption, TenantOption, checked
 from privity.client import Client, connect
+from privity.client.types import PermissionSubmission
 from privity.terminal.output import show, warn
 from schemas.errors import UnavailableError
 from schemas.events.permissions import NEVER_SEEN, PermissionChange, PermissionOp
@@ -183,9 +184,8 @@ def _change(tenant: str | None, as_json: bool, new: bool = False, **fields: Any)
     event = checked(PermissionChange, event_id=uuid.uuid4().hex, **fields)
     # Whoever names a tenant speaks for that one alone.
     with connect(load_settings(), tenant, ["access-admin", *([] if tenant else [OPERATOR])]) as client:
-        reply = client.post(
-            "/v1/permissions", {"events": [event.model_dump(exclude={"tenant"}, exclude_defaults=True)]}
-        )
+        fields = event.model_dump(exclude={"tenant"}, exclude_defaults=True)
+        reply = client.change_permissions([cast(PermissionSubmission, fields)])
         if event.op in _WIDENING and not _indexed_soon(client):
             warn("Searches will find what this allows once the indexes catch up. See `privity status`.")
     for note in reply["notes"]:
@@ -205,7 +205,7 @@ def _indexed_soon(client: Client) -> bool:
     deadline = time.monotonic() + _WIDENING_SECONDS
     with contextlib.suppress(UnavailableError):
         while time.monotonic() < deadline:
-            if client.get("/v1/permissions/rechecks")["indexed"]:
+            if client.rechecks()["indexed"]:
                 return True
             time.sleep(0.05)
     return False

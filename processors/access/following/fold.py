@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from processors.access.following.directory import BY_SCIM, ConflictError, Directory
 from processors.access.following.target_lists import CURRENT, TargetLists
 from processors.access.log_continuity import Bookmark
-from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT, closed_by, keyed_tenant
+from processors.access.record_tenants import ALL_TENANTS, WHOLE_TENANT, closed_by, keyed_tenant, tenant_of
 from processors.access.rule import FOREVER
 from processors.access.view import View
 from processors.access.view_file import bookmark_of, connect
 from schemas.events.permissions import PermissionChange
 from schemas.names import EVERYONE, loose_spelling
 from topics.declarations import PERMISSION_CHANGES
-from topics.encoding import UnreadableMessageError
+from topics.encoding import BlankMessageError, UnreadableMessageError
 from topics.reader import Record
 
 _NAMES_REMEMBERED = 100_000
@@ -47,9 +47,10 @@ class ViewWriter:
             for record in records:
                 if record.offset <= self._folded_before and self._exists("offset = ?", record.offset):
                     continue
+                outcome = self._outcome(record)
                 self._db.execute(
-                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    (record.offset, record.time, *self._outcome(record), record.key, record.value),
+                    "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (record.offset, record.time, *outcome, record.key, record.value, record.translation),
                 )
                 if self._last is None or record.offset > self._last.offset:
                     self._last = record
@@ -64,7 +65,9 @@ class ViewWriter:
 
     def _outcome(self, record: Record) -> _Outcome:
         try:
-            event = PERMISSION_CHANGES.codec.decode(record.value)
+            event = PERMISSION_CHANGES.codec.decode(record.translated())
+        except BlankMessageError as blank:
+            return tenant_of(record), WHOLE_TENANT, "ignored", str(blank), None, None
         except UnreadableMessageError as error:
             return *self._close(record), "unreadable", str(error), None, None
         is_new = self._db.execute(
