@@ -109,14 +109,14 @@ def few_permitted(folder: Path, users: int = 20) -> None:
                 for question in rng.sample(questions, 10):
                     exact = {ids[at] for at in np.argsort(-(vectors @ embedder.embed_query(question)))[:10]}
                     body = {"query": question, "alpha": 1, "k": 10, "rerank": False, "interpret": False}
-                    reply = client.post("/v1/search", body)
+                    reply = client.search(**body)
                     assert not reply["degraded"], "The search did without vectors."
                     shares.append(len(exact & {each["chunk_id"] for each in reply["results"]}) / len(exact))
                 for word in rng.sample(
                     re.findall(r"[A-Za-z]+", " ".join(passages[each] for each in documents)), 15
                 ):
                     words += 1
-                    empty += not client.post("/v1/search", {"query": word, "rerank": False})["results"]
+                    empty += not client.search(word, rerank=False)["results"]
         print(
             f"0.1% permitted: {fmean(shares):.1%} of the exact top ten; {empty} empty lists for {words} words"
         )

@@ -101,7 +101,7 @@ def main(folder: Path) -> None:
         }
         with reader() as client:
             for name, body in searches.items():
-                times = [timed(partial(client.post, "/v1/search", body(n))) for n in range(0, 500, 7)]
+                times = [timed(partial(client.search, **body(n))) for n in range(0, 500, 7)]
                 print(f"   search {name}: {percentiles(times[10:])}")
 
 

@@ -96,7 +96,7 @@ def until_readable(tenant: str) -> None:
     with reader("0", tenant) as client:
         while True:
             try:
-                client.get("/v1/me")
+                client.me()
             except UnavailableError:
                 continue
             return
@@ -130,7 +130,7 @@ def _timed_work(work: Callable[..., None], start, ended) -> None:
 def fill_matter(tenant: str) -> None:
     with administrator(tenant) as admin:
         change(admin, [{"op": "grant", "target": "matter:big", "principals": ["user:ana", "user:ben"]}])
-        if admin.get("/v1/ingest", document=str(MATTER - 1))["events"]:
+        if admin.ingest([str(MATTER - 1)])["events"]:
             settle()
             return
         for start in range(0, MATTER, 10_000):
@@ -148,7 +148,7 @@ def fill_matter(tenant: str) -> None:
 def audits(tenant: str) -> None:
     questions = [
         ("who", {"document": "7"}),
-        ("who", {"document": "7", "from": "0"}),
+        ("who", {"document": "7", "from_": "0"}),
         ("who", {"document": "handbook"}),
         ("explain", {"document": "7", "user": "7"}),
         ("access", {"user": "7"}),
@@ -158,14 +158,15 @@ def audits(tenant: str) -> None:
         ("disclosures", {"user": "7"}),
     ]
     with connect(load_settings(), tenant, ["auditor"]) as auditor:
-        with_retries(auditor.get, "/v1/me")
+        with_retries(auditor.me)
         for tool, fields in questions:
             positional = ("document", "user") if tool in ("who", "explain", "access") else ()
             arguments = [
-                value if name in positional else f"--{name}={value}" for name, value in fields.items()
+                value if name in positional else f"--{name.rstrip('_')}={value}"
+                for name, value in fields.items()
             ]
             command = [sys.executable, "-m", "privity", "audit", tool, *arguments, "--tenant", tenant]
-            over_http = timed(partial(auditor.get, f"/v1/audit/{tool}", **fields))
+            over_http = timed(partial(getattr(auditor, f"audit_{tool}"), **fields))
             began, lines = time.perf_counter(), subprocess.check_output(command).count(b"\n")
             times = f"HTTP {over_http:.2f} s, command {time.perf_counter() - began:.2f} s"
             print(f"audit {tool} {' '.join(arguments)}: {times}, {lines:,} lines")

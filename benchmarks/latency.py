@@ -34,7 +34,7 @@ def searching(folder: Path) -> None:
     )
     with reader() as client:
         before = step_seconds(client.url)
-        times = [timed(lambda each=each: client.post("/v1/search", each)) for each in bodies[:150]]
+        times = [timed(lambda each=each: client.search(**each)) for each in bodies[:150]]
         shares = {
             name: (spent - before.get(name, 0)) / sum(times)
             for name, spent in step_seconds(client.url).items()
@@ -45,18 +45,15 @@ def searching(folder: Path) -> None:
         {name: f"{share:.1%}" for name, share in shares.items()},
     )
     with reader() as client:
-        asks = [
-            timed(lambda each=each: client.post("/v1/ask", {"question": each["query"]}))
-            for each in bodies[:150]
-        ]
+        asks = [timed(lambda each=each: client.ask(each["query"])) for each in bodies[:150]]
     print("an ask, one at a time:", percentiles(asks))
     with reader(cached=True) as client:
-        for path, field in (("/v1/search", "query"), ("/v1/ask", "question")):
-            some = [{field: each["query"]} for each in bodies[:20]]
-            assert all(client.post(path, each) and client.post(path, each)["cached"] for each in some)
+        for path, method in (("/v1/search", client.search), ("/v1/ask", client.ask)):
+            some = [each["query"] for each in bodies[:20]]
+            assert all(method(each) and method(each)["cached"] for each in some)
             print(
                 f"a cache hit of {path}:",
-                percentiles([timed(lambda e=e, p=path: client.post(p, e)) for e in some * 15]),
+                percentiles([timed(lambda e=e, m=method: m(e)) for e in some * 15]),
             )
 
 

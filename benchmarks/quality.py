@@ -55,7 +55,7 @@ def typed(folder: Path, sample: int) -> None:
     pairs = list(as_people_type([each for each in labels(folder, sample) if each.answerable], documents))
     names = numbers(documents)
     with reader() as client:
-        if not client.post("/v1/cards", {"filters": {"documents": ["0.txt"]}})["documents"]:
+        if not client.cards(filters={"documents": ["0.txt"]})["documents"]:
             report("as labelled", client, [each for each, _ in pairs], EvaluationOptions(ask=False))
             return
         renamed = [each.model_copy(update={"about": names[each.about]}) for each, _ in pairs]
@@ -94,8 +94,8 @@ def follow_ups(client: Client, some: list[LabelledQuestion], everything: list[La
     rng, recalls = random.Random(0), {"in full": [], "same document": [], "same question": []}
 
     def asked(question: str, after: LabelledQuestion | None = None) -> list:
-        conversation = after and client.post("/v1/ask", {"question": after.question})["conversation"]
-        return client.post("/v1/ask", {"question": question, "conversation": conversation})["citations"]
+        conversation = after and client.ask(after.question)["conversation"]
+        return client.ask(question, conversation=conversation)["citations"]
 
     for each in some[:120]:
         parts = Parts.of(each)
@@ -141,7 +141,7 @@ def forbidden(
     outcomes = Counter()
     for user, (_, question, names) in users.items():
         with reader(user) as client:
-            reply = client.post("/v1/ask", {"question": question})
+            reply = client.ask(question)
         if not reply["citations"]:
             outcomes["not found"] += 1
         elif all(mentions(documents[reply["citations"][0]["document"]], each) for each in names):
@@ -164,17 +164,15 @@ def twins(folder: Path, _: int) -> None:
     with administrator() as admin, reader() as client:
         for name, path in ((name, path) for name, path in pdfs.items() if name in documents):
             change(admin, [{"op": "grant", "target": f"document:{path.name}", "principals": ["user:ana"]}])
-            admin.call("PUT", f"/v1/documents/{path.name}", content=path.read_bytes())
+            admin.put_document(path.name, path.read_bytes())
             settle()
             for each in (each for each in labels(folder, 10_000, None) if each.about == name):
                 wanted = set().union(*(runs(documents[name][start:end]) for start, end in each.spans))
                 for kind, document in (("text", name), ("pdf", path.name)):
                     body = {"query": Parts.of(each).topic, "k": 25, "filters": {"documents": [document]}}
-                    read = " ".join(result["text"] for result in client.post("/v1/search", body)["results"])[
-                        :4000
-                    ]
+                    read = " ".join(result["text"] for result in client.search(**body)["results"])[:4000]
                     found[kind].append(len(wanted & runs(read)) >= len(wanted) / 2)
-            admin.call("DELETE", f"/v1/documents/{path.name}")
+            admin.delete_document(path.name)
     print({kind: f"{sum(hits)} of {len(hits)}" for kind, hits in found.items()})
 
 

@@ -63,9 +63,7 @@ def numbers(names: Mapping[str, str]) -> dict[str, str]:
 
 
 def change(client: Client, events: list[dict]) -> int:
-    return client.post(
-        "/v1/permissions", {"events": [{"event_id": uuid.uuid4().hex} | each for each in events]}
-    )["offset"]
+    return client.change_permissions([{"event_id": uuid.uuid4().hex} | each for each in events])["offset"]
 
 
 def publish(client: Client, documents: Mapping[str, str], allow: tuple[str, ...] = ("group:staff",)) -> None:
@@ -77,10 +75,7 @@ def publish(client: Client, documents: Mapping[str, str], allow: tuple[str, ...]
                 client,
                 [{"op": "grant", "target": f"document:{name}", "principals": allow} for name, _ in some],
             )
-        client.post(
-            "/v1/documents",
-            {"events": [{"document": name, "op": "upsert", "text": text} for name, text in some]},
-        )
+        client.publish([{"document": name, "op": "upsert", "text": text} for name, text in some])
 
 
 def administrator(tenant: str | None = None) -> Client:

@@ -59,7 +59,8 @@ def load(path: str, bodies: Iterable[dict], rate: float, seconds: float, seed: i
 
     async def run() -> list[Reply]:
         with reader() as client:
-            headers = {name: client.http.headers[name] for name in ("Authorization", "Cache-Control")}
+            sent = client.http.get("/healthz").request.headers
+        headers = {name: sent[name] for name in ("Authorization", "Cache-Control")}
         async with aiohttp.ClientSession(
             client.url, headers=headers, connector=aiohttp.TCPConnector(limit=0)
         ) as http:

@@ -31,7 +31,7 @@ class Scores:
 
     def lists(self, client: Client, folder: Path) -> None:
         for line in lines_of(folder / "lists.jsonl"):
-            reply = client.post("/v1/ask", {"question": line["question"], "as_of": _AS_OF})
+            reply = client.ask(line["question"], as_of=_AS_OF)
             found, wanted = {each["document"] for each in reply["documents"] or ()}, set(line["documents"])
             details = line["question"], reply["answer"][:160], "+", found - wanted, "-", wanted - found
             self.note("lists", "right" if found == wanted else "wrong", folder, *details)

@@ -80,21 +80,18 @@ def main() -> None:
         corpus.settle()
     with connect(load_settings(), tenant, user="ana") as client:
         for question in _QUESTIONS:
-            timed(
-                question, lambda asked=question: len(client.post("/v1/ask", {"question": asked})["documents"])
-            )
+            timed(question, lambda asked=question: len(client.ask(asked)["documents"]))
         page = {"sort": "current_term_ends", "limit": 200}
-        timed("a page of the register", lambda: client.post("/v1/register", page)["total"])
+        timed("a page of the register", lambda: client.register(**page)["total"])
         call = {"name": "register", "arguments": {"sort": "expires"}}
-        over_mcp = {"json": {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}}
+        over_mcp = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
         accepted = {"Accept": "application/json, text/event-stream"}
-        timed("a page through MCP", lambda: len(client.content("POST", "/mcp", headers=accepted, **over_mcp)))
+        timed(
+            "a page through MCP",
+            lambda: len(client.http.post("/mcp", headers=accepted, json=over_mcp).raise_for_status().content),
+        )
         for each in ("csv", "xlsx"):
-            export = {"json": {}, "params": {"format": each}}
-            timed(
-                f"the whole as {each}",
-                lambda e=export: len(client.content("POST", "/v1/register/export", **e)),
-            )
+            timed(f"the whole as {each}", lambda e=each: len(client.export_register(format=e).content))
     command = [sys.executable, "-m", "privity", "register", "--tenant", tenant, "--as", "ana"]
     timed("the whole, printed by the command", lambda: subprocess.check_output(command).count(b"\n"))
 

@@ -18,7 +18,7 @@ from more_itertools import always_iterable
 from benchmarks.support import corpus, provisions
 from benchmarks.support.provisions import lines_of, term_named
 from infra.settings import load_settings
-from privity.client import Client, connect
+from privity.client import Client, connect, pages
 from processors.text.language.durations import next_day
 from processors.text.language.places import places_in
 from schemas.model.terms import MAIN_PROVISIONS, NDA_POINTS, OTHER_PROVISIONS
@@ -39,10 +39,8 @@ def balanced(pairs: list[tuple[bool, bool]]) -> float:
 
 
 def terms_by_document(client: Client, **fields: object) -> dict[str, dict]:
-    pages = [client.post("/v1/register", {"limit": 200, **fields})]
-    while pages[-1]["next"]:
-        pages.append(client.post("/v1/register", {"limit": 200, "cursor": pages[-1]["next"], **fields}))
-    return {row["document"]: row["terms"] for each in pages for row in each["rows"]}
+    read = pages(client.register, limit=200, **fields)
+    return {row["document"]: row["terms"] for each in read for row in each["rows"]}
 
 
 def is_right(name: str, found: str, label: str) -> bool:
@@ -108,7 +106,7 @@ def score_lists(client: Client, labels: dict[str, dict]) -> None:
             for name, line in labels.items()
             if all(_meets(line, *each) for each in asked["where"].items())
         }
-        reply = client.post("/v1/ask", {"question": asked["question"]})
+        reply = client.ask(asked["question"])
         found = {each["document"] for each in reply["documents"] or ()}
         counts.update(both=2 * len(found & wanted), either=len(found) + len(wanted))
         counts.update([reply["status"] if reply["documents"] is not None else "not a list"])
@@ -136,16 +134,14 @@ def _print_statuses(title: str, outcomes: list[tuple[bool, str]]) -> None:
 def score_ndas(client: Client, data: Path, labelled: dict[str, dict]) -> None:
     """The set's own questions name the NDA. The model-written ones are asked of it through a filter."""
     asked = [each for each in lines_of(data / "contracts/questions.jsonl") if each["subset"] == "contractnli"]
-    outcomes = [
-        (bool(e["spans"]), client.post("/v1/ask", {"question": e["question"]})["status"]) for e in asked
-    ]
+    outcomes = [(bool(e["spans"]), client.ask(e["question"])["status"]) for e in asked]
     _print_statuses("NDA questions in the set's words", outcomes)
     spans = {(e["about"], provisions.point_of(e["question"].split("; ")[-1])): e["spans"] for e in asked}
     written, outcomes = lines_of(QUESTIONS / "held-out-ndas.jsonl"), []
     for at, ((document, name), found) in enumerate(spans.items()):
         ways = [each["question"] for each in written if term_named(each["kind"]) == name]
         body = {"question": ways[at // 17 % len(ways)], "filters": {"documents": [document]}}
-        outcomes.append((bool(found), client.post("/v1/ask", body)["status"]))
+        outcomes.append((bool(found), client.ask(**body)["status"]))
     _print_statuses("NDA questions in other words", outcomes)
     rows = terms_by_document(client)
     stances = [
@@ -161,11 +157,11 @@ def score_ndas(client: Client, data: Path, labelled: dict[str, dict]) -> None:
 
 def time_review(client: Client, documents: list[str]) -> None:
     began = time.monotonic()
-    review = client.post("/v1/reviews", {"questions": _FIVE, "filters": {"documents": documents}})
+    review = client.create_review(questions=_FIVE, filters={"documents": documents})
     while review["done"] < review["total"]:
         time.sleep(0.1)
-        review = client.get(f"/v1/reviews/{review['id']}", limit=0)
-    rows = client.get(f"/v1/reviews/{review['id']}")["rows"]
+        review = client.review(review["id"], limit=0)
+    rows = client.review(review["id"])["rows"]
     print(f"a review of five known provisions, {len(rows)} NDAs: {time.monotonic() - began:.1f} s")
 
 

@@ -10,7 +10,7 @@ import typer
 
 from infra.settings import load_settings
 from privity.cli.options import As, JsonOption, TenantOption, checked, settings_with_logs
-from privity.client import connect, without_nones
+from privity.client import connect
 from privity.terminal.output import progress, show, table, warn
 
 commands = typer.Typer(rich_help_panel="Questions")
@@ -69,7 +69,7 @@ def evaluate(
     labelled = labels.read_labels(questions, prefix, settings.encodings)
     labelled = labels.sampled(labelled, sample, seed) if sample else labelled
     trial = scoring.EvaluationOptions(
-        k, budget, search, ask, without_nones({"alpha": alpha, "rerank": rerank, "interpret": interpret})
+        k, budget, search, ask, {"alpha": alpha, "rerank": rerank, "interpret": interpret}
     )
     with connect(settings, tenant, user=user) as client, progress("Asking", len(labelled)) as advance:
         report = scoring.evaluate(client, labelled, trial, advance)

@@ -1,16 +1,17 @@
 """Defines the options that several commands take, and loads their settings."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypedDict, TypeVar, cast
 
 import typer
 from pydantic import ValidationError
 
 from infra.settings import Settings, load_settings
-from privity.client import Json, without_nones
+from privity.client.types import Filters
 from schemas.errors import PrivityError, describe_invalid
+from schemas.model.access import Scope
 from schemas.names import canonical_tenant
 
 T = TypeVar("T")
@@ -64,6 +65,10 @@ Output = Annotated[
 ]
 
 
+def format_of(output: Path) -> Literal["xlsx", "csv"]:
+    return "csv" if output.suffix.lower() == ".csv" else "xlsx"
+
+
 def write_output(path: Path, content: bytes, advice: str = "") -> None:
     try:
         path.write_bytes(content)
@@ -71,19 +76,30 @@ def write_output(path: Path, content: bytes, advice: str = "") -> None:
         raise PrivityError(f"{path} cannot be written: {error.strerror}.{advice}") from None
 
 
-def review_path(id_: str) -> str:
-    if not (id_.isascii() and id_.isalnum()):
+def review_id(id_: str | None) -> str | None:
+    if id_ is not None and not (id_.isascii() and id_.isalnum()):
         raise typer.BadParameter("That is no review's id. `privity reviews list` gives yours.")
-    return f"/v1/reviews/{id_}"
+    return id_
 
 
-def day_of(as_of: AsOf) -> str | None:
-    return as_of.date().isoformat() if as_of else None
+def day_of(as_of: AsOf) -> date | None:
+    return as_of.date() if as_of else None
 
 
-def filters_of(documents: Documents, matters: Matters, collections: Collections, tags: Tags) -> Json:
-    filters = {"documents": documents, "matters": matters, "collections": collections, "tags": tags}
-    return without_nones(filters)
+class Selection(TypedDict):
+    """Holds the arguments by which the client's methods choose documents."""
+
+    filters: Filters
+    scopes: list[Scope] | None
+    as_of: date | None
+
+
+def selection_of(
+    documents: Documents, matters: Matters, collections: Collections, tags: Tags, scopes: Scopes, as_of: AsOf
+) -> Selection:
+    filters = Filters(documents=documents, matters=matters, collections=collections, tags=tags)
+    # The API refuses any other scope.
+    return Selection(filters=filters, scopes=cast(list[Scope] | None, scopes), as_of=day_of(as_of))
 
 
 def settings_with_logs(part: str, level: str | None = None) -> Settings:

@@ -4,12 +4,13 @@ from typing import Annotated, get_args
 
 import typer
 
-from infra.settings import load_settings
+from infra.settings import Settings, load_settings
 from privity.cli import options
-from privity.cli.options import JsonOption, TenantOption, checked, day_of, filters_of
-from privity.client import Json, connect, sign_in_link, without_nones
+from privity.cli.options import JsonOption, TenantOption, checked, selection_of
+from privity.client import Client, connect, sign_in_link, without_nones
+from privity.client.types import AskReply, SearchReply
 from privity.terminal.output import show, warn
-from privity.terminal.replies import answer_lines, cautions, result_lines
+from privity.terminal.replies import answer_lines, degradation_lines, result_lines
 from privity.wiring.local_tokens import local_token
 from schemas.model.access import Role
 from schemas.names import DEFAULT_TENANT, canonical_user
@@ -36,9 +37,10 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """Find the best passages of the documents that you may read."""
-    filters = filters_of(documents, matters, collections, tags)
-    body = {"query": query, "k": k, "rerank": rerank, "alpha": alpha, "filters": filters, "scopes": scopes}
-    reply = _sent("/v1/search", body | {"as_of": day_of(as_of)}, tenant, user)
+    selection = selection_of(documents, matters, collections, tags, scopes, as_of)
+    with connect(settings := load_settings(), tenant, user=user) as client:
+        reply = client.search(query, k=k, rerank=rerank, alpha=alpha, **selection)
+        _caution(client, settings, user, reply, is_empty=not reply["results"])
     show(as_json, reply, result_lines(reply))
 
 
@@ -59,23 +61,22 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Get a cited answer from the documents that you may read."""
-    filters = filters_of(documents, matters, collections, tags)
-    body = {"question": question, "conversation": conversation, "filters": filters, "scopes": scopes}
-    reply = _sent("/v1/ask", body | {"as_of": day_of(as_of)}, tenant, user)
+    selection = selection_of(documents, matters, collections, tags, scopes, as_of)
+    with connect(settings := load_settings(), tenant, user=user) as client:
+        reply = client.ask(question, conversation=conversation, **selection)
+        _caution(client, settings, user, reply, is_empty=not reply["citations"])
     show(as_json, reply, answer_lines(reply))
     if not as_json and not conversation and reply["citations"]:
         warn(f"\nTo follow up, add --conversation {reply['conversation']}")
 
 
-def _sent(path: str, body: Json, tenant: str | None, user: str | None) -> Json:
-    settings = load_settings()
-    with connect(settings, tenant, user=user) as client:
-        reply = client.post(path, without_nones(body))
-        if not (reply.get("results") or reply.get("citations") or user or settings.token):
-            warn(f"You asked as user:{client.get('/v1/me')['user']}. To ask as someone else, add --as USER.")
-    for caution in cautions(reply):
+def _caution(
+    client: Client, settings: Settings, user: str | None, reply: SearchReply | AskReply, is_empty: bool
+) -> None:
+    if is_empty and not (user or settings.token):
+        warn(f"You asked as user:{client.me()['user']}. To ask as someone else, add --as USER.")
+    for caution in (*reply["notes"], *degradation_lines(reply["degraded"])):
         warn(caution)
-    return reply
 
 
 @commands.command()

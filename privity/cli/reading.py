@@ -33,7 +33,7 @@ def outline(
 ) -> None:
     """Show a document's card, its amendments and editions, and what has become of each clause."""
     with connect(load_settings(), tenant, user=user) as client:
-        reply = client.get("/v1/outline", document=document, revision=revision, as_of=day_of(as_of))
+        reply = client.outline(document, revision=revision, as_of=day_of(as_of))
     show(as_json, reply, outline_lines(reply))
 
 
@@ -51,9 +51,16 @@ def read(
     as_json: JsonOption = False,
 ) -> None:
     """Show a clause or a range. A span of an earlier revision leads to the same words, or fails."""
-    span = {"clause": clause, "start": start, "end": end, "version": version, "revision": revision}
     with connect(load_settings(), tenant, user=user) as client:
-        reply = client.get("/v1/text", document=document, as_of=day_of(as_of), **span)
+        reply = client.text(
+            document,
+            clause=clause,
+            start=start,
+            end=end,
+            version=version,
+            revision=revision,
+            as_of=day_of(as_of),
+        )
     show(as_json, reply, excerpt_lines(reply))
 
 
@@ -70,7 +77,8 @@ def places(
     as_json: JsonOption = False,
 ) -> None:
     """Show where the words of a clause or a range stand on the file's pages."""
-    span = {"clause": clause, "start": start, "end": end, "version": version, "revision": revision}
     with connect(load_settings(), tenant, user=user) as client:
-        reply = client.get("/v1/places", document=document, **span)
+        reply = client.places(
+            document, clause=clause, start=start, end=end, version=version, revision=revision
+        )
     show(as_json, reply, box_lines(reply))

@@ -1,17 +1,21 @@
 """Defines `privity register`, which prints or exports each agreement's terms."""
 
+import itertools
+import math
 import re
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from infra.settings import load_settings
 from privity.cli import options
-from privity.cli.options import JsonOption, TenantOption, day_of, filters_of
-from privity.client import Json, connect, without_nones
+from privity.cli.options import JsonOption, TenantOption, selection_of
+from privity.client import connect, pages, without_nones
+from privity.client.types import Row
 from privity.terminal.output import counted, show, table, warn
-from privity.terminal.replies import cautions
+from privity.terminal.replies import degradation_lines
 
 commands = typer.Typer(rich_help_panel="Questions")
 
@@ -48,44 +52,36 @@ def register(
     in_csv: options.CsvOption = False,
 ) -> None:
     """Give a row of terms for each agreement that you may read, as amended."""
-    conditions, filters = (
-        dict(map(_condition, where or ())),
-        filters_of(documents, matters, collections, tags),
-    )
+    conditions = dict(map(_condition, where or ()))
     if len(conditions) < len(where or ()):
         raise typer.BadParameter("Give each term once. A range is A..B, and alternatives are A|B.")
     if limit and (output or in_csv):
         raise typer.BadParameter("A file has every row, so --limit does not go with --output or --csv.")
-    given = {"where": conditions, "sort": sort, "terms": terms, "scopes": scopes, "as_of": day_of(as_of)}
-    body = without_nones(given | {"filters": filters})
+    selection = selection_of(documents, matters, collections, tags, scopes, as_of)
     with connect(load_settings(), tenant, user=user) as client:
-
-        def exported(file_format: str) -> bytes:
-            return client.content("POST", "/v1/register/export", json=body, params={"format": file_format})
-
+        export = partial(client.export_register, where=conditions, sort=sort, terms=terms, **selection)
         if output:
-            options.write_output(output, exported(output.suffix[1:].lower()))
+            options.write_output(output, export(format=options.format_of(output)).content)
         if in_csv and not as_json:
-            sys.stdout.buffer.write(exported("csv"))
+            sys.stdout.buffer.write(export(format="csv").content)
             return
         if output and not as_json:
             show(False, None, [f"Wrote the register to {output}."])
             return
         asked = (each for each in (*conditions, (sort or "").lstrip("-")) if each not in _NO_TERMS)
         names = terms or list(dict.fromkeys((*asked, *_PRINTED)))
-        body |= {"limit": min(limit or _PAGE, _PAGE)} | ({} if as_json else {"terms": names})
-        pages = [client.post("/v1/register", body)]
-        while pages[-1]["next"] and (not limit or len(pages) * body["limit"] < limit):
-            pages.append(client.post("/v1/register", body | {"cursor": pages[-1]["next"]}))
-    rows = [row for each in pages for row in each["rows"]][:limit]
-    for caution in cautions(pages[-1] | {"notes": []}):
+        size, wanted = min(limit or _PAGE, _PAGE), terms if as_json else names
+        every = pages(client.register, where=conditions, sort=sort, terms=wanted, limit=size, **selection)
+        read = list(itertools.islice(every, limit and math.ceil(limit / size)))
+    rows = [row for each in read for row in each["rows"]][:limit]
+    for caution in degradation_lines(read[-1]["degraded"]):
         warn(caution)
     lines = table(("document", "title", "parties", *names), (_line(each, names) for each in rows))
-    total = pages[-1]["total"]
+    total = read[-1]["total"]
     ending = counted(total, "agreement") + f", of which these are the first {len(rows):,}" * (
         len(rows) < total
     )
-    show(as_json, pages[-1] | {"rows": rows}, [*lines, f"{ending}."])
+    show(as_json, read[-1] | {"rows": rows}, [*lines, f"{ending}."])
 
 
 def _condition(given: str) -> tuple[str, object]:
@@ -105,7 +101,7 @@ def _value(given: str) -> object:
     )
 
 
-def _line(row: Json, names: list[str]) -> list[object]:
-    values = (row["terms"][name] and row["terms"][name]["value"] for name in names)
-    texts = ({True: "yes", False: "no"}.get(each, each) for each in values)
+def _line(row: Row, names: list[str]) -> list[object]:
+    values = (term["value"] if (term := row["terms"][name]) else None for name in names)
+    texts = (("yes" if each else "no") if isinstance(each, bool) else each for each in values)
     return [row["document"], row["title"], "; ".join(row["parties"]), *texts]

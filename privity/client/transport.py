@@ -64,9 +64,6 @@ class Transport:
         reply: Json = self._json("POST", path, body=body, nullable=body, query=parameters)
         return reply
 
-    def content(self, method: str, path: str, json: Json | None = None, params: Json | None = None) -> bytes:
-        return self._send(method, path, body=json, query=params).content
-
     def _signed(self, request: httpx.Request) -> httpx.Request:
         token = (self._token() if callable(self._token) else self._token).strip()
         # httpx would quote such a token in its error.

@@ -4,10 +4,11 @@ import itertools
 import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from urllib.parse import quote
+from typing import Literal
 
 from infra.settings import Settings
-from privity.client import Client, Json, connect
+from privity.client import Json, connect
+from privity.client.types import AskReply, PermissionSubmission
 from privity.publishing.publication import PublishOptions
 from privity.publishing.report import Report
 from privity.terminal.output import table
@@ -40,7 +41,7 @@ class DemoStory:
         question = question or (self._answerable(report) if folder else _OUR_QUESTION)
 
         self._step(f"Ana asks: {question}")
-        before = self._shown(self._ask(self._ana, question))
+        before = self._shown(self._ana.ask(question))
         if not before["citations"]:
             raise PrivityError("The documents do not answer that question. Ask another with --question.")
 
@@ -48,12 +49,12 @@ class DemoStory:
         offset = self._change("deny", f"matter:{matter}", ["user:ana"], "Conflict of interest")
         self._narrate(f"   Kafka has the wall at offset {offset}. Nothing waits for the indexes.")
         self._step("Ana asks the same again, in the very next request.")
-        after = self._shown(self._ask(self._ana, question))
+        after = self._shown(self._ana.ask(question))
         if any(citation["matter"] == matter for citation in after["citations"]):
             raise PrivityError("Ana was answered from behind the wall. Please report this.")
 
         self._step("Ben, who is not walled off, asks the same.")
-        colleague = self._shown(self._ask(self._ben, question))
+        colleague = self._shown(self._ben.ask(question))
         audit = self._audit(before["citations"][0]["document"])
         return {
             "question": question,
@@ -64,31 +65,29 @@ class DemoStory:
         }
 
     def _audit(self, document: str) -> Json:
-        def told(tool: str, kind: type[Finding], **parameters: str) -> Json:
-            reply = self._compliance.get(f"/v1/audit/{tool}", document=document, **parameters)
+        def told(kind: type[Finding], reply: object) -> object:
             for line in table(kind.columns, kind.model_validate(reply).rows()):
                 self._narrate(f"   {line}")
             return reply
 
         self._step(f"An auditor asks who could ever read {document},")
-        who = told("who", Who, **{"from": "0"})
+        who = told(Who, self._compliance.audit_who(document, from_="0"))
         self._narrate("\n   why Ana cannot now,")
-        why = told("explain", Why, user="ana")
+        why = told(Why, self._compliance.audit_explain(document, "ana"))
         self._narrate("\n   and who was shown it.")
-        return {"who": who, "explain": why, "disclosures": told("disclosures", Disclosures)}
+        shown = told(Disclosures, self._compliance.audit_disclosures(document=document))
+        return {"who": who, "explain": why, "disclosures": shown}
 
     def _step(self, text: str) -> None:
         self._narrate(f"\n{next(self._steps)}. {text}")
 
-    def _change(self, op: str, target: str, principals: list[str], reason: str) -> int:
-        event = {
-            "event_id": uuid.uuid4().hex,
-            "op": op,
-            "target": target,
-            "principals": principals,
-            "reason": reason,
-        }
-        return int(self._compliance.post("/v1/permissions", {"events": [event]})["offset"])
+    def _change(
+        self, op: Literal["add_member", "grant", "deny"], target: str, principals: list[str], reason: str
+    ) -> int:
+        event = PermissionSubmission(
+            event_id=uuid.uuid4().hex, op=op, target=target, principals=principals, reason=reason
+        )
+        return self._compliance.change_permissions([event])["offset"]
 
     def _publish(self, paths: list[Path], options: PublishOptions) -> Report:
         report = publish_paths(self._compliance, paths, None, options, wait=True)
@@ -101,17 +100,14 @@ class DemoStory:
             raise PrivityError("None of the files could be read.")
         return report
 
-    def _ask(self, asker: Client, question: str) -> Json:
-        return asker.post("/v1/ask", {"question": question})
-
-    def _shown(self, reply: Json) -> Json:
+    def _shown(self, reply: AskReply) -> AskReply:
         for line in "\n".join(answer_lines(reply)).splitlines():
             self._narrate(f"   {line}")
         return reply
 
     def _answerable(self, report: Report) -> str:
         for question in itertools.islice(self._questions(report), _QUESTIONS_TRIED):
-            if self._ask(self._ana, question)["status"] == "answered":
+            if self._ana.ask(question)["status"] == "answered":
                 return question
         raise PrivityError(
             "The demo found nothing to ask of these files. Give it a question with --question."
@@ -119,7 +115,7 @@ class DemoStory:
 
     def _questions(self, report: Report) -> Iterator[str]:
         for outcome in report.having("indexed"):
-            document = self._ana.get(f"/v1/documents/{quote(str(outcome.document), safe='')}")
+            document = self._ana.document(str(outcome.document))
             topics = [
                 section["heading"]
                 for section in document["outline"]

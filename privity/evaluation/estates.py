@@ -13,6 +13,7 @@ from more_itertools import map_reduce
 from pydantic import BaseModel, StringConstraints, model_validator
 
 from privity.client import Client, Json
+from privity.client.types import AskReply, Citation
 from privity.evaluation.labels import prefixed, read_lines
 from privity.evaluation.scoring import DocumentTexts
 from processors.text.language.spans import Span
@@ -75,7 +76,7 @@ class EstateQuestion(BaseModel):
 @dataclass(frozen=True)
 class Outcome:
     asked: EstateQuestion
-    reply: Json
+    reply: AskReply
     # It shows the deciding words, and no stale ones as current.
     is_shown: bool
     is_dead_as_current: bool
@@ -83,7 +84,7 @@ class Outcome:
 
     @property
     def status(self) -> str:
-        return str(self.reply["status"])
+        return self.reply["status"]
 
 
 class _Line(BaseModel, extra="allow"):
@@ -103,7 +104,7 @@ def places_of(quote: str, text: str) -> Iterator[Span]:
     return (match.span() for match in re.finditer(r"\s+".join(map(re.escape, quote.split())), text))
 
 
-def shows(citations: Sequence[Json], document: str, places: Sequence[Span]) -> bool:
+def shows(citations: Sequence[Citation], document: str, places: Sequence[Span]) -> bool:
     """Returns whether one citation holds half of the words, within as much as a reader reads."""
     left = CHARACTERS_READ
     for each in citations:
@@ -135,13 +136,12 @@ def evaluate_estate(
 
 
 def put_to(client: Client, texts: DocumentTexts, asked: EstateQuestion, prefix: str) -> Outcome:
-    day = {"as_of": asked.as_of.isoformat()} if asked.as_of else {}
-    conversation = asked.after and client.post("/v1/ask", {"question": asked.after} | day)["conversation"]
+    conversation = asked.after and client.ask(asked.after, as_of=asked.as_of)["conversation"]
     began = time.perf_counter()
-    reply = client.post("/v1/ask", {"question": asked.question, "conversation": conversation} | day)
+    reply = client.ask(asked.question, conversation=conversation, as_of=asked.as_of)
     took = time.perf_counter() - began
 
-    def has(document: str, quote: str, citations: Sequence[Json]) -> bool:
+    def has(document: str, quote: str, citations: Sequence[Citation]) -> bool:
         name = prefixed(prefix, document)
         if not (places := list(places_of(quote, texts.current(name)))):
             raise PrivityError(f"The quote “{quote[:60]}” is not in {name}. Correct that label.")

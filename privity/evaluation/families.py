@@ -1,11 +1,11 @@
 """Scores the links between an estate's documents against its `relations.jsonl`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from privity.client import Client, Json
+from privity.client import Client, Json, pages
 from privity.evaluation.labels import prefixed, read_lines
 from schemas.events.documents import INVERSE_RELATIONS, Forward
 from schemas.names import Id
@@ -21,20 +21,12 @@ def evaluate_links(client: Client, path: Path, prefix: str, encodings: Sequence[
     """Takes every readable document whose id starts with the prefix to be one of the estate's."""
     lines = read_lines(path, LabelledLink, encodings)
     labelled = {(prefixed(prefix, e.document), e.relation, prefixed(prefix, e.target)) for e in lines}
+    names = [each["document"] for page in pages(client.cards, limit=200) for each in page["documents"]]
     found = {
         (name, each["relation"], each["document"])
-        for name in _documents(client)
+        for name in names
         if name.startswith(prefix)
-        for each in client.get("/v1/outline", document=name)["relations"]
+        for each in client.outline(name)["relations"]
         if each["relation"] not in INVERSE_RELATIONS
     }
     return {"labelled": len(labelled), "found": len(found), "right": len(found & labelled)}
-
-
-def _documents(client: Client) -> Iterator[str]:
-    page: Json = {"next": None}
-    while True:
-        page = client.post("/v1/cards", {"limit": 200, "cursor": page["next"]})
-        yield from (each["document"] for each in page["documents"])
-        if not page["next"]:
-            return

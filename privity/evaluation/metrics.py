@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence, Set
 
-from privity.client import Json
+from privity.client.types import Citation
 
 
-def ranking(results: Sequence[Json], relevant: Set[str], k: int) -> dict[str, float]:
+def ranking(results: Sequence[Citation], relevant: Set[str], k: int) -> dict[str, float]:
     """Scores the first `k` distinct documents. A passage's listed copies earn nothing."""
     ranked = list(dict.fromkeys(result["document"] for result in results))[:k]
     ranks = [rank for rank, document in enumerate(ranked, 1) if document in relevant]
@@ -21,7 +21,7 @@ def ranking(results: Sequence[Json], relevant: Set[str], k: int) -> dict[str, fl
 
 
 def recall_within(
-    results: Sequence[Json], about: str, spans: Iterable[tuple[int, int]], budget: int
+    results: Sequence[Citation], about: str, spans: Iterable[tuple[int, int]], budget: int
 ) -> float:
     """Returns the share of the labelled characters met by reading the results in order until the budget is spent."""
     wanted, read = {at for start, end in spans for at in range(start, end)}, set[int]()
@@ -33,7 +33,7 @@ def recall_within(
     return len(wanted & read) / max(len(wanted), 1)
 
 
-def touches(citation: Json, documents: Set[str], spans: Iterable[tuple[int, int]] | None) -> bool:
+def touches(citation: Citation, documents: Set[str], spans: Iterable[tuple[int, int]] | None) -> bool:
     return citation["document"] in documents and (
         spans is None or any(start < citation["end"] and citation["start"] < end for start, end in spans)
     )

@@ -3,9 +3,11 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from more_itertools import interleave_longest, take
 
+from privity.client.types import Shown
 from privity.evaluation.scoring import DocumentTexts
 from processors.audit.findings import Disclosure, Row
 from schemas.errors import PrivityError, UnavailableError
@@ -36,7 +38,7 @@ def rows(sample: Sequence[tuple[str, Disclosure]], texts: DocumentTexts) -> Iter
     """Yields the table's rows. The quoted text comes through the gate, as the reviewer."""
     for stratum, each in sample:
         try:
-            quoted = "\n\n".join(texts.span(shown.model_dump()) for shown in each.shown)
+            quoted = "\n\n".join(texts.span(cast(Shown, shown.model_dump())) for shown in each.shown)
         except UnavailableError:
             raise
         except PrivityError:

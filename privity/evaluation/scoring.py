@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from statistics import fmean
-from urllib.parse import quote
+from typing import TypedDict
 
 from privity.client import Client, Json
+from privity.client.types import Citation, Shown
 from privity.evaluation.labels import LabelledQuestion
 from privity.evaluation.metrics import ranking, recall_within, touches
 from schemas.errors import PrivityError, UnavailableError
@@ -17,14 +18,19 @@ Scores = dict[str, float]
 _RESULTS = 25
 
 
+class SearchOptions(TypedDict, total=False):
+    alpha: float | None
+    rerank: bool
+    interpret: bool
+
+
 @dataclass(frozen=True)
 class EvaluationOptions:
     k: int = 10
     budget: int = 4000
     search: bool = True
     ask: bool = True
-    # Further fields for each search, such as `alpha`.
-    options: Json = field(default_factory=dict)
+    options: SearchOptions = field(default_factory=lambda: SearchOptions())
 
 
 class DocumentTexts:
@@ -34,16 +40,15 @@ class DocumentTexts:
         self._client = client
         self._text = lru_cache(32)(self._fetch)
 
-    def span(self, place: Json) -> str:
+    def span(self, place: Citation | Shown) -> str:
         return self._text(place["tenant"], place["document"], place["version"])[place["start"] : place["end"]]
 
     def current(self, document: str) -> str:
         return self._text(None, document, None)
 
     def _fetch(self, tenant: str | None, document: str, version: int | None) -> str:
-        path = f"/v1/documents/{quote(document, safe='')}"
         try:
-            return str(self._client.get(path, tenant=tenant, version=version)["text"])
+            return self._client.document(document, tenant=tenant, version=version)["text"]
         except UnavailableError:
             raise
         except PrivityError as error:
@@ -75,17 +80,15 @@ def _measures(
     client: Client, texts: DocumentTexts, each: LabelledQuestion, trial: EvaluationOptions
 ) -> Iterator[tuple[str, float]]:
     if trial.search and each.answerable:
-        reply = client.post(
-            "/v1/search", {"query": each.question, "k": min(max(_RESULTS, 2 * trial.k), 100)} | trial.options
-        )
-        results = reply["results"]
+        found = client.search(each.question, k=min(max(_RESULTS, 2 * trial.k), 100), **trial.options)
+        results = found["results"]
         if each.about and each.spans:
             yield f"recall@{trial.budget}ch", recall_within(results, each.about, each.spans, trial.budget)
         yield from ranking(results, each.documents, trial.k).items()
         yield from (("real citations", texts.span(result) == result["text"]) for result in results[:3])
-        yield "degraded", bool(reply["degraded"])
+        yield "degraded", bool(found["degraded"])
     if trial.ask:
-        reply = client.post("/v1/ask", {"question": each.question})
+        reply = client.ask(each.question)
         cited, is_sure = reply["citations"], reply["status"] == "answered"
         yield ("answered", is_sure) if each.answerable else ("abstained", not is_sure)
         yield "refused" if each.answerable else "not found", not cited

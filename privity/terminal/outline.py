@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from privity.client import Json
+from privity.client.types import ChangedClause, Outline, OutlineSection, Relative
 from privity.terminal.replies import BY_WHAT_YOU_READ, clause_name, standing
 
 
-def outline_lines(reply: Json) -> Iterator[str]:
+def outline_lines(reply: Outline) -> Iterator[str]:
     yield _line(reply["title"], f"({reply['document']})", _unless_current(reply))
     facts = {
         "Parties": "; ".join(reply["parties"]),
@@ -25,22 +25,22 @@ def _part(heading: str, lines: list[str]) -> list[str]:
     return ["", heading, *(f"  {each}" for each in lines)] if lines else []
 
 
-def _relative(each: Json) -> str:
+def _relative(each: Relative) -> str:
     since = each["effective"] and f"of {each['effective']}"
     relation = each["relation"].replace("_", " ")
     return _line(relation, each["title"], f"({each['document']})", since, _unless_current(each))
 
 
-def _change(each: Json) -> str:
+def _change(each: ChangedClause) -> str:
     return _line(f"{clause_name(each['clause']) or 'at character {start}'.format(**each)}:", standing(each))
 
 
-def _section(each: Json, whole: str) -> str:
+def _section(each: OutlineSection, whole: str) -> str:
     mark = f"[{each['validity']}]" * (each["validity"] != whole)
-    return "  " * (int(each["level"]) - 1) + _line(each["clause"], each["heading"], mark)
+    return "  " * (each["level"] - 1) + _line(each["clause"], each["heading"], mark)
 
 
-def _unless_current(each: Json) -> str:
+def _unless_current(each: Outline | Relative) -> str:
     return "" if each["validity"] == "current" else f"[{each['validity']}]"
 
 

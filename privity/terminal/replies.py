@@ -2,9 +2,9 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from privity.client import Json
+from privity.client.types import AskReply, ChangedClause, Citation, Copy, Excerpt, Places, SearchReply
 from schemas.model.citations import quoting
 from schemas.model.text import Quoted
 
@@ -17,7 +17,7 @@ _WITHOUT = {
 BY_WHAT_YOU_READ = "What is in force is judged by the documents that you may read."
 
 
-def answer_lines(reply: Json) -> Iterator[str]:
+def answer_lines(reply: AskReply) -> Iterator[str]:
     label = "Unsure. " if reply["status"] == "unsure" else ""
     for paragraph in f"{label}{reply['answer']}".splitlines():
         yield wrapped(paragraph)
@@ -31,7 +31,7 @@ def answer_lines(reply: Json) -> Iterator[str]:
         yield BY_WHAT_YOU_READ
 
 
-def result_lines(reply: Json) -> Iterator[str]:
+def result_lines(reply: SearchReply) -> Iterator[str]:
     for number, passage in enumerate(reply["results"], 1):
         yield f"{number}. {cited(passage)}"
         yield from (f"   also {cited(copy)}" for copy in passage["copies"])
@@ -40,28 +40,27 @@ def result_lines(reply: Json) -> Iterator[str]:
         yield "Nothing found in the documents that you can read."
 
 
-def cautions(reply: Json) -> Iterator[str]:
-    yield from reply["notes"]
-    if reply["degraded"]:
-        yield f"Reduced confidence: this went without {' and '.join(_WITHOUT[part] for part in reply['degraded'])}."
+def degradation_lines(degraded: Sequence[str]) -> Iterator[str]:
+    if degraded:
+        yield f"Reduced confidence: this went without {' and '.join(_WITHOUT[part] for part in degraded)}."
 
 
-def cited(citation: Json) -> str:
+def cited(citation: Citation | Copy | Excerpt) -> str:
     parts = (
-        citation.get("title"),
+        str(citation.get("title", "")),
         clause_name(citation["clause"]),
-        citation["page"] and f"page {citation['page']}",
-        citation["quoted"] and quoting(Quoted(**citation["quoted"])),
+        f"page {citation['page']}" if citation["page"] else None,
+        quoting(Quoted(**citation["quoted"])) if citation["quoted"] else None,
     )
     status = f"[{standing(citation)}]" * (citation["validity"] != "current")
     return " ".join(f"{', '.join(filter(None, parts))} ({citation['document']}) {status}".split())
 
 
-def excerpt_lines(reply: Json) -> Iterator[str]:
+def excerpt_lines(reply: Excerpt) -> Iterator[str]:
     yield from (cited(reply), _extent(reply), "", reply["text"])
 
 
-def box_lines(reply: Json) -> Iterator[str]:
+def box_lines(reply: Places) -> Iterator[str]:
     yield _extent(reply)
     for each in reply["boxes"]:
         yield "page {page}: left {left:.4f}, top {top:.4f}, right {right:.4f}, bottom {bottom:.4f}".format(
@@ -71,7 +70,7 @@ def box_lines(reply: Json) -> Iterator[str]:
         yield "These words have no place on a page."
 
 
-def _extent(reply: Json) -> str:
+def _extent(reply: Excerpt | Places) -> str:
     more = f" Go on with --start {reply['next']}." * (reply["next"] is not None)
     return f"Characters {reply['start']} to {reply['end']} of revision {reply['revision']}.{more}"
 
@@ -80,7 +79,7 @@ def clause_name(clause: str | None) -> str | None:
     return f"clause {clause}" if clause and not clause[0].isalpha() else clause
 
 
-def standing(words: Json) -> str:
+def standing(words: ChangedClause) -> str:
     """Returns such as "amended by deed.pdf from 2026-06-01"."""
     changes = (
         each["document"] + f" from {each['effective']}" * bool(each["effective"])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from infra.settings import Settings
-from privity.client import Json
+from privity.client.types import Column
 
 Questions = Annotated[
     list[str] | None,
@@ -22,7 +22,7 @@ File = Annotated[
 ]
 
 
-def columns_of(questions: Questions, file: File, settings: Settings) -> list[Json]:
+def columns_of(questions: Questions, file: File, settings: Settings) -> list[Column]:
     from privity.cli.reviews.question_files import column_of, read_questions
 
     listed = read_questions(file, settings.encodings) if file else []

@@ -21,7 +21,10 @@ def save(
     name: str,
     questions: Questions = None,
     file: File = None,
-    review: Annotated[str | None, typer.Option(metavar="ID", help="Take this review's questions.")] = None,
+    review: Annotated[
+        str | None,
+        typer.Option(metavar="ID", callback=options.review_id, help="Take this review's questions."),
+    ] = None,
     user: options.As = None,
     tenant: TenantOption = None,
     as_json: JsonOption = False,
@@ -29,10 +32,10 @@ def save(
     """Save questions under a name, in place of any that had it."""
     settings = load_settings()
     with connect(settings, tenant, user=user) as client:
-        columns = client.get(options.review_path(review), limit=0)["columns"] if review else []
+        columns = client.review(review, limit=0)["columns"] if review else []
         if not (columns := columns + columns_of(questions, file, settings)):
             raise typer.BadParameter("Give at least one question, or --review.")
-        saved = client.post("/v1/playbooks", {"name": name, "questions": columns})
+        saved = client.save_playbook(name, columns)
     show(as_json, saved, [f"Saved {counted(len(columns), 'question')} as {saved['name']}."])
 
 
@@ -40,7 +43,7 @@ def save(
 def list_playbooks(user: options.As = None, tenant: TenantOption = None, as_json: JsonOption = False) -> None:
     """List your playbooks, with their questions."""
     with connect(load_settings(), tenant, user=user) as client:
-        reply = client.get("/v1/playbooks")
+        reply = client.playbooks()
     rows = [
         (each["name"], one["type"], one["question"])
         for each in reply["playbooks"]
@@ -55,5 +58,5 @@ def delete(
 ) -> None:
     """Erase one of your playbooks."""
     with connect(load_settings(), tenant, user=user) as client:
-        client.content("DELETE", "/v1/playbooks", params={"name": name})
+        client.delete_playbook(name)
     show(as_json, {"deleted": name}, [f"Deleted {name}."])

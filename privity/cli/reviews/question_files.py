@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from io import StringIO
 from itertools import pairwise
 from pathlib import Path
+from typing import cast
 
-from privity.client import Json
+from privity.client.types import Column
 from processors.parsing.builder import one_line
 from processors.parsing.formats import Format, format_by_name
 from processors.parsing.plain import read_text_file
 from processors.parsing.sheets.delimited import find_separator
 from schemas.errors import PrivityError
+from schemas.model.terms import ValueType
 
 _TYPE = re.compile(r"(?i)(?:yes[/_-]no|date|amount|duration|text):?")
 _HEADER = re.compile(r"(?i)(?:review )?questions?(?: text)?:?")
@@ -127,8 +129,8 @@ def _typed(path: Path, kind: str, question: str) -> str:
     return f"{kind.rstrip(':')}: {question}" if kind and question else question
 
 
-def column_of(line: str) -> Json:
+def column_of(line: str) -> Column:
     kind, _, question = line.partition(":")
     if question.strip() and _TYPE.fullmatch(kind):
-        return {"question": question.strip(), "type": re.sub("[/-]", "_", kind.lower())}
-    return {"question": line}
+        return {"question": question.strip(), "type": cast(ValueType, re.sub("[/-]", "_", kind.lower()))}
+    return {"question": line, "type": None}

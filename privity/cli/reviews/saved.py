@@ -10,9 +10,10 @@ import typer
 
 from infra.settings import load_settings
 from privity.cli import options
-from privity.cli.options import JsonOption, TenantOption, day_of, filters_of, review_path
+from privity.cli.options import JsonOption, TenantOption, selection_of
 from privity.cli.reviews.columns import File, Questions, columns_of
-from privity.client import Client, Json, connect, with_retries, without_nones
+from privity.client import Client, connect, pages, with_retries
+from privity.client.types import ReviewPage, ReviewRow
 from privity.terminal.output import counted, progress, show, table, warn
 from privity.terminal.replies import wrapped
 from schemas.errors import PrivityError
@@ -21,7 +22,7 @@ commands = typer.Typer(rich_help_panel="Questions")
 reviews = typer.Typer(help="Your saved reviews.", no_args_is_help=True)
 commands.add_typer(reviews, name="reviews", rich_help_panel="Questions")
 
-Id = Annotated[str, typer.Argument(metavar="ID")]
+Id = Annotated[str, typer.Argument(metavar="ID", callback=options.review_id)]
 Column = Annotated[int, typer.Argument(min=1, help="The question's number, from 1.")]
 Note = Annotated[str | None, typer.Option(help="Why, for whoever reads the review.")]
 
@@ -51,16 +52,9 @@ def review(
     settings = load_settings()
     if not (columns := columns_of(questions, file, settings)) and not playbook:
         raise typer.BadParameter("Give at least one question, or --playbook.")
-    body = {
-        "questions": columns,
-        "playbook": playbook,
-        "name": name,
-        "scopes": scopes,
-        "as_of": day_of(as_of),
-    }
-    filters = filters_of(documents, matters, collections, tags)
+    selection = selection_of(documents, matters, collections, tags, scopes, as_of)
     with connect(settings, tenant, user=user) as client:
-        made = client.post("/v1/reviews", without_nones(body | {"filters": filters}))
+        made = client.create_review(questions=columns, playbook=playbook, name=name, **selection)
         if not made["total"]:
             warn("No document that you can read matches. Check the filters, and who is asking (--as).")
         if wait:
@@ -74,7 +68,7 @@ def review(
 def list_reviews(user: options.As = None, tenant: TenantOption = None, as_json: JsonOption = False) -> None:
     """List your saved reviews, the latest first."""
     with connect(load_settings(), tenant, user=user) as client:
-        reply = client.get("/v1/reviews")
+        reply = client.reviews()
     rows = [
         (each["id"], each["created"][:10], len(each["columns"]), each["name"]) for each in reply["reviews"]
     ]
@@ -109,8 +103,9 @@ def confirm(
     as_json: JsonOption = False,
 ) -> None:
     """Mark a cell as right."""
-    check = {"document": document, "column": column - 1, "state": None if undo else "confirmed", "note": note}
-    _check(id_, check, tenant, user, as_json)
+    with connect(load_settings(), tenant, user=user) as client:
+        row = client.check_cell(id_, document, column - 1, None if undo else "confirmed", note=note)
+    _show_check(row, column, "unchecked" if undo else "confirmed", as_json)
 
 
 @reviews.command()
@@ -125,14 +120,9 @@ def correct(
     as_json: JsonOption = False,
 ) -> None:
     """Give a cell its right value."""
-    check = {
-        "document": document,
-        "column": column - 1,
-        "state": "corrected",
-        "value": value or None,
-        "note": note,
-    }
-    _check(id_, check, tenant, user, as_json)
+    with connect(load_settings(), tenant, user=user) as client:
+        row = client.check_cell(id_, document, column - 1, "corrected", value=value or None, note=note)
+    _show_check(row, column, "corrected", as_json)
 
 
 @reviews.command()
@@ -141,64 +131,63 @@ def delete(
 ) -> None:
     """Stop and erase one of your reviews."""
     with connect(load_settings(), tenant, user=user) as client:
-        client.content("DELETE", review_path(id_))
+        client.delete_review(id_)
     show(as_json, {"deleted": id_}, [f"Deleted review {id_}."])
 
 
-def _check(id_: str, check: Json, tenant: str | None, user: str | None, as_json: bool) -> None:
-    with connect(load_settings(), tenant, user=user) as client:
-        row = client.post(f"{review_path(id_)}/checks", check)
-    state = check["state"] or "unchecked"
-    show(as_json, row, [f"Question {check['column'] + 1} of {row['document']} is now {state}."])
+def _show_check(row: ReviewRow, column: int, state: str, as_json: bool) -> None:
+    show(as_json, row, [f"Question {column} of {row['document']} is now {state}."])
 
 
 def _deliver(client: Client, id_: str, output: Path | None, as_json: bool, in_csv: bool) -> None:
-    path, state = review_path(id_), _finished(client, review_path(id_))
+    state = _finished(client, id_)
     if output:
-        content = client.content("GET", f"{path}/export", params={"format": output.suffix[1:].lower()})
+        content = client.export_review(id_, format=options.format_of(output)).content
         options.write_output(output, content, f" The review is saved: `privity reviews show {id_}`.")
     if in_csv and not as_json:
-        sys.stdout.buffer.write(client.content("GET", f"{path}/export", params={"format": "csv"}))
+        sys.stdout.buffer.write(client.export_review(id_, format="csv").content)
     elif output and not as_json:
         show(False, None, [f"Wrote {counted(state['total'], 'row')} to {output}."])
     else:
-        whole = _whole(client, path)
-        show(as_json, whole, list(_lines(whole)) or ["It has no row for a document that you can read."])
+        whole = _whole(client, id_)
+        questions = [each["question"] for each in whole["columns"]]
+        lines = list(_lines(questions, whole["rows"]))
+        show(
+            as_json,
+            {**whole, "questions": questions},
+            lines or ["It has no row for a document that you can read."],
+        )
 
 
-def _finished(client: Client, path: str) -> Json:
-    state, pause = client.get(path, limit=0), _SHORTEST_WAIT
+def _finished(client: Client, id_: str) -> ReviewPage:
+    state, pause = client.review(id_, limit=0), _SHORTEST_WAIT
     with progress("Reviewing", state["total"]) as advance:
         advance(state["done"])
         while state["done"] < state["total"]:
             if state["problem"]:
                 raise PrivityError(f"The review has stopped. {state['problem']}")
             time.sleep(pause)
-            before, state = state["done"], with_retries(client.get, path, limit=0)
+            before, state = state["done"], with_retries(client.review, id_, limit=0)
             advance(state["done"] - before)
             pause = min(pause * 1.2, _LONGEST_WAIT)
     return state
 
 
-def _whole(client: Client, path: str) -> Json:
+def _whole(client: Client, id_: str) -> ReviewPage:
     """A document that changes while the pages are read has its row made again, and then they are read again."""
     while True:
-        pages = [client.get(path, limit=500)]
-        while pages[-1]["next"]:
-            pages.append(client.get(path, limit=500, cursor=pages[-1]["next"]))
-        if all(each["done"] == each["total"] for each in pages):
-            rows = [row for each in pages for row in each["rows"]]
-            return pages[-1] | {"questions": [each["question"] for each in pages[0]["columns"]], "rows": rows}
-        _finished(client, path)
+        read = list(pages(client.review, id_, limit=500))
+        if all(each["done"] == each["total"] for each in read):
+            return read[-1] | {"rows": [row for each in read for row in each["rows"]]}
+        _finished(client, id_)
 
 
-def _lines(whole: Json) -> Iterator[str]:
-    from query_api.review import layout
-    from query_api.review.models import ReviewRow
+def _lines(questions: list[str], rows: list[ReviewRow]) -> Iterator[str]:
+    from query_api.review import layout, models
 
-    for row in map(ReviewRow.model_validate, whole["rows"]):
+    for row in map(models.ReviewRow.model_validate, rows):
         yield " ".join(f"{row.title} ({row.document})".split())
-        for number, (question, cell) in enumerate(zip(whole["questions"], row.cells, strict=True), 1):
+        for number, (question, cell) in enumerate(zip(questions, row.cells, strict=True), 1):
             yield wrapped(f"{number}. {question} {layout.value_of(cell)}", "  ")
             yield wrapped(f"{layout.answer_of(cell)} {layout.source_of(cell, row.document)}", "    ")
             yield from [wrapped(layout.check_of(cell.check), "    ")] if cell.check else ()

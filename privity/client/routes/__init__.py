@@ -7,9 +7,17 @@ from privity.client.routes.probes import ProbesRoutes
 from privity.client.routes.queries import QueriesRoutes
 from privity.client.routes.register import RegisterRoutes
 from privity.client.routes.reviews import ReviewsRoutes
+from privity.client.routes.scim import ScimRoutes
 
 
 class Client(
-    QueriesRoutes, DocumentsRoutes, ChangesRoutes, RegisterRoutes, ReviewsRoutes, AuditRoutes, ProbesRoutes
+    QueriesRoutes,
+    DocumentsRoutes,
+    ChangesRoutes,
+    RegisterRoutes,
+    ReviewsRoutes,
+    AuditRoutes,
+    ScimRoutes,
+    ProbesRoutes,
 ):
     """Calls Privity's HTTP API: `Client(url, token).ask("How long does our NDA with Bosch last?")`."""

@@ -60,16 +60,33 @@ class ChangesRoutes(Transport):
         return self._json("DELETE", f"/v1/documents/{in_path(id)}")
 
     def publish(self, events: Sequence[types.DocumentSubmission]) -> types.Ingests:
-        """Takes upserts, deletes and purges. One invalid event rejects them all."""
+        """Takes upserts, deletes and purges. One invalid event rejects them all, as a purge under a hold does with a
+        409.
+        """
         return self._json("POST", "/v1/documents", body={"events": events})
 
     def ingest(self, document: Sequence[str]) -> types.Ingests:
         """Says what became of each document's last ten events, the highest version first."""
         return self._json("GET", "/v1/ingest", query={"document": document})
 
-    def published(self, *, prefix: str | None = None, cursor: str | None = None) -> types.PublishedPage:
-        """Lists the documents whose ids start with `prefix`, each with the origin and the hash of its last file."""
-        return self._json("GET", "/v1/published", query={"prefix": prefix, "cursor": cursor})
+    def published(
+        self,
+        *,
+        prefix: str | None = None,
+        cursor: str | None = None,
+        allow: Sequence[str] | None = None,
+        matters: bool | None = None,
+    ) -> types.PublishedPage:
+        """Lists the documents whose ids start with `prefix`, each with the origin and the hash of its last file.
+
+        allow: Fills `lacks_grants`. For `access-admin`.
+        matters: Fills `matters`. For `access-admin`.
+        """
+        return self._json(
+            "GET",
+            "/v1/published",
+            query={"prefix": prefix, "cursor": cursor, "allow": allow, "matters": matters},
+        )
 
     def guards(self, document: Sequence[str], *, matter: str | None = None) -> types.Guards:
         """Says whether each document has permissions that a rename of its file would lose."""
@@ -89,6 +106,10 @@ class ChangesRoutes(Transport):
         return self._json(
             "POST", "/v1/permissions", body={"events": events}, query={"keep_revocations": keep_revocations}
         )
+
+    def holds(self, *, resource: str | None = None) -> types.LegalHolds:
+        """Lists the legal holds in force: all of them, those on `matter:ID`, or those that cover `document:ID`."""
+        return self._json("GET", "/v1/holds", query={"resource": resource})
 
     def rechecks(self) -> types.Rechecks:
         """Says whether the indexes have caught up with the permission log."""

@@ -7,3 +7,4 @@ from privity.client.types.documents import *  # noqa: F403
 from privity.client.types.queries import *  # noqa: F403
 from privity.client.types.register import *  # noqa: F403
 from privity.client.types.reviews import *  # noqa: F403
+from privity.client.types.scim import *  # noqa: F403

@@ -1,6 +1,8 @@
 """Types the JSON of the routes with the tag `audit`. `make client` writes this from the OpenAPI document."""
 
-from typing import Literal, TypedDict
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 
 class Event(TypedDict):

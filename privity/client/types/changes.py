@@ -1,7 +1,9 @@
 """Types the JSON of the routes with the tag `changes`. `make client` writes this from the OpenAPI document."""
 
 from collections.abc import Sequence
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
 
 
 class Relation(TypedDict):
@@ -14,9 +16,9 @@ class Ingest(TypedDict):
     event_id: str | None
     version: int
     op: Literal["upsert", "delete", "purge"]
-    state: Literal["pending", "indexed", "deleted", "purged", "superseded", "dead"]
+    state: Literal["pending", "indexed", "deleted", "purged", "refused", "superseded", "dead"]
     cause: str | None
-    """Why it is dead, or why a purge is still pending."""
+    """Why it is dead, or why a purge was refused or is still pending."""
     notices: list[str]
     """For an indexed file: that words in it are covered, or that most were left out."""
     actor: str | None
@@ -42,6 +44,21 @@ class Published(TypedDict):
     origin: str | None
     content_hash: str | None
     """The SHA-256 of the last file that was sent for it."""
+    earlier_hash: str | None
+    """The SHA-256 of the file that this one replaced."""
+    version: int
+    """That of its last upsert, as are the next four fields."""
+    fingerprint: str | None
+    relations: list[Relation] | None
+    indexed: bool
+    cause: str | None
+    """Why it is dead."""
+    successors: list[str]
+    """The ids that were renamed from this one."""
+    lacks_grants: bool
+    """Someone in `allow` has never been allowed on it."""
+    matters: list[str]
+    """Those that it is in or has been in."""
 
 
 class PublishedPage(TypedDict):
@@ -49,19 +66,33 @@ class PublishedPage(TypedDict):
     next: str | None
 
 
+class GuardDetails(TypedDict):
+    has_own_guards: bool
+    """A deny, restriction, revocation, grant that ends, or hold."""
+    matter: str | None
+    matter_is_guarded: bool
+    """The matter has a wall, a restriction or a hold."""
+    successors: list[str]
+    """The ids that its permissions were carried to."""
+
+
 class Guard(TypedDict):
     document: str
     has_permissions: bool
     guarded: bool
-    """A new id in `matter` would lack a deny, restriction, revocation or matter of its."""
+    """A new id in `matter` would lack a deny, restriction, revocation, `until`, hold or matter of its."""
     sketch: str | None
     """512 bits by which an edited copy of its text can be recognised. They could confirm a guess at the text, so
     only the role `access-admin` gets them.
     """
+    details: GuardDetails | None
+    """For the role `access-admin`."""
 
 
 class Guards(TypedDict):
     documents: list[Guard]
+    known_matter: str | None
+    """For the role `access-admin`: the known matter that is spelt as `matter` is, but for case and spaces."""
 
 
 class RenameReply(TypedDict):
@@ -69,6 +100,8 @@ class RenameReply(TypedDict):
     """The new ids that are now restricted to nobody, each with the restriction that it should get when it is opened,
     or null if neither id had one.
     """
+    matters: dict[str, str | None]
+    """The matter that each new id is now in."""
 
 
 class UnknownName(TypedDict):
@@ -91,6 +124,24 @@ class PermissionsReply(TypedDict):
     known one. The events are applied all the same.
     """
     notes: list[str]
+
+
+class LegalHold(TypedDict):
+    resource: str
+    case: str | None
+    offset: int
+    """That of the event which placed it."""
+    time: str
+    actor: str | None
+    reason: str | None
+
+
+class LegalHolds(TypedDict):
+    holds: list[LegalHold]
+    ids: list[str]
+    """For a document: every id that it has had, all of which share its holds."""
+    doubt: int | None
+    """The offset of an unreadable event that may be a hold on it."""
 
 
 class Rechecks(TypedDict):
@@ -126,6 +177,12 @@ class DocumentSubmission(TypedDict):
     """The ids that the document had. Its purge also purges those."""
     actor: NotRequired[str | None]
     """Replaced by the token's user."""
+    reason: NotRequired[str | None]
+    """Why, for auditors. A purge needs one."""
+
+
+class Destination(TypedDict):
+    matter: NotRequired[str | None]
 
 
 class Rename(TypedDict):
@@ -134,6 +191,10 @@ class Rename(TypedDict):
     new: str
     sure: NotRequired[bool]
     """If not, the new id gets their guards, and is restricted to nobody."""
+    is_copy: NotRequired[bool]
+    """It is a copy of them, and gets their guards alone."""
+    to: NotRequired[Destination | None]
+    """The matter that it moves to, unless its own has a wall, a restriction or a hold."""
 
 
 class PermissionSubmission(TypedDict):
@@ -166,6 +227,7 @@ class PermissionSubmission(TypedDict):
     actor: NotRequired[str | None]
     """Replaced by the token's user."""
     reason: NotRequired[str | None]
+    """Why, for auditors. A hold and a release need one."""
     until: NotRequired[str | None]
     """For a grant or an add_member: when it no longer counts."""
     case: NotRequired[str | None]

@@ -2,7 +2,9 @@
 
 import datetime
 from collections.abc import Sequence
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
 
 
 class ChangedBy(TypedDict):

@@ -13,11 +13,12 @@ CLIENT = ROOT / "privity/client"
 # Identity providers and Prometheus have clients of their own.
 LEFT_OUT = ("/scim/v2", "/metrics")
 GENERATED = "`make client` writes this from the OpenAPI document."
-# Ruff removes those that a module does not use.
+# Ruff removes those that a module does not use. On Python 3.11, pydantic refuses the TypedDict of `typing`.
 IMPORTS = """
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired
+from typing_extensions import TypedDict
 """
 CLIENT_CLASS = '''
 class Client({}):

@@ -9,7 +9,7 @@ from privity.cli.reviews.columns import columns_of
 from schemas.errors import PrivityError
 
 LATE, FEE = "If it’s late, is the “Fee” due?", "Is the cap over £1,000?"
-COLUMNS = [{"question": LATE}, {"question": FEE, "type": "yes_no"}]
+COLUMNS = [{"question": LATE, "type": None}, {"question": FEE, "type": "yes_no"}]
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_workbook_gives_the_column_under_its_header(read, tmp_path):
 
 def test_a_typed_list_keeps_its_own_quotes_and_numbers(read):
     lines = ['"Term" means what?', '"Who pays, and when?', "8.1 says what?", "§ 5 binds whom?", "Date"]
-    assert read("a.txt", "\n".join(lines)) == [{"question": line} for line in lines]
+    assert read("a.txt", "\n".join(lines)) == [{"question": line, "type": None} for line in lines]
 
 
 def test_any_column_that_a_spreadsheet_writes_comes_back(read, tmp_path):
@@ -63,7 +63,7 @@ def test_any_column_that_a_spreadsheet_writes_comes_back(read, tmp_path):
         rows = [[cell, *padding] for cell in ["Question"] * chance.randint(0, 1) + asked]
         with (tmp_path / "a.csv").open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file, delimiter=chance.choice(",;\t")).writerows(rows)
-        assert read("a.csv") == [{"question": each.replace("\n", " ")} for each in asked]
+        assert read("a.csv") == [{"question": each.replace("\n", " "), "type": None} for each in asked]
 
 
 @pytest.mark.parametrize(
