@@ -62,6 +62,12 @@ class Settings(BaseModel, frozen=True, extra="forbid", validate_default=True):
     kafka_username: str | None = Field(None, description="The SASL user.")
     kafka_password: SecretStr | None = Field(None, description="The SASL password.")
     kafka_ca_file: Folder | None = Field(None, description="Certificates to trust for Kafka.")
+    schema_registry: Url | None = Field(
+        None, description="A schema registry, for Avro in its framing on the two source topics."
+    )
+    schema_registry_username: str | None = Field(None, description="Its user or API key, for basic auth.")
+    schema_registry_password: SecretStr | None = Field(None, description="That user's password.")
+    schema_registry_ca_file: Folder | None = Field(None, description="Certificates to trust for it.")
     partitions: int = Field(
         4, ge=1, description="Partitions of a new topic: the most workers a stage can use."
     )

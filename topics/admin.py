@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -56,7 +56,9 @@ class Admin:
         # By topic and partition, an offset that is known to hold an event and no transaction's marker.
         self.known_events: dict[tuple[str, int], int] = {}
 
-    async def create_topics(self, partitions: int, replication: int) -> None:
+    async def create_topics(
+        self, partitions: int, replication: int, topics: Sequence[Topic[Any]] = TOPICS
+    ) -> None:
         """Creates those that are missing, and leaves the others as they are."""
         safety = {"min.insync.replicas": str(min(2, replication))}
         wanted = [
@@ -66,14 +68,14 @@ class Admin:
                 replication,
                 config=topic.config | safety,
             )
-            for topic in TOPICS
+            for topic in topics
         ]
         created = self._client.create_topics(wanted, request_timeout=_CREATE_SECONDS)
         await self._results(created, tolerated=KafkaError.TOPIC_ALREADY_EXISTS)
         # A new topic has a leader a moment later.
         for _ in range(_LEADER_TRIES):
             with contextlib.suppress(UnavailableError):
-                await asyncio.gather(*map(self.ends, TOPICS))
+                await asyncio.gather(*map(self.ends, topics))
                 return
             await asyncio.sleep(0.1)
 

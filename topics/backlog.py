@@ -9,10 +9,8 @@ from typing import Any
 from schemas.events.internal import DeadLetter
 from topics.admin import Admin
 from topics.cluster import Cluster
-from topics.declarations import DEAD_LETTERS, DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES, TOPICS, Lane, Topic
+from topics.declarations import DEAD_LETTERS, LANES, SOURCES, TOPICS, Lane, Topic
 from topics.reader import Reader, read_range
-
-_SOURCES = (DOCUMENT_CHANGES, PERMISSION_CHANGES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +28,7 @@ async def lag_of(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collec
         if start >= end or partition in but:
             continue
         # Only outside producers use transactions, and a new connection costs more than all the rest of this.
-        is_sure = lane.topic not in _SOURCES or start <= admin.known_events.get(place, -1) < end
+        is_sure = lane.topic not in SOURCES or start <= admin.known_events.get(place, -1) < end
         if oldest or not is_sure:
             first = await asyncio.to_thread(_first_events, admin.cluster, lane.topic, partition, start, end)
             if first is None:

@@ -7,6 +7,7 @@ from schemas.events.documents import DocumentChange
 from schemas.events.internal import AccessRecheck, DeadLetter, PreparedDocument, QueryRecord
 from schemas.events.permissions import PermissionChange
 from schemas.events.purges import PurgeRecord
+from schemas.events.writer_schemas import WriterSchema
 from schemas.stages import StageName
 from topics.encoding import Codec, M
 
@@ -45,6 +46,10 @@ ACCESS_RECHECKS = Topic("access-rechecks", Codec("access_recheck", AccessRecheck
 QUERY_LOG = Topic("query-log", Codec("query_record", QueryRecord))
 PURGE_RECORDS = Topic("purge-records", Codec("purge_record", PurgeRecord), ordered=True)
 DEAD_LETTERS = Topic("dead-letters", Codec("dead_letter", DeadLetter), ordered=True)
+WRITER_SCHEMAS = Topic("writer-schemas", Codec("writer_schema", WriterSchema), ordered=True)
+
+# The topics that a firm's own systems write to.
+SOURCES: tuple[Topic[Any], ...] = (DOCUMENT_CHANGES, PERMISSION_CHANGES)
 
 # Upstream before downstream.
 TOPICS: tuple[Topic[Any], ...] = (
@@ -56,6 +61,7 @@ TOPICS: tuple[Topic[Any], ...] = (
     QUERY_LOG,
     PURGE_RECORDS,
     DEAD_LETTERS,
+    WRITER_SCHEMAS,
 )
 
 

@@ -29,11 +29,22 @@ def _header(schema: Any) -> bytes:
     return MARKER + bytes.fromhex(fingerprint(to_parsing_canonical_form(schema), "CRC-64-AVRO"))
 
 
+def read_avro(body: io.BytesIO, writer: Any, reader: Any = None) -> Any:
+    """Returns the one record that fills the body."""
+    try:
+        fields = fastavro.schemaless_reader(body, writer, reader)
+    except (EOFError, IndexError, ValueError, ArithmeticError, MemoryError) as error:
+        raise UnreadableMessageError(f"The Avro record is damaged ({type(error).__name__}).") from None
+    if body.read(1):
+        raise UnreadableMessageError("The Avro record is damaged (bytes follow its end).")
+    return fields
+
+
 class Codec(Generic[M]):
     """Reads and writes one schema. A released form stays beside it as `NAME.RELEASE.avsc`, and is still read."""
 
     def __init__(self, name: str, model: type[M]) -> None:
-        self._name, self._model = name, model
+        self._name, self.model = name, model
         forms = {
             file.name: fastavro.parse_schema(json.loads(file.read_bytes()))
             for file in files("schemas").iterdir()
@@ -54,6 +65,7 @@ class Codec(Generic[M]):
         return _HEADER_BYTES if value[:_HEADER_BYTES] in self._writers else None
 
     def decode(self, value: bytes | None) -> M:
+        """Reads our own framing. `Record.translated` gives a source's other framings in it."""
         if value is None:
             raise UnreadableMessageError(
                 "The message has no value. A tombstone undoes nothing in this topic."
@@ -68,16 +80,10 @@ class Codec(Generic[M]):
                 f"The message has the unknown schema fingerprint {value[2:_HEADER_BYTES].hex()}. "
                 f"Write it with {self._name}.avsc."
             )
-        body = io.BytesIO(value[_HEADER_BYTES:])
+        fields = read_avro(
+            io.BytesIO(value[_HEADER_BYTES:]), writer, None if writer is self._schema else self._schema
+        )
         try:
-            fields = fastavro.schemaless_reader(
-                body, writer, None if writer is self._schema else self._schema
-            )
-        except (EOFError, IndexError, ValueError, OverflowError, MemoryError) as error:
-            raise UnreadableMessageError(f"The Avro record is damaged ({type(error).__name__}).") from None
-        if body.read(1):
-            raise UnreadableMessageError("The Avro record is damaged (bytes follow its end).")
-        try:
-            return self._model.model_validate(fields)
+            return self.model.model_validate(fields)
         except ValidationError as error:
             raise UnreadableMessageError(f"The event is invalid: {describe_invalid(error)}.") from None

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from confluent_kafka import KafkaError, KafkaException, Message
 from confluent_kafka import Producer as KafkaProducer
@@ -73,15 +73,20 @@ class Producer:
         )
 
     async def write(
-        self, topic: Topic[M], messages: Sequence[tuple[str | bytes | None, bytes | None]]
+        self,
+        topic: Topic[M],
+        messages: Sequence[tuple[str | bytes | None, bytes | None]],
+        headers: Any = None,
     ) -> list[int]:
-        """Sends (key, value) as they are."""
+        """Sends each key and value as they are, with these headers."""
         if not messages:
             return []
         name, client, deliveries = self._cluster.topic(topic), self._client, _Deliveries(len(messages))
         try:
             for position, (key, value) in enumerate(messages):
-                client.produce(name, value, key, on_delivery=partial(deliveries.report, position))
+                client.produce(
+                    name, value, key, headers=headers, on_delivery=partial(deliveries.report, position)
+                )
                 if position % _MESSAGES_A_TURN == _MESSAGES_A_TURN - 1:
                     await asyncio.sleep(0)
             # librdkafka looks for expired messages only once a second.

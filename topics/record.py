@@ -11,7 +11,7 @@ from topics.encoding import MARKER
 class Translator(Protocol):
     """Reads a source topic's other framings. `topics.sources` has the one implementation."""
 
-    def translate(self, record: "Record") -> bytes | None: ...
+    def translate(self, record: "Record") -> bytes: ...
 
     def fields(self, record: "Record") -> list[tuple[str, Any]]: ...
 
@@ -47,7 +47,7 @@ class Record:
         if self.translator is None or self.value is None or self.value.startswith(MARKER):
             return self.value
         self.translation = self.translation or self.translator.translate(self)
-        return self.translation or self.value
+        return self.translation
 
 
 async def settled(records: Sequence[Record]) -> None:

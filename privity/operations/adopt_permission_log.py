@@ -52,6 +52,7 @@ async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None
     """
     settings, admin, stores = connections.settings, connections.admin, connections.stores
     await admin.create_topics(settings.partitions, settings.replication)
+    await connections.keep_schemas()
     catalog = await with_signing_key(
         connections, await stores.find_catalog() or await first_catalog(connections, has_history=True)
     )
@@ -94,12 +95,7 @@ async def _lost_from(admin: Admin, path: Path) -> dict[tuple[object, ...], LostE
 
     def compare() -> dict[tuple[object, ...], LostEvent]:
         with closing(connect(path)) as view:
-            rows = view.execute(
-                f"SELECT {RECORD_COLUMNS} FROM events WHERE status != 'ignored' ORDER BY offset"
-            )
-            missing = _missing(
-                (Record(*row) for row in rows), read_range(admin.cluster, PERMISSION_CHANGES, 0, start, end)
-            )
+            missing = _missing(_folded(view), read_range(admin.cluster, PERMISSION_CHANGES, 0, start, end))
             lost = {
                 each.content: event for each in missing if (event := _described(each)).op not in _ONLY_GIVING
             }
@@ -110,6 +106,18 @@ async def _lost_from(admin: Admin, path: Path) -> dict[tuple[object, ...], LostE
         return dict(lost.items())
 
     return await asyncio.to_thread(compare)
+
+
+def _folded(view: sqlite3.Connection) -> Iterator[Record]:
+    """Yields the records that took effect, each with its translation, since its schema may be lost with it."""
+    has_any = view.execute("SELECT 1 FROM pragma_table_info('events') WHERE name = 'translation'").fetchone()
+    columns = f"{RECORD_COLUMNS}, {'translation' if has_any else 'NULL'}"
+    for *row, translation in view.execute(
+        f"SELECT {columns} FROM events WHERE status != 'ignored' ORDER BY offset"
+    ):
+        record = Record(*row)
+        record.translation = translation
+        yield record
 
 
 def _missing(folded: Iterable[Record], log: Iterator[Record]) -> Iterator[Record]:
@@ -124,7 +132,7 @@ def _missing(folded: Iterable[Record], log: Iterator[Record]) -> Iterator[Record
 def _described(record: Record) -> LostEvent:
     place = {"offset": record.offset, "time": as_time(record.time)}
     try:
-        event = PERMISSION_CHANGES.codec.decode(record.value)
+        event = PERMISSION_CHANGES.codec.decode(record.translation or record.translated())
     except UnreadableMessageError:
         return LostEvent.model_validate(place | {"target": (record.key or b"").decode(errors="replace")})
     return LostEvent.model_validate(event.model_dump() | place)

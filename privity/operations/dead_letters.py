@@ -17,6 +17,8 @@ from topics.backlog import open_dead_letters
 from topics.declarations import DEAD_LETTERS, PERMISSION_CHANGES, TOPICS
 from topics.encoding import UnreadableMessageError
 from topics.reader import Record, read_range
+from topics.record import settled
+from topics.sources.translator import RefusedMessageError
 
 _TOPICS = {topic.name: topic for topic in TOPICS}
 
@@ -36,7 +38,7 @@ async def select(connections: Connections, ids: Sequence[str] | None, tenant: st
 async def event_of(connections: Connections, letter: DeadLetter) -> dict[str, Any] | None:
     """Returns the event's fields without its body, or None if it cannot be read."""
     try:
-        event = _TOPICS[letter.topic].codec.decode((await _record(connections, letter)).value)
+        event = _TOPICS[letter.topic].codec.decode((await _record(connections, letter)).translated())
     except UnreadableMessageError:
         return None
     fields: dict[str, Any] = event.model_dump(mode="json", exclude={"text", "content"}, exclude_defaults=True)
@@ -53,14 +55,17 @@ async def retry(connections: Connections, letter: DeadLetter) -> None:
         )
     record = await _record(connections, letter)
     try:
-        event = topic.codec.decode(record.value)
+        event = topic.codec.decode(record.translated())
+    except RefusedMessageError:
+        # Only this copy was refused, and a schema may be there for the next.
+        event = None
     except UnreadableMessageError as error:
         raise PrivityError(
             f"{letter.id} can never succeed. {error} Have it published again, then dismiss it."
         ) from None
     if isinstance(event, DocumentChange | PreparedDocument):
         await connections.stores.receipts.fail(event.revision(), None)
-    await connections.producer.write(topic, [(record.key, record.value)])
+    await connections.producer.write(topic, [(record.key, record.value)], record.headers)
     await connections.producer.send(DEAD_LETTERS, [letter.model_copy(update={"state": "retried"})])
 
 
@@ -92,5 +97,6 @@ async def _record(connections: Connections, letter: DeadLetter) -> Record:
         connections.cluster, _TOPICS[letter.topic], letter.partition, letter.offset, letter.offset + 1
     )
     for record in await asyncio.to_thread(list, records):
+        await settled([record])
         return record
     raise PrivityError(f"{letter.topic} no longer holds the event of {letter.id}.")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Any
 
 from privity.operations.rebuild.generations import first_catalog
 from privity.wiring.catalog import check_blobs, with_signing_key
@@ -10,7 +11,17 @@ from processors.indexing.index_format import INDEX_FORMAT
 from schemas.errors import NeedsOperatorError, PrivityError
 from schemas.model.catalog import Catalog
 from topics.admin import Admin
-from topics.declarations import DOCUMENT_CHANGES, LANES, PERMISSION_CHANGES
+from topics.declarations import (
+    DOCUMENT_CHANGES,
+    LANES,
+    PERMISSION_CHANGES,
+    PURGE_RECORDS,
+    WRITER_SCHEMAS,
+    Topic,
+)
+
+# Those that a deployment of an earlier release lacks.
+_ADDED_TOPICS: tuple[Topic[Any], ...] = (PURGE_RECORDS, WRITER_SCHEMAS)
 
 
 class WrongBlobStoreError(PrivityError):
@@ -26,13 +37,18 @@ async def prepare_namespace(
     if catalog is None:
         # Only on a first start: a permission log that was deleted must not come back empty by itself.
         await admin.create_topics(settings.partitions, settings.replication)
-        if await _is_new(admin):
+        await connections.keep_schemas(is_new := await _is_new(admin))
+        if is_new:
             await _check_blobs(connections, await first_catalog(connections, has_history=False))
             return
     elif catalog.live.format > INDEX_FORMAT:
         raise PrivityError("These indexes were built by a later release of Privity. Upgrade this one.")
     else:
         await _check_blobs(connections, catalog)
+        # Asked first, since a process need not be allowed to create a topic that is there.
+        if missing := [topic for topic in _ADDED_TOPICS if not await admin.exists(topic)]:
+            await admin.create_topics(settings.partitions, settings.replication, missing)
+        await connections.keep_schemas()
     if may_rebuild and (reason := await _reason_to_rebuild(connections, catalog)):
         # Imported late, as it brings the whole pipeline.
         from privity.operations.rebuild.switchover import rebuild

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cached_property
 
 from pydantic import SecretStr
@@ -15,7 +16,11 @@ from infra.stores import Stores
 from schemas.errors import PrivityError
 from topics.admin import Admin
 from topics.cluster import Cluster, Security
+from topics.declarations import SOURCES
 from topics.producer import Producer
+from topics.sources.kept_schemas import KeptSchemas
+from topics.sources.registry import Registry
+from topics.sources.translator import SourceTranslator
 
 # A stage would rather wait for a busy store than repeat a large write.
 DEFAULT_TIMEOUT = 60.0
@@ -29,6 +34,27 @@ class Connections:
 
     @cached_property
     def cluster(self) -> Cluster:
+        translators = {topic.name: SourceTranslator(topic, self.schemas) for topic in SOURCES}
+        return replace(self._brokers, translators=translators)
+
+    @cached_property
+    def schemas(self) -> KeptSchemas:
+        return KeptSchemas(self._brokers)
+
+    async def keep_schemas(self, is_new: bool = False) -> None:
+        """Lets this process ask the registry, and keep its answers for all the others."""
+        settings, registry = self.settings, None
+        if settings.schema_registry:
+            user, password = (
+                settings.schema_registry_username,
+                secret_value(settings.schema_registry_password),
+            )
+            login = (user, password or "") if user else None
+            registry = Registry(settings.schema_registry, login, settings.schema_registry_ca_file)
+        await self.schemas.keep(self.admin, self.producer, registry, is_new)
+
+    @cached_property
+    def _brokers(self) -> Cluster:
         settings = settings_for(self.settings, "kafka")
         security = Security(
             settings.kafka_protocol,

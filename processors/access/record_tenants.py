@@ -1,14 +1,15 @@
 """Finds whose a record of the permission log is, even when it cannot be read, so that its fault stays there."""
 
-import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 
 from schemas.names import canonical_name, canonical_tenant
 from topics.declarations import PERMISSION_CHANGES
 from topics.encoding import UnreadableMessageError
 from topics.reader import Record
+from topics.sources.framing import NO_SCHEMA, avro_string, key_text, named_outside, schema_id_of
+from topics.sources.translator import stated_fields
 
 # The tenant of a record that bears on several, or that names none and so might be anyone's.
 ALL_TENANTS = ""
@@ -16,7 +17,6 @@ ALL_TENANTS = ""
 WHOLE_TENANT = ""
 
 _CLOSABLE = ("document", "matter", "user")
-_KEY = re.compile(rb"([^/]+)/((?:document|matter|group|user|tenant):.*|)", re.DOTALL)
 
 
 def by_tenant(records: Iterable[Record]) -> dict[str, list[Record]]:
@@ -51,9 +51,22 @@ def tenant_of(record: Record) -> str:
     if len(tenants) == 1:
         return tenants.pop()
     try:
-        return PERMISSION_CHANGES.codec.decode(record.value).tenant
+        return PERMISSION_CHANGES.codec.decode(record.translated()).tenant
     except UnreadableMessageError:
         return ALL_TENANTS
+
+
+def can_wait_alone(record: Record) -> bool:
+    """Returns whether the tenant of a record can be told while its writer's schema cannot be had.
+
+    The name in its key or header must be among its bytes too, or it might be another tenant's revocation.
+    """
+    names = {name for name, _ in named_outside(record)}
+    if schema_id_of(record) == NO_SCHEMA or len(names) != 1:
+        return False
+    name, value = names.pop(), record.value or b""
+    forms = (b'"%b"' % name, bytes([2 * len(name)]) + name if len(name) < 64 else name)
+    return _tenant(name) is not None and any(form in value for form in forms)
 
 
 def closed_by(record: Record, is_tenant: Callable[[str], bool]) -> dict[str, str]:
@@ -64,7 +77,7 @@ def closed_by(record: Record, is_tenant: Callable[[str], bool]) -> dict[str, str
         targets = {_closable(target) for _, target in claims if target is not None}
         return {tenants.pop(): targets.pop() if len(targets) == 1 else WHOLE_TENANT}
     # A key of another form may be a bare path, whose first folder is no tenant.
-    if not tenants and (first := _tenant((record.key or b"").partition(b"/")[0])) and is_tenant(first):
+    if not tenants and (first := _tenant(key_text(record.key).partition(b"/")[0])) and is_tenant(first):
         tenants = {first}
     return dict.fromkeys(tenants or [ALL_TENANTS], WHOLE_TENANT)
 
@@ -72,7 +85,7 @@ def closed_by(record: Record, is_tenant: Callable[[str], bool]) -> dict[str, str
 def keyed_tenant(key: bytes | None) -> str | None:
     """Returns the tenant of a key that is a well-formed `tenant/target`."""
     try:
-        tenant, target = (key or b"").decode().split("/", 1)
+        tenant, target = key_text(key).decode().split("/", 1)
         canonical_name(target, (*_CLOSABLE, "group"))
         return canonical_tenant(tenant)
     except ValueError:
@@ -81,13 +94,10 @@ def keyed_tenant(key: bytes | None) -> str | None:
 
 def _claims(record: Record) -> Iterator[tuple[str, bytes | None]]:
     """Yields the tenant, and the target if there is one, that the key, the value and each header names."""
-    if (key := _KEY.fullmatch(record.key or b"")) and (tenant := _tenant(key[1])):
-        yield tenant, key[2]
-    if (value := _avro_claim(record.value) or _json_claim(record.value)) and (tenant := _tenant(value[0])):
-        yield tenant, value[1]
-    for name, header in record.headers or ():
-        if name.lower() == "tenant" and header and (tenant := _tenant(header)):
-            yield tenant, None
+    own = _avro_claim(record.value)
+    for name, target in (*named_outside(record), *([own] if own else _stated_claims(record))):
+        if tenant := _tenant(name):
+            yield tenant, target
 
 
 def _avro_claim(value: bytes | None) -> tuple[bytes, bytes | None] | None:
@@ -95,32 +105,24 @@ def _avro_claim(value: bytes | None) -> tuple[bytes, bytes | None] | None:
     if not value or not (start := PERMISSION_CHANGES.codec.body_start(value)):
         return None
     try:
-        tenant, at = _avro_string(value, _avro_string(value, start)[1])
+        tenant, at = avro_string(value, avro_string(value, start)[1])
         if value[at] & 0x81:  # No op is written so, and what came before it is not to be trusted either.
             return None
     except IndexError:
         return None
     try:
-        return tenant, _avro_string(value, at + 1)[0]
+        return tenant, avro_string(value, at + 1)[0]
     except IndexError:
         return tenant, None
 
 
-def _avro_string(value: bytes, at: int) -> tuple[bytes, int]:
-    """Returns a string of up to 8,191 bytes, and the place after it."""
-    length, at = (value[at], at + 1) if value[at] < 0x80 else (value[at] & 0x7F | value[at + 1] << 7, at + 2)
-    if length & 1 or (end := at + (length >> 1)) > len(value):
-        raise IndexError
-    return value[at:end], end
-
-
-def _json_claim(value: bytes | None) -> tuple[bytes, bytes | None] | None:
-    try:
-        fields = json.loads(value or b"")
-        tenant, target = fields["tenant"], fields.get("target")
-        return tenant.encode(), target.encode() if isinstance(target, str) else None
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        return None
+def _stated_claims(record: Record) -> list[tuple[bytes, bytes | None]]:
+    """Reads a value in another framing. A field that is given twice may have been meant either way."""
+    fields = [(name, text.encode(errors="surrogatepass")) for name, text in stated_fields(record)]
+    targets: list[bytes | None] = [text for name, text in fields if name == "target"]
+    tenants = [text for name, text in fields if name == "tenant"]
+    # Two targets close as much as any number do.
+    return list(product(tenants, list(dict.fromkeys(targets))[:2] or [None]))
 
 
 @lru_cache(4096)

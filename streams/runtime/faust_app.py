@@ -59,12 +59,13 @@ class LaneApp(faust.App):
             topic_disable_leader=True,
             web_enabled=False,
         )
-        self._topic = cluster.topic(lane.topic)
+        self._topic, translator = cluster.topic(lane.topic), cluster.translators.get(lane.topic.name)
 
         async def deliver(stream: Any) -> None:
             async for event in stream.noack().events():
                 m = event.message
-                await receive(Record(m.partition, m.offset, int(m.timestamp * 1000), m.key, m.value))
+                stamp, headers = round(m.timestamp * 1000), list(m.headers or ())
+                await receive(Record(m.partition, m.offset, stamp, m.key, m.value, headers, translator))
 
         channel = self.topic(self._topic, acks=False, allow_empty=True)
         self.agent(channel, name=lane.name, supervisor_strategy=mode.CrashingSupervisor)(deliver)

@@ -18,6 +18,7 @@ from topics.admin import Admin
 from topics.backlog import lag_of
 from topics.declarations import Lane
 from topics.reader import MissingRecordsError, Record, read_range
+from topics.record import settled
 
 # Returns once everything that it produced or wrote is safe. Running it twice must change nothing.
 Handler = Callable[[list[Record]], Awaitable[None]]
@@ -32,6 +33,7 @@ async def handle_or_dead_letter(
     lane: Lane[Any], handle: Handler, dead_letters: DeadLetters, records: list[Record]
 ) -> None:
     """Handles the records, and waits out any outage. Another failure is narrowed to its event, which is set aside."""
+    await retry_outages(lambda: settled(records))
     try:
         try:
             await retry_outages(lambda: handle(records))

@@ -12,6 +12,7 @@ import structlog
 from infra import background
 from processors.access.following.fold import ViewWriter
 from processors.access.following.queues import TenantQueues
+from processors.access.following.schema_waits import SchemaWaits
 from processors.access.following.snapshots import Snapshots
 from processors.access.following.view_repair import ViewRepair
 from processors.access.log_continuity import Bookmark, LogContinuity
@@ -45,6 +46,8 @@ class LogFollower:
         self.failure: Exception | None = None
         self._queues: TenantQueues | None = None
         self._advanced, self._arrived = asyncio.Event(), asyncio.Event()
+        self._translator = admin.cluster.translators.get(PERMISSION_CHANGES.name)
+        self._waits = SchemaWaits(self._translator, self._wake)
         self._reading = ThreadPoolExecutor(1, "log-reader")
         self._folding = ThreadPoolExecutor(1, "view-writer")
         self._task = asyncio.create_task(self._run())
@@ -56,6 +59,7 @@ class LogFollower:
     async def reach(self, position: int, tenants: Collection[str] | None = None) -> int:
         """Waits until the view has got that far for these tenants, and returns how far it has got."""
         while (reached := self.position(tenants)) < position:
+            self._waits.check(self._queues, tenants)
             await self.advance()
         return reached
 
@@ -63,6 +67,7 @@ class LogFollower:
         """Waits until more has been read or folded."""
         if isinstance(self.failure, AnotherHistoryError):
             raise AnotherHistoryError
+        self._waits.check_reading()
         self._advanced.clear()
         await self._advanced.wait()
 
@@ -110,12 +115,17 @@ class LogFollower:
             raise AnotherHistoryError
         if await self._upkeep.is_damaged():
             await self._upkeep.make_again(self.bookmark.position)
-        queues = self._queues = TenantQueues(self.view.path.parent, self.view.position)
+        queues = self._queues = TenantQueues(self.view.path.parent, self.view.position, self._translator)
         self.failure = None
         self.opened.set()
         self._advanced.set()
         async with asyncio.TaskGroup() as tasks:
-            for work in (self._read(queues), self._fold(queues), self._upkeep.watch()):
+            for work in (
+                self._read(queues),
+                self._fold(queues),
+                self._waits.serve(queues),
+                self._upkeep.watch(),
+            ):
                 tasks.create_task(work)
 
     async def _read(self, queues: TenantQueues) -> None:
@@ -130,12 +140,17 @@ class LogFollower:
                     raise AnotherHistoryError
                 if (position := reader.position) > self.bookmark.position:
                     self.bookmark = Bookmark(position, records[-1] if records else self.bookmark.last)
-                await background.run(partial(queues.add, records, position), self._reading)
+                unsettled = await self._waits.unsettled(records)
+                await background.run(partial(queues.add, records, position, unsettled), self._reading)
                 self._reads_until = time.monotonic() + _FLOOD_SECONDS * (len(records) >= _FLOOD)
-                self._arrived.set()
-                self._advanced.set()
+                self._waits.added.set()
+                self._wake()
         finally:
             self._reading.submit(reader.close)
+
+    def _wake(self) -> None:
+        self._arrived.set()
+        self._advanced.set()
 
     async def _fold(self, queues: TenantQueues) -> None:
         def turns() -> Iterator[Record]:
@@ -151,7 +166,7 @@ class LogFollower:
         try:
             while True:
                 self._arrived.clear()
-                if queues.untaken() == self.view.position and queues.is_empty():
+                if queues.untaken() == self.view.position and queues.is_idle():
                     await self._arrived.wait()
                 await background.run(lambda: fold.apply(turns(), queues.untaken), self._folding)
                 queues.release()
