@@ -19,7 +19,7 @@ from privity.cli import (
     register,
     stack,
 )
-from privity.cli.access import audit, permissions, records
+from privity.cli.access import audit, permissions, records, scim
 from privity.cli.reviews import playbooks, saved
 from privity.terminal.output import warn
 from schemas.errors import PrivityError
@@ -37,6 +37,7 @@ for group in (
     documents,
     records,
     permissions,
+    scim,
     audit,
     questions,
     reading,

@@ -19,6 +19,7 @@ from privity.wiring.records import records_routers
 from processors.access.gate import Gate
 from processors.parsing.formats import MAX_FILE_BYTES
 from query_api.auth.rate_limit import RateLimit
+from query_api.auth.scim_tokens import ScimVerifier
 from query_api.auth.sign_in import OidcClient
 from query_api.auth.tokens import TokenVerifier
 from query_api.changes.permissions import PermissionChanges
@@ -28,6 +29,7 @@ from query_api.http.page_routes import page_routes
 from query_api.http.query_routes import query_routes
 from query_api.http.register_routes import register_routes
 from query_api.http.review_routes import review_routes
+from query_api.http.scim_routes import scim_routes
 from query_api.mcp.over_http import mcp_route
 from query_api.permitted_index import IndexGate
 from query_api.query.answer.answerer import Answerer
@@ -44,6 +46,7 @@ from query_api.register.service import RegisterService
 from query_api.review.jobs import ReviewJobs
 from query_api.review.saved import SavedReviews
 from query_api.review.streamed import StreamedReviews
+from query_api.scim.log import ScimLog
 from schemas.model.catalog import Catalog
 
 
@@ -73,10 +76,12 @@ async def build_api(
                 StreamedReviews(gate, service, query_log, signer_of(catalog)),
             ),
             page_routes(_oidc_client(settings)),
+            scim_routes(ScimLog(access.barrier, permissions.write)),
             *records_routers(connections, access, live, permissions),
         ]
         check_ready = Readiness(connections, catalog, access, live).check
-        app = create_app(routers, check_ready, verifier, RateLimit(settings.rate_limit), MAX_FILE_BYTES)
+        rate_limit, for_scim = RateLimit(settings.rate_limit), ScimVerifier(access.barrier, verifier)
+        app = create_app(routers, check_ready, verifier, rate_limit, MAX_FILE_BYTES, for_scim)
         async with mcp_route(app):
             yield app, live
 

@@ -13,6 +13,7 @@ from query_api.auth.rate_limit import RateLimit
 from query_api.auth.tokens import TokenVerifier
 from query_api.errors import TooLargeError, UnauthenticatedError
 from query_api.http.problems import problem
+from query_api.http.scim_routes import error_reply, is_scim
 from query_api.metrics import REQUESTS
 from schemas.errors import PrivityError
 from schemas.model.access import Asker
@@ -20,6 +21,7 @@ from schemas.model.access import Asker
 _ANONYMOUS_BYTES = 16_384
 _QUERY_BYTES = 4 * 2**20
 _REVIEW_BYTES = 16 * 2**20
+_SCIM_BYTES = 16 * 2**20
 _BULK_BYTES = 64 * 2**20
 
 log = structlog.get_logger()
@@ -29,11 +31,15 @@ log = structlog.get_logger()
 class Admission:
     app: ASGIApp
     verifier: TokenVerifier
+    # Asked only under /scim/v2, so that a SCIM token is no token anywhere else.
+    scim_verifier: TokenVerifier
     rate_limit: RateLimit
     max_file_bytes: int
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith(("/v1/", "/mcp")):
+        if scope["type"] != "http" or not (
+            scope["path"].startswith(("/v1/", "/mcp")) or is_scim(scope["path"])
+        ):
             if scope["type"] == "http" and scope["method"] == "POST":
                 # Nobody is known yet, so the body must be small and say so.
                 length = Headers(scope=scope).get("content-length")
@@ -64,7 +70,7 @@ class Admission:
                 if not isinstance(error, PrivityError):
                     log.exception("request failed")
                 if status is None:
-                    await problem(error)(scope, receive, stamped)
+                    await error_reply(scope["path"], error)(scope, receive, stamped)
             # The route's pattern, since a path or a query string can name a document.
             route, elapsed = getattr(scope.get("route"), "path", None), time.perf_counter() - started
             REQUESTS.labels(route or "unknown", status).observe(elapsed)
@@ -77,7 +83,8 @@ class Admission:
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
             raise UnauthenticatedError("Send a token, as the header `Authorization: Bearer TOKEN`.")
-        asker = scope["asker"] = await self.verifier.asker(token.strip())
+        verifier = self.scim_verifier if is_scim(scope["path"]) else self.verifier
+        asker = scope["asker"] = await verifier.asker(token.strip())
         self.rate_limit.spend(asker)
         most, received = self._most_bytes(asker, scope), 0
         too_large = TooLargeError(f"The request's body is over the limit of {most:,} bytes.")
@@ -100,4 +107,6 @@ class Admission:
             return self.max_file_bytes if scope["method"] == "PUT" else self.max_file_bytes * 3 // 2
         if "access-admin" in asker.roles and scope["path"] == "/v1/permissions":
             return _BULK_BYTES
+        if "access-admin" in asker.roles and is_scim(scope["path"]):
+            return _SCIM_BYTES
         return _REVIEW_BYTES if scope["path"] == "/v1/review/workbook" else _QUERY_BYTES

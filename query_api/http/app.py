@@ -3,13 +3,14 @@
 from collections.abc import Awaitable, Callable, Iterable
 from importlib.metadata import version
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from query_api.auth.rate_limit import RateLimit
 from query_api.auth.tokens import TokenVerifier
 from query_api.http import problems
 from query_api.http.admission import Admission
+from query_api.http.scim_routes import error_reply
 
 
 def create_app(
@@ -18,14 +19,21 @@ def create_app(
     verifier: TokenVerifier,
     rate_limit: RateLimit,
     max_file_bytes: int,
+    scim_verifier: TokenVerifier | None = None,
 ) -> FastAPI:
     # The built-in documentation pages load scripts from another host.
     app = FastAPI(
         title="Privity", version=version("privity"), docs_url=None, redoc_url=None, redirect_slashes=False
     )
-    app.add_middleware(Admission, verifier=verifier, rate_limit=rate_limit, max_file_bytes=max_file_bytes)
+    app.add_middleware(
+        Admission,
+        verifier=verifier,
+        scim_verifier=scim_verifier or verifier,
+        rate_limit=rate_limit,
+        max_file_bytes=max_file_bytes,
+    )
     for kind in problems.HANDLED:
-        app.add_exception_handler(kind, problems.handle)
+        app.add_exception_handler(kind, _refuse)
     for router in routers:
         app.include_router(router)
 
@@ -44,3 +52,7 @@ def create_app(
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
     return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    return error_reply(request.scope["path"], error)
