@@ -57,25 +57,36 @@ _ENDING = st.one_of(
     _events(["grant"], _RESOURCES, _some(_ANYONE, 1), until=_UNTIL),
     _events(["add_member"], _MEMBERS[3:], _some(_MEMBERS, 1), until=_UNTIL),
 )
+_PROVISION = {"detail": st.just("{}"), "event_id": st.uuids().map(str)}
 _DIRECTORY = st.one_of(
-    _events(["provision"], _MEMBERS[:3], detail=st.just("{}"), **_SCIM),
-    _events(["provision"], _MEMBERS[3:], detail=st.just("{}"), scim_id=st.sampled_from("gh")),
-    _events(["provision", "deprovision"], _MEMBERS, detail=st.just("{}"), scim_id=st.sampled_from("xg")),
-    _events(["suspend", "reinstate", "reinstate"], _MEMBERS[:3], **_SCIM),
+    _events(["provision"] * 4 + ["deprovision"], _MEMBERS[:3], **_SCIM, **_PROVISION),
+    _events(["provision"] * 3 + ["deprovision"], _MEMBERS[3:], scim_id=st.sampled_from("ggx"), **_PROVISION),
+    _events(["suspend", "reinstate", "reinstate", "reinstate"], _MEMBERS[:3], **_SCIM),
 )
 # Each theme is dense enough by itself for its events to bear on each other.
-THEMES = {
-    "lists": (),
-    "until": (_ENDING,),
-    "directory": (_DIRECTORY, _DIRECTORY, _ENDING),
-    "holds": (_HOLDS,) * 4,
-}
+THEMES = {"lists": (), "until": (_ENDING,), "directory": (_DIRECTORY,) * 3, "holds": (_HOLDS,) * 4}
+# Few random events of a directory would matter without these, which give each kind of list something to lose.
+_FIRM = [
+    {"event_id": "firm", "tenant": TENANTS[0], "op": op, "target": target, "principals": names} | more
+    for op, target, names, more in [
+        ("grant", "document:d1", ["everyone"], {}),
+        ("grant", "document:d2", ["user:ana", "group:g2"], {"until": second(50)}),
+        ("deny", "document:d1", ["user:ben", "group:g1"], {}),
+        ("add_member", "group:g1", ["user:ana"], {}),
+        ("add_member", "group:g2", ["user:cy"], {}),
+        ("provision", "user:ana", [], {"scim_id": "x", "detail": "{}"}),
+        ("provision", "group:g1", [], {"scim_id": "g", "detail": "{}"}),
+    ]
+]
 
 
 @st.composite
 def histories(draw, themes=("lists",)):
-    kinds = st.sampled_from((EVENTS, *THEMES[draw(st.sampled_from(themes))]))
+    theme = draw(st.sampled_from(themes))
+    kinds = st.sampled_from((EVENTS, *THEMES[theme]))
     events = draw(st.lists(kinds.flatmap(lambda kind: kind), min_size=8, max_size=30))
+    if theme == "directory":
+        events = _FIRM + [event | {"tenant": TENANTS[0]} for event in events[:24]]
     for repeated in draw(st.lists(st.sampled_from(events), max_size=4)):
         events.insert(draw(st.integers(0, len(events))), repeated)
     return events
@@ -130,12 +141,9 @@ class Oracle:
         elif op == "rename":
             self.links.append({target, *(f"document:{name}" for name in event["former"])})
         else:
-            for name in (
-                self.names.pop(scim_id),
-                *(old for old, new in self.renamed.items() if new == target),
-            ):
-                self.renamed.pop(name, None)
+            for name in (*sorted(old for old, new in self.renamed.items() if new == target), target):
                 self._retire(name)
+            del self.names[scim_id]
         if key[1] == "in":
             self.revoked |= {(target, name) for name in before - set(self.lists[key])}
         for (resource, _), caught in self.holds.items():
@@ -153,7 +161,10 @@ class Oracle:
             return False
         if name in self.ever_named:
             self._retire(name)
-        self.renamed.pop(name, None)
+            members = self.lists.pop((name, "in"), {})
+            for (_, kind), names in self.lists.items():
+                if kind == "deny" and name in names:
+                    names |= dict.fromkeys(members)
         self.names[scim_id] = name
         self.ever_named.add(name)
         if old:
@@ -173,7 +184,7 @@ class Oracle:
         return True
 
     def _retire(self, name):
-        mine = self._principals(name, "")
+        mine = self._principals(self.renamed.pop(name, name), "")
         for (target, kind), names in self.lists.items():
             if kind == "deny" and mine & set(names):
                 names[name] = None

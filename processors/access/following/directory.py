@@ -5,7 +5,7 @@ All of it is decided here, in the log's order, so that no replica and no other s
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from processors.access.following.target_lists import TargetLists
 from processors.access.rule import FOREVER
@@ -109,7 +109,9 @@ class _Names:
         query = "SELECT 1 FROM facts WHERE tenant = ? AND target = ? AND list = 'scim'"
         if self._db.execute(query, (self._tenant, name)).fetchone():
             self._retire(name)
-        self.of(name).replace("renamed", [])
+            # A provider makes a group empty, and the walls of the deleted one must go on holding its members.
+            self._keep_walls(name, self.of(name).current("member"))
+            self.of(name).replace("member", [])
         self.of(name).add("scim", [scim_id])
 
     def rename(self, old: str, new: str) -> None:
@@ -129,17 +131,16 @@ class _Names:
             self.of(name).replace("renamed", [new])
 
     def give_up(self, name: str) -> None:
-        self._retire(name)
+        for each in (*self._listing("renamed", name), name):
+            self._retire(each)
         self.of(name).replace("scim", [])
-        for former in self._listing("renamed", name):
-            self.of(former).replace("renamed", [])
-            self._retire(former)
 
     def _retire(self, name: str) -> None:
         """Takes all that the name was given, and keeps each wall that held it, also by way of a group."""
-        for group in self._groups_above(name):
-            for target in self._listing("deny", group):
-                self._touch(target).add("deny", [name])
+        # Entra renames a user to delete them, so whoever comes back under a former name may be the same person.
+        for holder in (name, *self.of(name).current("renamed")):
+            self._keep_walls(holder, [name])
+        self.of(name).replace("renamed", [])
         for kind in ("allow", "restriction", "member"):
             for target in self._listing(kind, name):
                 self._touch(target).remove(kind, [name])
@@ -147,6 +148,14 @@ class _Names:
             self.of(name).add("suspended", [BY_SCIM])
         elif not self._listing("deny", name):
             self.of(name).replace("member", [])
+
+    def _keep_walls(self, holder: str, names: Collection[str]) -> None:
+        """Puts the names on each deny list that has the holder, or a group of theirs."""
+        reached = [holder] if names else []
+        for member in reached:
+            reached += self._listing("member", member).keys() - set(reached)
+            for target in self._listing("deny", member):
+                self._touch(target).add("deny", names)
 
     def _carry_revocations(self, old: str, new: str) -> None:
         query = f"""SELECT target FROM facts INDEXED BY facts_by_value WHERE tenant = ? AND list = 'allow' AND value = ?
@@ -156,12 +165,6 @@ class _Names:
             if new not in self._touch(target).current("allow"):
                 self.of(target).add("allow", [new])
             self.of(target).remove("allow", [new])
-
-    def _groups_above(self, name: str) -> Iterable[str]:
-        reached = [name]
-        for member in reached:
-            reached += self._listing("member", member).keys() - set(reached)
-        return reached[1:]
 
     def _listing(self, kind: str, value: str) -> dict[str, int]:
         """Returns the targets that have the value on this list, each with the time at which that ends."""

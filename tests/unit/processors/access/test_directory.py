@@ -75,6 +75,20 @@ def test_deleting_a_group_ends_its_grants_and_none_of_its_walls(log):
     provision(log, "group:team")
     log.change("deprovision", "group:team", scim_id="1")
     assert readable(log, "cy") == set()
+    provision(log, "group:team", "2")
+    log.change("grant", "document:own", "group:team")
+    assert readable(log, "cy") == set()
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_whoever_comes_back_under_a_former_name_is_still_behind_its_wall(log, is_deleted):
+    log.change("deny", "document:all", "user:bob")
+    rename(log, "user:bob", "user:0f3abob")
+    if is_deleted:
+        log.change("deprovision", "user:0f3abob", scim_id="1")
+    provision(log, "user:bob", "2")
+    log.change("reinstate", "user:bob", scim_id="2")
+    assert log.clearance("bob").principals and readable(log, "bob") == set()
 
 
 def test_a_newcomer_inherits_no_grant_even_one_sent_after_the_leaver_went(log):
