@@ -30,6 +30,10 @@ class OutdatedError(RefusalError):
     status = 409
 
 
+class HeldError(RefusalError):
+    status = 409
+
+
 class TooLargeError(RefusalError):
     status = 413
 

@@ -85,7 +85,11 @@ class BlobStore:
         self, key: str, through: int, is_stray: Callable[[StoredBlob], bool] = lambda _: False
     ) -> None:
         """Destroys the blobs of this version and of those below it, and the strays, and checks that none is left."""
-        await self._call(self._erase, key, lambda each: each.version <= through or is_stray(each))
+        await self._call(self._erase, key, partial(self._left, key, through, is_stray))
+
+    async def left(self, key: str, through: int, is_stray: Callable[[StoredBlob], bool]) -> list[StoredBlob]:
+        """Returns what `erase` would destroy."""
+        return await self._call(self._left, key, through, is_stray)
 
     async def mark(self, name: str) -> None:
         """Leaves a sign by which a process can tell that it has the deployment's blob store, and not another."""
@@ -98,15 +102,18 @@ class BlobStore:
         if isinstance(self._files, LocalFileSystem):
             check_space(Path(self._root))
 
-    def _erase(self, key: str, is_doomed: Callable[[StoredBlob], bool]) -> None:
+    def _left(self, key: str, through: int, is_stray: Callable[[StoredBlob], bool]) -> list[StoredBlob]:
         stored = _in_folder if isinstance(self._files, LocalFileSystem) else partial(_on_s3, self._files)
+        return [each for each in stored(self._folder(key)) if each.version <= through or is_stray(each)]
+
+    def _erase(self, key: str, doomed: Callable[[], list[StoredBlob]]) -> None:
         # An object from before its bucket had versions is only hidden by the first round.
-        left = list(filter(is_doomed, stored(self._folder(key))))
+        left = doomed()
         for _ in range(2):
             for each in left:
                 with contextlib.suppress(FileNotFoundError):
                     each.destroy()
-            if not (left := left and list(filter(is_doomed, stored(self._folder(key))))):
+            if not (left := left and doomed()):
                 return
         raise OSError(f"it still holds {key[:2]}/{key}/{left[0].path}, which it said that it had deleted")
 

@@ -56,6 +56,10 @@ class ReceiptStore(RecordStore[Receipts]):
         """Records why the event is dead or, with no cause, that it is being tried again."""
         await self.update({revision.key: partial(_merged, [Receipt(revision=revision, cause=cause)])})
 
+    async def refuse(self, refusals: Mapping[Revision, str]) -> None:
+        """Records why each of these purges was refused."""
+        await self.update({purge.key: partial(_refused, refusals) for purge in refusals})
+
     async def under(self, tenant: str, prefix: str, after: str | None, limit: int) -> list[Receipts]:
         """Returns those of the documents whose ids start with `prefix`, in the ids' order."""
         return await self.named(f"{tenant}/{prefix}", after and f"{tenant}/{after}", limit)
@@ -68,6 +72,12 @@ def _name(receipts: Receipts) -> str:
 def _succeeded(names: Set[str], before: Receipts | None) -> Receipts:
     before = before or Receipts()
     return before.model_copy(update={"successors": tuple(sorted({*before.successors, *names}))})
+
+
+def _refused(refusals: Mapping[Revision, str], before: Receipts | None) -> Receipts:
+    before = before or Receipts()
+    events = (e.model_copy(update={"refusal": refusals.get(e.revision, e.refusal)}) for e in before.events)
+    return before.model_copy(update={"events": tuple(events)})
 
 
 def _without(revisions: Set[Revision], before: Receipts | None) -> Receipts:
@@ -94,7 +104,7 @@ def _merged(news: list[Receipt], before: Receipts | None) -> Receipts:
         known[receipt.revision] = known.get(receipt.revision, receipt).model_copy(update=told)
     latest = sorted(known.values(), key=lambda each: each.order, reverse=True)
     # However long ago the last purge and the last upsert were, a publisher must still learn of them.
-    last = [next((each for each in latest if each.op == op), None) for op in ("purge", "upsert")]
+    last = [next((each for each in latest if each.effect == op), None) for op in ("purge", "upsert")]
     older = [each for each in latest[_KEPT:] if each not in last]
     earlier = {each.identity: each.revision.version for each in older} | (before.earlier if before else {})
     events = tuple(each for each in latest if each not in older)

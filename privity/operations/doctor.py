@@ -24,7 +24,7 @@ from processors.indexing.reconciling import Reconciler
 from processors.indexing.writing import Indexer
 from schemas.errors import HOW_TO_RECOVER, NeedsOperatorError, PrivityError
 from schemas.events.documents import Revision
-from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES, TOPICS
+from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES, PURGE_RECORDS, TOPICS
 
 _DOCUMENTS_A_REPAIR, _MOST_CLOSURES = 100, 20
 
@@ -86,7 +86,8 @@ async def _topics(connections: Connections, repair: bool) -> AsyncIterator[Probl
             )
         if shape.copies < settings.replication:
             yield Problem(detail=f"{topic.name} has only {shape.copies} of {settings.replication} replicas.")
-        if topic in (DOCUMENT_CHANGES, PERMISSION_CHANGES) and any((await admin.starts(topic)).values()):
+        is_history = topic in (DOCUMENT_CHANGES, PERMISSION_CHANGES, PURGE_RECORDS)
+        if is_history and any((await admin.starts(topic)).values()):
             yield Problem(detail=f"{topic.name} has lost its first events. Restore it from a backup.")
 
 
@@ -130,6 +131,12 @@ async def _blobs(connections: Connections, repair: bool) -> AsyncIterator[Proble
     await purges_under_way(stores, stuck)
     for problem in stuck:
         yield Problem(detail=problem)
+    if paused := await stores.purges.at("paused"):
+        first = paused[0]
+        yield Problem(
+            detail=f"{len(paused):,} purged, such as {first.tenant}/{first.document}, are kept. {first.cause}",
+            state="warning",
+        )
 
 
 async def _model(connections: Connections, _: bool) -> AsyncIterator[Problem]:

@@ -109,8 +109,11 @@ async def status(connections: Connections) -> Status:
 
 async def purges_under_way(stores: Stores, problems: list[str]) -> int:
     """Returns how many purges are being carried out, and adds those that are stuck to `problems`."""
-    under_way, stuck = await stores.purges.under_way(), await stores.purges.stuck()
-    if stuck:
+    # In the order of their stages, so that one which moves on meanwhile is still counted.
+    under_way = {
+        each.key for each in (*await stores.purges.at("asked"), *await stores.purges.at("under way"))
+    }
+    if stuck := await stores.purges.at("stuck"):
         first = stuck[0]
         problems.append(
             f"{len(stuck):,} purged, such as {first.tenant}/{first.document}, are not yet erased. {first.cause}"

@@ -7,7 +7,9 @@ from privity.wiring.access import FollowedLog
 from privity.wiring.connections import Connections
 from processors.audit.auditor import AuditService
 from processors.parsing.formats import MAX_FILE_BYTES
+from processors.records.holding import HoldFinder
 from query_api.changes.documents import DocumentChanges
+from query_api.changes.holds import HoldService
 from query_api.changes.permissions import PermissionChanges
 from query_api.changes.renames import Renames
 from query_api.changes.versions import VersionAssigner
@@ -20,8 +22,9 @@ def records_routers(
 ) -> list[APIRouter]:
     stores, admin = connections.stores, connections.admin
     versions = VersionAssigner(stores, live, admin)
-    documents = DocumentChanges(stores, live, versions, connections.producer, MAX_FILE_BYTES)
+    holds = HoldService(HoldFinder(access.barrier, admin, stores.receipts), connections.producer)
+    documents = DocumentChanges(stores, live, versions, holds, connections.producer, MAX_FILE_BYTES)
     return [
-        change_routes(documents, permissions, Renames(stores.receipts, live, permissions), admin),
+        change_routes(documents, permissions, Renames(stores.receipts, live, permissions), holds, admin),
         audit_routes(AuditService(access.barrier, admin)),
     ]

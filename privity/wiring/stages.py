@@ -11,11 +11,15 @@ from privity.wiring.catalog import check_blobs
 from privity.wiring.connections import Connections
 from privity.wiring.models import Models
 from privity.wiring.parsing import parse_limits
+from processors.access.gate import BarrierLike
 from processors.indexing.chunking import Chunker
 from processors.indexing.embedding import ChunkEmbedder
+from processors.indexing.judging import PurgeJudge
 from processors.indexing.purging import Purger
 from processors.indexing.reconciling import Reconciler
 from processors.parsing.parser import Parser
+from processors.records.holding import HoldFinder
+from processors.records.purge_log import PurgeLog
 from schemas.model.catalog import Catalog
 from schemas.stages import StageName
 from streams.runtime.dead_letters import DeadLetters
@@ -81,13 +85,17 @@ async def build_stage(
         yield Stage(
             handlers,
             dead_letters,
-            [indexer.sweep_regularly, build_purger(connections, catalog).run, pace],
+            [indexer.sweep_regularly, build_purger(connections, catalog, access.barrier).run, pace],
             [access.follower.check],
         )
 
 
-def build_purger(connections: Connections, catalog: Catalog) -> Purger:
-    return Purger(connections.stores, partial(check_blobs, connections, catalog))
+def build_purger(connections: Connections, catalog: Catalog, barrier: BarrierLike) -> Purger:
+    stores, admin = connections.stores, connections.admin
+    judge = PurgeJudge(
+        stores, HoldFinder(barrier, admin, stores.receipts), PurgeLog(admin), connections.producer
+    )
+    return Purger(stores, judge, partial(check_blobs, connections, catalog))
 
 
 @asynccontextmanager

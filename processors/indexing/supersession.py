@@ -1,6 +1,7 @@
 """Spares the stages work on revisions that can no longer win, and refuses those that nothing could follow."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from infra.stores import Indexes, Stores
 from schemas.errors import UnavailableError
@@ -12,20 +13,26 @@ TOO_HIGH = (
 
 
 async def not_superseded(indexes: Indexes, stores: Stores, revisions: Iterable[Revision]) -> list[Revision]:
-    """Returns the revisions that no manifest has passed. It erases again what was stored for one since purged."""
+    """Returns the revisions that no manifest has passed. What was stored for one since purged is erased again."""
     distinct = dict.fromkeys(revisions)
     manifests = await indexes.manifests.get({revision.key for revision in distinct})
-    remaining = []
+    remaining, purged = [], {}
     for revision in distinct:
         manifest = manifests.get(revision.key)
         if manifest is None or manifest.revision <= revision:
             remaining.append(revision)
         elif revision.version <= manifest.purged_through:
-            try:
-                await stores.blobs.erase(revision.key, manifest.purged_through)
-            except UnavailableError:
-                await stores.purges.reopen([revision])
+            purged[revision.key] = replace(revision, version=manifest.purged_through)
+    # Left to the purger, which looks for holds first.
+    await stores.purges.reopen([e for e in purged.values() if await _has_blobs(stores, e)], in_indexes=False)
     return remaining
+
+
+async def _has_blobs(stores: Stores, through: Revision) -> bool:
+    try:
+        return bool(await stores.blobs.left(through.key, through.version, lambda _: False))
+    except UnavailableError:
+        return True
 
 
 async def too_high_versions(indexes: Indexes, revisions: Iterable[Revision]) -> set[Revision]:

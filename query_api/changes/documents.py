@@ -12,7 +12,8 @@ from pydantic import BaseModel, Field
 
 from infra.live_indexes import LiveIndexes
 from infra.stores import Stores
-from query_api.changes.submissions import DocumentSubmission, as_event
+from query_api.changes.holds import HoldService
+from query_api.changes.submissions import DocumentSubmission, as_event, check_authority
 from query_api.changes.versions import VersionAssigner
 from query_api.errors import TooLargeError
 from schemas.errors import UnavailableError
@@ -24,7 +25,7 @@ from schemas.names import digest, document_key
 from topics.declarations import DOCUMENT_CHANGES
 from topics.producer import Producer
 
-State = Literal["pending", "indexed", "deleted", "purged", "superseded", "dead"]
+State = Literal["pending", "indexed", "deleted", "purged", "refused", "superseded", "dead"]
 
 
 class Ingest(BaseModel):
@@ -33,7 +34,9 @@ class Ingest(BaseModel):
     version: int
     op: DocumentOp
     state: State
-    cause: str | None = Field(None, description="Why it is dead, or why a purge is still pending.")
+    cause: str | None = Field(
+        None, description="Why it is dead, or why a purge was refused or is still pending."
+    )
     notices: tuple[str, ...] = Field(
         (), description="For an indexed file: that words in it are covered, or that most were left out."
     )
@@ -56,13 +59,17 @@ class DocumentChanges:
     stores: Stores
     live: LiveIndexes
     versions: VersionAssigner
+    holds: HoldService
     producer: Producer
     max_file_bytes: int
 
     async def publish(self, asker: Asker, submissions: Sequence[DocumentSubmission]) -> Ingests:
+        check_authority(asker, submissions, "publisher")
         checked = [self._event(asker, position, each) for position, each in enumerate(submissions)]
         unversioned = {position for position, each in enumerate(submissions) if each.version is None}
-        events = await asyncio.gather(*map(self._stored, await self.versions.given(checked, unversioned)))
+        versioned = await self.versions.given(checked, unversioned)
+        await self.holds.refuse_held(asker, versioned)
+        events = await asyncio.gather(*map(self._stored, versioned))
         events += await self._purges_of_former_ids(events)
         await self.producer.send(DOCUMENT_CHANGES, events)
         receipts, manifests, renamed = [Receipt.of(event) for event in events], {}, {}
@@ -144,12 +151,12 @@ def _ingest(
     revision, state = receipt.revision, _state(receipt, manifest, progress)
     stuck = progress.cause if progress and (receipt.op, state) == ("purge", "pending") else None
     return Ingest(
-        **receipt.model_dump(exclude={"revision", "cause"}),
+        **receipt.model_dump(exclude={"revision", "cause", "refusal"}),
         document=revision.document,
         version=revision.version,
         state=state,
         trace=revision.trace,
-        cause=receipt.cause if state == "dead" else stuck,
+        cause=receipt.cause if state == "dead" else receipt.refusal or stuck,
         notices=manifest.notices if manifest and state == "indexed" else (),
         renamed_to=renamed.get(revision.key, []),
     )
@@ -157,6 +164,8 @@ def _ingest(
 
 def _state(receipt: Receipt, manifest: Manifest | None, progress: PurgeProgress | None) -> State:
     revision = receipt.revision
+    if receipt.refusal:
+        return "refused"
     if manifest and manifest.revision == revision and receipt.op == "upsert":
         return "indexed" if manifest.card else "dead" if receipt.cause else "pending"
     if manifest is None or manifest.revision < revision:

@@ -14,7 +14,7 @@ from processors.access.advice import advisory_notes, undoes_revocation
 from processors.access.barrier import Barrier
 from processors.access.following.follower import LogFollower
 from processors.access.unknown_names import KnownNames, UnknownName
-from query_api.changes.submissions import PermissionSubmission, as_event
+from query_api.changes.submissions import PermissionSubmission, as_event, check_authority
 from query_api.errors import RefusalError, TooLargeError
 from schemas.errors import UnavailableError
 from schemas.events.permissions import PermissionChange
@@ -53,6 +53,7 @@ class PermissionChanges:
     async def change(
         self, asker: Asker, submissions: Sequence[PermissionSubmission], keep_revocations: bool
     ) -> PermissionsReply:
+        check_authority(asker, submissions, "access-admin")
         view = self.follower.view
         events = await background.run(
             lambda: [
@@ -143,7 +144,9 @@ class PermissionChanges:
         targets = {each.target for each in events if is_advised or each.takes_access}
         published, renamed = await self._published(tenant, [n for n in targets if n.startswith("document:")])
         reply.unknown = await background.run(lambda: known.doubtful(events, published | renamed.keys()))
-        missed = dict.fromkeys(e.target for e in events if e.takes_access and e.target in renamed)
+        # A hold follows the document, so one on a former id has not missed.
+        taking = (each for each in events if each.takes_access and each.op != "hold")
+        missed = dict.fromkeys(each.target for each in taking if each.target in renamed)
         reply.unknown += (UnknownName(name=name, nearest=renamed[name], renamed=True) for name in missed)
         found = dict.fromkeys(each.note() for each in reply.unknown[:_MOST_NOTES])
 

@@ -3,20 +3,22 @@
 import base64
 import binascii
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
-from query_api.errors import RefusalError
+from query_api.errors import MissingRoleError, RefusalError
 from schemas.errors import describe_invalid
-from schemas.events.documents import DocumentOp, FormerIds, Metadata, Version
+from schemas.events.documents import DocumentOp, FormerIds, Line, Metadata, Version
 from schemas.events.permissions import AccessOp, HoldOp, Until
-from schemas.model.access import Asker
+from schemas.model.access import Asker, Role
 from schemas.names import Id
 
 M = TypeVar("M", bound=BaseModel)
 
 MAX_EVENTS = 10_000
+_OF_RECORDS = ("purge", "hold", "release")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -49,6 +51,7 @@ class DocumentSubmission(Metadata):
         (), description="The ids that the document had. Its purge also purges those."
     )
     actor: str | None = Field(None, description="Replaced by the token's user.")
+    reason: Line | None = Field(None, description="Why, for auditors. A purge needs one.")
 
 
 class PermissionSubmission(BaseModel, frozen=True, extra="forbid", str_max_length=16_384):
@@ -60,7 +63,7 @@ class PermissionSubmission(BaseModel, frozen=True, extra="forbid", str_max_lengt
     matter: str | None = None
     offset: int | None = None
     actor: str | None = Field(None, description="Replaced by the token's user.")
-    reason: str | None = None
+    reason: str | None = Field(None, description="Why, for auditors. A hold and a release need one.")
     until: Until | None = Field(None, description="For a grant or an add_member: when it no longer counts.")
     case: str | None = Field(None, description="For a hold or a release: tells several holds apart.")
 
@@ -71,6 +74,20 @@ class DocumentSubmissions(BaseModel, extra="forbid"):
 
 class PermissionSubmissions(BaseModel, extra="forbid"):
     events: list[PermissionSubmission] = Field(min_length=1, max_length=MAX_EVENTS)
+
+
+def check_authority(
+    asker: Asker, submissions: Sequence[DocumentSubmission | PermissionSubmission], ordinary: Role
+) -> None:
+    """Raises unless the asker may send them all. Purges and holds take a role of their own, and a reason."""
+    for op in dict.fromkeys(each.op for each in submissions):
+        if (role := "records-admin" if op in _OF_RECORDS else ordinary) not in asker.roles:
+            raise MissingRoleError(f"The op {op} needs the role {role}. No event was accepted.")
+    for position, each in enumerate(submissions):
+        if each.op in _OF_RECORDS and not (each.reason or "").strip():
+            raise RefusalError(
+                f"events.{position}: reason: a {each.op} needs one, for auditors. No event was accepted."
+            )
 
 
 def as_event(model: type[M], asker: Asker, position: int, fields: dict[str, Any]) -> M:

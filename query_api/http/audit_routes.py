@@ -10,9 +10,11 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from infra import background
 from processors.audit import checkpoints, questions
 from processors.audit.auditor import AuditService, all_pages
+from processors.audit.certificate import Certificate
 from processors.audit.checkpoints import Checkpoint, Verification
 from processors.audit.csv_export import as_csv
 from processors.audit.findings import Access, Disclosures, Finding, Log, Who, Why
+from processors.audit.history import DocumentQuestion, History
 from query_api.errors import MissingRoleError
 from query_api.http.disconnects import until_disconnected
 from query_api.http.parameters import Auditor
@@ -73,6 +75,20 @@ def audit_routes(auditing: AuditService) -> APIRouter:
         if question.questions and "question-auditor" not in asker.roles:
             raise MissingRoleError("Seeing what was asked needs the role question-auditor.")
         return await _paged(request, lambda each: auditing.disclosures(asker.tenant, each), question)
+
+    @router.get("/history", response_model=History)
+    async def history(
+        asker: Auditor, question: Annotated[DocumentQuestion, Query()], request: Request
+    ) -> Any:
+        """Lists every publish, delete, purge and hold of a document, under each id that it has had."""
+        return await _as_asked(request, await auditing.history(asker.tenant, question))
+
+    @router.get("/certificate", response_model=Certificate)
+    async def certificate(
+        asker: Auditor, question: Annotated[DocumentQuestion, Query()], request: Request
+    ) -> Any:
+        """States what the purges of a document erased and verified, and what they could not reach."""
+        return await _as_asked(request, await auditing.certificate(asker.tenant, question))
 
     @router.get("/checkpoint", response_model=Checkpoint)
     async def checkpoint(_: Auditor, request: Request) -> Any:

@@ -5,13 +5,23 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from pydantic import AfterValidator, BaseModel, Field
 
+from processors.audit.legal_holds import LegalHolds
 from query_api.changes.documents import DocumentChanges, Ingests
+from query_api.changes.holds import HoldService
 from query_api.changes.permissions import PermissionChanges, PermissionsReply
-from query_api.changes.renames import Guards, PublishedPage, RenameReply, RenameRequest, Renames
+from query_api.changes.published import PublishedPage, PublishedQuery
+from query_api.changes.renames import Guards, RenameReply, RenameRequest, Renames
 from query_api.changes.submissions import DocumentSubmission, DocumentSubmissions, PermissionSubmissions
-from query_api.http.parameters import AccessAdmin, DocumentId, Publisher
+from query_api.http.parameters import (
+    AccessAdmin,
+    DocumentId,
+    DocumentSender,
+    HoldReader,
+    PermissionSender,
+    Publisher,
+)
 from schemas.events.documents import MAX_RELATIONS, Metadata, Relation, Version
-from schemas.names import MAX_ID_BYTES, Id
+from schemas.names import Id, canonical_name
 from topics.admin import Admin
 from topics.backlog import pending_events
 from topics.declarations import ACCESS, KEYWORD_RECHECKS, VECTOR_RECHECKS
@@ -23,7 +33,7 @@ _FILE = {
 }
 
 
-Prefix = Annotated[str, Query(max_length=MAX_ID_BYTES)]
+Resource = Annotated[str, AfterValidator(lambda text: canonical_name(text, ("document", "matter")))]
 
 
 def _relation(text: str) -> str:
@@ -44,13 +54,17 @@ class Rechecks(BaseModel):
 
 
 def change_routes(
-    publishing: DocumentChanges, permissions: PermissionChanges, renames: Renames, admin: Admin
+    publishing: DocumentChanges,
+    permissions: PermissionChanges,
+    renames: Renames,
+    holding: HoldService,
+    admin: Admin,
 ) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["changes"])
 
     @router.post("/documents", status_code=202)
-    async def publish(asker: Publisher, body: DocumentSubmissions) -> Ingests:
-        """Takes upserts, deletes and purges. One invalid event rejects them all."""
+    async def publish(asker: DocumentSender, body: DocumentSubmissions) -> Ingests:
+        """Takes upserts, deletes and purges. One invalid event rejects them all. A purge under a hold is a 409."""
         return await publishing.publish(asker, body.events)
 
     @router.put("/documents/{id:path}", status_code=202, openapi_extra=_FILE)
@@ -69,14 +83,14 @@ def change_routes(
         return await publishing.publish(asker, [DocumentSubmission(document=document, op="delete")])
 
     @router.get("/ingest")
-    async def ingest(asker: Publisher, document: Annotated[list[Id], Query(max_length=1000)]) -> Ingests:
+    async def ingest(asker: DocumentSender, document: Annotated[list[Id], Query(max_length=1000)]) -> Ingests:
         """Says what became of each document's last ten events, the highest version first."""
         return await publishing.ingests(asker, document)
 
     @router.get("/published")
-    async def published(asker: Publisher, prefix: Prefix = "", cursor: Id | None = None) -> PublishedPage:
+    async def published(asker: Publisher, query: Annotated[PublishedQuery, Query()]) -> PublishedPage:
         """Lists the documents whose ids start with `prefix`, each with the origin and the hash of its last file."""
-        return await renames.published(asker, prefix, cursor)
+        return await renames.published(asker, query)
 
     @router.get("/guards")
     async def guards(
@@ -92,14 +106,21 @@ def change_routes(
 
     @router.post("/permissions")
     async def change(
-        asker: AccessAdmin,
+        asker: PermissionSender,
         body: PermissionSubmissions,
         keep_revocations: Annotated[
             bool, Query(description="Drops repeats, and what undoes a revocation, move or wall.")
         ] = False,
     ) -> PermissionsReply:
         """Returns once Kafka has the changes. They hold for every request that begins after that."""
-        return await permissions.change(asker, body.events, keep_revocations)
+        reply = await permissions.change(asker, body.events, keep_revocations)
+        reply.notes += await holding.notes(asker, body.events)
+        return reply
+
+    @router.get("/holds")
+    async def holds(asker: HoldReader, resource: Resource | None = None) -> LegalHolds:
+        """Lists the legal holds in force: all of them, those on `matter:ID`, or those that cover `document:ID`."""
+        return await holding.in_force(asker.tenant, resource)
 
     @router.get("/permissions/rechecks")
     async def rechecks(_: AccessAdmin) -> Rechecks:

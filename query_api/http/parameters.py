@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Request
 from fastapi.security import HTTPBearer
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from query_api.errors import MissingRoleError
 from schemas.model.access import Asker, Role
@@ -12,6 +13,14 @@ from schemas.names import Id
 
 # Only so that OpenAPI lists the scheme.
 _BEARER = Depends(HTTPBearer(bearerFormat="JWT", auto_error=False))
+
+
+class _AnyPath(PathConvertor):
+    # An id may hold a line break, at which Starlette's own pattern stops.
+    regex = "(?s:.*)"
+
+
+register_url_convertor("path", _AnyPath())
 
 
 def _with_any(*roles: Role) -> Callable[..., Awaitable[Asker]]:
@@ -27,5 +36,9 @@ def _with_any(*roles: Role) -> Callable[..., Awaitable[Asker]]:
 Anyone = Annotated[Asker, Depends(_with_any())]
 Publisher = Annotated[Asker, Depends(_with_any("publisher"))]
 AccessAdmin = Annotated[Asker, Depends(_with_any("access-admin"))]
+# On these routes, each op needs one of the two roles.
+DocumentSender = Annotated[Asker, Depends(_with_any("publisher", "records-admin"))]
+PermissionSender = Annotated[Asker, Depends(_with_any("access-admin", "records-admin"))]
+HoldReader = Annotated[Asker, Depends(_with_any("records-admin", "auditor"))]
 Auditor = Annotated[Asker, Depends(_with_any("auditor"))]
 DocumentId = Annotated[Id, Path(alias="id", description="It may hold slashes, encoded or not.")]

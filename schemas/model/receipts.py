@@ -1,9 +1,15 @@
 """Defines what is remembered of each document's events, for its publisher."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 from schemas.events.documents import HIGHEST_USABLE, DocumentChange, DocumentOp, Relation, Revision
+from schemas.events.purges import PurgeRecord
 from schemas.names import digest, document_key
+
+# A stage is stored as its place here. An earlier release left its finished purges at the first.
+PurgeStage = Literal["unrecorded", "under way", "stuck", "done", "asked", "paused"]
 
 
 class Receipt(BaseModel, frozen=True):
@@ -18,6 +24,12 @@ class Receipt(BaseModel, frozen=True):
     relations: tuple[Relation, ...] | None = None
     actor: str | None = None
     cause: str | None = None
+    # Why a purge was refused.
+    refusal: str | None = None
+
+    @property
+    def effect(self) -> DocumentOp:
+        return "delete" if self.refusal else self.op
 
     @property
     def identity(self) -> str:
@@ -57,9 +69,9 @@ class Receipts(BaseModel, frozen=True):
 
     @property
     def standing(self) -> DocumentOp:
-        """Returns the highest event's op. A delete does not hide a purge before it."""
-        is_purged = next((each.op for each in self.events if each.op != "delete"), None) == "purge"
-        return "purge" if is_purged else self.events[0].op
+        """Returns the highest event's effect. A delete does not hide a purge before it."""
+        is_purged = next((each.effect for each in self.events if each.effect != "delete"), None) == "purge"
+        return "purge" if is_purged else self.events[0].effect
 
     @property
     def renamed_to(self) -> tuple[str, ...]:
@@ -76,13 +88,30 @@ class Receipts(BaseModel, frozen=True):
         return self.earlier.get(identity, next(versions, None))
 
 
+class AskedPurge(BaseModel, frozen=True):
+    """Holds a purge that waits for its verdict."""
+
+    revision: Revision
+    # When Kafka took it, in milliseconds since 1970.
+    time: int
+    event_id: str
+    actor: str | None
+    erase_before: int | None
+
+    @classmethod
+    def of(cls, event: DocumentChange, time: int) -> "AskedPurge":
+        about = event.model_dump(include={"event_id", "actor", "erase_before"})
+        return cls(revision=event.revision(), time=time, **about)
+
+
 class PurgeProgress(BaseModel, frozen=True):
     """Holds the order to destroy a document's versions up to `through`, and how far it has been carried out."""
 
     tenant: str
     document: str
-    through: int
-    # The ranks of the purges that this carries out. Each new one has everything checked again.
+    asked: tuple[AskedPurge, ...] = ()
+    through: int = -1
+    # The ranks of the allowed purges that this carries out. Each new one has everything checked again.
     purges: tuple[int, ...] = ()
     # Files from before this time, in milliseconds, go too if no upsert of theirs was accepted.
     strays_before: int = 0
@@ -90,13 +119,36 @@ class PurgeProgress(BaseModel, frozen=True):
     orders: int = 0
     # Elasticsearch's files are free of it.
     scrubbed: bool = False
+    # The blobs that were found to destroy, until the log of purges has them.
+    files: tuple[str, ...] = ()
     done: bool = False
-    # Why it is stuck.
+    # The log of purges says that it is done.
+    recorded: bool = False
+    # Why it waits, and whether that is for a legal hold, which is no fault.
     cause: str | None = None
+    paused: bool = False
 
     @property
     def key(self) -> str:
         return document_key(self.tenant, self.document)
+
+    @property
+    def stage(self) -> PurgeStage:
+        if self.asked:
+            return "stuck" if self.cause else "asked"
+        if self.done:
+            return "done" if self.recorded else "unrecorded"
+        return "paused" if self.paused else "stuck" if self.cause else "under way"
+
+    def erasure(self) -> PurgeRecord:
+        """Returns the record that says that it is done, without the files."""
+        return PurgeRecord(
+            tenant=self.tenant,
+            document=self.document,
+            outcome="erased",
+            version=self.through,
+            ranks=tuple(sorted(set(self.purges))),
+        )
 
     def covers(self, purge: Revision) -> bool:
         return self.through >= purge.version and purge.rank in self.purges

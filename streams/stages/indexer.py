@@ -53,20 +53,19 @@ class IndexerStage:
 
     async def delete(self, records: list[Record]) -> None:
         """Applies removals. This lane meets every document event first, so it also records their receipts."""
-        events = []
-        for record, event in readable_events(DOCUMENT_CHANGES, records):
-            events.append(event)
+        events = list(readable_events(DOCUMENT_CHANGES, records))
+        for record, event in events:
             note_source(event.source, record.time)
-        await self.stores.receipts.accept(events)
-        if removals := [event for event in events if event.op != "upsert"]:
+        await self.stores.receipts.accept(event for _, event in events)
+        if removals := [(record, event) for record, event in events if event.op != "upsert"]:
             kept = await self.stores.kept()
-            refused = await too_high_versions(kept[0], [event.revision() for event in removals])
-            removals = [event for event in removals if event.revision() not in refused]
+            refused = await too_high_versions(kept[0], [event.revision() for _, event in removals])
+            removals = [(record, event) for record, event in removals if event.revision() not in refused]
             await delete_documents(self.stores, kept, removals)
             # The vectors' lane removes their rows, so that a stalled Milvus holds up no delete.
-            rechecks = [AccessRecheck(tenant=e.tenant, document=e.document, offset=-1) for e in removals]
+            rechecks = [AccessRecheck(tenant=e.tenant, document=e.document, offset=-1) for _, e in removals]
             await self.producer.send(ACCESS_RECHECKS, rechecks)
-            for event in removals:
+            for _, event in removals:
                 log.info("removed", op=event.op, trace=event.revision().trace)
 
     async def recheck_keywords(self, records: list[Record]) -> None:

@@ -126,6 +126,27 @@ def disclosures(
 
 
 @audit.command()
+def history(
+    document: str, tenant: TenantOption = None, as_json: JsonOption = False, as_csv: CsvOption = False
+) -> None:
+    """List every publish, delete, purge and hold of a document, under each id that it has had."""
+    found = _found("history", _about(document), tenant)
+    show_table(found, as_json, as_csv, f"Nothing was ever done to {document}. Check its spelling.")
+
+
+@audit.command()
+def certificate(
+    document: str, tenant: TenantOption = None, as_json: JsonOption = False, as_csv: CsvOption = False
+) -> None:
+    """State what the purges of a document erased, and what they could not. Exits 1 unless they are finished."""
+    found = _found("certificate", _about(document), tenant)
+    show_table(found, as_json, as_csv, "")
+    if not found.versions:
+        warn(f"{document} has never been published. Check its spelling.")
+    raise typer.Exit(0 if found.versions and found.state in ("erased", "partly erased") else 1)
+
+
+@audit.command()
 def checkpoint(tenant: TenantOption = None, as_json: JsonOption = False, as_csv: CsvOption = False) -> None:
     """Print hashes of both logs as JSON. Keep them outside the system, for `verify`."""
     show_table(_found("checkpoint", None, tenant), not as_csv, as_csv, "")
@@ -157,6 +178,12 @@ def _question(kind: type[BaseModel], start: str | None, end: str | None, **field
     if fields.get("document"):
         fields["document"] = fields["document"].removeprefix("document:")
     return checked(kind, **fields, **{"from": start, "to": end})
+
+
+def _about(document: str) -> BaseModel:
+    from processors.audit.history import DocumentQuestion
+
+    return checked(DocumentQuestion, document=document.removeprefix("document:"))
 
 
 def _found(tool: str, question: BaseModel | None, tenant: str | None) -> Any:

@@ -70,7 +70,7 @@ class Backfill:
         batch = [
             [each for each in events if await self._is_in_range(*each, dead_letters)] for events in batch
         ]
-        removals = [event for events in batch for _, event in events if event.op != "upsert"]
+        removals = [(record, event) for events in batch for record, event in events if event.op != "upsert"]
         await delete_documents(stores, [self.indexes], removals)
         failed = None
         while True:
@@ -81,7 +81,7 @@ class Backfill:
                 async for _ in self.embedding.embed(usable, self.indexes.generation):
                     pass
                 # Given a removal, the indexer clears the document's vectors.
-                await self.indexer.index(self.indexes, [*usable, *(event.revision() for event in removals)])
+                await self.indexer.index(self.indexes, [*usable, *(e.revision() for _, e in removals)])
             except UnusableDocumentError as error:
                 # A purge has erased a blob meanwhile, and the next round finds its tombstone.
                 if str(error) == failed:

@@ -30,8 +30,14 @@ class EventGroups:
         for partition, end in ends.items():
             with Reader(cluster, DOCUMENT_CHANGES, partition, starts.get(partition, 0)) as reader:
                 for record, event in readable_events(DOCUMENT_CHANGES, reader.until(end)):
-                    row = ((revision := event.revision()).key, revision.order, partition, *record.content)
-                    self._db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                    revision, place = event.revision(), (partition, record.offset, record.time)
+                    row = (revision.key, revision.order, *place, record.key, record.translated())
+                    # A purge that was sent twice is judged from the first time.
+                    self._db.execute(
+                        """INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)
+                           ON CONFLICT DO UPDATE SET time = min(time, excluded.time)""",
+                        row,
+                    )
                 reached[partition] = min(reader.position, end)
         return reached
 

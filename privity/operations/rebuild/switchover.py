@@ -59,8 +59,8 @@ async def rebuild(
         progress(f"Switched to {target.name}")
         # The stages write to the new indexes from here on. This covers what they still wrote to the old.
         await backfill.catch_up()
-    await stores.drop_strays()
-    await build_purger(connections, catalog).erase(await stores.purges.under_way())
+        await stores.drop_strays()
+        await build_purger(connections, catalog, access.barrier).catch_up()
     await stores.update_catalog(rebuilding=None)
     return target
 

@@ -83,7 +83,7 @@ def test_on_s3_a_purge_takes_old_versions_too_and_one_that_is_refused_says_so(el
     assert files_with(cluster, WORD[:-2])
     locked = next(each for each in versions() if key in each["Key"])
     call("put_object_legal_hold", **locked, LegalHold={"Status": "ON"})
-    assert "not erased" in firm.run("purge", "order", code=1).stderr
+    assert "not erased" in firm.run("purge", "order", "--reason", "Ordered", "--yes", code=1).stderr
     firm.run("delete", "deleted")
     assert firm.found("ana", "fee") == {"kept"}
     (purge, _) = firm.ingest("order")

@@ -32,7 +32,7 @@ def test_a_full_replay_brings_nothing_back_and_fails_no_query(firm, stack):
     firm.publish({name: f"The old rent of {name}." for name in ("updated", "deleted", "revoked", "purged")})
     firm.publish({"updated": "The new rent."}, allow=())
     firm.send("deleted", op="delete")
-    firm.send("purged", op="purge")
+    firm.send("purged", op="purge", reason="Ordered")
     firm.change("revoke", "document:revoked", "user:ana")
     stack.settle()
     expected = [[("updated", "The new rent.")]] * 2

@@ -4,8 +4,11 @@ import shutil
 
 import pytest
 
+from schemas.events.documents import DocumentChange
 from tests.support.contracts import NDAS
-from tests.support.deployment import meanwhile, until
+from tests.support.deployment import files_with, meanwhile, until
+from tests.support.kafka import Outsider
+from topics.declarations import DOCUMENT_CHANGES
 
 SECRET = "xylophonic"
 
@@ -28,14 +31,27 @@ def firm(namespace):
     for version in (1, 2):
         firm.publish({"purged": f"Confidence lasts a {SECRET} week, take {version}."}, version=version)
     firm.send("deleted", op="delete")
-    firm.send("purged", op="purge")
+    firm.send("purged", op="purge", reason="Ordered")
     firm.change("deny", "document:3.txt", "user:ana")
     namespace.settle()
     return firm
 
 
 def test_with_every_index_and_view_deleted_one_command_restores_the_same_results(firm, namespace):
-    before = results(firm)
+    def certificates():
+        found = (
+            firm.call("GET", "/v1/audit/certificate", params={"document": e}) for e in ("purged", "deleted")
+        )
+        return [each | {"issued": None} for each in found]
+
+    # One purge is refused and its hold then released. The other is carried out, and a hold then placed.
+    firm.change("hold", "document:deleted", reason="Dispute")
+    refused = DocumentChange(event_id="e", tenant=firm.tenant, document="deleted", version=2**60, op="purge")
+    Outsider(namespace).send(DOCUMENT_CHANGES, refused)
+    until(lambda: [each["state"] for each in certificates()] == ["erased", "refused"])
+    firm.change("release", "document:deleted", reason="Settled")
+    firm.change("hold", "document:purged", reason="Too late")
+    before, certified = results(firm), certificates()
     namespace.run("down")
     shutil.rmtree(namespace.settings.home / "views")
 
@@ -52,6 +68,8 @@ def test_with_every_index_and_view_deleted_one_command_restores_the_same_results
     assert {chunk_id.split("::")[0] for chunk_id, _ in before[0]} == {"1.txt", "2.txt"}
     (purge, *_) = firm.ingest("purged")
     assert (purge["state"], purge["actor"] is not None) == ("purged", True)
+    assert firm.ingest("deleted")[0]["state"] == "refused" and certificates() == certified
+    assert files_with(namespace.settings.home / "blobs", "lasts a day")
     assert namespace.dead_letters() == []
 
 

@@ -49,7 +49,7 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
     def purge():
         with namespace.paused("chunker"):
             firm.send("order", f"The {WORD} fee is still being parsed.", version=3)
-            return firm.run("purge", "order").stdout
+            return firm.run("purge", "order", "--reason", "Return or destroy", "--yes").stdout
 
     def after_a_purge(*arguments):
         """It lands between the rebuild's look at the document and its use of the blobs."""
@@ -60,6 +60,7 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
     assert namespace.operate(lambda connections: rebuild(connections, print)).serial == 2
     namespace.settle()
     assert purge.cache_info().currsize and "order: purged\ndraft: purged" in purge()
+    until(lambda: firm.ingest("order")[0]["state"] == "purged")
     assert traces(namespace, blobs) == set() and namespace.dead_letters() == []
     assert firm.found("ana", "fee", alpha=1) == {"kept"} and firm.ingest("draft")[0]["state"] == "indexed"
     assert read_review(firm, review["id"])["rows"] == review["rows"][:1]
@@ -67,7 +68,21 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
         assert files_with(local_servers.settings.home / "servers", "other fee is nil")
         assert files_with(local_servers.settings.home / "servers", WORD[:-2]) == []
 
+    certificate = firm.json("audit", "certificate", "order")
+    assert [(each["document"], each["version"], each["state"]) for each in certificate["versions"]] == [
+        ("draft", 1, "erased"),
+        ("draft", 5, "kept"),
+        *(("order", version, "erased") for version in (1, 2, 3)),
+    ]
+    assert {(each["reason"], each["outcome"]) for each in certificate["purges"]} == {
+        ("Return or destroy", "allowed")
+    }
+    assert any(name.startswith("9/") for each in certificate["erasures"] for name in each["files"])
+    assert "by ana" in next(
+        each["detail"] for each in certificate["not_erased"] if each["kind"] == "disclosures"
+    )
+
     # Each further order has the blob store checked again.
     leave_stray(firm, "order", 10)
-    firm.send("order", op="purge")
+    firm.send("order", op="purge", reason="Once more")
     until(lambda: not blobs())

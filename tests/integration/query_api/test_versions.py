@@ -21,11 +21,11 @@ def straight_to_kafka(firm, version, op="upsert"):
 @pytest.mark.parametrize("op", ["delete", "purge"])
 def test_a_source_that_counts_goes_on_after_a_removal_without_a_version(firm, op):
     firm.publish({"memo": "Edition 2."}, version=2)
-    firm.send("memo", op=op, event_id="once")
+    firm.send("memo", op=op, event_id="once", reason="Ordered")
     assert text(firm) is None
     assert firm.send("memo", "Edition 1.", version=1)["state"] == "superseded"
     firm.send("memo", "Edition 3.", version=3)
-    firm.send("memo", op=op, event_id="once")
+    firm.send("memo", op=op, event_id="once", reason="Ordered")
     assert text(firm) == "Edition 3."
 
 

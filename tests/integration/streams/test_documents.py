@@ -217,7 +217,7 @@ def test_a_very_late_retry_does_not_bring_back_a_purged_document(firm):
     firm.change("grant", "document:memo", "user:ana")
     first = firm.send("memo", "first clause", event_id="e1")["version"]
     for op in ["upsert"] * 3 + ["purge"] + ["delete"] * 11:
-        firm.send("memo", "later clause" if op == "upsert" else None, op)
+        firm.send("memo", "later clause" if op == "upsert" else None, op, reason="Ordered")
     assert firm.send("memo", "first clause", event_id="e1")["version"] == first
     firm.deployment.settle()
     assert not texts(firm) and "purge" in [each["op"] for each in firm.ingest("memo")]

@@ -88,7 +88,7 @@ def test_lost_pictures_are_an_error_until_they_are_made_again_and_a_purge_erases
     firm.send("lost.pdf", **event)
     firm.deployment.settle()
     assert len(PdfDocument(get(firm, "original", "lost.pdf").content)) == 2
-    firm.send("lost.pdf", op="purge")
+    firm.send("lost.pdf", op="purge", reason="Ordered")
     until(lambda: not any(each.is_file() for each in blobs.glob("*/*")))
 
 
