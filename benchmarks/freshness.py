@@ -62,7 +62,7 @@ def main(folder: Path) -> None:
         print("events still waiting:", run_operation(lambda connections: pending_events(connections.admin)))
         print("search, during the burst:", summary(load("/v1/search", searches, 2, 30)))
         print("events still waiting:", run_operation(lambda connections: pending_events(connections.admin)))
-        admin.post("/v1/documents", {"events": [{"document": name, "op": "purge"} for name in burst]})
+        admin.publish([{"document": name, "op": "purge", "reason": "Measured"} for name in burst])
         settle()
         print(f"over after {time.monotonic() - began:.0f} s")
 

@@ -40,7 +40,7 @@ def main(folder: Path) -> None:
             return len(passages), time.monotonic() - began
 
         chunks, alone = run_operation(bare)
-        admin.post("/v1/documents", {"events": [{"document": name, "op": "purge"} for name in documents]})
+        admin.publish([{"document": name, "op": "purge", "reason": "Measured"} for name in documents])
     print(
         f"{len(documents)} documents, {characters:,} characters, {chunks:,} chunks: {whole:.1f} s to searchable"
     )

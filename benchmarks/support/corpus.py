@@ -79,7 +79,7 @@ def publish(client: Client, documents: Mapping[str, str], allow: tuple[str, ...]
 
 
 def administrator(tenant: str | None = None) -> Client:
-    return connect(load_settings(), tenant, ("publisher", "access-admin"))
+    return connect(load_settings(), tenant, ("publisher", "access-admin", "records-admin"))
 
 
 def settle() -> None:
