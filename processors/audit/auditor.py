@@ -8,7 +8,8 @@ from typing import TypeVar
 from infra import background
 from processors.access.gate import BarrierLike
 from processors.audit import disclosures, questions
-from processors.audit.certificate import Certificate, certificate_of
+from processors.audit.certificate import Certificate
+from processors.audit.certifying import certificate_of
 from processors.audit.findings import Access, Disclosures, Log, Page, Who, Why
 from processors.audit.history import DocumentQuestion, Dossier, History, history_of, read_document
 from processors.audit.who_and_why import AccessAudit

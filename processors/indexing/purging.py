@@ -111,7 +111,10 @@ class Purger:
         self, progress: PurgeProgress, failures: dict[str, UnavailableError]
     ) -> bool:
         blobs, key = self.stores.blobs, progress.key
-        is_stray = partial(_is_stray, progress, await self.stores.receipts.one(key) or Receipts())
+        if (receipts := await self.stores.receipts.one(key)) is None:
+            # They tell which files are strays, and which renames bring a hold.
+            raise UnavailableError("Its receipts are missing. Run `privity rebuild`.")
+        is_stray = partial(_is_stray, progress, receipts)
         # One that was carried out before a hold came has nothing left to pause.
         if not (left := await blobs.left(key, progress.through, is_stray)):
             return True

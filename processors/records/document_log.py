@@ -52,7 +52,7 @@ class Mentions:
         keys: dict[bytes | None, str] = {f"{tenant}/{name}".encode(): name for name in ids}
         for partition, offsets in unread.items():
             with Reader(cluster, DOCUMENT_CHANGES, partition, offsets.start) as reader:
-                for record in _likely(ids, keys, reader.until(offsets.stop)):
+                for record in may_name(ids, keys, reader.until(offsets.stop)):
                     event = next((each for _, each in readable_events(DOCUMENT_CHANGES, [record])), None)
                     if event is None and record.key in keys:
                         mentions.found.append(
@@ -92,7 +92,7 @@ class LinkedIds:
         return found
 
 
-def _likely(names: Set[str], keys: Collection[bytes | None], records: Iterable[Record]) -> Iterator[Record]:
+def may_name(names: Set[str], keys: Collection[bytes | None], records: Iterable[Record]) -> Iterator[Record]:
     """Leaves out records that cannot hold any of the names, since decoding takes most of a scan's time."""
     parts = {max(_ONE_SPELLING.findall(name), key=len, default="").encode() for name in names}
     for record in paced(records):

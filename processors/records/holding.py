@@ -10,7 +10,7 @@ from infra import background
 from processors.access.gate import BarrierLike
 from processors.access.holds import Hold, holds_on, ids_of
 from processors.access.view import View
-from processors.records.document_log import LinkedIds
+from processors.records.document_log import LinkedIds, may_name
 from schemas.events.documents import DocumentChange
 from schemas.model.receipts import Receipts
 from schemas.names import document_key
@@ -106,7 +106,7 @@ class HoldFinder:
         def read(partition: int, start: int, end: int) -> list[DocumentChange]:
             # Another producer's open transaction must not hide one.
             with Reader(self.admin.cluster, DOCUMENT_CHANGES, partition, start, committed=False) as reader:
-                events = readable_events(DOCUMENT_CHANGES, background.paced(reader.until(end)))
+                events = readable_events(DOCUMENT_CHANGES, may_name({tenant}, (), reader.until(end)))
                 return [event for _, event in events if event.tenant == tenant and event.renamed_from]
 
         unread = [(at, done.get(at, 0), end) for at, end in ends.items() if done.get(at, 0) < end]

@@ -55,6 +55,9 @@ class Backfill:
             self._reached = await retry_outages(
                 lambda: asyncio.to_thread(groups.read, self.connections.cluster, self._reached, ends)
             )
+            # First, so that no purge is carried out before the rename by which a hold reaches it is known.
+            for renames in chunked(groups.renames(), _DOCUMENTS_A_BATCH):
+                await retry_outages(partial(stores.receipts.accept, renames))
             total, done, reported = len(groups), 0, time.monotonic()
             for batch in chunked(groups.documents(), _DOCUMENTS_A_BATCH):
                 await retry_outages(partial(self._apply, batch, dead_letters))

@@ -18,7 +18,8 @@ class EventGroups:
         # An empty name is a file that SQLite unlinks at once.
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.execute(
-            "CREATE TABLE events (key, rank, partition, offset, time, raw_key, value, PRIMARY KEY (key, rank DESC))"
+            "CREATE TABLE events (key, rank, partition, offset, time, raw_key, value, renames,"
+            " PRIMARY KEY (key, rank DESC))"
         )
 
     def close(self) -> None:
@@ -31,10 +32,17 @@ class EventGroups:
             with Reader(cluster, DOCUMENT_CHANGES, partition, starts.get(partition, 0)) as reader:
                 for record, event in readable_events(DOCUMENT_CHANGES, reader.until(end)):
                     revision, place = event.revision(), (partition, record.offset, record.time)
-                    row = (revision.key, revision.order, *place, record.key, record.translated())
+                    row = (
+                        revision.key,
+                        revision.order,
+                        *place,
+                        record.key,
+                        record.translated(),
+                        bool(event.renamed_from),
+                    )
                     # A purge that was sent twice is judged from the first time.
                     self._db.execute(
-                        """INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)
+                        """INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)
                            ON CONFLICT DO UPDATE SET time = min(time, excluded.time)""",
                         row,
                     )
@@ -43,6 +51,10 @@ class EventGroups:
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(DISTINCT key) FROM events").fetchone()[0])
+
+    def renames(self) -> Iterator[DocumentChange]:
+        rows = self._db.execute("SELECT value FROM events WHERE renames")
+        return (DOCUMENT_CHANGES.codec.decode(value) for (value,) in rows)
 
     def documents(self) -> Iterator[Events]:
         rows = self._db.execute(

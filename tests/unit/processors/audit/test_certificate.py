@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from processors.audit.certificate import certificate_of
+from processors.audit.certifying import certificate_of
 from processors.audit.history import Dossier
 from processors.records.document_log import Mention, Mentions
 from processors.records.purge_log import Recorded

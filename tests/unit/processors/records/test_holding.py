@@ -8,7 +8,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from infra.elasticsearch.receipts import accepted
-from processors.records.document_log import _likely
+from processors.records.document_log import may_name
 from processors.records.holding import HoldFinder
 from schemas.events.documents import DocumentChange
 from schemas.model.receipts import Receipts
@@ -90,5 +90,5 @@ def test_the_scan_skips_no_record_for_how_its_producer_composed_the_id(spelt):
         DOCUMENT_CHANGES.codec.encode(upsert("x").model_copy(update={"document": e})) for e in (spelt, "z")
     ]
     records = [Record(0, offset, 0, None, value) for offset, value in enumerate(values)]
-    kept = [each.offset for each in _likely({unicodedata.normalize("NFC", spelt)}, (), records)]
+    kept = [each.offset for each in may_name({unicodedata.normalize("NFC", spelt)}, (), records)]
     assert kept == ([0, 1] if spelt == "契約" else [0])
