@@ -1,6 +1,7 @@
 """Reads the body of a POST, a PUT or a PATCH, also where Entra and Okta depart from the standard."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -115,7 +116,7 @@ def _one_by_one(kind: Kind, operations: list[Any]) -> Iterator[Json]:
 
 def _attribute(kind: Kind, path: object) -> str:
     bare = str(path or "").strip().lower().removeprefix(str(kind.model.__schema__).lower()).removeprefix(":")
-    return bare if bare.startswith("urn:") else bare.partition("[")[0].partition(".")[0]
+    return bare if bare.startswith("urn:") else re.split(r"[\[.\s]", bare)[0]
 
 
 def _mended(operation: Json, attribute: str) -> Json:

@@ -6,7 +6,7 @@ The library's PATCH needs every member as a model, which takes seconds in a larg
 from collections.abc import Callable
 
 from scim2_models import InvalidValueException, MutabilityException, Path, ScimFilter
-from scim2_models.path import ValuePath
+from scim2_models.path import FilterNode
 
 from infra.background import paced
 from processors.access.provisioned import Provisioned
@@ -34,9 +34,9 @@ class Membership:
             raise InvalidValueException(
                 detail="An operation is a remove, or an add or a replace with a value."
             )
-        if op == "remove" and isinstance(path.ast, ValuePath) and path.ast.sub_attr is None:
+        if op == "remove" and isinstance(path.ast, FilterNode) and not getattr(path.ast, "sub_attr", None):
             self._named |= dict.fromkeys(self._selected(path.ast), False)
-        elif path.value_filter is not None or len(path.parts) > 1:
+        elif isinstance(path.ast, FilterNode) or len(path.parts) > 1:
             raise MutabilityException(detail="A member can be added or removed, but not changed.")
         elif op == "replace" or (op == "remove" and value is None):
             self.replace(value)
@@ -55,7 +55,7 @@ class Membership:
         leaving = [name for each, name in present.items() if not self._named.get(each)]
         return list(joining.values()), leaving
 
-    def _selected(self, selection: ValuePath) -> list[str]:
+    def _selected(self, selection: FilterNode) -> list[str]:
         if (ids := member_ids(selection)) is not None:
             return ids
         matches = ScimFilter[Group](selection).match

@@ -29,7 +29,6 @@ _REASONS = {
     "reinstate": "Activated over SCIM",
     "add_member": "Added over SCIM",
     "remove_member": "Removed over SCIM",
-    "set": "Created over SCIM, on a name that another group had",
     "deprovision": "Deleted over SCIM",
 }
 
@@ -83,8 +82,6 @@ class _Plan:
         # Providers create a group empty and fill it later, which must not lift the walls of one that was made by hand.
         wanted.membership.keep_others()
         joining, _ = wanted.membership.changes(self.directory, None if is_reused else name)
-        if is_reused:
-            return [*events, self._event("set", name, principals=joining)]
         return events + self._members("add_member", name, joining)
 
     def deactivation(self, body: Json, is_patch: bool) -> Events:

@@ -58,6 +58,8 @@ def test_entras_changes_to_a_user_are_read_back_as_they_were_sent(scim):
         lambda ben, _: ("remove", f'members[value eq "{ben}"]'),
         lambda ben, _: ("remove", f'Members[Value EQ "{ben}" or value eq "nobody"]'),
         lambda ben, _: ("remove", f'members[type eq "User" and value eq "{ben}"]'),
+        lambda ben, _: ("remove", f'members eq "{ben}"'),
+        lambda ben, _: ("remove", f'{CORE}:Group:members.value eq "{ben}"'),
         lambda *_: ("remove", 'members[display eq "ben"]'),
         lambda _, ana: ("replace", "members", values(ana)),
         lambda _, ana: {"op": "replace", "value": {"members": values(ana)}},

@@ -127,12 +127,14 @@ def test_a_group_that_was_made_by_hand_is_adopted_and_keeps_those_whom_scim_does
     assert (scim.reads("ana"), scim.reads("guest")) == (False, True)
 
 
-def test_a_new_group_on_a_deleted_groups_name_has_only_its_own_members(scim):
+def test_a_new_group_on_a_deleted_groups_name_has_only_its_own_members_and_lifts_no_wall(scim):
     ana, ben = scim.user("ana"), scim.user("ben")
-    old = scim.group("Tax", ana)
-    scim.log.change("deny", "matter:m", "group:tax")
+    old = scim.group("Tax", ana, ben)
+    scim.log.change("grant", "document:d", "everyone")
+    scim.log.change("deny", "document:d", "group:tax")
     scim.call("DELETE", f"Groups/{old}")
     assert scim.members(scim.group("Tax", ben)) == {ben}
+    assert [scim.reads(each) for each in ("ana", "ben", "cy")] == [False, False, True]
 
 
 def test_a_group_is_not_renamed_onto_a_name_that_has_members(scim):
@@ -171,3 +173,16 @@ def test_someone_who_leaves_as_the_group_is_renamed_never_gets_the_new_names_gra
     scim.after_each = lambda: seen.append(scim.reads("ana"))
     scim.call("PUT", f"Groups/{tax}", {"displayName": "Revenue"})
     assert seen == [False] * 2
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_someone_whom_entra_deletes_and_creates_again_is_still_walled(scim, is_deleted):
+    bob = scim.user("bob")
+    scim.log.change("grant", "document:d", "everyone")
+    scim.log.change("grant", "document:open", "everyone")
+    scim.log.change("deny", "document:d", "user:bob")
+    scim.patch(f"Users/{bob}", ("Replace", "userName", "0a1bbob"), ("Replace", "active", "False"))
+    if is_deleted:
+        scim.call("DELETE", f"Users/{bob}")
+    scim.user("bob")
+    assert (scim.reads("bob"), scim.reads("bob", "open")) == (False, True)

@@ -1,5 +1,7 @@
 """Filters and pages."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -48,14 +50,17 @@ def test_the_providers_look_ups_find_what_they_name(filled, endpoint, filter_, e
 
 def test_an_index_finds_what_reading_everything_would(filled):
     scim, ids = filled
+    names = product(("userName", "displayName"), ("eq", "ne", "sw"), ("ANA", "É", "ben"))
+    references = product(("id", "members", "members.value"), (ids[0], ids[1], ids[5]))
     conditions = [
-        *(f'{name} {op} "{text}"' for name in ("userName", "displayName") for op in ("eq", "ne", "sw") for text in ("ANA", "É", "ben")),
-        *(f'{name} eq "{each}"' for name in ("id", "members", "members.value") for each in (ids[0], ids[1], ids[5])),
+        *(f'{name} {op} "{text}"' for name, op, text in names),
+        *(f'{name} eq "{each}"' for name, each in references),
         *(f'title co "{text}"' for text in ("PART", '\\"clerk', "ÉMÉ")),
-        'externalId eq "X0"', 'externalId eq "x0"', 'emails co "firm"', 'emails[type eq "home"]', "members pr",
-        f'members[not (value eq "{ids[0]}")]', f'members[value eq "{ids[0]}" and type eq "User"]',
-        'members.display eq "tax"', f'{ENTERPRISE}:department eq "tax"', 'meta.resourceType eq "Group"', "active eq true",
-    ]  # fmt: skip
+        *('externalId eq "X0"', 'externalId eq "x0"', 'emails co "firm"', 'emails[type eq "home"]'),
+        *(f'members[not (value eq "{ids[0]}")]', f'members[value eq "{ids[0]}" and type eq "User"]'),
+        *("members pr", 'members.display eq "tax"', f'{ENTERPRISE}:department eq "tax"'),
+        *('meta.resourceType eq "Group"', "active eq true"),
+    ]
     filters = st.recursive(
         st.sampled_from(conditions),
         lambda inner: (
