@@ -1,123 +1,181 @@
 """Finds the files under some paths, and gives each its document id."""
 
-import hashlib
-import os
-import socket
+import posixpath
+import time
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+from privity.publishing.storage import Entry, Storage, locate, printable
 from processors.parsing.formats import is_supported
-from schemas.names import canonical_id, digest
+from schemas.names import canonical_id
 
-# Office's and editors' working files, and what Windows and macOS leave in a folder.
+# What Windows and macOS leave in a folder.
 _LITTER = frozenset(
-    {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information", "icon\r"}
+    {
+        "thumbs.db",
+        "desktop.ini",
+        "__macosx",
+        "$recycle.bin",
+        "system volume information",
+        "icon\r",
+        "lost+found",
+    }
 )
 
-
-@dataclass(frozen=True)
-class File:
-    path: Path
-    document: str
-    # It was found in a folder, and not named by itself.
-    is_incidental: bool = False
-
-    @property
-    def origin(self) -> str:
-        """Tells two files with one id apart, without putting a path into a log that is kept forever."""
-        return digest(socket.gethostname(), canonical_path(self.path)).hex()
-
-    def content_hash(self) -> str | None:
-        try:
-            with self.path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError:
-            return None
+Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Root:
     """Holds a folder, and what the ids of the files under it start with."""
 
-    folder: Path
+    storage: Storage = field(compare=False)
+    folder: str
     prefix: str
+
+    @cached_property
+    def real(self) -> str:
+        return self.storage.real(self.folder)
+
+    def path(self, parts: Parts) -> str:
+        return posixpath.join(self.folder, *parts)
+
+    def origin(self, parts: Parts) -> str:
+        return self.storage.origin(posixpath.join(self.real, *parts))
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    root: Root
+    parts: Parts
+    document: str
+    origin: str
+    entry: Entry
+    # It was found in a folder, and not named by itself.
+    is_incidental: bool = True
+
+    @property
+    def path(self) -> str:
+        return self.root.path(self.parts)
+
+    @property
+    def subfolder(self) -> str | None:
+        return printable(self.parts[0]) if len(self.parts) > 1 else None
+
+    @property
+    def real_origin(self) -> str:
+        """Returns the origin of what a link leads to. A document may have that one in place of the link's own."""
+        return self.root.storage.origin(self.entry.target) if self.entry.target else self.origin
 
 
 @dataclass
 class FoundFiles:
-    roots: set[Root] = field(default_factory=set)
+    # The folders that were named.
+    roots: list[Root] = field(default_factory=list)
+    # Those, and each other one that a file may have come from.
+    former_roots: list[Root] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
+    # By path, each folder's stamp.
+    folders: dict[str, str] = field(default_factory=dict)
     # By path, why a file in a folder was left out, and why one that was meant cannot be published.
     skipped: dict[str, str] = field(default_factory=dict)
     failed: dict[str, str] = field(default_factory=dict)
+    # When the last one was seen, by `time.monotonic`.
+    seen: float = 0
 
 
-def find_files(paths: Sequence[Path], prefix: str | None) -> FoundFiles:
+def find_files(paths: Sequence[str | Path], prefix: str | None) -> FoundFiles:
     found, by_id = FoundFiles(), dict[str, File]()
-    for given in paths:
-        root = Path(os.path.normpath(given.expanduser().absolute()))
-        base = root if root.is_dir() else root.parent
-        first = (base.name if prefix is None else prefix).strip("/")
-        found.roots.update(
-            Root(folder, unicodedata.normalize("NFC", printable(start)) + "/" * bool(start))
+    for storage, path in map(locate, paths):
+        try:
+            entry = storage.entry(path)
+        except OSError as error:
+            found.failed[printable(path)] = _unreadable("It", error)
+            continue
+        base = path if entry.kind == "folder" else posixpath.dirname(path)
+        first = (posixpath.basename(base) if prefix is None else prefix).strip("/")
+        root, *above = (
+            Root(storage, folder, unicodedata.normalize("NFC", printable(start)) + "/" * bool(start))
             for folder, start in _roots(base, first)
         )
-        for path in _walk(root, found) if root.is_dir() else [root]:
-            try:
-                name = "/".join(filter(None, (first, path.relative_to(base).as_posix())))
-                file = File(path, canonical_id(printable(name)), is_incidental=path != root)
-            except ValueError as error:
-                found.failed[printable(path)] = f"Its path is too long: {error}. Use a shorter --prefix."
-                continue
-            if not path.is_file():
-                found.failed[printable(path)] = "It is not a file that can be opened."
-            elif not (first_seen := by_id.setdefault(file.document, file).path).samefile(path):
-                found.failed[printable(path)] = (
-                    f"{printable(first_seen)} has the same id, {file.document}. Publish them with different --prefix."
-                )
-    found.files = list(by_id.values())
+        found.former_roots += (each for each in (root, *above) if each not in found.former_roots)
+        if is_folder := entry.kind == "folder":
+            found.roots.append(root)
+        for parts, each in (
+            _walk(root, (), entry, found) if is_folder else [((posixpath.basename(path),), entry)]
+        ):
+            if cause := _add(root, parts, each, is_folder, by_id):
+                found.failed[printable(root.path(parts))] = cause
+    found.files, found.seen = list(by_id.values()), time.monotonic()
     return found
 
 
-def _roots(folder: Path, prefix: str) -> Iterator[tuple[Path, str]]:
+def is_working_file(name: str) -> bool:
+    """Word, Excel and LibreOffice save into such a file, or rename the old one to it."""
+    return name.lower().endswith(".tmp")
+
+
+def is_ignored(name: str) -> bool:
+    return not name or name.startswith((".", "~$")) or name.lower() in _LITTER
+
+
+def _unreadable(what: str, error: OSError) -> str:
+    return f"{what} cannot be read: {error.strerror}. Nothing that came from it is deleted."
+
+
+def _add(root: Root, parts: Parts, entry: Entry, is_incidental: bool, by_id: dict[str, File]) -> str | None:
+    """Returns why the file cannot be added."""
+    try:
+        document = canonical_id(root.prefix + printable("/".join(parts)))
+    except ValueError as error:
+        return f"Its path is too long: {error}. Use a shorter --prefix."
+    if entry.kind != "file":
+        return "It is not a file that can be opened."
+    file = File(root, parts, document, root.origin(parts), entry, is_incidental)
+    if (first := by_id.setdefault(document, file)) is not file and first.real_origin != file.real_origin:
+        return f"{printable(first.path)} has the same id, {document}. Publish them with different --prefix."
+    return None
+
+
+def _roots(folder: str, prefix: str) -> Iterator[tuple[str, str]]:
     """Yields the folder, and each above it with the prefix that it would have. A file may have come from there."""
     yield folder, prefix
-    yield from ((above, above.name) for above in folder.parents if above.name)
-    while prefix.endswith(f"/{folder.name}") and folder.name:
-        folder, prefix = folder.parent, prefix.rpartition("/")[0]
+    above = folder
+    while (above := posixpath.dirname(above)).strip("/") not in ("", "s3:"):
+        yield above, posixpath.basename(above)
+    while (name := posixpath.basename(folder)) and prefix.endswith(f"/{name}"):
+        folder, prefix = posixpath.dirname(folder), prefix.rpartition("/")[0]
         yield folder, prefix
 
 
-def printable(path: str | Path) -> str:
-    """Returns the path as text. A name that is not UTF-8 keeps its odd bytes as escapes."""
-    return os.fsencode(path).decode(errors="backslashreplace")
-
-
-def canonical_path(path: Path) -> str:
-    return printable(path.resolve())
-
-
-def _walk(root: Path, found: FoundFiles) -> Iterator[Path]:
-    def unreadable(error: OSError) -> None:
-        found.failed[printable(error.filename)] = f"The folder cannot be read: {error.strerror}."
-
-    for folder, folders, names in os.walk(root, onerror=unreadable):
-        folders[:] = sorted(name for name in folders if not _ignored(name))
-        for path in (Path(folder, name) for name in (*folders, *sorted(names)) if not _ignored(name)):
-            if path.is_symlink() and (path.is_dir() or not path.resolve().is_relative_to(root.resolve())):
-                # It may lead into another matter, whose files would then get this one's readers.
-                found.skipped[printable(path)] = "It is a link. Publish what it points to by its own path."
-            elif path.name in folders:
-                continue
-            elif is_supported(path.name):
-                yield path
-            else:
-                kind = f"{path.suffix} files" if path.suffix else "files without an extension"
-                advice = " Save it as .pptx." * (path.suffix.lower() in (".ppt", ".pps", ".odp"))
-                found.skipped[printable(path)] = f"Privity does not read {printable(kind)}.{advice}"
-
-
-def _ignored(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _LITTER
+def _walk(root: Root, below: Parts, own: Entry, found: FoundFiles) -> Iterator[tuple[Parts, Entry]]:
+    try:
+        entries = root.storage.entries(root.path(below))
+    except OSError as error:
+        found.failed[printable(root.path(below))] = _unreadable("The folder", error)
+        return
+    found.folders[root.path(below)] = own.stamp
+    for name in sorted(entries, key=lambda name: (entries[name].kind == "folder", name)):
+        entry, parts = entries[name], (*below, name)
+        if is_ignored(name) or (is_working_file(name) and entry.kind != "folder"):
+            continue
+        if entry.target and (entry.kind == "folder" or not Path(entry.target).is_relative_to(root.real)):
+            # It may lead into another matter, whose files would then get this one's readers.
+            found.skipped[printable(root.path(parts))] = (
+                "It is a link. Publish what it points to by its own path."
+            )
+        elif entry.kind == "folder":
+            yield from _walk(root, parts, entry, found)
+        elif is_supported(name):
+            yield parts, entry
+        elif entry == Entry("other"):
+            # It may be a share that is mounted there, and has stopped answering.
+            found.failed[printable(root.path(parts))] = "It is listed, but cannot be reached."
+        else:
+            suffix = Path(name).suffix
+            kind = f"{suffix} files" if suffix else "files without an extension"
+            advice = " Save it as .pptx." * (suffix.lower() in (".ppt", ".pps", ".odp"))
+            found.skipped[printable(root.path(parts))] = f"Privity does not read {printable(kind)}.{advice}"

@@ -1,64 +1,86 @@
 """Sends the permission changes that go before a publication's files."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from privity.client import Client, Json, with_retries
-from privity.publishing.renames import Predecessors
+from more_itertools import chunked
+
+from privity.client import Client, with_retries
+from privity.client.types import PermissionSubmission, Rename
+from privity.publishing.files import File
+from privity.publishing.matters import Matters
+from privity.publishing.renames.predecessors import Predecessors
 from privity.publishing.report import FileOutcome
+from schemas.events.documents import MAX_FORMER_IDS
 from schemas.names import digest
+
+_EVENTS_A_REQUEST = 2000
 
 
 class PermissionSender:
-    def __init__(self, client: Client, allow: Sequence[str], matter: str | None, notes: list[str]) -> None:
+    def __init__(self, client: Client, allow: Sequence[str], matters: Matters, notes: list[str]) -> None:
         """Takes the `notes`, to which it adds what the publisher should know."""
-        self._client, self._notes = client, notes
-        self._changes: list[Json] = [{"op": "grant", "principals": [principal]} for principal in allow]
-        if matter is not None:
-            # First, so that the matter's walls stand before anyone is allowed.
-            self._changes.insert(0, {"op": "move", "matter": matter})
+        self._client, self._allow, self._matters, self._notes = client, allow, matters, notes
         self.has_changed = False
 
     @cached_property
     def may_carry(self) -> bool:
-        return "access-admin" in with_retries(self._client.get, "/v1/me")["roles"]
+        return "access-admin" in with_retries(self._client.me)["roles"]
 
-    def carry(self, files: Sequence[tuple[FileOutcome, Predecessors]]) -> None:
+    def carry(self, files: Sequence[tuple[File, FileOutcome, Predecessors]]) -> None:
         """Gives each renamed file the permissions of its former id, and marks those that this leaves closed."""
-        renames = [
-            {"old": before.names, "new": outcome.document, "sure": before.sure}
-            for outcome, before in files
-            if any(each.has_permissions for each in before.documents)
-        ]
-        closed = (
-            with_retries(self._client.post, "/v1/permissions/renames", {"renames": renames})["closed"]
-            if renames
-            else {}
-        )
+        renames = [self._rename(file, before) for file, _, before in files if self.may_carry]
+        closed = with_retries(self._client.carry_permissions, renames)["closed"] if renames else {}
         self.has_changed |= bool(renames)
-        for outcome, before in files:
-            outcome.closed = outcome.document in closed
-            if before.documents:
-                self._notes.append(_renamed(outcome, before, closed.get(outcome.document)))
+        for file, outcome, before in files:
+            outcome.closed = file.document in closed
+            self._notes.append(_renamed(outcome, before, closed.get(file.document)))
 
-    def permit(self, documents: list[str]) -> None:
+    def permit(self, files: Sequence[File]) -> None:
         """Sends the grants and the move. The events' ids follow from their content, so a retry is harmless."""
-        events = {
-            f"publish-{digest(document, repr(change)).hex()}": change | {"target": f"document:{document}"}
-            for document in documents
-            for change in self._changes
-        }
-        if not events:
-            return
-        body = {"events": [event | {"event_id": id_, "reason": "publish"} for id_, event in events.items()]}
-        reply = with_retries(self._client.post, "/v1/permissions", body, keep_revocations=True)
-        self._notes += [_kept(events[id_]) for id_ in reply["withheld"]]
-        self.has_changed = True
+        for some in chunked((event for file in files for event in self._events(file)), _EVENTS_A_REQUEST):
+            withheld = with_retries(self._client.change_permissions, some, keep_revocations=True)["withheld"]
+            self._notes += [_kept(event) for event in some if event["event_id"] in withheld]
+            self.has_changed = True
+
+    def _rename(self, file: File, before: Predecessors) -> Rename:
+        rename = Rename(
+            old=before.names[:MAX_FORMER_IDS], new=file.document, sure=before.sure, is_copy=before.is_copy
+        )
+        # No request can take the guards of more than that many, so the file waits for someone to look.
+        if len(before.names) > MAX_FORMER_IDS:
+            rename["sure"] = rename["is_copy"] = False
+        if before.is_copy or any(self._matters.has_changed(each, file) for each in before.documents):
+            rename["to"] = {"matter": self._matters.of(file)}
+        return rename
+
+    def _events(self, file: File) -> Iterator[PermissionSubmission]:
+        def event_id(change: dict[str, object]) -> str:
+            return f"publish-{digest(file.document, repr(change)).hex()}"
+
+        target = f"document:{file.document}"
+        # First, so that the matter's walls stand before anyone is allowed.
+        if (matter := self._matters.of(file)) is not None:
+            id_ = event_id({"op": "move", "matter": matter})
+            yield {"event_id": id_, "op": "move", "target": target, "matter": matter, "reason": "publish"}
+        for name in self._allow:
+            id_ = event_id({"op": "grant", "principals": [name]})
+            yield {
+                "event_id": id_,
+                "op": "grant",
+                "target": target,
+                "principals": [name],
+                "reason": "publish",
+            }
 
 
 def _renamed(outcome: FileOutcome, before: Predecessors, restriction: list[str] | None) -> str:
     new, old = outcome.document, " or ".join(before.names[:3])
+    if before.is_copy:
+        return (
+            f"{new} is a copy of {old}, and keeps out whoever that one does{': everyone' * outcome.closed}."
+        )
     if not outcome.closed:
         return f"{new} is {old}, renamed. It has that one's permissions, and the old id is deleted."
     if restriction == []:
@@ -72,15 +94,21 @@ def _renamed(outcome: FileOutcome, before: Predecessors, restriction: list[str] 
         return (
             f"{new} is {old}, renamed, and is published closed, as the two ids' permissions disagree. {check}"
         )
-    if before.documents[0].displaced:
+    if not before.documents[0].is_gone:
         return f"{new} is published closed, since it has the bytes that {old} had until now. {check}"
     return (
         f"{new} is published closed, since it may be {old}, edited, whose file is gone. {check} "
-        "If it is the same document, `privity delete` the old id."
+        "If it is the same document, `--sync` or `privity delete` removes the old id."
     )
 
 
-def _kept(event: Json) -> str:
+def _kept(event: PermissionSubmission) -> str:
     if event["op"] == "move":
-        return f"{event['target']} stays out of {event['matter']}, for an earlier move or a wall. See `privity move`."
-    return f"{event['principals'][0]} was revoked from {event['target']}, and stays so. `privity grant` allows again."
+        return (
+            f"{event['target']} stays out of {event['matter']}, for an earlier move, or for a wall, a restriction "
+            "or a hold on its own matter. See `privity move`."
+        )
+    return (
+        f"{event['principals'][0]} was revoked from {event['target']}, or allowed for a time, and stays so. "
+        "`privity grant` allows again."
+    )

@@ -1,190 +1,162 @@
-"""Sends the files that changed, each after its permissions, and follows what becomes of them."""
+"""Makes one pass: sends the files that changed, each after its permissions, and in a sync deletes what is gone."""
 
-import base64
-import hashlib
-import time
 import uuid
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
-from more_itertools import chunked, map_reduce
+from more_itertools import chunked
 
-from privity.client import Client, Json, with_retries
-from privity.publishing.files import File, FoundFiles, printable
+from privity.client import Client, with_retries
+from privity.client.types import DocumentSubmission
+from privity.publishing.catalog import IDS_A_REQUEST, Catalog, Trace
+from privity.publishing.examining import Examined, Examiner
+from privity.publishing.files import File, FoundFiles
+from privity.publishing.following import ingests, wait_for
+from privity.publishing.matters import Matters
+from privity.publishing.memory import Memory
+from privity.publishing.options import PublishOptions as PublishOptions
+from privity.publishing.options import SyncOptions
 from privity.publishing.permissions import PermissionSender
-from privity.publishing.renames import Predecessors, RenameDetector
+from privity.publishing.reading import FileReader
+from privity.publishing.removals import plan_removals, refusal
+from privity.publishing.renames.detector import RenameDetector
+from privity.publishing.renames.predecessors import Predecessors
 from privity.publishing.report import FileOutcome, Report
-from processors.parsing.formats import MAX_FILE_BYTES, Format, format_by_name
-from processors.parsing.limits import Limits
-from schemas.events.documents import MAX_FORMER_IDS, Metadata, content_fingerprint
+from privity.publishing.storage import printable
 
-# An id can take 1,536 characters of a URL, which may have 64,000.
-_FILES_A_REQUEST = 32
 _BYTES_A_REQUEST = 8 * 2**20
-_POLL_SECONDS = 0.25
-
-
-@dataclass(frozen=True)
-class PublishOptions:
-    allow: Sequence[str] = ()
-    matter: str | None = None
-    metadata: Metadata = field(default_factory=Metadata)
-    replace: bool = False
-    # For reading a new file here, to tell whether it is an edited copy of one that has vanished.
-    limits: Limits = field(default_factory=Limits)
-    keeps_relations: bool = True
-
-
-@dataclass(frozen=True)
-class _Examined:
-    outcome: FileOutcome
-    event: Json | None = None
-    predecessors: Predecessors = field(default_factory=Predecessors)
+_DELETES_A_REQUEST = 1000
+_NO_READERS = (
+    "Nobody can read the new documents yet, unless granted before. Use --allow, --matter or `privity grant`."
+)
 
 
 class Publication:
-    def __init__(self, client: Client, options: PublishOptions) -> None:
-        self._client, self._options = client, options
-        self.report = Report()
-        self._permitting = PermissionSender(client, options.allow, options.matter, self.report.notes)
-        self._retired: list[str] = []
+    """It may be stopped at any point, since the next one starts from what the API has."""
 
-    def send(self, found: FoundFiles, advance: Callable[[int], None]) -> None:
-        self.report.files += [
+    def __init__(self, client: Client, found: FoundFiles, options: PublishOptions) -> None:
+        self._client, self._found, self._options, self.report = client, found, options, Report()
+        self._memory = memory = Memory(options.sync.memory if options.sync else None, found)
+        self._reader = reader = FileReader(memory, options.sync, found.seen)
+        self._catalog = catalog = Catalog(client, found, options)
+        self._matters = matters = Matters(client, found, options, catalog, reader, memory)
+        self._renames = RenameDetector(found, options, catalog, matters, reader, memory)
+        self._permissions = PermissionSender(client, options.allow, matters, self.report.notes)
+        self._examiner = Examiner(options, catalog, reader, self._renames, self._permissions, self.report)
+
+    def send(self, advance: Callable[[int], None], written: Collection[str] = ()) -> None:
+        """Reads the files at the `written` paths whatever their stamps say."""
+        found, report, options, sync = self._found, self.report, self._options, self._options.sync
+        report.files += (
             FileOutcome(path=path, state="skipped", cause=why) for path, why in found.skipped.items()
-        ]
-        self.report.files += [
+        )
+        report.files += (
             FileOutcome(path=path, state="failed", cause=why) for path, why in found.failed.items()
-        ]
+        )
         # Fails at once when the API is not there.
-        self._client.get("/healthz")
-        with closing(
-            RenameDetector(self._client, found, self._options.matter, self._options.limits)
-        ) as renames:
-            for files in chunked(found.files, _FILES_A_REQUEST):
-                self._send(files, renames)
+        self._client.alive()
+        for file in (file for file in found.files if written and file.path in written):
+            self._memory.doubt(file)
+        try:
+            for files in chunked(self._changed(advance) if sync else found.files, IDS_A_REQUEST):
+                self._send(files, {})
                 advance(len(files))
+            if sync:
+                self._remove(sync)
+            report.notes += self._matters.notes
+            if report.new and not (options.allow or options.matter or options.subfolder_matters):
+                report.notes.append(_NO_READERS)
+        finally:
+            self._renames.close()
+            self._save_memory()
 
     def wait(self, advance: Callable[[int], None]) -> None:
-        while waiting := self.report.having("pending"):
-            for outcomes in chunked(waiting, _FILES_A_REQUEST):
-                known = self._ingests([str(outcome.document) for outcome in outcomes])
-                for outcome in outcomes:
-                    outcome.settle(known.get(str(outcome.document), []))
-                settled = sum(outcome.state != "pending" for outcome in outcomes)
-                advance(settled)
-                if not settled:
-                    time.sleep(_POLL_SECONDS)
-                    break
-        for names in chunked(self._retired, _FILES_A_REQUEST):
-            while any(
-                (e[0]["op"], e[0]["state"]) == ("delete", "pending") for e in self._ingests(names).values()
-            ):
-                time.sleep(_POLL_SECONDS)
-        while (
-            self._permitting.has_changed
-            and not with_retries(self._client.get, "/v1/permissions/rechecks")["indexed"]
-        ):
-            time.sleep(_POLL_SECONDS)
+        wait_for(self._client, self.report, self._permissions.has_changed, advance)
 
-    def _send(self, files: list[File], renames: RenameDetector) -> None:
-        known, batch, size = self._ingests([file.document for file in files]), [], 0
+    def _changed(self, advance: Callable[[int], None]) -> list[File]:
+        """Reports the files that the listing shows to be unchanged, and returns the others."""
+        changed, unpermitted = [], []
+        for file in self._found.files:
+            if (last := self._catalog.published(file)) and (outcome := self._examiner.unchanged(file, last)):
+                self.report.files.append(outcome)
+                if last["lacks_grants"] or not self._matters.is_among(file, last["matters"]):
+                    unpermitted.append(file)
+                advance(1)
+            else:
+                changed.append(file)
+        self._permissions.permit(unpermitted)
+        return changed
+
+    def _send(self, files: Sequence[File], befores: Mapping[str, Predecessors]) -> None:
+        known, batch, size = ingests(self._client, [file.document for file in files]), list[Examined](), 0
         for position, file in enumerate(files, 1):
-            batch.append(examined := self._examine(file, known.get(file.document, []), renames))
-            size += len(examined.event["content"]) if examined.event else 0
+            batch.append(
+                last := self._examiner.examine(file, known.get(file.document, []), befores.get(file.document))
+            )
+            size += file.entry.size if last.event else 0
             if size >= _BYTES_A_REQUEST or position == len(files):
-                self._permitting.carry([(each.outcome, each.predecessors) for each in batch])
-                self._permitting.permit(
-                    [str(each.outcome.document) for each in batch if each.outcome.state != "failed"]
+                self._permissions.carry(
+                    [(e.file, e.outcome, e.predecessors) for e in batch if e.predecessors.documents]
+                )
+                self._permissions.permit(
+                    [e.file for e in batch if e.outcome.state not in ("failed", "waiting")]
                 )
                 self._upload(batch)
                 batch, size = [], 0
 
-    def _examine(self, file: File, known: list[Json], renames: RenameDetector) -> _Examined:
-        def outcome(**fields: object) -> FileOutcome:
-            is_picture = format_by_name(file.path.name) == Format.PICTURE
-            is_searchable = any(each["state"] == "indexed" for each in known)
-            fields["is_optional"] = is_picture and file.is_incidental and not is_searchable
-            return FileOutcome.model_validate(
-                {"path": printable(file.path), "document": file.document, "state": "failed"} | fields
-            )
-
-        try:
-            if cause := self._objection(file, known):
-                return _Examined(outcome(cause=cause))
-            content = file.path.read_bytes()
-        except OSError as error:
-            return _Examined(outcome(cause=f"It cannot be read: {error.strerror}."))
-        content_hash, last = hashlib.sha256(content).hexdigest(), known[0] if known else {}
-        # Links are stated for one file, and publishing its folder again must not undo that.
-        kept = {"relations": last.get("relations")} if self._options.keeps_relations else {}
-        metadata = Metadata.model_validate(dict(self._options.metadata) | {"origin": file.origin} | kept)
-        if last.get("fingerprint") == content_fingerprint(content_hash, metadata):
-            if last["state"] in ("indexed", "pending"):
-                state = "unchanged" if last["state"] == "indexed" else "pending"
-                return _Examined(outcome(state=state, version=last["version"], notices=last["notices"]))
-            if last["state"] == "dead" and not self._options.replace:
-                # Sent again on every run, it would only pile up dead letters.
-                again = outcome()
-                again.fail(f"{last['cause']} It is unchanged since it failed; --replace tries it again.")
-                return _Examined(again)
-        before = renames.predecessors(file, content, content_hash, is_new=last.get("op") != "upsert")
-        if cause := self._objection_to_rename(before):
-            return _Examined(outcome(cause=cause))
-        if last.get("op") == "delete" and not before.documents:
-            self.report.notes.append(f"{file.document} had been deleted, and is published again.")
-        self.report.new += not (known or before.documents)
-        event = metadata.model_dump(exclude_defaults=True) | {
-            "event_id": uuid.uuid4().hex,
-            "document": file.document,
-            "op": "upsert",
-            "content": base64.b64encode(content).decode(),
-            "renamed_from": before.names[:MAX_FORMER_IDS] if before.sure else [],
-        }
-        retired = [each.document for each in before.documents if before.sure and each.op == "upsert"]
-        return _Examined(outcome(state="pending", renamed_from=retired), event, before)
-
-    def _objection(self, file: File, known: list[Json]) -> str | None:
-        if (size := file.path.stat().st_size) > MAX_FILE_BYTES:
-            return f"It has {size:,} bytes, over the limit of {MAX_FILE_BYTES:,}. Publish it in parts."
-        if self._options.replace or not known:
-            return None
-        if next((event["op"] for event in known if event["op"] != "delete"), None) == "purge":
-            return f"{file.document} was purged. To publish it all the same, add --replace."
-        # Also after a delete or a failure: the id keeps its permissions, which were meant for the other file.
-        if next((event["origin"] for event in known if event["op"] == "upsert"), file.origin) != file.origin:
-            return (
-                f"{file.document} was published from somewhere else. Give this file another id with "
-                "--prefix, or add --replace, which keeps the other one's permissions."
-            )
-        return None
-
-    def _objection_to_rename(self, before: Predecessors) -> str | None:
-        for each in before.documents:
-            if each.op == "purge" and not self._options.replace:
-                return f"It is {each.document}, which was purged. To publish it all the same, add --replace."
-            if each.has_permissions and not self._permitting.may_carry:
-                return (
-                    f"It {'is' if before.sure else 'may be'} {each.document} under a new name, and carrying that "
-                    "one's permissions over needs the role access-admin. Publish it with a token that has it."
-                )
-        return None
-
-    def _upload(self, batch: list[_Examined]) -> None:
+    def _upload(self, batch: list[Examined]) -> None:
         outcomes = [each.outcome for each in batch]
-        retired = list(dict.fromkeys(name for outcome in outcomes for name in outcome.renamed_from))
+        retired = dict.fromkeys(name for outcome in outcomes for name in outcome.renamed_from)
         # In one request, so that no old id goes without its successor, nor stays beside it.
-        events = [each.event for each in batch if each.event]
-        events += ({"event_id": uuid.uuid4().hex, "document": name, "op": "delete"} for name in retired)
-        if events:
-            reply = with_retries(self._client.post, "/v1/documents", {"events": events})
+        if events := [*(each.event for each in batch if each.event), *_deletes(retired)]:
+            reply = with_retries(self._client.publish, events)
             versions = {event["document"]: event["version"] for event in reply["events"]}
-            for outcome in outcomes:
-                outcome.version = versions.get(outcome.document, outcome.version)
-        self._retired += retired
+            for each in batch:
+                each.outcome.version = versions.get(each.file.document, each.outcome.version)
         self.report.files += outcomes
 
-    def _ingests(self, documents: list[str]) -> dict[str, list[Json]]:
-        events = with_retries(self._client.get, "/v1/ingest", document=documents)["events"]
-        return map_reduce(events, lambda event: event["document"])
+    def _remove(self, sync: SyncOptions) -> None:
+        traces, report = self._catalog.traces_under(self._found.roots), self.report
+        if not any(each.is_live and each.is_gone for each in traces.values()):
+            return
+        self._reader.settle()
+        plan = plan_removals(
+            traces.values(), self._retired(), self._found, self._memory, sync.confirmed_deletes
+        )
+        in_all = sum(map(len, plan.refused.values()))
+        report.not_deleted += (refusal(doubt, kept, in_all) for doubt, kept in plan.refused.items())
+        for each in plan.waiting:
+            path, cause = (
+                printable(each.root.path(each.parts)),
+                "It is missing, but may be in the middle of a save.",
+            )
+            report.files.append(FileOutcome(path=path, document=each.document, state="waiting", cause=cause))
+        moves = self._renames.copies_of(plan.due)
+        report.files = [each for each in report.files if each.document not in moves]
+        for files in chunked((file for file in self._found.files if file.document in moves), IDS_A_REQUEST):
+            self._send(files, moves)
+        # Until its copy has taken over from it, a document stays.
+        moved = {name for before in moves.values() for name in before.names}
+        for some in chunked((each for each in plan.due if each.document not in moved), _DELETES_A_REQUEST):
+            self._delete(some)
+
+    def _delete(self, traces: Sequence[Trace]) -> None:
+        names = [each.document for each in traces]
+        for trace, guard in zip(traces, self._catalog.guards(names), strict=True):
+            self._memory.remember_deleted(str(trace.published["origin"]), guard["sketch"])
+        with_retries(self._client.publish, list(_deletes(names)))
+        self.report.deleted += names
+
+    def _retired(self) -> set[str]:
+        return {name for outcome in self.report.files for name in outcome.renamed_from}
+
+    def _save_memory(self) -> None:
+        try:
+            self._memory.save()
+        except OSError as error:
+            self.report.notes.append(
+                f"The files' hashes cannot be kept, so each pass reads them all: {error}."
+            )
+
+
+def _deletes(documents: Iterable[str]) -> Iterator[DocumentSubmission]:
+    return ({"event_id": uuid.uuid4().hex, "document": name, "op": "delete"} for name in documents)

@@ -1,58 +1,64 @@
-"""Helps `privity publish` follow a renamed file: what was published, what guards it, and the carrying over."""
+"""Helps `privity publish` follow a renamed file: what guards it, and the carrying over."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import BaseModel, Field
 
 from infra import background
 from infra.elasticsearch.receipts import ReceiptStore
 from infra.live_indexes import LiveIndexes
-from processors.access.renames import OwnPermissions, carry_permissions
+from processors.access.renames import Matter, OwnPermissions, carry_permissions
+from processors.access.unknown_names import KnownNames
+from processors.access.view import View
 from query_api.changes.permissions import PermissionChanges
-from schemas.events.documents import DocumentOp
+from query_api.changes.published import PublishedPage, PublishedQuery, published_page
 from schemas.events.permissions import PermissionChange
 from schemas.model.access import Asker
 from schemas.names import Id, document_key
 
-_DOCUMENTS_A_PAGE = 2000
 
-
-class Published(BaseModel):
-    document: str
-    op: DocumentOp = Field(
-        description="That of its highest event, or `purge` if one came since its last upsert."
-    )
-    origin: str | None
-    content_hash: str | None = Field(description="The SHA-256 of the last file that was sent for it.")
-
-
-class PublishedPage(BaseModel):
-    documents: list[Published]
-    next: str | None
+class GuardDetails(BaseModel):
+    has_own_guards: bool = Field(description="A deny, restriction, revocation, grant that ends, or hold.")
+    matter: str | None
+    matter_is_guarded: bool = Field(description="The matter has a wall, a restriction or a hold.")
+    successors: list[str] = Field(description="The ids that its permissions were carried to.")
 
 
 class Guard(BaseModel):
     document: str
     has_permissions: bool
     guarded: bool = Field(
-        description="A new id in `matter` would lack a deny, restriction, revocation or matter of its."
+        description="A new id in `matter` would lack a deny, restriction, revocation, `until`, hold or matter of its."
     )
     sketch: str | None = Field(
         description="512 bits by which an edited copy of its text can be recognised. They could confirm a guess "
         "at the text, so only the role `access-admin` gets them."
     )
+    details: GuardDetails | None = Field(description="For the role `access-admin`.")
 
 
 class Guards(BaseModel):
     documents: list[Guard]
+    known_matter: str | None = Field(
+        description="For the role `access-admin`: the known matter whose id is `matter`, but for case and spaces."
+    )
+
+
+class Destination(BaseModel, extra="forbid"):
+    matter: Id | None = None
 
 
 class Rename(BaseModel, extra="forbid"):
     old: list[Id] = Field(min_length=1, max_length=1000, description="The documents that it is, or may be.")
     new: Id
     sure: bool = Field(True, description="If not, the new id gets their guards, and is restricted to nobody.")
+    is_copy: bool = Field(False, description="It is a copy of them, and gets their guards alone.")
+    to: Destination | None = Field(
+        None, description="The matter that it moves to, unless its own has a wall, a restriction or a hold."
+    )
 
 
 class RenameRequest(BaseModel, extra="forbid"):
@@ -72,66 +78,85 @@ class Renames:
     live: LiveIndexes
     permissions: PermissionChanges
 
-    async def published(self, asker: Asker, prefix: str, cursor: str | None) -> PublishedPage:
-        page = await self.receipts.under(asker.tenant, prefix, cursor, _DOCUMENTS_A_PAGE)
-        documents = [
-            Published(
-                document=last.revision.document,
-                op=each.standing,
-                origin=last.origin,
-                content_hash=last.content_hash,
-            )
-            for each in page
-            if (last := each.last_upsert)
-        ]
-        more = page[-1].events[0].revision.document if len(page) == _DOCUMENTS_A_PAGE else None
-        return PublishedPage(documents=documents, next=more)
+    async def published(self, asker: Asker, query: PublishedQuery) -> PublishedPage:
+        return await published_page(self.receipts, self.live, self.permissions.barrier, asker, query)
 
     async def guards(self, asker: Asker, documents: Sequence[str], matter: str | None) -> Guards:
         at, view = await self.permissions.barrier.cross([asker.tenant]), self.permissions.barrier.view
-        keys = [document_key(asker.tenant, document) for document in documents]
-        manifests = await self.live.indexes.manifests.get(keys)
-        owns = await background.run(
-            lambda: [OwnPermissions.of(view, asker.tenant, each, at) for each in background.paced(documents)]
-        )
-        return Guards(
-            documents=[
-                Guard(
-                    document=document,
-                    has_permissions=not own.are_empty,
-                    guarded=own.guards_beyond(matter),
-                    sketch=manifests[key].sketch
-                    if key in manifests and "access-admin" in asker.roles
-                    else None,
-                )
-                for document, key, own in zip(documents, keys, owns, strict=True)
-            ]
+        tenant, is_admin = asker.tenant, "access-admin" in asker.roles
+        manifests = await self.live.indexes.manifests.get(document_key(tenant, each) for each in documents)
+
+        def guard(document: str) -> Guard:
+            own, manifest = (
+                OwnPermissions.of(view, tenant, document, at),
+                manifests.get(document_key(tenant, document)),
+            )
+            return Guard(
+                document=document,
+                has_permissions=not own.are_empty,
+                guarded=own.guards_beyond(matter),
+                sketch=manifest.sketch if manifest and is_admin else None,
+                details=_details(view, tenant, document, own, at) if is_admin else None,
+            )
+
+        return await background.run(
+            lambda: Guards(
+                documents=list(map(guard, background.paced(documents))),
+                known_matter=_known_matter(view, tenant, matter, at) if matter and is_admin else None,
+            )
         )
 
     async def carry(self, asker: Asker, renames: Sequence[Rename]) -> RenameReply:
         at, view = await self.permissions.barrier.cross([asker.tenant]), self.permissions.barrier.view
-        closed, events = dict[str, list[str] | None](), list[PermissionChange]()
+        tenant, reply = asker.tenant, RenameReply(closed={})
 
-        def plan() -> None:
-            for rename in background.paced(renames):
-                *olds, new = (
-                    OwnPermissions.of(view, asker.tenant, name, at) for name in (*rename.old, rename.new)
+        def planned(rename: Rename) -> Iterator[dict[str, Any]]:
+            *olds, new = (OwnPermissions.of(view, tenant, name, at) for name in (*rename.old, rename.new))
+            bound_for = Matter.of(view, tenant, rename.to.matter, at) if rename.to else None
+            outcome = carry_permissions(olds, new, rename.sure, bound_for, rename.is_copy)
+            if outcome.closed:
+                reply.closed[rename.new] = (
+                    None if outcome.restriction is None else sorted(outcome.restriction)
                 )
-                outcome = carry_permissions(olds, new, rename.sure)
-                if outcome.closed:
-                    closed[rename.new] = None if outcome.restriction is None else sorted(outcome.restriction)
-                reason = f"{'Renamed' if rename.sure else 'Perhaps renamed'} from {', '.join(rename.old[:5])}"
-                about = {
-                    "tenant": asker.tenant,
-                    "target": f"document:{rename.new}",
-                    "actor": asker.user,
-                    "reason": reason,
-                }
-                events.extend(
-                    PermissionChange.model_validate({"event_id": uuid.uuid4().hex} | about | each)
-                    for each in outcome.events
-                )
+            # By this link a hold follows the document, also one that is placed later.
+            yield {"op": "rename", "former": rename.old}
+            yield from outcome.events
 
-        await background.run(plan)
+        def event(rename: Rename, fields: dict[str, Any]) -> PermissionChange:
+            how = "Copied" if rename.is_copy else "Renamed" if rename.sure else "Perhaps renamed"
+            return PermissionChange(
+                event_id=uuid.uuid4().hex,
+                tenant=tenant,
+                target=f"document:{rename.new}",
+                actor=asker.user,
+                reason=f"{how} from {', '.join(rename.old[:5])}",
+                **fields,
+            )
+
+        events = await background.run(
+            lambda: [event(each, fields) for each in background.paced(renames) for fields in planned(each)]
+        )
         await self.permissions.write(asker, events)
-        return RenameReply(closed=closed)
+        return reply
+
+
+def _details(view: View, tenant: str, document: str, own: OwnPermissions, at: int) -> GuardDetails:
+    later = view.rows(
+        """SELECT target FROM facts INDEXED BY facts_by_value
+           WHERE tenant = ? AND list = 'former' AND value = ? AND since <= ?""",
+        (tenant, document, at),
+    )
+    return GuardDetails(
+        has_own_guards=own.is_guarded,
+        matter=own.matter.name,
+        matter_is_guarded=own.matter.is_guarded,
+        successors=sorted(target.removeprefix("document:") for (target,) in later),
+    )
+
+
+def _known_matter(view: View, tenant: str, matter: str, at: int) -> str | None:
+    known = KnownNames(view, tenant)
+    move = PermissionChange(event_id="move", op="move", target="document:any", matter=matter)
+    if twin := next(known.twins([move]), None):
+        return twin[1].removeprefix("matter:")
+    return matter if known.has(f"matter:{matter}") or Matter.of(view, tenant, matter, at).is_guarded else None

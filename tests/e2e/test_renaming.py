@@ -83,7 +83,9 @@ def test_a_wall_or_a_removal_on_a_former_id_names_the_present_one(firm, share):
     assert "was renamed. Did you mean document:acme/third.txt?" in wall.stderr
     assert "goes on as acme/third.txt" in firm.run("delete", "acme/second.txt").stderr
     (purge,) = firm.call(
-        "POST", "/v1/documents", json={"events": [{"document": "acme/2024/nda.txt", "op": "purge"}]}
+        "POST",
+        "/v1/documents",
+        json={"events": [{"document": "acme/2024/nda.txt", "op": "purge", "reason": "Order"}]},
     )["events"]
     assert purge["renamed_to"] == ["acme/third.txt"]
 
@@ -147,7 +149,9 @@ def test_deleting_the_old_id_first_lifts_no_guard_and_a_rename_undoes_no_purge(f
     publish(firm, share)
     assert readers(firm, "second.txt") == {"ana"}
     purges = firm.call(
-        "POST", "/v1/documents", json={"events": [{"document": "acme/second.txt", "op": "purge"}]}
+        "POST",
+        "/v1/documents",
+        json={"events": [{"document": "acme/second.txt", "op": "purge", "reason": "Order"}]},
     )
     assert [each["document"] for each in purges["events"]] == ["acme/second.txt", "acme/2024/nda.txt"]
     (share / "second.txt").rename(share / "third.txt")
