@@ -52,7 +52,7 @@ async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None
     """
     settings, admin, stores = connections.settings, connections.admin, connections.stores
     await admin.create_topics(settings.partitions, settings.replication)
-    await connections.keep_schemas()
+    await connections.schemas.begin(admin, connections.producer)
     catalog = await with_signing_key(
         connections, await stores.find_catalog() or await first_catalog(connections, has_history=True)
     )

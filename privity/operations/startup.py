@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
 
 from privity.operations.rebuild.generations import first_catalog
 from privity.wiring.catalog import check_blobs, with_signing_key
 from privity.wiring.connections import Connections
 from processors.indexing.index_format import INDEX_FORMAT
-from schemas.errors import NeedsOperatorError, PrivityError
+from schemas.errors import HOW_TO_RECOVER, NeedsOperatorError, PrivityError
 from schemas.model.catalog import Catalog
 from topics.admin import Admin
 from topics.declarations import (
@@ -17,11 +16,7 @@ from topics.declarations import (
     PERMISSION_CHANGES,
     PURGE_RECORDS,
     WRITER_SCHEMAS,
-    Topic,
 )
-
-# Those that a deployment of an earlier release lacks.
-_ADDED_TOPICS: tuple[Topic[Any], ...] = (PURGE_RECORDS, WRITER_SCHEMAS)
 
 
 class WrongBlobStoreError(PrivityError):
@@ -45,16 +40,31 @@ async def prepare_namespace(
         raise PrivityError("These indexes were built by a later release of Privity. Upgrade this one.")
     else:
         await _check_blobs(connections, catalog)
-        # Asked first, since a process need not be allowed to create a topic that is there.
-        if missing := [topic for topic in _ADDED_TOPICS if not await admin.exists(topic)]:
-            await admin.create_topics(settings.partitions, settings.replication, missing)
-        await connections.keep_schemas()
+        await _add_topics(connections)
     if may_rebuild and (reason := await _reason_to_rebuild(connections, catalog)):
         # Imported late, as it brings the whole pipeline.
         from privity.operations.rebuild.switchover import rebuild
 
         progress(f"Rebuilding the indexes from the logs, as {reason}")
         await rebuild(connections, progress)
+
+
+async def _add_topics(connections: Connections) -> None:
+    """Gives a deployment of an earlier release the topics that it lacks."""
+    settings, admin = connections.settings, connections.admin
+    # Asked before the topic is, which another process may be making now.
+    had_schemas = await connections.stores.blobs.has_mark(WRITER_SCHEMAS.name)
+    if had_schemas and not (await admin.exists(WRITER_SCHEMAS) and (await admin.ends(WRITER_SCHEMAS))[0]):
+        raise NeedsOperatorError(
+            f"{WRITER_SCHEMAS.name} is lost, and without it the events in JSON or registry framing are unreadable. "
+            f"{HOW_TO_RECOVER}"
+        )
+    # A process need not be allowed to create a topic that is there.
+    if missing := [topic for topic in (PURGE_RECORDS, WRITER_SCHEMAS) if not await admin.exists(topic)]:
+        await admin.create_topics(settings.partitions, settings.replication, missing)
+    await connections.keep_schemas()
+    if not had_schemas:
+        await connections.stores.blobs.mark(WRITER_SCHEMAS.name)
 
 
 async def _is_new(admin: Admin) -> bool:

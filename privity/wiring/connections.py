@@ -51,7 +51,8 @@ class Connections:
             )
             login = (user, password or "") if user else None
             registry = Registry(settings.schema_registry, login, settings.schema_registry_ca_file)
-        await self.schemas.keep(self.admin, self.producer, registry, is_new)
+        await self.schemas.begin(self.admin, self.producer, is_new)
+        self.schemas.keep(self.producer, registry)
 
     @cached_property
     def _brokers(self) -> Cluster:

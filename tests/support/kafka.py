@@ -1,11 +1,17 @@
 """Writes to the topics as an outside system would, around the API."""
 
+import base64
+import json
 import uuid
 
 from confluent_kafka import Producer
 
 from schemas.events.permissions import PermissionChange
 from topics.declarations import PERMISSION_CHANGES
+
+
+def as_json(fields):
+    return json.dumps(fields, default=lambda content: base64.b64encode(content).decode()).encode()
 
 
 class Outsider:

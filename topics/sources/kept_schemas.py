@@ -47,20 +47,21 @@ class KeptSchemas:
         self._refusals = defaultdict[tuple[str, str], list[WriterSchema]](list)
         self._keeper: _Keeper | None = None
 
-    async def keep(self, admin: Admin, producer: Producer, registry: Registry | None, is_new: bool) -> None:
-        """Makes this a process that writes entries, as the servers do. A command's own settings decide nothing.
-
-        The first to do so marks the sources' ends, since an earlier release found the other framings unreadable.
-        """
+    async def begin(self, admin: Admin, producer: Producer, is_new: bool = False) -> None:
+        """Marks the sources' ends unless that is done, since an earlier release found other framings unreadable."""
         await asyncio.to_thread(self._read)
         if self._start is None:
             ends = {
                 f"{topic.name}:{partition}": end
-                for topic in (() if is_new else SOURCES)
+                for topic in SOURCES
+                if not is_new and await admin.exists(topic)
                 for partition, end in (await admin.ends(topic)).items()
             }
             await producer.send(WRITER_SCHEMAS, [WriterSchema(id=NO_SCHEMA, refusal=_TOO_EARLY, ends=ends)])
             await asyncio.to_thread(self._read)
+
+    def keep(self, producer: Producer, registry: Registry | None) -> None:
+        """Makes this a process that writes entries, as the servers are. A command's own settings decide nothing."""
         self._keeper = _Keeper(producer, registry)
 
     def entry(self, topic: str, schema_id: str, record: Record) -> WriterSchema | None:
@@ -89,7 +90,6 @@ class KeptSchemas:
             if self._keeper and self._start:
                 entry = _decided(self._keeper.registry, topic, schema_id, records)
                 asyncio.run(self._keeper.producer.send(WRITER_SCHEMAS, [entry]))
-                deadline = max(deadline, time.monotonic() + _LOOK_SECONDS)
             else:
                 time.sleep(_LOOK_SECONDS)
             self._read()

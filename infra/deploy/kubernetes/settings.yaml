@@ -7,6 +7,8 @@ data:
   PRIVITY_KAFKA: kafka.example.com:9093
   PRIVITY_KAFKA_PROTOCOL: SASL_SSL
   PRIVITY_KAFKA_MECHANISM: SCRAM-SHA-512
+  # For Avro in a registry's framing. The secret then holds PRIVITY_SCHEMA_REGISTRY_USERNAME and _PASSWORD too.
+  # PRIVITY_SCHEMA_REGISTRY: https://registry.example.com
   PRIVITY_ELASTICSEARCH: https://elasticsearch.example.com:9200
   PRIVITY_MILVUS: https://milvus.example.com:19530
   PRIVITY_BLOBS: s3://example-privity/blobs

@@ -1,5 +1,6 @@
-"""Installs a conda-forge package into ./prefix: `python -m infra.local.servers.conda SPEC [DEPENDENCY...]`.
+"""Installs a conda-forge package into ./prefix: `python -m infra.local.servers.conda PLACE SPEC [DEPENDENCY...]`.
 
+PLACE is where the prefix will be moved, which some programs have written into them. The dependency `*` is all.
 As a process of its own, its output lands in a log, and the caller's event loop is no obstacle.
 """
 
@@ -11,7 +12,7 @@ from pathlib import Path
 import rattler
 
 
-async def install(spec: str, dependencies: list[str]) -> None:
+async def install(place: str, spec: str, dependencies: list[str]) -> None:
     here = Path.cwd()
     records = await rattler.solve(
         ["conda-forge"],
@@ -21,8 +22,9 @@ async def install(spec: str, dependencies: list[str]) -> None:
     )
     wanted = {spec.split()[0], *dependencies}
     await rattler.install(
-        [record for record in records if record.name.normalized in wanted],
+        [record for record in records if {record.name.normalized, "*"} & wanted],
         here / "prefix",
+        alternative_target_prefix=place,
         cache_dir=here / "packages",
         execute_link_scripts=False,
         show_progress=False,
@@ -31,7 +33,7 @@ async def install(spec: str, dependencies: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        asyncio.run(install(sys.argv[1], sys.argv[2:]))
+        asyncio.run(install(sys.argv[1], sys.argv[2], sys.argv[3:]))
     except Exception as error:
         print(f"{type(error).__name__}: {error}", flush=True)
         os._exit(1)

@@ -20,6 +20,8 @@ class BuildFolder:
     title: str
     folder: Path
     log: Path
+    # Where the result will lie.
+    target: Path
 
     def run(self, argv: Sequence[str | Path], env: Mapping[str, str] | None = None) -> None:
         logs.note_start(self.log)
@@ -32,8 +34,8 @@ class BuildFolder:
             raise PrivityError(logs.explain(f"Cannot install {self.title}. {advice}", self.log))
 
     def from_conda(self, spec: str, *libraries: str) -> Path:
-        """Returns a prefix with that package, and of its dependencies only those named."""
-        self.run([sys.executable, "-P", "-m", "infra.local.servers.conda", spec, *libraries])
+        """Returns a prefix with that package, and of its dependencies only those named, or with `*` all."""
+        self.run([sys.executable, "-P", "-m", "infra.local.servers.conda", self.target, spec, *libraries])
         return self.folder / "prefix"
 
 
@@ -76,4 +78,4 @@ def _build(target: Path, title: str, build: Callable[[BuildFolder], Path]) -> No
     log.unlink(missing_ok=True)
     # A new name each time, because the downloader of a killed command may still be writing to the old one.
     with tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent, ignore_cleanup_errors=True) as folder:
-        move_into_place(build(BuildFolder(title, Path(folder), log)), target)
+        move_into_place(build(BuildFolder(title, Path(folder), log, target)), target)

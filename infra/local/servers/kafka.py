@@ -19,7 +19,8 @@ from infra.loopback import LOOPBACK
 from schemas.errors import PrivityError
 
 VERSION = "4.0.1"
-_JARS = (f"org.apache.kafka:kafka_2.13:{VERSION}:jar", "org.slf4j:slf4j-simple:1.7.36:jar")
+LOGGER = "org.slf4j:slf4j-simple:1.7.36:jar"
+_JARS = (f"org.apache.kafka:kafka_2.13:{VERSION}:jar", LOGGER)
 
 _FLAGS = (
     "-Xms96m",

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 import structlog
 from more_itertools import map_reduce
 
+from infra import background
 from processors.access.following.queues import TenantQueues
 from processors.access.record_tenants import can_wait_alone
 from schemas.errors import UnavailableError
@@ -33,7 +35,7 @@ class SchemaWaits:
             return []
         try:
             while True:
-                waiting = self._translator.unsettled(records)
+                waiting = await background.run(partial(self._translator.unsettled, records))
                 self._holding_all = [each for each in waiting if not can_wait_alone(each)]
                 if not self._holding_all:
                     return waiting

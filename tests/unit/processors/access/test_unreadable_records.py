@@ -1,13 +1,18 @@
 """An unreadable record closes what it might have changed, in its own tenant and in no other."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from processors.access.record_tenants import by_tenant, closed_by, tenant_of
+from processors.access.record_tenants import by_tenant, can_wait_alone, closed_by, tenant_of
 from processors.audit.questions import WhoQuestion
 from schemas.errors import UnavailableError
 from schemas.events.permissions import PermissionChange
+from schemas.events.writer_schemas import WriterSchema
+from tests.support.framings import record_of
+from tests.support.registry import WALL
 from tests.support.views import folding
 from topics.declarations import PERMISSION_CHANGES
 from topics.reader import Record
@@ -55,6 +60,11 @@ def state(log):
         (None, avro()[:-3], None, ("b", "ab")),
         (b"north/document:b", avro()[:-3], None, (None, "ab")),
         (None, b'{"tenant": "north", "op": "deny", "target": "document:a"}', None, ("b", "ab")),
+        (None, b'{"schema": 0, "payload": {"tenant": "north", "target": "document:a"}}', None, ("b", "ab")),
+        (None, b'{"tenant": "north", "target": "document:a", "target": "document:b"}', None, (None, "ab")),
+        (None, b'{"tenant": "north", "tenant": "south", "target": "document:a"}', None, (None, None)),
+        (b'"north/document:a"', b"?", None, ("b", "ab")),
+        (b"\0\0\0\0\1\x20north/document:a", b"?", None, ("b", "ab")),
         (None, b"?", [("Tenant", b"north")], (None, "ab")),
         (b"south/document:a", avro()[:-3], None, (None, None)),
         (b"contracts/nda.pdf", b"?", None, (None, None)),
@@ -116,3 +126,32 @@ def test_a_record_waits_in_one_tenants_queue_only_if_it_bears_on_no_other(
     for before in (Record(0, 0, 0, None, avro(each)) for each in ("north", "south")):
         assert record in by_tenant([before, record])[tenant_of(record)]
     assert tenant_of(record) == "" or affected == {tenant_of(record)}
+
+
+def wall(tenant, op="deny"):
+    """The firm's own Avro, with the schema 7."""
+    texts = [bytes([2 * len(each)]) + each.encode() for each in ("document:a", op, "user:bob", tenant, "e")]
+    return b"\0\0\0\0\7%b%b\0\2%b\0\0%b%b" % tuple(texts)
+
+
+def test_an_invalid_event_in_registry_framing_closes_what_its_fields_name(log):
+    entries = [WriterSchema(id="7", texts=[json.dumps(WALL)])]
+    record = record_of(wall("north", "denny"), entries=entries, offset=log.view.position)
+    log.fold.apply([record], lambda: record.offset + 1)
+    assert state(log) == ("b", "ab")
+
+
+@pytest.mark.parametrize(
+    ("key", "headers", "alone"),
+    [
+        (b"north/document:a", None, True),
+        (None, [("tenant", b"north")], True),
+        (None, None, False),
+        (b"south/document:a", None, False),
+        (b"north/document:a", [("tenant", b"south")], False),
+    ],
+)
+def test_without_its_schema_a_record_holds_up_one_tenant_only_if_it_is_plainly_theirs(key, headers, alone):
+    record = record_of(wall("north"), key, headers)
+    assert can_wait_alone(record) == alone
+    assert not alone or tenant_of(record) == "north"

@@ -1,0 +1,146 @@
+"""Every replica, replay and audit reads a record alike, whatever becomes of the registry."""
+
+import asyncio
+import uuid
+from contextlib import asynccontextmanager
+
+import pytest
+
+from infra.settings import load_settings
+from privity.wiring.access import follow_log_afresh
+from privity.wiring.connections import connected
+from schemas.errors import UnavailableError
+from schemas.events.permissions import PermissionChange
+from tests.support.kafka import Outsider, as_json
+from tests.support.registry import WALL
+from topics.declarations import PERMISSION_CHANGES, SOURCES, WRITER_SCHEMAS
+
+
+@pytest.fixture
+def outsider(namespace):
+    namespace.operate(lambda connections: connections.admin.create_topics(1, 1, (*SOURCES, WRITER_SCHEMAS)))
+    return Outsider(namespace)
+
+
+@asynccontextmanager
+async def replica(namespace, registry=None, keeps=True):
+    """Yields the barrier of a process that folds the log from its start. A command does not keep schemas."""
+    settings = load_settings(namespace.environment | (registry.variables if registry else {}))
+    async with connected(settings) as connections:
+        if keeps:
+            await connections.keep_schemas()
+        async with follow_log_afresh(connections, settings.home / uuid.uuid4().hex) as log:
+            yield log.barrier
+
+
+def event(op, user, tenant="north"):
+    return {
+        "event_id": uuid.uuid4().hex,
+        "tenant": tenant,
+        "op": op,
+        "target": "matter:m",
+        "principals": [user],
+    }
+
+
+async def allowed(barrier, tenant="north"):
+    return barrier.view.values(tenant, "matter:m", "allow", await barrier.cross([tenant]))
+
+
+async def verdicts(barrier):
+    return [(each.status, each.cause) for each in barrier.view.folded(0, await barrier.cross(None))]
+
+
+async def once_it_answers(look):
+    while True:
+        try:
+            return await look()
+        except UnavailableError:
+            await asyncio.sleep(0.05)
+
+
+@pytest.mark.parametrize("key", [b"north/matter:m", None], ids=["its tenant", "all, if it has no key"])
+async def test_an_outage_holds_up_a_records_tenant_and_loses_nothing(namespace, outsider, registry, key):
+    async with replica(namespace, registry) as barrier:
+        for tenant in ("north", "south"):
+            outsider.change(tenant, "grant", "matter:m", "user:ana")
+        value, _ = registry.serializer(WALL)(event("set", "user:ben"))
+        registry.fault = (503, b"")
+        outsider.write(PERMISSION_CHANGES, key, value)
+        for tenant in ("north", "south"):
+            outsider.change(tenant, "grant", "matter:m", "user:cy")
+        for tenant in ("north",) if key else ("north", "south"):
+            with pytest.raises(UnavailableError, match=r"offset 2 waits.*answered 503"):
+                await allowed(barrier, tenant)
+        assert not key or await allowed(barrier, "south") == ["user:ana", "user:cy"]
+        registry.fault = None
+        assert await once_it_answers(lambda: allowed(barrier)) == ["user:ben", "user:cy"]
+
+
+async def test_a_schema_outlasts_its_registry_and_one_that_is_made_again(namespace, outsider, registry):
+    framed = registry.serializer(WALL, in_header=True), registry.serializer(WALL)
+    async with replica(namespace, registry) as barrier:
+        for serialize, user in zip(framed, ("user:ana", "user:ben"), strict=True):
+            value, headers = serialize(event("set", user))
+            outsider.write(PERMISSION_CHANGES, None, value, headers=headers)
+            assert await allowed(barrier) == [user]
+    for each in registry.by_id.values():
+        each["schema"] = '"string"'
+    outsider.write(PERMISSION_CHANGES, None, framed[1](event("grant", "user:cy"))[0])
+    for options in ({"registry": registry}, {}, {"keeps": False}):
+        async with replica(namespace, **options) as barrier:
+            assert await allowed(barrier) == ["user:ben", "user:cy"]
+
+
+@pytest.mark.parametrize("is_set", [True, False], ids=["the registry lacks it", "no registry is set"])
+async def test_a_refused_record_stays_refused_and_its_id_can_be_used_later(
+    namespace, outsider, registry, is_set
+):
+    serialize = registry.serializer(WALL)
+    early, late = (serialize(event("grant", user))[0] for user in ("user:ana", "user:ben"))
+    known, registry.by_id = registry.by_id, {}
+    async with replica(namespace, registry if is_set else None) as barrier:
+        outsider.write(PERMISSION_CHANGES, b"north/matter:m", early)
+        ((status, cause),) = first = await verdicts(barrier)
+    assert status == "unreadable" and ("did not have it" if is_set else "PRIVITY_SCHEMA_REGISTRY") in cause
+    registry.by_id = known
+    outsider.write(PERMISSION_CHANGES, b"north/matter:m", late)
+    # The command is first, and waits for a server: its own lack of a registry refuses nothing.
+    async with replica(namespace, keeps=False) as command, replica(namespace, registry) as server:
+        for barrier in (command, server):
+            assert (await verdicts(barrier), await allowed(barrier)) == (
+                [*first, ("applied", None)],
+                ["user:ben"],
+            )
+
+
+async def test_replicas_that_get_different_answers_at_once_still_agree(namespace, outsider, registry):
+    async with replica(namespace, registry) as one, replica(namespace) as other:
+        for n in range(4):
+            outsider.write(
+                PERMISSION_CHANGES,
+                b"north/matter:m",
+                registry.serializer(WALL)(event("grant", f"user:{n}"))[0],
+            )
+        assert await verdicts(one) == await verdicts(other)
+
+
+async def test_what_an_earlier_release_found_unreadable_does_not_come_to_life(namespace, outsider, registry):
+    """Each was dismissed, and what was meant was sent in our framing."""
+    old = as_json(event("grant", "everyone")), registry.serializer(WALL)(event("grant", "user:ben"))[0], b""
+    for number, value in enumerate(old):
+        offset = outsider.write(PERMISSION_CHANGES, b"north/matter:m" if value else None, value)
+        outsider.send(
+            PERMISSION_CHANGES,
+            PermissionChange(event_id=str(number), tenant="north", op="dismiss", offset=offset),
+        )
+    outsider.change("north", "grant", "matter:m", "user:ana")
+    async with replica(namespace, registry) as upgraded:
+        outsider.write(PERMISSION_CHANGES, None, as_json(event("grant", "user:cy")))
+        outsider.write(PERMISSION_CHANGES, None, b"\n")
+        async with replica(namespace, keeps=False) as audit:
+            for barrier in (upgraded, audit):
+                assert await allowed(barrier) == ["user:ana", "user:cy"]
+                statuses = [status for status, _ in await verdicts(barrier)]
+                assert statuses == ["unreadable", "applied"] * 3 + ["applied", "applied", "ignored"]
+                assert barrier.view.closures(await barrier.cross(None)) == []
