@@ -29,7 +29,7 @@ from query_api.http.page_routes import page_routes
 from query_api.http.query_routes import query_routes
 from query_api.http.register_routes import register_routes
 from query_api.http.review_routes import review_routes
-from query_api.http.scim_routes import scim_routes
+from query_api.http.scim.routes import scim_routes
 from query_api.mcp.over_http import mcp_route
 from query_api.permitted_index import IndexGate
 from query_api.query.answer.answerer import Answerer

@@ -13,7 +13,7 @@ from query_api.auth.rate_limit import RateLimit
 from query_api.auth.tokens import TokenVerifier
 from query_api.errors import TooLargeError, UnauthenticatedError
 from query_api.http.problems import problem
-from query_api.http.scim_routes import error_reply, is_scim
+from query_api.http.scim.replies import error_reply, is_scim
 from query_api.metrics import REQUESTS
 from schemas.errors import PrivityError
 from schemas.model.access import Asker

@@ -10,7 +10,7 @@ from query_api.auth.rate_limit import RateLimit
 from query_api.auth.tokens import TokenVerifier
 from query_api.http import problems
 from query_api.http.admission import Admission
-from query_api.http.scim_routes import error_reply
+from query_api.http.scim.replies import error_reply
 
 
 def create_app(

@@ -10,7 +10,7 @@ from query_api.auth.rate_limit import RateLimit
 from query_api.auth.scim_tokens import ScimVerifier
 from query_api.auth.tokens import LocalVerifier
 from query_api.http.app import create_app
-from query_api.http.scim_routes import scim_routes
+from query_api.http.scim.routes import scim_routes
 from query_api.scim.log import ScimLog
 from tests.support.views import folding
 

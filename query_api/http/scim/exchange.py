@@ -1,106 +1,34 @@
-"""Defines /scim/v2, whose replies and errors are SCIM's own, and the routes for its tokens."""
+"""Takes one request under /scim/v2 to the endpoint that it names."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fastapi import APIRouter, Request, Response
-from pydantic import ValidationError
+from fastapi import Request, Response
 from pydantic_core import from_json
 from scim2_models import (
-    Error,
     InvalidFilterException,
     InvalidSyntaxException,
     NotFoundException,
     NotImplementedException,
-    SCIMException,
 )
 from starlette.exceptions import HTTPException
 
 from infra import background
 from processors.access.provisioned import Provisioned
-from query_api.http.parameters import AccessAdmin
-from query_api.http.problems import problem
+from query_api.http.scim.replies import SCIM, scim_reply
 from query_api.scim import schema
 from query_api.scim.log import ScimLog
 from query_api.scim.provisioning import Provisioning
 from query_api.scim.reading import Reading, response_parameters
 from query_api.scim.schema import GROUP, USER, Json, Kind
-from query_api.scim.tokens import (
-    IssuedScimToken,
-    ScimToken,
-    ScimTokenList,
-    ScimTokenRequest,
-    ScimTokens,
-    TokenName,
-)
 from schemas.model.access import Asker
 
-SCIM = "/scim/v2"
-
-_MEDIA_TYPE = "application/scim+json"
-_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 _KINDS = {"users": USER, "groups": GROUP}
 _CATALOGS = {"resourcetypes": schema.resource_types, "schemas": schema.schemas}
 
 
-def scim_routes(log: ScimLog) -> APIRouter:
-    router, tokens = APIRouter(tags=["scim"]), ScimTokens(log)
-
-    @router.post("/v1/scim/tokens", status_code=201)
-    async def issue_scim_token(asker: AccessAdmin, body: ScimTokenRequest) -> IssuedScimToken:
-        """Makes a token that is good for `/scim/v2` alone, in this tenant."""
-        return await tokens.issue(asker, body)
-
-    @router.get("/v1/scim/tokens")
-    async def scim_tokens(asker: AccessAdmin) -> ScimTokenList:
-        """Lists the SCIM tokens that have not been revoked, without their secrets."""
-        return await tokens.all(asker)
-
-    @router.delete("/v1/scim/tokens/{name}")
-    async def revoke_scim_token(asker: AccessAdmin, name: TokenName) -> ScimToken:
-        """Revokes a SCIM token, on every replica, from the next request."""
-        return await tokens.revoke(asker, name)
-
-    # SCIM describes itself at /Schemas, and its endpoints' names ignore letter case and a last slash.
-    @router.api_route(SCIM, methods=_METHODS, include_in_schema=False)
-    @router.api_route(SCIM + "/{path:path}", methods=_METHODS, include_in_schema=False)
-    async def scim(asker: AccessAdmin, request: Request) -> Response:
-        path = request.path_params.get("path", "")
-        try:
-            return await _Exchange(log, asker, request).reply(*path.strip("/").split("/", 1))
-        except ValidationError as invalid:
-            return _error(Error.from_validation_errors(invalid)[0])
-        except SCIMException as refusal:
-            return _error(refusal.to_error())
-
-    return router
-
-
-def is_scim(path: str) -> bool:
-    return path == SCIM or path.startswith(f"{SCIM}/")
-
-
-def error_reply(path: str, error: Exception) -> Response:
-    """Words an error as the clients of that path expect it."""
-    usual = problem(error)
-    if not is_scim(path):
-        return usual
-    reply = _error(Error(status=usual.status_code, detail=json.loads(bytes(usual.body))["detail"]))
-    reply.headers.update({name: value for name, value in usual.headers.items() if name not in reply.headers})
-    return reply
-
-
-def _error(error: Error) -> Response:
-    return _json(error.model_dump(), error.status or 400)
-
-
-def _json(body: Json, status: int = 200) -> Response:
-    return Response(json.dumps(body), status, media_type=_MEDIA_TYPE)
-
-
 @dataclass(frozen=True)
-class _Exchange:
+class Exchange:
     log: ScimLog
     asker: Asker
     request: Request
@@ -122,7 +50,7 @@ class _Exchange:
         if endpoint in ("", *_KINDS):
             self._only("GET")
             return await self._search(kinds, query)
-        return _json(self._discovery(endpoint, rest))
+        return scim_reply(self._discovery(endpoint, rest))
 
     async def _resource(self, kind: Kind, scim_id: str, query: Json) -> Response:
         method, provisioning = self._only("GET", "PUT", "PATCH", "DELETE"), Provisioning(self.log)
@@ -166,7 +94,7 @@ class _Exchange:
 
     async def _read(self, read: Callable[[Reading], Json], status: int = 200) -> Response:
         reading = Reading(Provisioned(self.log.barrier.view, self.asker.tenant), self._base)
-        return await background.run(lambda: _json(read(reading), status))
+        return await background.run(lambda: scim_reply(read(reading), status))
 
     async def _body(self) -> Json:
         sent = await self.request.body()
