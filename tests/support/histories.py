@@ -159,7 +159,9 @@ class Oracle:
             return True
         if name in self.names.values() or (old and old[:4] != name[:4]):
             return False
-        if name in self.ever_named:
+        if old and self.renamed.get(name) == old:
+            del self.renamed[name]
+        elif name in self.ever_named:
             self._retire(name)
             members = self.lists.pop((name, "in"), {})
             for (_, kind), names in self.lists.items():

@@ -70,7 +70,7 @@ class Directory:
                 raise ConflictError(TAKEN)
             if old and names.of(old).current("closed"):
                 raise ConflictError(CLOSED)
-            names.claim(name, str(event.scim_id))
+            names.claim(name, str(event.scim_id), old)
             if old:
                 names.rename(old, name)
             self._renamed.pop(tenant, None)
@@ -104,10 +104,12 @@ class _Names:
     def of(self, target: str) -> TargetLists:
         return TargetLists(self._db, self._tenant, target, self._offset)
 
-    def claim(self, name: str, scim_id: str) -> None:
-        """Gives the name to an id. If another had it before, nothing that it was given comes with it."""
+    def claim(self, name: str, scim_id: str, old: str | None) -> None:
+        """Gives the name to an id that is called `old`. If another had it before, nothing that it was given comes with it."""
         query = "SELECT 1 FROM facts WHERE tenant = ? AND target = ? AND list = 'scim'"
-        if self._db.execute(query, (self._tenant, name)).fetchone():
+        if old in self.of(name).current("renamed"):
+            self.of(name).replace("renamed", [])
+        elif self._db.execute(query, (self._tenant, name)).fetchone():
             self._retire(name)
             # A provider makes a group empty, and the walls of the deleted one must go on holding its members.
             self._keep_walls(name, self.of(name).current("member"))

@@ -49,6 +49,15 @@ def test_a_source_that_still_uses_a_former_name_keeps_its_wall(log):
     assert readable(log, "robert") == set()
 
 
+def test_a_rename_there_and_back_changes_nothing(log):
+    log.change("add_member", "group:screened", "user:bob")
+    log.change("deny", "document:all", "group:screened")
+    provision(log, "user:bob", after=rename(log, "user:bob", "user:rob"))
+    assert readable(log, "bob") == {"own"}
+    log.change("remove_member", "group:screened", "user:bob")
+    assert readable(log, "bob") == {"all", "own"}
+
+
 def test_a_rename_lifts_no_revocation(log):
     log.change("revoke", "document:own", "user:bob")
     log.change("grant", "document:own", "user:rob")
