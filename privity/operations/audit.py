@@ -15,7 +15,9 @@ from infra.settings import Settings
 from privity.client import Client, connect
 from processors.audit import checkpoints
 from processors.audit.auditor import AuditService, all_pages
+from processors.audit.certificate import Certificate
 from processors.audit.findings import Access, Disclosures, Finding, Log, Who, Why
+from processors.audit.history import History
 from processors.audit.questions import Paged
 from schemas.errors import UnavailableError
 from schemas.names import DEFAULT_TENANT
@@ -26,6 +28,8 @@ _FINDINGS: dict[str, type[Finding]] = {
     "explain": Why,
     "access": Access,
     "disclosures": Disclosures,
+    "history": History,
+    "certificate": Certificate,
     "checkpoint": checkpoints.Checkpoint,
     "verify": checkpoints.Verification,
 }
@@ -63,10 +67,10 @@ async def _through_the_api(settings: Settings, tenant: str | None, tool: str) ->
 
 
 def _fetch(client: Client, tool: str, question: BaseModel | None) -> Finding:
-    path, fields = f"/v1/audit/{tool}", question.model_dump(mode="json", by_alias=True) if question else {}
-    return _FINDINGS[tool].model_validate(
-        client.post(path, fields) if tool == "verify" else client.get(path, **fields)
-    )
+    ask = getattr(client, f"audit_{tool}")
+    fields = question.model_dump(mode="json", by_alias=True) if question else {}
+    arguments = {"from_" if name == "from" else name: value for name, value in fields.items()}
+    return _FINDINGS[tool].model_validate(ask(fields) if tool == "verify" else ask(**arguments))
 
 
 @asynccontextmanager

@@ -119,9 +119,9 @@ def _remainders(
         )
         yield Remainder(kind="unread records", detail=detail, places=dossier.mentions.gaps)
     given = {name for e in mentions if e.event for name in Metadata.model_fields if getattr(e.event, name)}
-    fields = ", ".join(["ids", "hashes", *sorted(given)])
+    fields = ", ".join(["ids", "content hashes", *sorted(given)])
     yield Remainder(
-        kind="metadata", detail=f"Its events stay in the logs with their {fields}, as do its permissions."
+        kind="metadata", detail=f"The logs keep its permissions, and these of its events: {fields}."
     )
     if requests := {each.request_id: each for each in disclosures}:
         users = ", ".join(sorted({each.user for each in disclosures}))

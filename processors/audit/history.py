@@ -46,7 +46,7 @@ class HistoryEvent(BaseModel):
 
 
 class History(Finding):
-    columns = ("time", "op", "target", "version", "outcome", "actor", "reason", "detail", "sha256", "place")
+    columns = ("time", "op", "target", "version", "outcome", "actor", "reason", "detail", "place", "sha256")
     ids: list[str] = Field(description="Every id that the document has had.")
     events: list[HistoryEvent] = Field(
         description="By the brokers' clocks, since the logs have no common order."
@@ -55,7 +55,7 @@ class History(Finding):
     def rows(self) -> Iterator[Row]:
         for e in self.events:
             what = (e.time, e.op, e.target, e.version, e.outcome)
-            yield *what, e.actor, e.reason, e.detail, e.content_hash, e.place
+            yield *what, e.actor, e.reason, e.detail, e.place, e.content_hash
 
 
 @dataclass(frozen=True)

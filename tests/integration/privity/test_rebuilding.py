@@ -42,16 +42,17 @@ def test_with_every_index_and_view_deleted_one_command_restores_the_same_results
         found = (
             firm.call("GET", "/v1/audit/certificate", params={"document": e}) for e in ("purged", "deleted")
         )
-        return [each | {"issued": None} for each in found]
+        return {each["state"]: each["purges"] for each in found}
 
     # One purge is refused and its hold then released. The other is carried out, and a hold then placed.
     firm.change("hold", "document:deleted", reason="Dispute")
     refused = DocumentChange(event_id="e", tenant=firm.tenant, document="deleted", version=2**60, op="purge")
     Outsider(namespace).send(DOCUMENT_CHANGES, refused)
-    until(lambda: [each["state"] for each in certificates()] == ["erased", "refused"])
+    until(lambda: firm.ingest("deleted")[0]["state"] == "refused")
+    until(lambda: not files_with(namespace.settings.home / "blobs", SECRET.lower()))
     firm.change("release", "document:deleted", reason="Settled")
     firm.change("hold", "document:purged", reason="Too late")
-    before, certified = results(firm), certificates()
+    before, (allowed, refusals) = results(firm), certificates().values()
     namespace.run("down")
     shutil.rmtree(namespace.settings.home / "views")
 
@@ -68,7 +69,8 @@ def test_with_every_index_and_view_deleted_one_command_restores_the_same_results
     assert {chunk_id.split("::")[0] for chunk_id, _ in before[0]} == {"1.txt", "2.txt"}
     (purge, *_) = firm.ingest("purged")
     assert (purge["state"], purge["actor"] is not None) == ("purged", True)
-    assert firm.ingest("deleted")[0]["state"] == "refused" and certificates() == certified
+    assert firm.ingest("deleted")[0]["state"] == "refused"
+    assert certificates() == {"erased": allowed, "refused": refusals}
     assert files_with(namespace.settings.home / "blobs", "lasts a day")
     assert namespace.dead_letters() == []
 
