@@ -105,7 +105,7 @@ class _Names:
         return TargetLists(self._db, self._tenant, target, self._offset)
 
     def claim(self, name: str, scim_id: str, old: str | None) -> None:
-        """Gives the name to an id that is called `old`. If another had it before, nothing that it was given comes with it."""
+        """Gives the name to an id that is called `old`. Nothing that was given to another holder comes with it."""
         query = "SELECT 1 FROM facts WHERE tenant = ? AND target = ? AND list = 'scim'"
         if old in self.of(name).current("renamed"):
             self.of(name).replace("renamed", [])
