@@ -11,7 +11,6 @@ from privity.client import Client, connect, sign_in_link, without_nones
 from privity.client.types import AskReply, SearchReply
 from privity.terminal.output import show, warn
 from privity.terminal.replies import answer_lines, degradation_lines, result_lines
-from privity.wiring.local_tokens import local_token
 from schemas.model.access import Role
 from schemas.names import DEFAULT_TENANT, canonical_user
 
@@ -90,6 +89,8 @@ def token(
     as_json: JsonOption = False,
 ) -> None:
     """Print a token for the local stack, good for 12 hours."""
+    from privity.wiring.local_tokens import local_token
+
     for role in set(roles or ()).difference(get_args(Role)):
         raise typer.BadParameter(f"{role} is not a role. Choose from {', '.join(get_args(Role))}.")
     name = checked(canonical_user, user.removeprefix("user:"))

@@ -25,7 +25,6 @@ def connect(
     """
     # Imported late, as a program that brings its own address and token needs none of them.
     from infra.settings import env_var, load_settings
-    from privity.wiring.local_tokens import local_token
     from schemas.names import DEFAULT_TENANT
 
     settings = settings or load_settings()
@@ -44,6 +43,8 @@ def connect(
     if not is_local:
         cause = "--as works on the local stack only" if user else f"{url} is not the local stack"
         raise PrivityError(f"{cause}. Set {env_var('token')} to a token from your identity provider.")
+    from privity.wiring.local_tokens import local_token
+
     name = user.removeprefix("user:") if user else getpass.getuser()
     return Client(url, partial(local_token, settings.home, name, tenant or DEFAULT_TENANT, roles), hint=hint)
 

@@ -45,6 +45,8 @@ class Transport:
             auth=self._signed,
             timeout=httpx.Timeout(timeout, connect=_CONNECT_SECONDS),
             trust_env=not is_loopback(url),
+            # Loading the trusted certificates takes longer than a local request does.
+            verify=not (is_loopback(url) and url.startswith("http:")),
         )
 
     def __enter__(self) -> Self:

@@ -282,6 +282,28 @@ class AuditRoutes(Transport):
             },
         )
 
+    def audit_history(self, document: str) -> types.History:
+        """Lists every publish, delete, purge and hold of a document, under each id that it has had.
+
+        document: Any id that it has had.
+        """
+        return self._json("GET", "/v1/audit/history", query={"document": document})
+
+    def audit_history_csv(self, document: str) -> File:
+        """Gives the reply of `audit_history` as a CSV file."""
+        return self._file("GET", "/v1/audit/history", accept="text/csv", query={"document": document})
+
+    def audit_certificate(self, document: str) -> types.Certificate:
+        """States what the purges of a document erased and verified, and what they could not reach.
+
+        document: Any id that it has had.
+        """
+        return self._json("GET", "/v1/audit/certificate", query={"document": document})
+
+    def audit_certificate_csv(self, document: str) -> File:
+        """Gives the reply of `audit_certificate` as a CSV file."""
+        return self._file("GET", "/v1/audit/certificate", accept="text/csv", query={"document": document})
+
     def audit_checkpoint(self) -> types.Checkpoint:
         """Returns hashes of both logs as they are now. Keep them outside the system."""
         return self._json("GET", "/v1/audit/checkpoint")

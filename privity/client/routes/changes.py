@@ -60,9 +60,7 @@ class ChangesRoutes(Transport):
         return self._json("DELETE", f"/v1/documents/{in_path(id)}")
 
     def publish(self, events: Sequence[types.DocumentSubmission]) -> types.Ingests:
-        """Takes upserts, deletes and purges. One invalid event rejects them all, as a purge under a hold does with a
-        409.
-        """
+        """Takes upserts, deletes and purges. One invalid event rejects them all. A purge under a hold is a 409."""
         return self._json("POST", "/v1/documents", body={"events": events})
 
     def ingest(self, document: Sequence[str]) -> types.Ingests:

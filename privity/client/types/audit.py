@@ -103,6 +103,75 @@ class Disclosures(TypedDict):
     """`partition:offset` of records that could not be read."""
 
 
+class HistoryEvent(TypedDict):
+    time: str
+    op: Literal["upsert", "delete", "purge", "hold", "release", "rename", "move", "erase", "unreadable"]
+    target: str
+    version: int | None
+    outcome: Literal["allowed", "refused", "rejected", "pending", "ignored"] | None
+    """A purge's verdict, where `rejected` is a 409. A repeated permission event is `ignored`."""
+    event_id: str | None
+    actor: str | None
+    reason: str | None
+    content_hash: str | None
+    """The SHA-256 of an upsert's body."""
+    detail: str | None
+    """A case, a matter, former ids, or the hold that was in the way."""
+    place: str
+    """Where it lies, as `topic:partition:offset`."""
+
+
+class History(TypedDict):
+    ids: list[str]
+    """Every id that the document has had."""
+    events: list[HistoryEvent]
+    """By the brokers' clocks, since the logs have no common order."""
+
+
+class CertifiedVersion(TypedDict):
+    document: str
+    version: int
+    content_hash: str | None
+    """The SHA-256 of its body."""
+    published: str
+    state: Literal["erased", "inline", "unverified", "kept"]
+    """`inline` is erased but for its body in Kafka. `unverified` is ordered destroyed, with no check on record since
+    it last arrived. No allowed purge reaches one that is `kept`.
+    """
+    verified: str | None
+
+
+class Erasure(TypedDict):
+    document: str
+    through: int
+    """Nothing of this version, or of any below it, was left."""
+    verified: str
+    files: list[str]
+    """Those destroyed, as VERSION/NAME. Earlier releases kept no list."""
+
+
+class Remainder(TypedDict):
+    kind: str
+    detail: str
+    places: list[str]
+    """Records in Kafka, each as `topic:partition:offset`."""
+
+
+class Certificate(TypedDict):
+    document: str
+    ids: list[str]
+    """Every id that the document has had."""
+    issued: str
+    state: Literal["erased", "partly erased", "pending", "refused", "not purged"]
+    """It is `erased` only if every version is."""
+    purges: list[HistoryEvent]
+    versions: list[CertifiedVersion]
+    erasures: list[Erasure]
+    checks: list[str]
+    """What held at each erasure's time."""
+    not_erased: list[Remainder]
+
+
 class Chain(TypedDict):
     log: Literal["permission-changes", "query-log"]
     partition: int

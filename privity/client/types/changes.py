@@ -92,7 +92,7 @@ class Guard(TypedDict):
 class Guards(TypedDict):
     documents: list[Guard]
     known_matter: str | None
-    """For the role `access-admin`: the known matter that is spelt as `matter` is, but for case and spaces."""
+    """For the role `access-admin`: the known matter whose id is `matter`, but for case and spaces."""
 
 
 class RenameReply(TypedDict):
@@ -100,8 +100,6 @@ class RenameReply(TypedDict):
     """The new ids that are now restricted to nobody, each with the restriction that it should get when it is opened,
     or null if neither id had one.
     """
-    matters: dict[str, str | None]
-    """The matter that each new id is now in."""
 
 
 class UnknownName(TypedDict):
