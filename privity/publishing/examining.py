@@ -62,7 +62,7 @@ class Examiner:
         except OSError as error:
             return Examined(file, _outcome(file, known, "failed", f"It cannot be read: {error.strerror}."))
         is_new = last is None or last["op"] != "upsert"
-        before = before or self.renames.predecessors(file, content, content_hash, is_new)
+        before = before or self.renames.predecessors(file, content_hash, is_new)
         if cause := self._objection_to_rename(before):
             return Examined(file, _outcome(file, known, "failed", cause))
         if last and last["op"] == "delete" and not before.documents:

@@ -88,6 +88,8 @@ class Watcher:
         self.on_pass(report)
 
     def _follow(self) -> None:
+        if self._pending:
+            self.client.alive()
         for outcome in settled(self.client, list(self._pending.values())):
             del self._pending[str(outcome.document)]
             self.on_settled(outcome)
@@ -107,7 +109,6 @@ class Watcher:
                 while time.monotonic() < until and _stamps(folders) == stamps:
                     yield set()
                     time.sleep(_TICK_SECONDS)
-            yield set(folders)
 
 
 def _events(folders: Sequence[str], stamps: dict[str, tuple[int, int]]) -> Iterator[set[str]]:
@@ -120,11 +121,16 @@ def _events(folders: Sequence[str], stamps: dict[str, tuple[int, int]]) -> Itera
         ignore_permission_denied=True,
     )
     with closing(events):
-        for changes in events:
-            names = ((path, Path(path).name) for _, path in changes)
-            yield {path for path, name in names if not (is_ignored(name) or is_working_file(name))}
-            if _stamps(folders) != stamps:
-                return
+        # What changed before the watch began gave no event, so a pass follows its start.
+        next(events, None)
+        yield set(folders)
+        # watchfiles also fails on a name that is not UTF-8. Starting again brings a pass, which finds the file.
+        with suppress(OSError, RuntimeError):
+            for changes in events:
+                names = ((path, Path(path).name) for _, path in changes)
+                yield {path for path, name in names if not (is_ignored(name) or is_working_file(name))}
+                if _stamps(folders) != stamps:
+                    return
 
 
 def _stamps(folders: Sequence[str]) -> dict[str, tuple[int, int]]:

@@ -11,6 +11,10 @@ from privity.publishing.files import File, FoundFiles
 from privity.publishing.memory import RECENT_SECONDS, Memory
 from privity.publishing.options import PublishOptions
 from privity.publishing.reading import FileReader
+from privity.publishing.storage import printable
+from processors.parsing.formats import MAX_FILE_BYTES, Format, format_by_name
+
+_WITHOUT_ENDING = (Format.TEXT, Format.MARKDOWN, Format.HTML, Format.CSV, Format.EMAIL)
 
 
 class Candidates:
@@ -21,29 +25,56 @@ class Candidates:
         self._reader, self._memory = reader, memory
 
     def twins(self, file: File, content_hash: str) -> list[Trace]:
-        """Returns the other documents whose files have these bytes now, or had them and cannot be read."""
+        """Returns the documents whose files have these bytes now, or had them and cannot be read."""
+        others = (each for each in self._changed.get(content_hash, []) if each.document != file.document)
+        own = (
+            trace
+            for each in others
+            for trace in (self._catalog.traces.get(each.document), self.by_disk(each))
+        )
+        changed = (
+            each for each in own if each and each.is_live and each.published["content_hash"] != content_hash
+        )
+        return [
+            *self.unchanged(file, content_hash),
+            *(each for each in changed if each.document != file.document),
+        ]
+
+    def unchanged(self, file: File, content_hash: str) -> list[Trace]:
+        """Returns the twins that were published with these bytes."""
         now = (
             (each, each.file and self._reader.hash_of(each.file))
             for each in self.by_content.get(content_hash, [])
-            if not each.is_gone
+            if not each.is_gone and each.document != file.document
         )
-        unchanged = (each for each, its in now if its == content_hash or (its is None and each.is_live))
+        return [each for each, its in now if its == content_hash or (its is None and each.is_live)]
+
+    def longer(self, file: File) -> list[Trace]:
+        """Returns, for a new text file, the documents whose files have its name and more bytes."""
+        is_text = format_by_name(file.parts[-1]) in _WITHOUT_ENDING and file.entry.size > 0
+        if not (self._options.guards_copies and is_text) or file.document in self._catalog.traces:
+            return []
+        named = self._by_name.get(printable(file.parts[-1]), [])
         return [
-            each
-            for each in (*unchanged, *self._edited.get(content_hash, []))
-            if each.document != file.document
+            e for e in named if e.is_live and e.file and file.entry.size < e.file.entry.size <= MAX_FILE_BYTES
         ]
+
+    def by_disk(self, file: File) -> Trace | None:
+        """Returns the last document that was published from this very file, under any name."""
+        same = self._by_identity.get(self._memory.identity_of(file), [])
+        return max(same, key=lambda each: each.published["version"], default=None)
+
+    def last_id(self, trace: Trace, file: File) -> Trace | None:
+        """Returns the id under which a renamed document went on, unless that is the file's own."""
+        last = trace
+        while not last.is_live and (later := self._successors(last)):
+            last = max(later, key=lambda each: each.published["version"])
+        return None if last.document in (trace.document, file.document) else last
 
     def goes_on(self, trace: Trace) -> bool:
         """Returns whether a later id has its bytes, and so has the permissions that count."""
-        later = (self._catalog.traces.get(name) for name in trace.published["successors"])
-        own = trace.published
-        return any(
-            each.published["version"] > own["version"]
-            and each.published["content_hash"] == own["content_hash"]
-            for each in later
-            if each
-        )
+        own = trace.published["content_hash"]
+        return any(each.published["content_hash"] == own for each in self._successors(trace))
 
     def was_just_deleted(self, trace: Trace) -> bool:
         return trace.published["op"] == "delete" and trace.published["origin"] in self.deleted
@@ -59,7 +90,7 @@ class Candidates:
         gone = [
             each
             for each in traces.values()
-            if each.is_gone and (each.is_live or (self.was_just_deleted(each) and not self.goes_on(each)))
+            if (each.is_gone if each.is_live else self.was_just_deleted(each) and not self.goes_on(each))
         ]
         is_guarded = any(each["has_permissions"] for each in self._catalog.guards(e.document for e in gone))
         new = [file for file in self._found.files if is_guarded and file.document not in traces]
@@ -68,9 +99,7 @@ class Candidates:
             each.published["content_hash"] for each in traces.values() if each.is_live and not each.is_gone
         }
         found_again = {self._reader.hash_of(file) for file in new} - present
-        moved = {
-            each.document for file in new for each in self.by_identity.get(self._memory.identity_of(file), [])
-        }
+        moved = {each.document for each in map(self.by_disk, new) if each}
         return [e for e in gone if e.published["content_hash"] not in found_again and e.document not in moved]
 
     @cached_property
@@ -81,19 +110,31 @@ class Candidates:
         return self._by(lambda each: each.published["content_hash"])
 
     @cached_property
-    def by_identity(self) -> dict[str | None, list[Trace]]:
+    def _by_name(self) -> dict[str | None, list[Trace]]:
+        return self._by(lambda each: printable(each.parts[-1]))
+
+    @cached_property
+    def _by_identity(self) -> dict[str | None, list[Trace]]:
         identities = self._memory.former_identities()
         return self._by(lambda each: identities.get(each.published["origin"] or ""))
 
     @cached_property
-    def _edited(self) -> dict[str | None, list[Trace]]:
-        def new_hash(each: Trace) -> str | None:
-            now = (
-                self._options.guards_copies and each.is_live and each.file and self._reader.hash_of(each.file)
-            )
-            return now if now and now != each.published["content_hash"] else None
+    def edited(self) -> list[Trace]:
+        """Returns the documents whose paths hold other bytes than they were published with."""
+        traces = (self._catalog.traces.get(file.document) for some in self._changed.values() for file in some)
+        return [each for each in traces if each and each.is_live and each.file]
 
-        return self._by(new_hash)
+    @cached_property
+    def _changed(self) -> dict[str | None, list[File]]:
+        """Returns, by their hashes, the files that this pass has to send."""
+        if not (self._options.guards_copies and self._catalog.traces):
+            return {}
+        published = {
+            name: e.published["content_hash"] for name, e in self._catalog.traces.items() if e.is_live
+        }
+        hashes = ((file, self._reader.hash_of(file)) for file in self._found.files)
+        changed = (each for each in hashes if each[1] not in (None, published.get(each[0].document)))
+        return dict(map_reduce(changed, lambda each: each[1], lambda each: each[0]))
 
     @cached_property
     def overwritten(self) -> dict[str | None, list[Trace]]:
@@ -101,6 +142,10 @@ class Candidates:
         return self._by(
             lambda each: each.published["earlier_hash"] if each.published["version"] > since else None
         )
+
+    def _successors(self, trace: Trace) -> list[Trace]:
+        later = (self._catalog.traces.get(name) for name in trace.published["successors"])
+        return [each for each in later if each and each.published["version"] > trace.published["version"]]
 
     def _by(self, key: Callable[[Trace], str | None]) -> dict[str | None, list[Trace]]:
         return {name: some for name, some in map_reduce(self._catalog.traces.values(), key).items() if name}

@@ -1,7 +1,6 @@
 """Recognises a file that was renamed, moved or copied under its root, so that its guards go with it."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import PurePosixPath
 
 from more_itertools import unique_everseen
 
@@ -13,8 +12,7 @@ from privity.publishing.options import PublishOptions
 from privity.publishing.reading import FileReader
 from privity.publishing.renames.candidates import Candidates
 from privity.publishing.renames.predecessors import Predecessors, is_nearer, nearest
-from processors.parsing.parser import Parser
-from schemas.errors import PrivityError
+from privity.publishing.renames.resemblance import Resemblance
 
 
 class RenameDetector:
@@ -32,12 +30,12 @@ class RenameDetector:
         self._options, self._catalog = options, catalog
         self._matters, self._memory = matters, memory
         self._known = Candidates(found, options, catalog, reader, memory)
-        self._parser = Parser(options.limits)
+        self._words = Resemblance(catalog, reader, options.limits)
 
     def close(self) -> None:
-        self._parser.close()
+        self._words.close()
 
-    def predecessors(self, file: File, content: bytes, content_hash: str, is_new: bool) -> Predecessors:
+    def predecessors(self, file: File, content_hash: str, is_new: bool) -> Predecessors:
         own = self._catalog.published(file)
         if not is_new and own and own["content_hash"] == content_hash:
             return Predecessors()
@@ -45,14 +43,21 @@ class RenameDetector:
         if same := self._same_file(file):
             is_edited = same.published["content_hash"] != content_hash
             others = [each for each in self._guarded(found.documents, file) if each is not same and is_edited]
-            return Predecessors([same, *others], sure=same.is_gone and not others)
-        if (
-            found.documents
-            or not (is_new or self._options.guards_copies)
-            or self._known.twins(file, content_hash)
+            found = Predecessors([same, *others], sure=same.is_gone and not others)
+        if not found.documents and (whole := self._guarded(self._known.longer(file), file)):
+            # A copy may stall, and a text has no ending by which to tell that it is cut short.
+            found = Predecessors(
+                [e for e in whole if e.file and self._words.is_start(file, e.file)], is_copy=True
+            )
+        if not (found.documents or self._known.unchanged(file, content_hash)):
+            found = Predecessors(self._resembling(file, is_new), sure=False)
+        # A former id knows nothing of a guard that came after its time.
+        later = (last for each in found.documents if (last := self._known.last_id(each, file)))
+        if self._options.guards_copies and (
+            guarded := [e for e in self._guarded(later, file) if e not in found.documents]
         ):
-            return found
-        return Predecessors(self._resembling(file, content, is_new), sure=False)
+            return Predecessors([*guarded, *found.documents], sure=False)
+        return found
 
     def copies_of(self, gone: Sequence[Trace]) -> dict[str, Predecessors]:
         """Returns the copies that an earlier pass published, and that turn out to have been these ones' moves."""
@@ -67,10 +72,8 @@ class RenameDetector:
 
     def _with_its_bytes(self, file: File, content_hash: str, is_new: bool) -> Predecessors:
         same = self._known.by_content.get(content_hash, [])
-        live, twins = (
-            [each for each in same if each.is_live and each.is_gone],
-            self._known.twins(file, content_hash),
-        )
+        live = [each for each in same if each.is_live and each.is_gone]
+        twins = self._known.twins(file, content_hash)
         in_place = (each for each in same if each.is_live and each.file and each.document != file.document)
         if displaced := self._guarded((each for each in in_place if each not in twins), file):
             return Predecessors([*displaced, *self._guarded(live, file)], sure=False)
@@ -85,8 +88,10 @@ class RenameDetector:
         deleted = [each for each in same if not (each.is_live or self._known.goes_on(each))]
         if any(each.document == file.document for each in deleted) and not live:
             return Predecessors()
-        if vanished := live or [each for each in deleted if is_new or self._known.was_just_deleted(each)]:
-            return Predecessors(nearest(file.document, vanished))
+        lately = [each for each in deleted if self._known.was_just_deleted(each)]
+        if likely := nearest(file.document, live or lately or (deleted if is_new else [])):
+            rivals = [each for each in self._guarded([] if live else lately, file) if each not in likely]
+            return Predecessors([*likely, *rivals], sure=not rivals)
         # An earlier pass may have sent what took their place, as with one half of a swap.
         overwritten = (
             each for each in self._known.overwritten.get(content_hash, []) if each.document != file.document
@@ -105,45 +110,23 @@ class RenameDetector:
 
     def _same_file(self, file: File) -> Trace | None:
         """Returns the document whose file this very one was, however much it has been edited."""
-        identity = self._memory.identity_of(file)
-        last = max(
-            self._known.by_identity.get(identity, []),
-            key=lambda each: each.published["version"],
-            default=None,
-        )
-        if last is None or last.document == file.document:
+        if (last := self._known.by_disk(file)) is None or last.document == file.document:
             return None
-        is_displaced = last.file and self._memory.identity_of(last.file) != identity
+        is_displaced = last.file and self._memory.identity_of(last.file) != self._memory.identity_of(file)
         return last if last.is_gone or (is_displaced and self._guarded([last], file)) else None
 
-    def _resembling(self, file: File, content: bytes, is_new: bool) -> list[Trace]:
-        from processors.text.language.sketch import resembles, sketch
-
-        if not (
-            guarded := self._guarded(
-                (e for e in self._known.unexplained if e.document != file.document), file
-            )
-        ):
+    def _resembling(self, file: File, is_new: bool) -> list[Trace]:
+        if not (is_new or self._options.guards_copies):
             return []
-        try:
-            own = sketch(self._parser.parse(content, file.document).text)
-        except PrivityError:
-            own = None
-        if not is_new:
-            # An edit is its own document still. Other words may be another file, dropped onto this one.
-            last = self._catalog.guards([file.document])[0]["sketch"]
-            if not (own and last) or resembles(own, last):
-                return []
-
-        def may_be(each: Trace) -> bool:
-            (guard,) = self._catalog.guards([each.document])
-            theirs = guard["sketch"] or self._known.deleted.get(each.published["origin"] or "")
-            if PurePosixPath(each.document).stem.lower() == PurePosixPath(file.document).stem.lower():
-                return True
-            # The chunker may be able to read what this machine cannot.
-            return resembles(own, theirs) if own and theirs else each.is_live
-
-        return list(filter(may_be, guarded))
+        others = (e for e in (*self._known.unexplained, *self._known.edited) if e.document != file.document)
+        lost = [
+            e
+            for e in self._guarded(others, file)
+            if not (e.is_live and e.file) or self._words.is_replaced(e.file)
+        ]
+        if lost and (is_new or self._words.is_replaced(file)):
+            return self._words.among(file, lost, self._known.deleted)
+        return []
 
     def _guarded(self, traces: Iterable[Trace], file: File) -> list[Trace]:
         some = list(unique_everseen(traces, lambda each: each.document))

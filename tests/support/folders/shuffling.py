@@ -35,6 +35,9 @@ class Shuffling:
     def check_all(self):
         self.in_step()
         for name in self.names():
+            # What was published closed would keep anyone out. Its guards must also hold once it is opened.
+            if not self.share.readers(name):
+                self.share.change("unrestrict", name)
             self.check(name, (self.share / name).read_text())
             if name.startswith("walled/"):
                 self.denied[self.first_word(name)].add("cy")

@@ -97,3 +97,9 @@ def test_a_hold_follows_a_file_that_may_be_the_held_one(matters):
     matters.sync()
     with pytest.raises(ConflictError):
         matters.client.publish([{"document": "share/other/memo.txt", "op": "purge", "reason": "An order"}])
+
+
+def test_half_a_copy_is_already_behind_the_wall(matters):
+    (matters / "open/nda.txt").write_text((matters / "walled/nda.txt").read_text()[:100])
+    matters.sync()
+    assert matters.readers("open/nda.txt") == {"ana", "bob"}

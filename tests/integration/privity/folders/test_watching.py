@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -27,7 +28,7 @@ def watched(share, interval=600):
     with ThreadPoolExecutor(1) as beside:
         running = beside.submit(watcher.run, stop.is_set)
         try:
-            until(lambda: reports or running.done())
+            until(lambda: reports or troubles or running.done())
             yield reports, troubles
         finally:
             stop.set()
@@ -61,19 +62,22 @@ def test_a_full_pass_finds_what_no_event_told(share, monkeypatch):
         in_step(share)
 
 
-def test_watching_outlasts_the_api_and_the_share(share, tmp_path, unused_tcp_port):
+def test_watching_outlasts_the_api_and_the_share(share, tmp_path):
     share.write("a.txt")
-    with watched(share) as (reports, troubles):
-        share.root.rename(tmp_path / "away")
-        until(lambda: reports[-1].having("failed"))
-        assert set(share.published()) == {"a.txt"}
-        share.client.http.base_url = f"http://127.0.0.1:{unused_tcp_port}"
-        (tmp_path / "away").rename(share.root)
-        until(lambda: any("does not answer" in each for each in troubles))
-        share.client.http.base_url = share.client.url
-        for name in ("b.txt", "c.txt"):
-            share.write(name)
-            in_step(share)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        share.client.http.base_url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        with watched(share) as (reports, troubles):
+            assert "does not answer" in troubles[0]
+            share.client.http.base_url = share.client.url
+            until(lambda: reports)
+            share.root.rename(tmp_path / "away")
+            until(lambda: reports[-1].having("failed"))
+            assert set(share.published()) == {"a.txt"}
+            (tmp_path / "away").rename(share.root)
+            for name in ("b.txt", "c.txt"):
+                share.write(name)
+                in_step(share)
 
 
 def test_watching_stops_when_its_token_is_refused(share):
