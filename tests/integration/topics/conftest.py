@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.registry import SchemaRegistry
 from tests.support.scripted import serving
+from tests.support.sources.registry import SchemaRegistry
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from pathlib import Path
 from infra.settings import load_settings
 from privity.wiring.connections import connected
 from tests.support.kafka import Outsider, as_json
-from tests.support.registry import WALL, our_schema
+from tests.support.sources.registry import WALL, our_schema
 from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES
 from topics.record import Record, settled
 

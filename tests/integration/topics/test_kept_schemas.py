@@ -12,7 +12,7 @@ from privity.wiring.connections import connected
 from schemas.errors import UnavailableError
 from schemas.events.permissions import PermissionChange
 from tests.support.kafka import Outsider, as_json
-from tests.support.registry import WALL
+from tests.support.sources.registry import WALL
 from topics.declarations import PERMISSION_CHANGES, SOURCES, WRITER_SCHEMAS
 
 

@@ -11,8 +11,8 @@ from processors.audit.questions import WhoQuestion
 from schemas.errors import UnavailableError
 from schemas.events.permissions import PermissionChange
 from schemas.events.writer_schemas import WriterSchema
-from tests.support.framings import record_of
-from tests.support.registry import WALL
+from tests.support.sources.framings import record_of
+from tests.support.sources.registry import WALL
 from tests.support.views import folding
 from topics.declarations import PERMISSION_CHANGES
 from topics.reader import Record

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from schemas.events.documents import DocumentChange
 from schemas.events.permissions import PermissionChange
-from tests.support.framings import read
 from tests.support.kafka import as_json
+from tests.support.sources.framings import read
 from topics.declarations import DOCUMENT_CHANGES
 from topics.encoding import BlankMessageError, UnreadableMessageError
 

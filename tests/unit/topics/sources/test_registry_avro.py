@@ -13,9 +13,9 @@ from schemas.errors import UnavailableError
 from schemas.events.documents import DocumentChange
 from schemas.events.permissions import PermissionChange
 from schemas.events.writer_schemas import WriterSchema
-from tests.support.framings import read, record_of
 from tests.support.kafka import as_json
-from tests.support.registry import LOGIN, WALL, our_schema
+from tests.support.sources.framings import read, record_of
+from tests.support.sources.registry import LOGIN, WALL, our_schema
 from topics.declarations import DOCUMENT_CHANGES, PERMISSION_CHANGES
 from topics.encoding import UnreadableMessageError
 from topics.sources import registry as registry_module

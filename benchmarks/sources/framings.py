@@ -1,6 +1,6 @@
 """Sorts by tenant and folds the same events in each framing, and prints the rates. It needs no server.
 
-python -m benchmarks.framings
+python -m benchmarks.sources.framings
 """
 
 import itertools
@@ -12,9 +12,9 @@ from benchmarks.view import events
 from processors.access.record_tenants import by_tenant
 from schemas.events.permissions import PermissionChange
 from schemas.events.writer_schemas import WriterSchema
-from tests.support.framings import translator
 from tests.support.kafka import as_json
-from tests.support.registry import our_schema
+from tests.support.sources.framings import translator
+from tests.support.sources.registry import our_schema
 from tests.support.views import folding
 from topics.declarations import PERMISSION_CHANGES
 from topics.record import Record

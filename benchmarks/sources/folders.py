@@ -1,6 +1,6 @@
 """Times `privity publish --sync` over many unchanged files, from a fresh process, on a stack of its own.
 
-python -m benchmarks.folders.unchanged [--files 100000]
+python -m benchmarks.sources.folders [--files 100000]
 
 The command, the API, Kafka and Elasticsearch are the real ones, and each document has a grant and a matter in the
 permission log. No stage runs. What the stages would leave for the files, their receipts and their manifests, is

@@ -42,7 +42,8 @@ def our_schema(name):
 class SchemaRegistry:
     """With a `fault`, which is a status and a body, it answers that. While `answering` is clear, it hangs."""
 
-    def __init__(self):
+    def __init__(self, login=LOGIN):
+        self.credentials = login and f"Basic {base64.b64encode(':'.join(login).encode()).decode()}"
         self.by_id, self.by_subject, self.fault, self.answering = {}, {}, None, threading.Event()
         # Tests that share a stack share its kept ids.
         self.ids = itertools.count(random.randrange(2**30))
@@ -81,7 +82,7 @@ class SchemaRegistry:
         kind, *path = map(unquote, urlsplit(http.path).path.strip("/").split("/"))
         if self.fault:
             return http.reply(*reversed(self.fault))
-        if http.headers["Authorization"] != f"Basic {base64.b64encode(':'.join(LOGIN).encode()).decode()}":
+        if http.headers["Authorization"] != self.credentials:
             return http.reply({"error_code": 401}, 401)
         if body:
             return http.reply(self.register(path[0], json.loads(body)))
