@@ -58,7 +58,8 @@ CREATE TABLE facts (
     PRIMARY KEY (tenant, target, list, value, since)
 ) WITHOUT ROWID;
 -- This holds every column, so SQLite's integrity check also finds a fact that damage has altered.
-CREATE INDEX facts_by_value ON facts (tenant, list, value, until, ends);
+-- `ends` comes last, or a look-up of one target's fact would read every fact with that value.
+CREATE INDEX facts_by_value ON facts (tenant, list, value, until, target, since, ends);
 CREATE INDEX endings ON facts (tenant, ends) WHERE ends < 9223372036854775807;
 CREATE INDEX closures ON facts (until, since) WHERE list = 'closed';
 
