@@ -4,6 +4,7 @@ import asyncio
 import gc
 import ipaddress
 import socket
+from contextlib import AsyncExitStack
 
 import structlog
 import uvicorn
@@ -33,10 +34,10 @@ async def serve(settings: Settings, host: str, port: int) -> None:
         async with connected(settings) as connections:
             await retry_outages(lambda: prepare_namespace(connections, log.info, may_rebuild=False))
             catalog = await retry_outages(lambda: current_catalog(connections))
-        async with (
-            connected(settings, settings.store_timeout) as connections,
-            build_api(connections, catalog, verifier) as (app, live),
-        ):
+        async with AsyncExitStack() as cleanup:
+            connections = await cleanup.enter_async_context(connected(settings, settings.store_timeout))
+            await retry_outages(connections.keep_schemas)
+            app, live = await cleanup.enter_async_context(build_api(connections, catalog, verifier))
             # Or a flood of records would have the collector walk through all the libraries again and again.
             gc.freeze()
             # A long list makes a million objects that are all in use, and at 700 a third of its time went here.
