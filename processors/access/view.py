@@ -94,6 +94,11 @@ class View(ViewFile):
         """Returns what a user or a group is called now, if SCIM has renamed it."""
         return next(iter(self.values(tenant, name, "renamed", at)), name)
 
+    def is_suspended(self, tenant: str, user: str) -> bool:
+        """Returns whether the user is suspended by the latest event, also when this is their former name."""
+        latest = FOREVER - 1
+        return bool(self.values(tenant, self.present_name(tenant, user, latest), "suspended", latest))
+
     def person(self, tenant: str, user: str, at: int) -> str:
         """Returns what a user's saved work is kept under. It outlasts a rename, and no later holder of a name has it.
 

@@ -22,6 +22,10 @@ def new_secret(tenant: str) -> str:
     return f"{body}.{digest_of(body)[:8]}"
 
 
+def is_scim_token(token: str) -> bool:
+    return token.startswith(_PREFIX)
+
+
 def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
@@ -34,7 +38,7 @@ class ScimVerifier:
     others: TokenVerifier
 
     async def asker(self, token: str) -> Asker:
-        if not token.startswith(_PREFIX):
+        if not is_scim_token(token):
             return await self.others.asker(token)
         tenant = _tenant_of(token)
         # Another replica may just have issued or revoked it. All who wait here share one question to Kafka.

@@ -10,10 +10,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from infra import background
 from query_api.auth.rate_limit import RateLimit
+from query_api.auth.scim_tokens import is_scim_token
 from query_api.auth.tokens import TokenVerifier
 from query_api.errors import TooLargeError, UnauthenticatedError
 from query_api.http.problems import problem
-from query_api.http.scim.replies import error_reply, is_scim
+from query_api.http.scim.replies import SCIM, error_reply, is_scim
 from query_api.metrics import REQUESTS
 from schemas.errors import PrivityError
 from schemas.model.access import Asker
@@ -83,6 +84,8 @@ class Admission:
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
             raise UnauthenticatedError("Send a token, as the header `Authorization: Bearer TOKEN`.")
+        if is_scim_token(token.strip()) and not is_scim(scope["path"]):
+            raise UnauthenticatedError(f"A SCIM token is good only under {SCIM}.")
         verifier = self.scim_verifier if is_scim(scope["path"]) else self.verifier
         asker = scope["asker"] = await verifier.asker(token.strip())
         self.rate_limit.spend(asker)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from query_api.auth.rate_limit import RateLimit
+from query_api.auth.scim_tokens import ScimVerifier
 from query_api.auth.tokens import TokenVerifier
 from query_api.http import problems
 from query_api.http.admission import Admission
@@ -19,16 +20,17 @@ def create_app(
     verifier: TokenVerifier,
     rate_limit: RateLimit,
     max_file_bytes: int,
-    scim_verifier: TokenVerifier | None = None,
+    scim_verifier: ScimVerifier,
 ) -> FastAPI:
     # The built-in documentation pages load scripts from another host.
     app = FastAPI(
         title="Privity", version=version("privity"), docs_url=None, redoc_url=None, redirect_slashes=False
     )
+    app.state.barrier = scim_verifier.barrier
     app.add_middleware(
         Admission,
         verifier=verifier,
-        scim_verifier=scim_verifier or verifier,
+        scim_verifier=scim_verifier,
         rate_limit=rate_limit,
         max_file_bytes=max_file_bytes,
     )

@@ -4,7 +4,7 @@ import json
 import math
 from http import HTTPStatus
 
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -33,10 +33,6 @@ def problem(error: Exception) -> Response:
     kind = error.problem_type if isinstance(error, NeedsOperatorError) else "about:blank"
     body = {"type": kind, "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
     return Response(json.dumps(body), status, headers, "application/problem+json")
-
-
-async def handle(_: Request, error: Exception) -> Response:
-    return problem(error)
 
 
 def _invalid(error: RequestValidationError) -> str:

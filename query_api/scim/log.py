@@ -7,7 +7,7 @@ from typing import Any
 
 from processors.access.gate import BarrierLike
 from processors.access.provisioned import Provisioned
-from query_api.errors import MissingRoleError
+from query_api.auth.suspension import refuse_suspended
 from schemas.events.permissions import PermissionChange
 from schemas.model.access import Asker
 
@@ -23,11 +23,9 @@ class ScimLog:
     send: Callable[[Asker, Sequence[PermissionChange]], Awaitable[dict[int, PermissionChange]]]
 
     async def read(self, asker: Asker) -> Provisioned:
-        view, at = self.barrier.view, await self.barrier.cross([asker.tenant])
-        # A leaver's own token may last for hours, in which they could undo their leaving or make one that lasts.
-        if view.values(asker.tenant, view.present_name(asker.tenant, asker.principal, at), "suspended", at):
-            raise MissingRoleError("You are suspended.")
-        return Provisioned(view, asker.tenant)
+        await self.barrier.cross([asker.tenant])
+        refuse_suspended(self.barrier.view, asker)
+        return Provisioned(self.barrier.view, asker.tenant)
 
     async def write(self, asker: Asker, events: Sequence[PermissionChange]) -> str | None:
         """Returns once the view has the events, with the cause for which the first was ignored, if any was."""

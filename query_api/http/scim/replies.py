@@ -3,9 +3,7 @@
 import json
 
 from fastapi import Response
-from scim2_models import (
-    Error,
-)
+from scim2_models import Error
 
 from query_api.http.problems import problem
 from query_api.scim.schema import Json

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import threading
-from unittest.mock import MagicMock, patch
+from unittest.mock import AsyncMock, MagicMock, patch
 
 import pytest
 from fastapi import FastAPI
@@ -12,8 +12,8 @@ from infra import background
 from processors.access.advice import advisory_notes
 from processors.access.following.queues import TenantQueues
 from processors.audit.questions import AccessQuestion, LogQuestion
-from query_api.http import problems
 from query_api.http.audit_routes import audit_routes
+from query_api.http.problems import problem
 from schemas.errors import InvalidRequestError
 from schemas.events.permissions import PermissionChange
 from schemas.model.access import Asker
@@ -77,7 +77,7 @@ async def test_one_owners_long_work_leaves_threads_for_the_others():
         await asyncio.gather(*exports)
 
 
-async def test_an_audit_stops_when_its_caller_leaves():
+async def test_an_audit_stops_when_its_caller_leaves(log):
     started, stopped = threading.Event(), threading.Event()
 
     def endless():
@@ -95,7 +95,8 @@ async def test_an_audit_stops_when_its_caller_leaves():
         pass
 
     app = FastAPI()
-    app.add_exception_handler(InvalidRequestError, problems.handle)
+    app.state.barrier = MagicMock(view=log.view, cross=AsyncMock())
+    app.add_exception_handler(InvalidRequestError, lambda _, error: problem(error))
     app.include_router(audit_routes(MagicMock(who=lambda *_: background.run(endless))))
     scope = {
         "type": "http",

@@ -35,8 +35,8 @@ class Provider:
         self.meanwhile, self.after_each = [], lambda: None
         local = LocalVerifier(_KEY)
         routes = [scim_routes(ScimLog(self, self._send))]
-        app = create_app(routes, None, local, RateLimit(per_minute), 0, ScimVerifier(self, local))
-        self.http = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://privity")
+        self.app = create_app(routes, None, local, RateLimit(per_minute), 0, ScimVerifier(self, local))
+        self.http = httpx.AsyncClient(transport=httpx.ASGITransport(self.app), base_url="http://privity")
 
     async def cross(self, tenants):
         self.crossings += 1

@@ -1,6 +1,9 @@
 """Who may use SCIM."""
 
+import pytest
+
 from query_api.auth.scim_tokens import digest_of, new_secret
+from query_api.http import parameters
 from schemas.errors import UnavailableError
 from tests.unit.query_api.scim.provider import providing, signed
 
@@ -16,7 +19,8 @@ def test_a_token_is_shown_once_and_acts_under_its_own_name_in_its_own_tenant(sci
     assert [(each["name"], each["issued_by"]) for each in listed] == [("entra", "it")]
     assert secret not in repr([listed, scim.written])
     assert scim.call("GET", TOKENS)["tokens"] == []
-    assert scim.request("POST", TOKENS, {"name": "another"}, secret).status_code == 401
+    refusal = scim.request("POST", TOKENS, {"name": "another"}, secret).json()
+    assert (refusal["status"], refusal["detail"]) == (401, "A SCIM token is good only under /scim/v2.")
 
 
 def test_a_name_is_not_issued_again_until_it_is_revoked(scim):
@@ -48,6 +52,41 @@ def test_scim_is_for_access_administrators_who_have_not_left(scim):
     scim.patch(f"Users/{admin}", ("replace", "active", False))
     scim.patch(f"Users/{admin}", ("replace", "active", True), status=403)
     assert scim.request("POST", TOKENS, {"name": "mine"}).status_code == 403
+
+
+def _needing(scim, kind):
+    async def route(_: kind):
+        pass
+
+    scim.app.get("/v1/work")(route)
+    return lambda user, *roles: scim.request("GET", "/v1/work", token=signed(user, roles)).status_code
+
+
+@pytest.mark.parametrize(
+    ("kind", "role"),
+    [
+        (parameters.Publisher, "publisher"),
+        (parameters.AccessAdmin, "access-admin"),
+        (parameters.PermissionSender, "access-admin"),
+        (parameters.DocumentSender, "records-admin"),
+        (parameters.HoldReader, "records-admin"),
+        (parameters.Auditor, "auditor"),
+    ],
+)
+def test_a_leavers_token_has_no_role_left_even_under_their_former_name(scim, kind, role):
+    status, ana = _needing(scim, kind), scim.user("ana")
+    assert status("ana", role) == 200
+    scim.patch(f"Users/{ana}", ("Replace", "userName", "0a1bana"), ("Replace", "active", "False"))
+    assert (status("ana", role), status("ben", role), status("ana", role, "operator")) == (403, 200, 200)
+
+
+def test_a_view_that_lags_holds_up_no_administrator_and_still_refuses_a_leaver_whom_it_knows(scim):
+    async def unknown(_):
+        raise UnavailableError("Current permissions are unknown.")
+
+    status, scim.cross = _needing(scim, parameters.PermissionSender), unknown
+    scim.log.change("suspend", "user:ana")
+    assert (status("ana", "access-admin"), status("ben", "access-admin")) == (403, 200)
 
 
 def test_a_provider_is_told_in_scims_words_when_to_try_again():
