@@ -111,9 +111,12 @@ class View(ViewFile):
 
         if not (ids := holders(f"user:{user}")):
             return user
+        # No user's name starts with a space.
+        if not self.values(tenant, f"user:{user}", "scim", at):
+            # A newcomer can sign in under a leaver's name before their provider has pushed them.
+            return f" after {ids[-1]} {user}"
         query = "SELECT target FROM facts INDEXED BY facts_by_value WHERE tenant = ? AND list = 'scim' AND value = ?"
         first: str = next(self.rows(f"{query} ORDER BY since LIMIT 1", (tenant, ids[-1])))[0]
-        # No user's name starts with a space.
         return first.removeprefix("user:") if holders(first)[0] == ids[-1] else f" {ids[-1]}"
 
     def documents_in(self, tenant: str, matter: str, at: int) -> list[str]:

@@ -186,7 +186,9 @@ class Oracle:
         return True
 
     def _retire(self, name):
-        mine = self._principals(self.renamed.pop(name, name), "")
+        holder = self.renamed.pop(name, name)
+        mine = self._principals(holder, "")
+        self.lists[name, "suspended"] |= self.lists[holder, "suspended"]
         for (target, kind), names in self.lists.items():
             if kind == "deny" and mine & set(names):
                 names[name] = None

@@ -138,10 +138,11 @@ class _Names:
         self.of(name).replace("scim", [])
 
     def _retire(self, name: str) -> None:
-        """Takes all that the name was given, and keeps each wall that held it, also by way of a group."""
+        """Takes all that the name was given, and keeps its suspension and each wall, also one by way of a group."""
         # Entra renames a user to delete them, so whoever comes back under a former name may be the same person.
         for holder in (name, *self.of(name).current("renamed")):
             self._keep_walls(holder, [name])
+            self.of(name).add("suspended", self.of(holder).current("suspended"))
         self.of(name).replace("renamed", [])
         for kind in ("allow", "restriction", "member"):
             for target in self._listing(kind, name):

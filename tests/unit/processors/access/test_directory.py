@@ -119,6 +119,13 @@ def test_saved_work_follows_a_rename_and_never_passes_to_a_newcomer(log):
     assert people[0] == "bob" and len({*people, log.clearance("bob").person}) == 3
 
 
+def test_a_newcomer_who_signs_in_before_they_are_pushed_has_nobodys_saved_work(log):
+    rename(log, "user:bob", "user:rob")
+    assert log.clearance("bob").person != log.clearance("rob").person == "bob"
+    log.change("deprovision", "user:rob", scim_id="1")
+    assert len({"bob", log.clearance("bob").person, log.clearance("rob").person}) == 3
+
+
 def test_scim_lifts_only_its_own_suspension_also_after_a_rename(log):
     log.change("suspend", "user:bob")
     rename(log, "user:bob", "user:rob")

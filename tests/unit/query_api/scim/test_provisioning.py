@@ -186,3 +186,17 @@ def test_someone_whom_entra_deletes_and_creates_again_is_still_walled(scim, is_d
         scim.call("DELETE", f"Users/{bob}")
     scim.user("bob")
     assert (scim.reads("bob"), scim.reads("bob", "open")) == (False, True)
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_someone_whom_entra_deletes_and_creates_again_is_still_suspended_by_hand(scim, is_deleted):
+    bob = scim.user("bob")
+    scim.log.change("grant", "document:d", "everyone")
+    scim.log.change("suspend", "user:bob")
+    scim.patch(f"Users/{bob}", ("Replace", "userName", "0a1bbob"), ("Replace", "active", "False"))
+    if is_deleted:
+        scim.call("DELETE", f"Users/{bob}")
+    scim.user("bob", active=True)
+    assert not scim.reads("bob")
+    scim.log.change("reinstate", "user:bob")
+    assert scim.reads("bob") and not scim.reads("0a1bbob")
