@@ -30,11 +30,11 @@ _LOOK_UPS = {
     "text": "provisioned AS p NOT INDEXED WHERE tenant = ?1 AND instr(lower(detail), lower(?2))",
 }
 _OF_KINDS = f"{_BY_NAME} WHERE tenant = ?1 AND name > ?2 || ':' AND name < ?3 || ';'"
+_MEMBERSHIP = f"f.tenant = ?1 AND f.target = ?2 AND f.list = 'member' AND f.until = {FOREVER}"
+_IS_LISTED = f"""EXISTS (SELECT 1 FROM facts WHERE tenant = ?1 AND target = ?2 AND list = 'listed'
+    AND value = f.value AND until = {FOREVER})"""
 # A membership that someone has put an end to stays the provider's, or its next full list would renew it for good.
-_IS_MEMBER = f"""f.tenant = ?1 AND p.tenant = ?1 AND f.target = ?2 AND f.list = 'member' AND f.value = p.name
-    AND f.until = {FOREVER} AND (f.ends > ?3 OR EXISTS (
-        SELECT 1 FROM facts WHERE tenant = ?1 AND target = ?2 AND list = 'member' AND value = f.value
-        AND until = f.since AND ends = {FOREVER}))"""
+_IS_MEMBER = f"{_MEMBERSHIP} AND p.tenant = ?1 AND f.value = p.name AND (f.ends > ?3 OR {_IS_LISTED})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +108,12 @@ class Provisioned:
             )
         query = f"{select} provisioned AS p CROSS JOIN facts AS f WHERE {_IS_MEMBER} AND p.scim_id IN"
         return dict(self.view.among(query, parameters, among))
+
+    def unlisted(self, group: str) -> dict[str, int]:
+        """Returns the members who were added until a time and whom SCIM has not listed, each with that time."""
+        query = f"""SELECT value, ends FROM facts AS f INDEXED BY endings
+                    WHERE {_MEMBERSHIP} AND ends > ?3 AND ends < {FOREVER} AND NOT {_IS_LISTED}"""
+        return dict(self.view.rows(query, (self.tenant, group, now())))
 
     def has_members(self, group: str) -> bool:
         """Returns whether the group has any member, known to SCIM or not."""

@@ -46,6 +46,7 @@ CREATE INDEX names_by_spelling ON names (tenant, spelling);
 --   suspended: 'scim' if SCIM did it, or else ''      hold: its case, or ''
 --   scim: the SCIM id that has the name               renamed: the present name of a user or a group
 --   former: an id that the document had               token: the SHA-256 of a SCIM token
+--   listed: a member with an end, who lasted before that or whom SCIM has listed since
 -- The target '' is the whole tenant. `dismissed` lifts, for one tenant, what closed them all.
 CREATE TABLE facts (
     tenant TEXT,

@@ -1,6 +1,7 @@
 """Finds which of the view's indexes can answer a filter. The library then judges each candidate."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,13 +13,17 @@ from query_api.scim.schema import ENTERPRISE, Kind
 from schemas.names import canonical_name
 
 _MOST_CHARACTERS = 8192
+_UNQUOTED = re.compile(r'(externalId eq )(?!null$)([^\s"]+)', re.IGNORECASE)
 _NOT_IN_DETAIL = ("id", "meta", "schemas", "active", "members")
 
 
 def standard(text: str) -> str:
-    """Spells out Entra's `id eq "a" and manager eq "b"`."""
+    """Spells out Entra's `id eq "a" and manager eq "b"`, and its `externalId eq jyoung`."""
     if len(text) > _MOST_CHARACTERS:
         raise InvalidFilterException(detail=f"A filter may have {_MOST_CHARACTERS:,} characters.")
+
+    if bare := _UNQUOTED.fullmatch(text):
+        text = bare[1] + json.dumps(bare[2], ensure_ascii=False)
 
     def spelt(node: FilterNode) -> FilterNode:
         if isinstance(node, LogicalExpr):

@@ -55,6 +55,13 @@ class Membership:
         leaving = [name for each, name in present.items() if not self._named.get(each)]
         return list(joining.values()), leaving
 
+    def confirmed(self, directory: Provisioned, group: str) -> dict[str, int]:
+        """Returns the members with an end whom the provider now lists for the first time, each with that end."""
+        if not (ends := directory.unlisted(group)):
+            return {}
+        listed = directory.names([each for each, stays in self._named.items() if stays])
+        return {name: ends[name] for name in listed.values() if name in ends}
+
     def _selected(self, selection: FilterNode) -> list[str]:
         if (ids := member_ids(selection)) is not None:
             return ids

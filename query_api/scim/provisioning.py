@@ -82,7 +82,8 @@ class _Plan:
         # Providers create a group empty and fill it later, which must not lift the walls of one that was made by hand.
         wanted.membership.keep_others()
         joining, _ = wanted.membership.changes(self.directory, None if is_reused else name)
-        return events + self._members("add_member", name, joining)
+        events += self._members("add_member", name, joining)
+        return events if is_reused else events + self._confirmations(name, wanted)
 
     def deactivation(self, body: Json, is_patch: bool) -> Events:
         entry = self._entry()
@@ -99,10 +100,15 @@ class _Plan:
             wanted = bodies.replaced(self.kind, body)
         name, first, then = self._free_name(wanted, entry.name), Events(), Events()
         if self.kind is GROUP:
-            if name != entry.name and self.directory.has_members(name):
+            # The last members of a deleted group do not come with its name.
+            if (
+                name != entry.name
+                and not self.directory.was_claimed(name)
+                and self.directory.has_members(name)
+            ):
                 raise UniquenessException(detail=f"{name} has members, who would join this group.")
             joining, leaving = wanted.membership.changes(self.directory, entry.name)
-            then += self._members("add_member", name, joining)
+            then += self._members("add_member", name, joining) + self._confirmations(entry.name, wanted)
             # Those who leave must not get what the new name was given. But someone who only moves between this group
             # and one inside it must never be outside its walls.
             is_early = name != entry.name and all(each.startswith("user:") for each in joining + leaving)
@@ -145,6 +151,13 @@ class _Plan:
 
     def _members(self, op: str, group: str, names: list[str]) -> Events:
         return [self._event(op, group, principals=names)] if names else []
+
+    def _confirmations(self, group: str, wanted: Wanted) -> Events:
+        """Records that the provider lists a member who has an end, or its first list after that would renew them."""
+        return [
+            self._event("add_member", group, principals=[name], until=ends)
+            for name, ends in wanted.membership.confirmed(self.directory, group).items()
+        ]
 
     def _event(self, op: str, target: str, reason: str | None = None, **fields: object) -> PermissionChange:
         return event(self.asker, op, target, reason or _REASONS[op], scim_id=self.scim_id, **fields)

@@ -119,12 +119,13 @@ class _Names:
     def rename(self, old: str, new: str) -> None:
         former, present = self.of(old), self.of(new)
         self._carry_revocations(old, new)
-        for kind in ("allow", "deny", "restriction", "member"):
+        # To take out a member also takes them off `listed`, so that list goes first.
+        for kind in ("allow", "deny", "restriction", "listed", "member"):
             for target, ends in self._listing(kind, old).items():
                 self._touch(target).remove(kind, [old])
                 self.of(target).add(kind, [new], ends)
         present.remove("suspended", [BY_SCIM])
-        for kind in ("member", "suspended"):
+        for kind in ("listed", "member", "suspended"):
             for value, ends in former.current(kind).items():
                 present.add(kind, [value], ends)
             former.replace(kind, [])

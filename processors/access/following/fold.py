@@ -117,6 +117,10 @@ class ViewWriter:
             case "move":
                 target.replace("matter", [] if event.matter is None else [event.matter])
             case "add_member":
+                if ends != FOREVER:
+                    target.add(
+                        "listed", principals if event.scim_id else target.lasting("member", principals)
+                    )
                 target.add("member", principals, ends)
             case "remove_member":
                 target.remove("member", principals)

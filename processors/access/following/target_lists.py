@@ -42,6 +42,8 @@ class TargetLists:
             f"UPDATE facts SET until = ?5 WHERE {_THIS_ONE}",
             [(self._tenant, self._target, kind, value, self._offset) for value in values],
         )
+        if kind == "member":
+            self.remove("listed", values)
         if kind in ("allow", "deny", "restriction"):
             mark = list_hash(self._tenant, self._target, kind)
             self._db.executemany(
@@ -60,6 +62,14 @@ class TargetLists:
         """Returns the values on the list, each with the time at which it ends."""
         query = f"SELECT value, ends FROM facts WHERE {CURRENT} LIMIT ?"
         return dict(self._db.execute(query, (self._tenant, self._target, kind, most)))
+
+    def lasting(self, kind: str, values: Collection[str]) -> list[str]:
+        """Returns those of the values that are on the list with no end."""
+        query, own = (
+            f"SELECT 1 FROM facts WHERE {_THIS_ONE} AND ends = {FOREVER}",
+            (self._tenant, self._target, kind),
+        )
+        return [value for value in values if self._db.execute(query, (*own, value)).fetchone()]
 
     def _mark_whole(self, kind: str, principals: dict[str, int]) -> None:
         if kind == "deny":

@@ -51,6 +51,11 @@ def test_entras_changes_to_a_user_are_read_back_as_they_were_sent(scim):
     assert "manager" not in scim.patch(f"Users/{ana}", ("Replace", f"{ENTERPRISE}:manager", ""))[ENTERPRISE]
 
 
+def test_entra_may_leave_the_quotes_off_an_external_id(scim):
+    jo, _ = scim.user("jo", externalId="jyoung"), scim.user("ana", externalId="asilva")
+    assert scim.found("Users", "externalId eq jyoung") == [jo]
+
+
 @pytest.mark.parametrize(
     "removal",
     [

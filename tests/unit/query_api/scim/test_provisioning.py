@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from schemas.times import milliseconds, parse_time
 from tests.unit.query_api.scim.provider import values
 
 FAR, LATER, PAST = "2999-01-01", "2999-06-01", "2020-01-01"
@@ -142,6 +143,16 @@ def test_a_group_is_not_renamed_onto_a_name_that_has_members(scim):
     scim.patch(f"Groups/{scim.group('Partners')}", ("replace", "displayName", "Clerks"), status=409)
 
 
+def test_a_group_that_takes_a_deleted_groups_name_takes_none_of_its_members(scim):
+    old, new = scim.group("Tax", scim.user("ana")), scim.group("Revenue")
+    scim.log.change("grant", "document:d", "group:revenue")
+    scim.log.change("grant", "document:walled", "everyone")
+    scim.log.change("deny", "document:walled", "group:tax")
+    scim.call("DELETE", f"Groups/{old}")
+    scim.patch(f"Groups/{new}", ("replace", "displayName", "Tax"))
+    assert (scim.members(new), scim.reads("ana"), scim.reads("ana", "walled")) == (set(), False, False)
+
+
 def test_a_repeated_membership_keeps_its_end(scim):
     ana, ben, cy = map(scim.user, ("ana", "ben", "cy"))
     tax = scim.group("Tax", ben)
@@ -153,6 +164,30 @@ def test_a_repeated_membership_keeps_its_end(scim):
     assert (scim.reads("ana"), scim.reads("ana", time=LATER), scim.reads("ben")) == (True, False, False)
     # The provider had never listed Cy, so this was no repeat.
     assert scim.reads("cy")
+
+
+@pytest.mark.parametrize("story", ["prolonged", "user renamed", "group renamed", "listed later", "adopted"])
+def test_no_list_of_the_providers_renews_a_membership_that_has_ended(scim, monkeypatch, story):
+    ana, name = scim.user("ana"), "anna" if story == "user renamed" else "ana"
+    scim.log.change("grant", "document:d", "group:tax")
+    if story != "adopted":
+        tax = scim.group("Tax") if story == "listed later" else scim.group("Tax", ana)
+    if story == "prolonged":
+        scim.log.change("add_member", "group:tax", "user:ana", until="2998-01-01")
+    scim.log.change("add_member", "group:tax", "user:ana", until=FAR)
+    scim.patch(f"Users/{ana}", ("replace", "userName", name))
+    whole = {"displayName": "Revenue" if story == "group renamed" else "Tax", "members": values(ana)}
+    if story == "adopted":
+        tax = scim.group("Tax", ana)
+    else:
+        scim.call("PUT", f"Groups/{tax}", whole)
+    monkeypatch.setattr("processors.access.provisioned.now", lambda: milliseconds(parse_time(LATER)))
+    scim.call("PUT", f"Groups/{tax}", whole)
+    assert (scim.reads(name), scim.reads(name, time=LATER)) == (True, False)
+    scim.patch(f"Groups/{tax}", ("remove", "members", values(ana)))
+    scim.log.change("add_member", "group:tax", f"user:{name}", until=PAST)
+    scim.patch(f"Groups/{tax}", ("add", "members", values(ana)))
+    assert scim.reads(name, time=LATER)
 
 
 def test_someone_who_moves_to_an_inner_group_is_never_outside_the_wall(scim):
