@@ -30,6 +30,12 @@ from schemas.names import EVERYONE
 # When a user was, or belonged to, each of their principals.
 Principals = Mapping[str, Periods]
 
+# The new name and the old one, if the event at this offset renamed a user or a group.
+_RENAMED_AT = """SELECT new.target, old.target FROM facts AS new
+    CROSS JOIN facts AS old INDEXED BY facts_by_value USING (tenant, list, value)
+    WHERE tenant = ?1 AND list = 'scim' AND new.since = ?2 AND old.until = ?2
+    AND new.target = (SELECT target FROM events WHERE offset = ?2)"""
+
 
 class Fact(NamedTuple):
     """Says from which moment to which a value counted on a list."""
@@ -151,6 +157,20 @@ class AccessHistory:
             values,
         )
         return [(target for (target,) in run) for run in runs]
+
+    def origins(self, fact: Fact) -> Iterator[int]:
+        """Yields the offset of the fact's event. If a rename carried it, those that it had before come too."""
+        names, offset = [fact.target, fact.value], fact.offset
+        query = (
+            "SELECT since FROM facts WHERE tenant = ? AND target = ? AND value = ? AND list = ? AND until = ?"
+        )
+        yield offset
+        while former := dict(self._view.rows(_RENAMED_AT, (self._tenant, offset))):
+            names = [former.get(name, name) for name in names]
+            before = next(self._view.rows(query, (self._tenant, *names, fact.kind, offset)), None)
+            if before is None or before[0] == offset:
+                return
+            yield (offset := before[0])
 
     def _groups_of(self, member: str) -> list[Fact]:
         return self._facts("list = 'member' AND value = ?", member, by_value=True)

@@ -1,4 +1,4 @@
-"""Gives the rule's verdict on one user and one document at one moment, with the events that bring it about."""
+"""Gives the rule's verdict on one user and one document at one moment, with the facts that bring it about."""
 
 from collections.abc import Callable, Iterator
 
@@ -21,10 +21,10 @@ _Routes = dict[str, tuple[Fact, ...]]
 
 def verdict_at(
     at: int, user: str, facts: list[Fact], bars: list[Fact], groups_of: Callable[[str], list[Fact]]
-) -> tuple[str, list[int]]:
+) -> tuple[str, list[Fact]]:
     """Judges by the `facts` of the document and its matters, and the `bars` that keep the user from everything."""
     if barring := [bar for bar in bars if bar.holds(at)]:
-        return barring[0].kind, [bar.offset for bar in barring]
+        return barring[0].kind, barring
     holding = [fact for fact in facts if fact.holds(at)]
     matter = next((fact.value for fact in holding if fact.kind == "matter"), None)
     inside = [] if matter is None else [f"matter:{matter}"]
@@ -37,7 +37,7 @@ def verdict_at(
         )
     # What had ended by then is not among the facts, so the time no longer matters.
     verdict = permissions.refusal(routes.keys(), time=0) or "allowed"
-    return verdict, [fact.offset for fact in _grounds(routes, in_force, verdict)]
+    return verdict, list(_grounds(routes, in_force, verdict))
 
 
 def _routes(at: int, user: str, groups_of: Callable[[str], list[Fact]]) -> _Routes:

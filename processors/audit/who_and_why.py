@@ -87,12 +87,15 @@ class AccessAudit:
         held = [each for each in _periods(document, matters, principals, periods_of(bars)) if each[0] <= last]
         at = next((max(since, first) for since, until in held if until > first), last)
         facts = [fact for resource in (document, *matters.values()) for fact in resource.facts]
-        verdict, offsets = verdict_at(at, user, facts, bars, history.groups_of)
+        verdict, grounds = verdict_at(at, user, facts, bars, history.groups_of)
+        offsets = []
         if verdict != "allowed" and held:
             end, memberships = held[-1][1], chain(*map(history.groups_of, principals))
-            expired = [fact.offset for fact in chain(facts, memberships) if fact.until == end]
-            offsets += expired if time_after_event(end) else [offset_of(end)]
-        because = self.log.events(offsets)
+            if time_after_event(end):
+                grounds += (fact for fact in chain(facts, memberships) if fact.until == end)
+            else:
+                offsets.append(offset_of(end))
+        because = self.log.events(chain(offsets, *map(history.origins, grounds)))
         return Why.model_validate(
             {"allowed": verdict == "allowed", "verdict": verdict, "because": because, "offset": offset_of(at)}
         )

@@ -41,6 +41,22 @@ def test_a_rename_takes_grants_and_walls_along_and_the_old_name_reads_nothing(lo
     ]
 
 
+def test_the_audit_explains_by_the_events_from_before_a_rename_too(log):
+    joined = log.change("add_member", "group:screened", "user:bob", until="2999-01-01")
+    walled = log.change("deny", "document:own", "group:screened")
+    first = rename(log, "user:bob", "user:rob")
+    second = provision(log, "user:robert", after=first)
+    third = provision(log, "group:b", "2", after=provision(log, "group:screened", "2"))
+    ended = log.change("add_member", "group:temps", "user:cy", until="2026-06-01")
+    log.change("grant", "document:own", "group:temps")
+    last = provision(log, "group:c", "3", after=provision(log, "group:temps", "3"))
+    found = (log.inquiry().why(WhyQuestion(user=user, document="own")) for user in ("robert", "cy"))
+    assert [[event.offset for event in why.because] for why in found] == [
+        [joined, walled, first, second, third],
+        [ended, last],
+    ]
+
+
 def test_a_source_that_still_uses_a_former_name_keeps_its_wall(log):
     log.change("deny", "document:all", "user:bob")
     provision(log, "user:robert", after=rename(log, "user:bob", "user:rob"))
