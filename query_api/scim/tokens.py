@@ -1,10 +1,11 @@
 """Issues, lists and revokes the tokens that identity providers use for SCIM."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field
 
 from processors.access.provisioned import Token
 from processors.access.rule import FOREVER
@@ -15,7 +16,16 @@ from schemas.events.permissions import Until
 from schemas.model.access import Asker
 from schemas.times import as_time, now
 
-TokenName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$", to_lower=True)]
+
+def _checked_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
+        raise ValueError(
+            "use a word such as entra-2, of up to 64 letters, digits, dots, hyphens and underscores"
+        )
+    return name.lower()
+
+
+TokenName = Annotated[str, AfterValidator(_checked_name)]
 
 
 class ScimTokenRequest(BaseModel, extra="forbid"):

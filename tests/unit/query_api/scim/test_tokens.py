@@ -32,6 +32,10 @@ def test_a_name_is_not_issued_again_until_it_is_revoked(scim):
     assert [scim.request("GET", "Users", token=each).status_code for each in (first, second)] == [401, 200]
 
 
+def test_a_name_that_is_no_word_is_refused_with_an_example(scim):
+    assert "such as entra-2" in scim.request("POST", TOKENS, {"name": "Entra ID"}).json()["detail"]
+
+
 def test_a_token_stops_at_its_end(scim):
     secret = new_secret("default")
     for until, status in (("2999-01-01", 200), ("2020-01-01", 401)):
