@@ -25,15 +25,10 @@ def main(folder: Path) -> None:
     with administrator(tenant) as admin, reader("ana", tenant) as ana, reader("ben", tenant) as ben:
 
         def shows(client, name: str) -> bool:
-            body = {
-                "query": "shall",
-                "alpha": 0,
-                "rerank": False,
-                "k": 1,
-                "interpret": False,
-                "filters": {"documents": [name]},
-            }
-            return bool(client.post("/v1/search", body)["results"])
+            only = {"documents": [name]}
+            return bool(
+                client.search("shall", alpha=0, rerank=False, k=1, interpret=False, filters=only)["results"]
+            )
 
         def arrive(name: str, text: str) -> None:
             publish(admin, {name: text}, ("user:ana",))

@@ -58,14 +58,6 @@ class Transport:
     def close(self) -> None:
         self.http.close()
 
-    def get(self, path: str, **parameters: Any) -> Json:
-        reply: Json = self._json("GET", path, query=parameters)
-        return reply
-
-    def post(self, path: str, body: Json, **parameters: Any) -> Json:
-        reply: Json = self._json("POST", path, body=body, nullable=body, query=parameters)
-        return reply
-
     def _signed(self, request: httpx.Request) -> httpx.Request:
         token = (self._token() if callable(self._token) else self._token).strip()
         # httpx would quote such a token in its error.
