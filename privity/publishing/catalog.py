@@ -12,7 +12,8 @@ from privity.client import Client, pages, with_retries
 from privity.client.types import Guard, Published
 from privity.publishing.files import File, FoundFiles, Parts, Root
 from privity.publishing.options import PublishOptions
-from privity.publishing.storage import Entry, printable
+from privity.publishing.reading import FileReader
+from privity.publishing.storage import Entry, as_stored, printable
 
 # An id can take 1,536 characters of a URL, which may have 64,000.
 IDS_A_REQUEST = 32
@@ -42,14 +43,16 @@ class Trace:
 
     @property
     def subfolder(self) -> str | None:
-        return self.parts[0] if len(self.parts) > 1 else None
+        return printable(self.parts[0]) if len(self.parts) > 1 else None
 
 
 class Catalog:
     """Asks the API for nothing until it is needed, and for each thing once."""
 
-    def __init__(self, client: Client, found: FoundFiles, options: PublishOptions) -> None:
-        self._client, self._found, self._options = client, found, options
+    def __init__(
+        self, client: Client, found: FoundFiles, options: PublishOptions, reader: FileReader
+    ) -> None:
+        self._client, self._found, self._options, self._reader = client, found, options, reader
         self._listings, self._guards = fresh_listings(), dict[str, Guard]()
         self._under = cache(self._listed)
 
@@ -62,7 +65,9 @@ class Catalog:
         return self.traces_under(self._found.former_roots)
 
     def traces_under(self, roots: Sequence[Root]) -> dict[str, Trace]:
-        here, found = {file.document: file for file in self._found.files}, dict[str, Trace]()
+        # A file that was dragged while the share was being listed is found in both of its places.
+        here = {file.document: file for file in self._found.files if file.origin not in self._reader.vanished}
+        found = dict[str, Trace]()
         for root in roots:
             for name, published in self._under(root.prefix).items():
                 if name in found:
@@ -94,7 +99,7 @@ class Catalog:
     def _traced(self, root: Root, published: Published) -> Trace | None:
         """An id tells the path, and its origin proves it."""
         name, origin = published["document"], published["origin"]
-        for parts in _spellings(name.removeprefix(root.prefix)) if origin else ():
+        for parts in _spellings(as_stored(name.removeprefix(root.prefix))) if origin else ():
             if root.origin(parts) == origin:
                 entry = entry_at(self._listings, root, parts)
                 file = File(root, parts, name, origin, entry) if entry and entry.kind == "file" else None
@@ -108,7 +113,7 @@ def fresh_listings() -> Listings:
     @cache
     def listed(root: Root, parts: Parts) -> dict[str, Entry] | None:
         try:
-            return {printable(name): each for name, each in root.storage.entries(root.path(parts)).items()}
+            return root.storage.entries(root.path(parts))
         except OSError:
             return None
 

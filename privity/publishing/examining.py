@@ -63,6 +63,9 @@ class Examiner:
             return Examined(file, _outcome(file, known, "failed", f"It cannot be read: {error.strerror}."))
         is_new = last is None or last["op"] != "upsert"
         before = before or self.renames.predecessors(file, content_hash, is_new)
+        # It may have been judged without its words, for which it is read again.
+        if self.options.sync and file.origin in self.reader.missed:
+            return Examined(file, _outcome(file, known, "waiting", "It is still being written."))
         if cause := self._objection_to_rename(before):
             return Examined(file, _outcome(file, known, "failed", cause))
         if last and last["op"] == "delete" and not before.documents:

@@ -8,10 +8,11 @@ from more_itertools import map_reduce
 from privity.client import Client, with_retries
 from privity.client.types import Guard
 from privity.publishing.catalog import Catalog, Trace
-from privity.publishing.files import File, FoundFiles
+from privity.publishing.files import File, FoundFiles, Parts
 from privity.publishing.memory import Memory
 from privity.publishing.options import PublishOptions
 from privity.publishing.reading import FileReader
+from privity.publishing.storage import printable
 from schemas.names import canonical_id, loose_spelling
 
 
@@ -28,11 +29,14 @@ class Matters:
         self._client, self._found, self._options = client, found, options
         self._catalog, self._reader, self._memory = catalog, reader, memory
         self._chosen: dict[str, str] = {}
+        self._homeless = cache(self._homeless_matters)
         self.notes: list[str] = []
 
     def of(self, file: File) -> str | None:
         if not self._options.subfolder_matters or file.subfolder is None:
             return self._options.matter
+        if kept := self._dragged_in(file):
+            return kept
         if (spelling := _spelling(file.subfolder)) not in self._chosen:
             self._chosen[spelling] = self._choose(file, _name(file.subfolder))
         return self._chosen[spelling]
@@ -62,15 +66,32 @@ class Matters:
         # A folder `ACME` must get the walls of the matter `acme`.
         if known := with_retries(self._client.guards, [file.document], matter=name)["known_matter"]:
             return known
-        if kept := self._former_matter(_spelling(name)):
-            self.notes.append(
-                f"The folder {name} stands for the matter {kept}, which has a wall, a restriction or a hold, "
-                "and whose own folder is gone."
-            )
-        return kept or name
+        folder = _spelling(name)
+        inside: list[File | Trace] = [*self._files[folder], *self._by_subfolder.get(folder, [])]
+        below = {part for each in inside for part in _folders_below(each.parts)}
+        # A folder that a matter's own was dragged into, as an archive is, will get other clients' files too.
+        renamed = (each for spelling, each in self._homeless(folder).items() if spelling not in below)
+        return self._standing_for(min(renamed, default=None), name) or name
 
-    def _former_matter(self, folder: str) -> str | None:
-        """Returns the guarded matter of a folder that was renamed, whose new files must be behind its wall too."""
+    def _dragged_in(self, file: File) -> str | None:
+        """Returns the guarded matter whose whole folder was dragged into another, with this file in it."""
+        for depth, part in reversed(list(enumerate(_folders_below(file.parts), 2))):
+            is_gone = part not in self._files and part in self._by_subfolder
+            if is_gone and (kept := self._homeless(_spelling(file.subfolder or "")).get(part)):
+                return self._standing_for(kept, printable("/".join(file.parts[:depth])))
+        return None
+
+    def _standing_for(self, matter: str | None, folder: str) -> str | None:
+        note = (
+            f"The folder {folder} stands for the matter {matter}, which has a wall, a restriction or a hold, "
+            "and whose own folder is gone."
+        )
+        if matter and note not in self.notes:
+            self.notes.append(note)
+        return matter
+
+    def _homeless_matters(self, folder: str) -> dict[str, str]:
+        """Returns, by their spellings, the guarded matters that have files in this subfolder and lost their own."""
         traces = self._by_subfolder.get(folder, [])
         if homeless := [
             t for name, some in self._by_subfolder.items() if name not in self._files for t in some
@@ -87,7 +108,7 @@ class Matters:
         guarded = {
             each["matter"] for each in details if each and each["matter"] and each["matter_is_guarded"]
         }
-        return min((name for name in guarded if _spelling(name) not in self._files), default=None)
+        return {_spelling(name): name for name in sorted(guarded) if _spelling(name) not in self._files}
 
     @cached_property
     def _identities(self) -> dict[str, str]:
@@ -102,6 +123,11 @@ class Matters:
     def _by_subfolder(self) -> dict[str, list[Trace]]:
         inside = (each for each in self._catalog.traces_under(self._found.roots).values() if each.subfolder)
         return dict(map_reduce(inside, lambda each: _spelling(each.subfolder or "")))
+
+
+def _folders_below(parts: Parts) -> list[str]:
+    """Returns the spellings of the folders between a file's top subfolder and itself."""
+    return [_spelling(printable(part)) for part in parts[1:-1]]
 
 
 def _name(subfolder: str) -> str:

@@ -23,7 +23,7 @@ RECENT_SECONDS = 3 * _DAY
 class _Saved(BaseModel):
     # By origin: the file's stamp, hash and identity, and when it was read.
     files: dict[str, tuple[str, str, str | None, float]] = {}
-    # By origin: a deleted document's sketch, which the API no longer has, and when it was deleted.
+    # By origin: the sketch of a document that was deleted or replaced, which the API no longer has, and when.
     deleted: dict[str, tuple[str | None, float]] = {}
     # By a hash of its path: the stamp that each folder had when it last held files.
     folders: dict[str, str] = {}
@@ -58,6 +58,12 @@ class Memory:
     def doubt(self, file: File) -> None:
         if file.origin in self._files:
             self._files[file.origin] = ("", *self._files[file.origin][1:])
+
+    def forget(self, file: File) -> None:
+        """Drops what this pass read of a file that it will not send, which says nothing of its document."""
+        self._files.pop(file.origin, None)
+        if before := self._before.files.get(file.origin):
+            self._files[file.origin] = ("", *before[1:])
 
     def remember_deleted(self, origin: str, sketch: str | None) -> None:
         self._deleted[origin] = (sketch, self._now)

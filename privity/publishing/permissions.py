@@ -51,7 +51,8 @@ class PermissionSender:
         # No request can take the guards of more than that many, so the file waits for someone to look.
         if len(before.names) > MAX_FORMER_IDS:
             rename["sure"] = rename["is_copy"] = False
-        if before.is_copy or any(self._matters.has_changed(each, file) for each in before.documents):
+        is_moved = any(self._matters.has_changed(each, file) for each in before.documents)
+        if is_moved or before.is_copy or before.names == [file.document]:
             rename["to"] = {"matter": self._matters.of(file)}
         return rename
 
@@ -77,29 +78,35 @@ class PermissionSender:
 
 def _renamed(outcome: FileOutcome, before: Predecessors, restriction: list[str] | None) -> str:
     new, old = outcome.document, " or ".join(before.names[:3])
+    if before.names == [new]:
+        return (
+            f"{new} is published closed, since an earlier file of that name left the id in a matter with a wall, a "
+            f"restriction or a hold. Choose its matter with `privity move`. {_opening(new, restriction)}"
+        )
     if before.is_copy:
         return (
             f"{new} is a copy of {old}, and keeps out whoever that one does{': everyone' * outcome.closed}."
         )
     if not outcome.closed:
         return f"{new} is {old}, renamed. It has that one's permissions, and the old id is deleted."
-    if restriction == []:
-        check = (
-            "The restrictions that bear on it leave nobody, so choose its readers with `privity restrict`."
-        )
-    else:
-        op = "unrestrict" if restriction is None else "restrict"
-        check = f"`{shlex.join(['privity', op, f'document:{new}', *(restriction or ())])}` opens it."
+    check = _opening(new, restriction)
     if before.sure:
         return (
             f"{new} is {old}, renamed, and is published closed, as the two ids' permissions disagree. {check}"
         )
     if not before.documents[0].is_gone:
-        return f"{new} is published closed, since it has the bytes that {old} had until now. {check}"
+        return f"{new} is published closed, since it may be the file that {old} had until now. {check}"
     return (
         f"{new} is published closed, since it may be {old}, edited, whose file is gone. {check} "
         "If it is the same document, `--sync` or `privity delete` removes the old id."
     )
+
+
+def _opening(document: str | None, restriction: list[str] | None) -> str:
+    if restriction == []:
+        return "The restrictions that bear on it leave nobody, so choose its readers with `privity restrict`."
+    op = "unrestrict" if restriction is None else "restrict"
+    return f"`{shlex.join(['privity', op, f'document:{document}', *(restriction or ())])}` opens it."
 
 
 def _kept(event: PermissionSubmission) -> str:

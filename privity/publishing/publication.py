@@ -37,7 +37,7 @@ class Publication:
         self._client, self._found, self._options, self.report = client, found, options, Report()
         self._memory = memory = Memory(options.sync.memory if options.sync else None, found)
         self._reader = reader = FileReader(memory, options.sync, found.seen)
-        self._catalog = catalog = Catalog(client, found, options)
+        self._catalog = catalog = Catalog(client, found, options, reader)
         self._matters = matters = Matters(client, found, options, catalog, reader, memory)
         self._renames = RenameDetector(found, options, catalog, matters, reader, memory)
         self._permissions = PermissionSender(client, options.allow, matters, self.report.notes)
@@ -74,16 +74,17 @@ class Publication:
 
     def _changed(self, advance: Callable[[int], None]) -> list[File]:
         """Reports the files that the listing shows to be unchanged, and returns the others."""
-        changed, unpermitted = [], []
+        changed, same = [], []
         for file in self._found.files:
             if (last := self._catalog.published(file)) and (outcome := self._examiner.unchanged(file, last)):
                 self.report.files.append(outcome)
-                if last["lacks_grants"] or not self._matters.is_among(file, last["matters"]):
-                    unpermitted.append(file)
+                same.append((file, last))
                 advance(1)
             else:
                 changed.append(file)
-        self._permissions.permit(unpermitted)
+        self._permissions.permit(
+            [f for f, last in same if last["lacks_grants"] or not self._matters.is_among(f, last["matters"])]
+        )
         return changed
 
     def _send(self, files: Sequence[File], befores: Mapping[str, Predecessors]) -> None:

@@ -33,6 +33,9 @@ class FileReader:
     def __init__(self, memory: Memory, sync: SyncOptions | None, seen: float) -> None:
         """Takes the time at which the files were `seen`. Without `sync`, nothing will come back for a file."""
         self._memory, self._sync, self._seen = memory, sync, seen
+        # By origin: the files that were found and then could not be read, and those of them that had gone.
+        self.missed: set[str] = set()
+        self.vanished: set[str] = set()
 
     def settle(self) -> None:
         """Goes by two looks at a file, and not by its own time, since a share's clock may be wrong."""
@@ -41,15 +44,23 @@ class FileReader:
 
     def read(self, file: File) -> tuple[bytes, str]:
         """Returns the bytes and their hash."""
+        try:
+            return self._read(file)
+        except (OSError, UnsettledError):
+            self.missed.add(file.origin)
+            self._memory.forget(file)
+            raise
+
+    def _read(self, file: File) -> tuple[bytes, str]:
         self.settle()
         try:
             content = file.root.storage.read(file.path)
         except OSError as error:
-            if self._sync and error.errno in (errno.ENOENT, errno.EBUSY, errno.ETXTBSY, errno.EAGAIN):
-                is_gone = error.errno == errno.ENOENT
-                raise UnsettledError(
-                    "It has just gone." if is_gone else "Another program has locked it."
-                ) from None
+            if self._sync and error.errno == errno.ENOENT:
+                self.vanished.add(file.origin)
+                raise UnsettledError("It has just gone.") from None
+            if self._sync and error.errno in (errno.EBUSY, errno.ETXTBSY, errno.EAGAIN):
+                raise UnsettledError("Another program has locked it.") from None
             raise
         if self._sync and (cause := _unsettled(file, content)):
             raise UnsettledError(cause)

@@ -110,6 +110,9 @@ def carry_permissions(
     else:
         matter, conflict = _moved(olds, new, sure, bound_for) if bound_for else _renamed(olds, new)
         closed = not sure or conflict or len(set(olds)) > 1
+    # Another file may have left the new id in a guarded matter, whose readers have no claim to this one.
+    if bound_for and matter.is_guarded and matter not in (bound_for, *(each.matter for each in olds)):
+        closed = True
     outside = {*(each.matter for each in (*olds, new)), bound_for or matter} - {matter}
     restrictions = [each.restriction for each in (*olds, new)] + [each.restriction for each in outside]
     in_force = [each for each in restrictions if each is not None]

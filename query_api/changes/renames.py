@@ -119,7 +119,8 @@ class Renames:
                     None if outcome.restriction is None else sorted(outcome.restriction)
                 )
             # By this link a hold follows the document, also one that is placed later.
-            yield {"op": "rename", "former": rename.old}
+            if former := [name for name in rename.old if name != rename.new]:
+                yield {"op": "rename", "former": former}
             yield from outcome.events
 
         def event(rename: Rename, fields: dict[str, Any]) -> PermissionChange:

@@ -1,5 +1,6 @@
 """Sorts the published documents by each sign through which a file may be traced to them."""
 
+import hashlib
 import time
 from collections.abc import Callable
 from functools import cached_property
@@ -15,6 +16,8 @@ from privity.publishing.storage import printable
 from processors.parsing.formats import MAX_FILE_BYTES, Format, format_by_name
 
 _WITHOUT_ENDING = (Format.TEXT, Format.MARKDOWN, Format.HTML, Format.CSV, Format.EMAIL)
+# Each file that is made from a menu starts out empty, and is no copy of the last one.
+_NO_BYTES = hashlib.sha256().hexdigest()
 
 
 class Candidates:
@@ -77,7 +80,11 @@ class Candidates:
         return any(each.published["content_hash"] == own for each in self._successors(trace))
 
     def was_just_deleted(self, trace: Trace) -> bool:
-        return trace.published["op"] == "delete" and trace.published["origin"] in self.deleted
+        return trace.published["op"] == "delete" and self.was_just_lost(trace)
+
+    def was_just_lost(self, trace: Trace) -> bool:
+        """Returns whether a sync lately deleted it, or put other words altogether in its place."""
+        return trace.published["origin"] in self.deleted
 
     @cached_property
     def deleted(self) -> dict[str, str | None]:
@@ -92,6 +99,7 @@ class Candidates:
             for each in traces.values()
             if (each.is_gone if each.is_live else self.was_just_deleted(each) and not self.goes_on(each))
         ]
+        replaced = [each for each in traces.values() if each.is_live and self.was_just_lost(each)]
         is_guarded = any(each["has_permissions"] for each in self._catalog.guards(e.document for e in gone))
         new = [file for file in self._found.files if is_guarded and file.document not in traces]
         # One more copy of a template says nothing of where a vanished copy went.
@@ -100,7 +108,8 @@ class Candidates:
         }
         found_again = {self._reader.hash_of(file) for file in new} - present
         moved = {each.document for each in map(self.by_disk, new) if each}
-        return [e for e in gone if e.published["content_hash"] not in found_again and e.document not in moved]
+        lost = (e for e in gone if e.published["content_hash"] not in found_again and e.document not in moved)
+        return [*lost, *replaced]
 
     @cached_property
     def by_content(self) -> dict[str | None, list[Trace]]:
@@ -119,21 +128,24 @@ class Candidates:
         return self._by(lambda each: identities.get(each.published["origin"] or ""))
 
     @cached_property
-    def edited(self) -> list[Trace]:
-        """Returns the documents whose paths hold other bytes than they were published with."""
+    def edited(self) -> dict[str, Trace]:
+        """Returns, by id, the documents whose paths hold other bytes than they were published with, or may."""
         traces = (self._catalog.traces.get(file.document) for some in self._changed.values() for file in some)
-        return [each for each in traces if each and each.is_live and each.file]
+        edited = {each.document: each for each in traces if each and each.is_live and each.file}
+        # Together, which saves a request for each.
+        self._catalog.guards(edited)
+        return edited
 
     @cached_property
     def _changed(self) -> dict[str | None, list[File]]:
-        """Returns, by their hashes, the files that this pass has to send."""
+        """Returns, by their hashes, the files that this pass has to send. Those that it cannot read have none."""
         if not (self._options.guards_copies and self._catalog.traces):
             return {}
         published = {
             name: e.published["content_hash"] for name, e in self._catalog.traces.items() if e.is_live
         }
         hashes = ((file, self._reader.hash_of(file)) for file in self._found.files)
-        changed = (each for each in hashes if each[1] not in (None, published.get(each[0].document)))
+        changed = (each for each in hashes if each[1] != published.get(each[0].document, ""))
         return dict(map_reduce(changed, lambda each: each[1], lambda each: each[0]))
 
     @cached_property
@@ -148,4 +160,5 @@ class Candidates:
         return [each for each in later if each and each.published["version"] > trace.published["version"]]
 
     def _by(self, key: Callable[[Trace], str | None]) -> dict[str | None, list[Trace]]:
-        return {name: some for name, some in map_reduce(self._catalog.traces.values(), key).items() if name}
+        sorted_ = map_reduce(self._catalog.traces.values(), key)
+        return {name: some for name, some in sorted_.items() if name not in (None, _NO_BYTES)}

@@ -16,26 +16,29 @@ class Resemblance:
     def __init__(self, catalog: Catalog, reader: FileReader, limits: Limits) -> None:
         self._catalog, self._reader, self._parser = catalog, reader, Parser(limits)
         self._sketches: dict[str, str | None] = {}
+        self._replaced: dict[str, bool] = {}
 
     def close(self) -> None:
         self._parser.close()
 
     def among(self, file: File, traces: Sequence[Trace], deleted: dict[str, str | None]) -> list[Trace]:
-        """Takes, by origin, the sketches of the `deleted` documents."""
+        """Takes, by origin, the sketches of the documents that were `deleted` or replaced."""
 
         def may_be(each: Trace) -> bool:
             if each.is_gone and _stem(each.document) == _stem(file.document):
                 return True
-            theirs = self._published(each.document) or deleted.get(each.published["origin"] or "")
-            verdict = self._resembles(file, theirs)
+            theirs = (self._published(each.document), deleted.get(each.published["origin"] or ""))
+            verdicts = {self._resembles(file, sketch) for sketch in theirs} - {None}
             # The chunker may be able to read what this machine cannot.
-            return each.is_live and each.is_gone if verdict is None else verdict
+            return any(verdicts) if verdicts else each.is_live and each.is_gone
 
         return list(filter(may_be, traces))
 
     def is_replaced(self, file: File) -> bool:
         """Returns whether the file has other words altogether than its document, and so is no edit of it."""
-        return self._resembles(file, self._published(file.document)) is False
+        if file.document not in self._replaced:
+            self._replaced[file.document] = self._resembles(file, self._published(file.document)) is False
+        return self._replaced[file.document]
 
     def is_start(self, file: File, of: File) -> bool:
         try:

@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from privity.publishing.storage.base import Content, Entry, Storage, printable
+from privity.publishing.storage.base import Content, Entry, Storage, as_stored, printable
 from privity.publishing.storage.bucket import Bucket
 from privity.publishing.storage.disk import Disk
 
-__all__ = ["Content", "Entry", "Storage", "is_url", "locate", "printable"]
+__all__ = ["Content", "Entry", "Storage", "as_stored", "is_url", "locate", "printable"]
 
 
 def is_url(given: str | Path) -> bool:

@@ -1,6 +1,7 @@
 """Defines what publishing needs of a place where files are kept."""
 
 import os
+import re
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
@@ -43,3 +44,8 @@ class Storage(Protocol):
 def printable(path: str | Path) -> str:
     """Returns the path as text. A name that is not UTF-8 keeps its odd bytes as escapes."""
     return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def as_stored(path: str) -> str:
+    """Undoes `printable`."""
+    return re.sub(r"\\x([89a-f][0-9a-f])", lambda escape: os.fsdecode(bytes.fromhex(escape[1])), path)

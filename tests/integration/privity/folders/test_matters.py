@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 from privity.client import ConflictError
-from tests.support.folders.share import USERS
+from privity.publishing import reading
+from privity.publishing.storage.disk import Disk
+from tests.support.folders.share import USERS, text
 
 
 def standing(share, name):
@@ -71,6 +73,16 @@ def test_a_file_that_was_deleted_and_turns_up_elsewhere_is_still_behind_its_wall
     assert standing(matters, "open/found.txt") == ("walled", readers)
 
 
+def test_a_file_whose_place_another_took_and_that_turns_up_edited_is_still_behind_its_wall(matters):
+    matters.sync(wait=True)
+    matters.move("walled/nda.txt", ".away")
+    (matters / "walled/nda.txt").write_text(text("another"))
+    matters.sync(wait=True)
+    matters.move(".away", "open/found.txt", " Signed.")
+    matters.sync()
+    assert standing(matters, "open/found.txt") == ("walled", set())
+
+
 def test_a_swap_lifts_no_wall_even_if_its_halves_are_sent_apart(matters):
     matters.move("walled/nda.txt", ".swap", "")
     matters.move("open/memo.txt", "walled/nda.txt", "")
@@ -89,6 +101,55 @@ def test_a_renamed_folder_keeps_its_wall_for_new_files_too(matters, name):
         matters.sync()
         for each in ("nda.txt", added):
             assert standing(matters, f"{name}/{each}") == ("walled", {"ana", "bob"})
+
+
+@pytest.mark.parametrize("into", ["archive", "open"])
+def test_a_folder_that_is_dragged_into_another_keeps_its_wall_and_takes_no_other_file_in(matters, into):
+    (matters / "walled").rename(matters / f"{into}/walled")
+    for added in ("first.txt", "second.txt"):
+        matters.write(f"{into}/walled/{added}", f"{into}/theirs/{added}")
+        matters.sync()
+        assert standing(matters, f"{into}/walled/{added}") == ("walled", {"ana", "bob"})
+        assert standing(matters, f"{into}/theirs/{added}") == (into, USERS)
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_a_file_whose_id_another_has_left_in_a_walled_matter_is_closed(matters, is_moved):
+    for old, new in (("walled/nda.txt", "open/nda.txt"), ("open/nda.txt", "walled/nda.txt")):
+        matters.move(old, new)
+        matters.sync()
+    (matters / ("other/theirs.txt" if is_moved else ".theirs")).write_text(text("theirs"))
+    matters.sync()
+    matters.move("other/theirs.txt" if is_moved else ".theirs", "open/nda.txt")
+    assert any("published closed" in note for note in matters.sync().notes)
+    assert (matters.readers("open/nda.txt"), matters.readers("walled/nda.txt")) == (set(), {"ana", "bob"})
+
+
+def test_a_file_that_is_saved_and_then_dragged_while_the_share_is_listed_keeps_its_wall(matters, monkeypatch):
+    matters.write("zebra/a.txt")
+    (matters / "walled/nda.txt").write_text(text("walled/nda.txt") + " Signed.")
+    entries = Disk.entries
+
+    def dragging(self, folder):
+        if folder.endswith("/zebra") and (matters / "walled/nda.txt").exists():
+            matters.move("walled/nda.txt", "zebra/nda.txt")
+        return entries(self, folder)
+
+    monkeypatch.setattr(Disk, "entries", dragging)
+    matters.sync()
+    assert matters.details("zebra/nda.txt")["matter"] == "walled"
+    assert matters.published() == matters.on_disk()
+
+
+def test_an_empty_file_is_no_copy_of_another(matters, monkeypatch):
+    monkeypatch.setattr(reading, "_STALL_SECONDS", -1)
+    (matters / "walled/New document.txt").touch()
+    matters.sync()
+    (matters / "walled/New document.txt").unlink()
+    matters.sync()
+    (matters / "open/New letter.txt").touch()
+    matters.sync()
+    assert standing(matters, "open/New letter.txt") == ("open", USERS)
 
 
 def test_a_hold_follows_a_file_that_may_be_the_held_one(matters):

@@ -19,16 +19,19 @@ def states(report):
 
 def test_only_what_came_from_this_folder_is_deleted_and_it_can_come_back(share, tmp_path):
     mixed = "café/résumé.txt".replace("résumé", "re\u0301sume\u0301")
+    latin = os.fsdecode(b"M\xfcller/caf\xe9.txt")
     share.write("stays.txt", "goes.txt", mixed)
+    (share / latin).write_text(text("latin"))
     (share / "link.txt").symlink_to("stays.txt")
     (tmp_path / "other/share").mkdir(parents=True)
     (tmp_path / "other/share/theirs.txt").write_text(text("theirs"))
     publish_paths(share.client, [tmp_path / "other/share"], None, share.options, False)
     share.client.put_document("share/dms.txt", b"It came from the document system.")
     share.sync()
-    for name in ("goes.txt", mixed, "link.txt"):
+    for name in ("goes.txt", mixed, latin, "link.txt"):
         (share / name).unlink()
-    assert sorted(share.sync().deleted) == ["share/café/résumé.txt", "share/goes.txt", "share/link.txt"]
+    deleted = {name.removeprefix("share/") for name in share.sync().deleted}
+    assert deleted == {"café/résumé.txt", r"M\xfcller/caf\xe9.txt", "goes.txt", "link.txt"}
     assert set(share.published()) == {"stays.txt", "theirs.txt", "dms.txt"}
     share.write("goes.txt")
     assert states(share.sync())["goes.txt"] == "pending"
@@ -141,3 +144,11 @@ def test_a_copy_keeps_out_whoever_its_original_does_unless_it_is_of_a_template(s
         shutil.copy(share / name, share / f"copies/{name}")
     assert share.sync().deleted == []
     assert (share.readers("copies/secret.txt"), share.readers("copies/filled.txt")) == ({"ana", "cy"}, USERS)
+
+
+def test_a_copy_undoes_no_purge(share):
+    share.write("a.txt")
+    share.sync()
+    share.client.publish([{"document": "share/a.txt", "op": "purge", "reason": "An order"}])
+    shutil.copy(share / "a.txt", share / "a - Copy.txt")
+    assert states(share.sync()) == {"a.txt": "failed", "a - Copy.txt": "failed"}
