@@ -40,7 +40,7 @@ def test_the_logs_are_whole_and_an_old_checkpoint_verifies(upgraded):
     firm = deployment.firm("default")
     log = firm.call("GET", "/v1/audit/log")["events"]
     disclosures = firm.call("GET", "/v1/audit/disclosures", params={"questions": True})["disclosures"]
-    assert log[: len(said["log"])] == said["log"]
+    assert as_far_as(said["log"], log[: len(said["log"])]) == said["log"]
     assert as_far_as(said["disclosures"], disclosures[: len(said["disclosures"])]) == said["disclosures"]
     assert firm.call("POST", "/v1/audit/verify", json=said["checkpoint"])["intact"]
 

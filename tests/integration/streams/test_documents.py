@@ -132,7 +132,7 @@ def test_a_delete_does_not_wait_for_the_chunker_and_outlasts_it(firm):
 def test_bad_events_reach_the_dead_letters_and_those_behind_them_go_on(firm):
     outsider, key = Outsider(firm.deployment), f"{firm.tenant}/memo"
     firm.change("grant", "document:memo", "user:ana")
-    outsider.write(DOCUMENT_CHANGES, key, b'{"not": "avro"}', partition=0)
+    outsider.write(DOCUMENT_CHANGES, key, b"neither Avro nor JSON", partition=0)
     for version, text in ((1, " \n"), (2, "the good clause")):
         event = DocumentChange(
             event_id="e", tenant=firm.tenant, document="memo", version=version, op="upsert", text=text
