@@ -87,3 +87,5 @@ class Codec(Generic[M]):
             return self.model.model_validate(fields)
         except ValidationError as error:
             raise UnreadableMessageError(f"The event is invalid: {describe_invalid(error)}.") from None
+        except RecursionError:
+            raise UnreadableMessageError("The event is invalid: its JSON is nested too deeply.") from None

@@ -8,7 +8,7 @@ from schemas.names import canonical_name, canonical_tenant
 from topics.declarations import PERMISSION_CHANGES
 from topics.encoding import UnreadableMessageError
 from topics.reader import Record
-from topics.sources.framing import NO_SCHEMA, avro_string, key_text, named_outside, schema_id_of
+from topics.sources.framing import NO_SCHEMA, avro_string, has_string, key_text, named_outside, schema_id_of
 from topics.sources.translator import stated_fields
 
 # The tenant of a record that bears on several, or that names none and so might be anyone's.
@@ -64,9 +64,8 @@ def can_wait_alone(record: Record) -> bool:
     names = {name for name, _ in named_outside(record)}
     if schema_id_of(record) == NO_SCHEMA or len(names) != 1:
         return False
-    name, value = names.pop(), record.value or b""
-    forms = (b'"%b"' % name, bytes([2 * len(name)]) + name if len(name) < 64 else name)
-    return _tenant(name) is not None and any(form in value for form in forms)
+    name = names.pop()
+    return _tenant(name) is not None and has_string(record.value or b"", name)
 
 
 def closed_by(record: Record, is_tenant: Callable[[str], bool]) -> dict[str, str]:
@@ -120,7 +119,7 @@ def _stated_claims(record: Record) -> list[tuple[bytes, bytes | None]]:
     """Reads a value in another framing. A field that is given twice may have been meant either way."""
     fields = [(name, text.encode(errors="surrogatepass")) for name, text in stated_fields(record)]
     targets: list[bytes | None] = [text for name, text in fields if name == "target"]
-    tenants = [text for name, text in fields if name == "tenant"]
+    tenants = [text for name, text in fields if name == "tenant"] or [e for e, _ in named_outside(record)]
     # Two targets close as much as any number do.
     return list(product(tenants, list(dict.fromkeys(targets))[:2] or [None]))
 

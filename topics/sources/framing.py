@@ -30,10 +30,10 @@ def framing_of(record: Record) -> Framing | None:
     value = record.value
     if value is None or value.startswith(MARKER):
         return None
-    for name, header in record.headers or ():
-        if name == _SCHEMA_HEADER:
-            found = _prefixed(header or b"")
-            return found and Framing(found.schema_id)
+    if headers := {header for name, header in record.headers or () if name == _SCHEMA_HEADER}:
+        # Of two that differ, Confluent's Python client takes the first and its Java client the last.
+        found = _prefixed(headers.pop() or b"") if len(headers) == 1 else None
+        return found and Framing(found.schema_id)
     if text := _JSON.match(value):
         return Framing(NO_SCHEMA, is_blank=not text[1])
     return _prefixed(value)
@@ -83,6 +83,12 @@ def avro_string(value: bytes, at: int) -> tuple[bytes, int]:
     if length & 1 or (end := at + (length >> 1)) > len(value):
         raise IndexError
     return value[at:end], end
+
+
+def has_string(value: bytes, text: bytes) -> bool:
+    """Returns whether the text stands whole among the bytes, as JSON or Avro would write it."""
+    forms = (b'"%b"' % text, bytes([2 * len(text)]) + text if len(text) < 64 else text)
+    return any(form in value for form in forms)
 
 
 def _prefixed(value: bytes) -> Framing | None:

@@ -7,13 +7,16 @@ from typing import Any
 from more_itertools import map_reduce
 
 from schemas.events.writer_schemas import WriterSchema
-from topics.declarations import Topic
+from schemas.names import DEFAULT_TENANT
+from topics.declarations import SOURCES, Topic
 from topics.encoding import MARKER, BlankMessageError, UnreadableMessageError
 from topics.record import Record
 from topics.sources.bodies import Fields, avro_fields, json_fields
 from topics.sources.checks import event_of
-from topics.sources.framing import NO_SCHEMA, Framing, framing_of, schema_id_of
+from topics.sources.framing import NO_SCHEMA, Framing, framing_of, named_outside, schema_id_of
 from topics.sources.kept_schemas import KeptSchemas
+
+_BESIDE_THE_TENANT = {name for topic in SOURCES for name in topic.codec.model.model_fields} - {"tenant"}
 
 
 class RefusedMessageError(UnreadableMessageError):
@@ -77,12 +80,19 @@ class SourceTranslator:
 
 
 def stated_fields(record: Record) -> list[tuple[str, str]]:
-    """Returns the texts among the fields of a value in another framing, even if it is no valid event."""
+    """Returns the texts among the fields of a value in another framing, even if it is no valid event.
+
+    The default tenant is among them if nothing names one, unless a field that we do not know might.
+    """
     try:
         fields = (record.translator and record.translator.fields(record)) or json_fields(record.value or b"")
     except UnreadableMessageError:
         return []
-    return [(name, value) for name, value in fields if isinstance(value, str)]
+    texts = [(name, value) for name, value in fields if isinstance(value, str)]
+    given = {name for name, value in fields if value is not None}
+    if given and given <= _BESIDE_THE_TENANT and not any(named_outside(record)):
+        texts.append(("tenant", DEFAULT_TENANT))
+    return texts
 
 
 def _fields(record: Record, framing: Framing, writer: WriterSchema) -> Fields:

@@ -155,3 +155,28 @@ def test_without_its_schema_a_record_holds_up_one_tenant_only_if_it_is_plainly_t
     record = record_of(wall("north"), key, headers)
     assert can_wait_alone(record) == alone
     assert not alone or tenant_of(record) == "north"
+
+
+@pytest.mark.parametrize(
+    ("fields", "key", "closed"),
+    [
+        ({}, None, {"default": "matter:m"}),
+        ({"tenant": None}, b"17", {"default": "matter:m"}),
+        ({}, b"north/matter:m", {"north": "matter:m"}),
+        ({}, b"default/matter:other", {"default": ""}),
+        ({"firm": "north"}, None, {"": ""}),
+        ({"tenant": 7}, None, {"": ""}),
+    ],
+)
+def test_bad_json_without_a_tenant_closes_its_target_where_good_json_would_have_gone(fields, key, closed):
+    bad = {"event_id": "e", "op": "deny", "target": "matter:m", "principals": ["bob"]} | fields
+    record = record_of(json.dumps(bad).encode(), key)
+    assert (closed_by(record, lambda _: False), {tenant_of(record)}) == (closed, closed.keys())
+
+
+def test_a_detail_that_is_nested_too_deeply_stops_no_other_tenant(log):
+    event = PermissionChange(
+        event_id="e", tenant="north", op="provision", target="user:ana", scim_id="1", detail="{}"
+    )
+    log.write(None, PERMISSION_CHANGES.codec.encode(event.model_copy(update={"detail": "[" * 100_000})))
+    assert state(log) == ("", "ab")

@@ -152,3 +152,11 @@ def test_the_first_entry_that_covers_a_record_stands():
     # The second is in a topic that was made again.
     for offset, time in ((5, 100), (4, 101)):
         assert read(SEVEN + as_json(GRANT), entries=entries, offset=offset, time=time).op == "grant"
+
+
+def test_headers_that_name_two_schemas_are_refused():
+    entries = [WriterSchema(id=each, format="JSON") for each in "78"]
+    seven, eight = (("__value_schema_id", each) for each in (SEVEN, b"\0\0\0\0\x08"))
+    assert read(as_json(GRANT), headers=[seven, seven], entries=entries).op == "grant"
+    with pytest.raises(UnreadableMessageError):
+        read(as_json(GRANT), headers=[seven, eight], entries=entries)
