@@ -49,13 +49,17 @@ def certificate_of(document: str, dossier: Dossier, disclosures: Sequence[Disclo
         any(each.record.decides(event.revision()) for each in _erasures(dossier, event.document))
         for _, event in allowed
     )
+    may_be_in_kafka = dossier.mentions.gaps or any(each.is_inline for each in dossier.mentions.found)
     state: State
     if is_unfinished:
         state = "pending"
     elif not allowed:
         state = "refused" if purges else "not purged"
+    elif may_be_in_kafka or any(each.state != "erased" for each in versions):
+        state = "partly erased"
     else:
-        state = "erased" if all(each.state == "erased" for each in versions) else "partly erased"
+        # A mistyped id has no version, and its purge has erased no document.
+        state = "erased" if versions else "not purged"
     return Certificate(
         document=document,
         ids=sorted(dossier.ids),
@@ -107,11 +111,11 @@ def _remainders(
     mentions = dossier.mentions.found
     if kept := [f"{each.document} at {each.version}" for each in versions if each.state == "kept"]:
         yield Remainder(kind="versions", detail=f"No allowed purge reaches {', '.join(kept)}.")
-    if inline := [place_of(each) for each in mentions if each.is_inline]:
+    if inline := [place_of(each) for each in mentions if each.event and each.is_inline]:
         detail = "A producer put its body in these records, and Kafka cannot erase one record."
         yield Remainder(kind="inline bodies", detail=detail, places=inline)
-    if unreadable := [place_of(each) for each in mentions if each.event is None]:
-        detail = "These unreadable records have its key, and may hold a body."
+    if unreadable := [place_of(each) for each in mentions if each.event is None and each.is_inline]:
+        detail = "These unreadable records name it, and may hold a body."
         yield Remainder(kind="unreadable records", detail=detail, places=unreadable)
     if dossier.mentions.gaps:
         detail = (

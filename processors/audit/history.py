@@ -133,14 +133,18 @@ def _of_holds(view: View, tenant: str, ids: Set[str], at: int) -> Iterator[Histo
         [tenant, at],
         (f"document:{name}" for name in ids),
     )
-    offsets = {offset for (offset,) in own}
+    log, offsets = PermissionLog(view, tenant, at), {offset for (offset,) in own}
     for hold in holds_on(view, tenant, ids, at, first=-1):
-        ended = view.rows(
-            "SELECT until FROM facts WHERE tenant = ? AND target = ? AND list = 'hold' AND since = ? AND until <= ?",
+        # A hold that is placed again while it stands begins no fact of its own.
+        during = view.rows(
+            """SELECT offset FROM facts CROSS JOIN mentions USING (tenant) CROSS JOIN events USING (tenant, offset)
+               WHERE tenant = ?1 AND facts.target = ?2 AND list = 'hold' AND since = ?3 AND name = ?2
+               AND offset BETWEEN since AND min(until, ?4) AND op IN ('hold', 'release')""",
             (tenant, hold.resource, hold.since, at),
         )
-        offsets.update([hold.since], *ended)
-    for each in PermissionLog(view, tenant, at).events(offsets):
+        alike = (each for each in log.events(offset for (offset,) in during) if each.case == hold.case)
+        offsets.update([hold.since], (each.offset for each in alike))
+    for each in log.events(offsets):
         fields = each.model_dump(include={"time", "target", "event_id", "actor", "reason"}) | {
             "op": each.op or "unreadable",
             "outcome": "ignored" if each.status == "ignored" else None,

@@ -1,6 +1,7 @@
 """Reads from the document log the records of a few ids, and the renames that link ids."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
@@ -8,10 +9,13 @@ from typing import Self
 
 from infra.background import paced
 from schemas.events.documents import DocumentChange
+from schemas.names import DEFAULT_TENANT
 from topics.cluster import Cluster
 from topics.declarations import DOCUMENT_CHANGES
 from topics.encoding import MARKER
 from topics.reader import Reader, Record, readable_events
+from topics.sources.framing import has_string, key_text, named_outside
+from topics.sources.translator import stated_fields
 
 # These have one form in bytes, however a producer composes its text. NFC also makes ; K and ` of other characters.
 _ONE_SPELLING = re.compile(r"[ -:<-JL-_a-~]+")
@@ -25,8 +29,9 @@ class Mention:
     time: int
     partition: int
     offset: int
-    # Its body's hash stands in `blob`, wherever the body lies. None for an unreadable record with the document's key.
+    # Its body's hash stands in `blob`, wherever the body lies. None for an unreadable record that names it.
     event: DocumentChange | None = None
+    # A body lies in the record. Any unreadable value may hold one.
     is_inline: bool = False
 
     @classmethod
@@ -34,6 +39,13 @@ class Mention:
         bare = event.model_copy(update={"text": None, "content": None, "blob": event.body_hash()})
         is_inline = (event.text, event.content) != (None, None)
         return cls(event.document, record.time, record.partition, record.offset, bare, is_inline)
+
+    @classmethod
+    def of_unreadable(cls, record: Record, tenant: str, ids: Set[str]) -> list[Self]:
+        """Returns one if the record may be of any of the ids, and otherwise none."""
+        named = [name for name in sorted(ids) if _may_be_of(record, tenant, name)]
+        place = (record.time, record.partition, record.offset)
+        return [cls(name, *place, is_inline=bool(record.value)) for name in named[:1]]
 
 
 @dataclass
@@ -49,16 +61,14 @@ class Mentions:
     def read(cls, cluster: Cluster, unread: Mapping[int, range], tenant: str, ids: Set[str]) -> Self:
         """Reads every partition whole, since a producer may use any key and any partitioner."""
         mentions, links = cls(), LinkedIds()
-        keys: dict[bytes | None, str] = {f"{tenant}/{name}".encode(): name for name in ids}
+        keys = {f"{tenant}/{name}".encode() for name in ids}
         for partition, offsets in unread.items():
             with Reader(cluster, DOCUMENT_CHANGES, partition, offsets.start) as reader:
                 for record in may_name(ids, keys, reader.until(offsets.stop)):
                     event = next((each for _, each in readable_events(DOCUMENT_CHANGES, [record])), None)
-                    if event is None and record.key in keys:
-                        mentions.found.append(
-                            Mention(keys[record.key], record.time, partition, record.offset)
-                        )
-                    elif event and event.tenant == tenant:
+                    if event is None:
+                        mentions.found += Mention.of_unreadable(record, tenant, ids)
+                    elif event.tenant == tenant:
                         links.follow([event])
                         mentions.found += [Mention.of(record, event)] if event.document in ids else []
             missed = (range(offsets.start), range(reader.position, offsets.stop))
@@ -90,6 +100,23 @@ class LinkedIds:
             found |= new
             new = {other for name in new for other in self._neighbours.get(name, ())} - found
         return found
+
+
+def _may_be_of(record: Record, tenant: str, document: str) -> bool:
+    """Goes by the key, then by the fields, and by the bare bytes where the fields cannot be read."""
+    if key_text(record.key) == f"{tenant}/{document}".encode():
+        return True
+    value = record.value or b""
+    stated = [(name, unicodedata.normalize("NFC", text)) for name, text in stated_fields(record)]
+    documents = [text for name, text in stated if name == "document"]
+    if not (document in documents if documents else has_string(value, document.encode())):
+        return False
+    tenants = [text for name, text in stated if name == "tenant"]
+    tenants += (name.decode(errors="replace") for name, _ in named_outside(record, document))
+    if tenants:
+        return tenant in tenants
+    # Only our own framing always names its tenant.
+    return has_string(value, tenant.encode()) or (tenant == DEFAULT_TENANT and not value.startswith(MARKER))
 
 
 def may_name(names: Set[str], keys: Collection[bytes | None], records: Iterable[Record]) -> Iterator[Record]:

@@ -1,8 +1,10 @@
 """Tells records administrators what is under a legal hold, and turns away their purges of it."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+
+from more_itertools import take
 
 from infra import background
 from processors.access.holds import Hold
@@ -15,7 +17,7 @@ from schemas.errors import UnavailableError
 from schemas.events.documents import DocumentChange
 from schemas.events.purges import PurgeRecord
 from schemas.model.access import Asker
-from schemas.names import canonical_name
+from schemas.names import canonical_id, canonical_name
 from topics.declarations import PURGE_RECORDS
 from topics.producer import Producer
 
@@ -67,18 +69,30 @@ class HoldService:
         )
 
     async def notes(self, asker: Asker, accepted: Iterable[PermissionSubmission]) -> list[str]:
-        """Says which of the resources that were released are still held."""
-        released = (
-            canonical_name(str(e.target), ("document", "matter")) for e in accepted if e.op == "release"
-        )
-        notes = list[str]()
-        # The release holds all the same, and a purge looks for itself.
+        """Says which of the released resources are still held, and which holds have joined an earlier one."""
+        notes = dict[str, None]()
+        # The events stand all the same, and a purge looks for itself.
         with contextlib.suppress(UnavailableError):
-            for resource in list(dict.fromkeys(released))[:_MOST_NOTED]:
-                for hold in (await self.in_force(asker.tenant, resource)).holds[:_MOST_NOTED]:
-                    case = f" in the case {hold.case}" if hold.case else ""
-                    notes.append(f"{resource} is still covered by the legal hold on {hold.resource}{case}.")
-        return notes
+            for event in take(_MOST_NOTED, (each for each in accepted if each.op in ("hold", "release"))):
+                resource = canonical_name(str(event.target), ("document", "matter"))
+                holds = (await self.in_force(asker.tenant, resource)).holds
+                notes |= dict.fromkeys(take(_MOST_NOTED, _notes(asker, event, resource, holds)))
+        return list(notes)
+
+
+def _notes(
+    asker: Asker, event: PermissionSubmission, resource: str, holds: Iterable[LegalHold]
+) -> Iterator[str]:
+    own = (resource, event.case and canonical_id(event.case))
+    for hold in holds:
+        case = f" in the case {hold.case}" if hold.case else ""
+        if event.op == "release":
+            yield f"{resource} is still covered by the legal hold on {hold.resource}{case}."
+        elif (hold.resource, hold.case) == own and (hold.actor, hold.reason) != (asker.user, event.reason):
+            yield (
+                f"{resource} has been held{case} since offset {hold.offset}, by {hold.actor or 'nobody named'}. "
+                "One release lifts both holds. To keep yours apart, place it with a case of its own."
+            )
 
 
 def _described(log: PermissionLog, holds: Sequence[Hold]) -> list[LegalHold]:

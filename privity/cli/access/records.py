@@ -172,12 +172,16 @@ def _remove(client: Client, op: Removal, documents: list[str], reason: str | Non
     for each in refused:
         warn(f"{each['document']}: {each['cause']}")
     lines = [f"{each['document']}: {each['state']}" for each in named if each["document"] not in unknown]
-    lines += (
-        f"{e['document']}: purged as it was before its file was renamed" for e in former if e not in refused
-    )
+    lines += (_of_former_id(each) for each in former if each not in refused)
     show(as_json, reply, lines)
     # A script that carries out an order to destroy must not take a typo, or a former name, for success.
     raise typer.Exit(1 if (unknown or renamed or refused) and op == "purge" else 0)
+
+
+def _of_former_id(purge: Ingest) -> str:
+    if purge["state"] == "superseded":
+        return f"{purge['document']}: purged up to version {purge['version']}. Its later versions are kept"
+    return f"{purge['document']}: purged as it was before its file was renamed"
 
 
 def _outcome(client: Client, event: Ingest, deadline: float) -> Ingest:

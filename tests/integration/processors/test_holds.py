@@ -78,7 +78,7 @@ def test_a_purge_under_a_hold_changes_nothing_through_any_move_or_rename_and_is_
     firm.deployment.settle()
     assert firm.found("ana", "fee rent") == {"draft", "final", "other"} and not blobs(firm, "new")
 
-    firm.change("hold", "document:draft", **WHY)
+    assert firm.change("hold", "document:draft", **WHY)["notes"] == []
     assert [each["resource"] for each in firm.json("holds")["holds"]] == ["matter:heron", "document:draft"]
     assert (
         "matter:heron in the case A v B"
@@ -176,9 +176,17 @@ def test_a_doubt_or_a_later_hold_makes_a_purge_wait_and_holds_up_no_delete(firm)
             firm.found("ana", "fee") == set() and blobs(firm, "allowed") > before and blobs(firm, "doubted")
         )
         assert firm.call("GET", "/v1/audit/certificate", params={"document": "allowed"})["state"] == "pending"
+        firm.change("release", "document:allowed", **WHY)
+        until(lambda: not blobs(firm, "allowed"))
     finally:
-        firm.changes(
-            [{"op": "dismiss", "offset": unreadable}, {"op": "release", "target": "document:allowed"} | WHY]
-        )
-    until(lambda: not blobs(firm, "allowed") and not blobs(firm, "doubted"))
+        firm.changes([{"op": "dismiss", "offset": unreadable}])
+    # Its blobs go only once the first purge has left the indexes, which takes half a minute.
+    until(lambda: ("purge", "document:doubted", "allowed") in history(firm, "doubted"))
     assert blobs(firm, "deleted")
+
+
+def test_whoever_joins_anothers_hold_is_told_that_one_release_lifts_both(firm):
+    firm.change("grant", "matter:m", "user:ana")
+    holds = [WHY, WHY, {"reason": "Another claim", "case": "B"}, {"reason": "Another claim"}]
+    notes = [" ".join(firm.change("hold", "matter:m", **each)["notes"]) for each in holds]
+    assert ["One release lifts both" in each for each in notes] == [False, False, False, True]
