@@ -91,9 +91,13 @@ class BlobStore:
         """Returns what `erase` would destroy."""
         return await self._call(self._left, key, through, is_stray)
 
-    async def mark(self, name: str) -> None:
+    async def mark(self, name: str, content: bytes = b"") -> None:
         """Leaves a sign by which a process can tell that it has the deployment's blob store, and not another."""
-        await self.put(_MARKS, 0, name, b"")
+        await self.put(_MARKS, 0, name, content)
+
+    async def marked(self, name: str) -> bytes | None:
+        """Returns the mark's content, or None if there is no such mark."""
+        return await self.get(_MARKS, 0, name) if await self.has_mark(name) else None
 
     async def has_mark(self, name: str) -> bool:
         return await self.exists(_MARKS, 0, name)

@@ -149,11 +149,7 @@ def _lost_lines(lost: list[dict[str, Any]]) -> list[str]:
     if not lost:
         return ["No view or snapshot here knows of a lost event that took access away."]
     columns = ("time", "tenant", "op", "target", "detail", "actor", "reason", "sent again")
-    rows = [
-        each
-        | {"detail": " ".join(each["principals"]) or each["matter"], "sent again": "yes" * each["sent_again"]}
-        for each in lost
-    ]
+    rows = [each | {"sent again": "yes" * each["sent_again"]} for each in lost]
     heading = (
         f"The log has lost {counted(len(lost), 'event')} that may have taken access away. Send them again:"
     )

@@ -9,9 +9,10 @@ from datetime import datetime
 from pathlib import Path
 
 from more_itertools import map_reduce
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from privity.operations.rebuild.generations import first_catalog
+from privity.operations.writer_schemas import begin_schemas_again
 from privity.wiring.access import snapshots_of, views_folder
 from privity.wiring.catalog import with_signing_key
 from privity.wiring.connections import Connections
@@ -25,7 +26,8 @@ from topics.declarations import PERMISSION_CHANGES
 from topics.encoding import UnreadableMessageError
 from topics.reader import Record, read_range
 
-# Any other can take access away: a move or a new member may land behind a wall.
+# Any other can take access away: a move or a new member may land behind a wall. So can a grant with `until`, which
+# replaces a later end.
 _ONLY_GIVING = ("grant", "undeny", "unrestrict", "reinstate", "dismiss")
 
 
@@ -41,8 +43,23 @@ class LostEvent(BaseModel):
     matter: str | None = None
     actor: str | None = None
     reason: str | None = None
+    until: str | None = None
+    case: str | None = None
+    former: tuple[str, ...] = ()
     # The log has a later event that says the same.
     sent_again: bool = False
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def detail(self) -> str:
+        """Returns all that must be sent again beside the op and the target."""
+        labelled = {"until": self.until, "case": self.case, "from": " ".join(self.former)}
+        more = (f"{label} {text}" for label, text in labelled.items() if text)
+        return " ".join(filter(None, (*self.principals, self.matter, *more)))
+
+    @property
+    def may_take_access(self) -> bool:
+        return self.op not in _ONLY_GIVING or self.until is not None
 
 
 async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None]) -> None:
@@ -52,7 +69,7 @@ async def adopt(connections: Connections, tell: Callable[[list[LostEvent]], None
     """
     settings, admin, stores = connections.settings, connections.admin, connections.stores
     await admin.create_topics(settings.partitions, settings.replication)
-    await connections.schemas.begin(admin, connections.producer)
+    await begin_schemas_again(connections)
     catalog = await with_signing_key(
         connections, await stores.find_catalog() or await first_catalog(connections, has_history=True)
     )
@@ -96,9 +113,7 @@ async def _lost_from(admin: Admin, path: Path) -> dict[tuple[object, ...], LostE
     def compare() -> dict[tuple[object, ...], LostEvent]:
         with closing(connect(path)) as view:
             missing = _missing(_folded(view), read_range(admin.cluster, PERMISSION_CHANGES, 0, start, end))
-            lost = {
-                each.content: event for each in missing if (event := _described(each)).op not in _ONLY_GIVING
-            }
+            lost = {each.content: event for each in missing if (event := _described(each)).may_take_access}
         alike = map_reduce(lost.values(), _meaning)
         for later in map(_described, read_range(admin.cluster, PERMISSION_CHANGES, 0, start, end)):
             for event in alike.get(_meaning(later), ()):
@@ -139,4 +154,5 @@ def _described(record: Record) -> LostEvent:
 
 
 def _meaning(event: LostEvent) -> tuple[object, ...]:
-    return event.tenant, event.op, event.target, frozenset(event.principals), event.matter
+    rest = (event.matter, event.until, event.case, frozenset(event.former))
+    return event.tenant, event.op, event.target, frozenset(event.principals), *rest

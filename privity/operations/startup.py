@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Callable
 
 from privity.operations.rebuild.generations import first_catalog
+from privity.operations.writer_schemas import begin_schemas, check_schemas
 from privity.wiring.catalog import check_blobs, with_signing_key
 from privity.wiring.connections import Connections
 from processors.indexing.index_format import INDEX_FORMAT
-from schemas.errors import HOW_TO_RECOVER, NeedsOperatorError, PrivityError
+from schemas.errors import NeedsOperatorError, PrivityError
 from schemas.model.catalog import Catalog
 from topics.admin import Admin
 from topics.declarations import (
@@ -32,7 +33,8 @@ async def prepare_namespace(
     if catalog is None:
         # Only on a first start: a permission log that was deleted must not come back empty by itself.
         await admin.create_topics(settings.partitions, settings.replication)
-        await connections.keep_schemas(is_new := await _is_new(admin))
+        await check_schemas(connections)
+        await begin_schemas(connections, is_new := await _is_new(admin))
         if is_new:
             await _check_blobs(connections, await first_catalog(connections, has_history=False))
             return
@@ -52,19 +54,11 @@ async def prepare_namespace(
 async def _add_topics(connections: Connections) -> None:
     """Gives a deployment of an earlier release the topics that it lacks."""
     settings, admin = connections.settings, connections.admin
-    # Asked before the topic is, which another process may be making now.
-    had_schemas = await connections.stores.blobs.has_mark(WRITER_SCHEMAS.name)
-    if had_schemas and not (await admin.exists(WRITER_SCHEMAS) and (await admin.ends(WRITER_SCHEMAS))[0]):
-        raise NeedsOperatorError(
-            f"{WRITER_SCHEMAS.name} is lost, and without it the events in JSON or registry framing are unreadable. "
-            f"{HOW_TO_RECOVER}"
-        )
+    await check_schemas(connections)
     # A process need not be allowed to create a topic that is there.
     if missing := [topic for topic in (PURGE_RECORDS, WRITER_SCHEMAS) if not await admin.exists(topic)]:
         await admin.create_topics(settings.partitions, settings.replication, missing)
-    await connections.keep_schemas()
-    if not had_schemas:
-        await connections.stores.blobs.mark(WRITER_SCHEMAS.name)
+    await begin_schemas(connections)
 
 
 async def _is_new(admin: Admin) -> bool:

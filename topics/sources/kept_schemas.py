@@ -60,6 +60,12 @@ class KeptSchemas:
             await producer.send(WRITER_SCHEMAS, [WriterSchema(id=NO_SCHEMA, refusal=_TOO_EARLY, ends=ends)])
             await asyncio.to_thread(self._read)
 
+    def first_entry(self) -> WriterSchema:
+        """Returns the one that `begin` wrote or found."""
+        if self._start is None:
+            raise UnavailableError(f"{WRITER_SCHEMAS.name} does not have its first entry yet.")
+        return self._start
+
     def keep(self, producer: Producer, registry: Registry | None) -> None:
         """Makes this a process that writes entries, as the servers are. A command's own settings decide nothing."""
         self._keeper = _Keeper(producer, registry)

@@ -37,8 +37,11 @@ class ViewRepair:
             damage = await asyncio.wait_for(self._check(), _START_SECONDS)
         except TimeoutError:
             damage = None
-        if damage or view.outdated:
-            log.warning("view made again", cause=damage or "an earlier release made it")
+        # An adoption may have replaced the writers' schemas, and every view must read the log alike.
+        is_from_before = view.position > 0 and view.adopted < self._adopted
+        if damage or view.outdated or is_from_before:
+            other = "an earlier release made it" if view.outdated else "the log was adopted"
+            log.warning("view made again", cause=damage or other)
             view.replace()
             self._damage = None
         await self._start_from_snapshot()

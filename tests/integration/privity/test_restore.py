@@ -50,6 +50,8 @@ def test_a_view_from_before_a_restore_refuses_until_the_log_is_adopted(restorabl
     for change in (*lost, ("grant", "document:a", "user:x"), ("grant", "document:b", "user:x")):
         outsider = Outsider(deployment)
         outsider.change(firm.tenant, *change)
+    firm.change("grant", "document:a", "user:x", until="2020-01-01")
+    firm.change("hold", "document:memo", case="A", reason="Dispute")
     until(lambda: firm.open("cy", "memo").status_code == 404)
 
     # A replica that sleeps through the restore never sees the log shorter than its view.
@@ -81,11 +83,14 @@ def test_a_view_from_before_a_restore_refuses_until_the_log_is_adopted(restorabl
     until(lambda: "--adopt-permission-log" in refusal(firm))
 
     listed = deployment.json("rebuild", "--adopt-permission-log", "--dry-run")
-    assert [(e["op"], e["target"], *e["principals"]) for e in listed["lost"]] == lost
+    assert [(e["op"], e["target"], *e["principals"]) for e in listed["lost"][:3]] == lost
+    assert [e["detail"] for e in listed["lost"][3:]] == ["user:x until 2020-01-01T00:00:00Z", "case A"]
+    firm.change("hold", "document:memo", case="B", reason="Another dispute")
     firm.change("revoke", "document:memo", "user:di")
     assert "--adopt-permission-log" in refusal(firm)
     adoption = deployment.run("rebuild", "--adopt-permission-log", "--wait", "--json")
-    assert [event["sent_again"] for event in json.loads(adoption.stdout)["lost"]] == [False, True, True]
+    sent_again = [event["sent_again"] for event in json.loads(adoption.stdout)["lost"]]
+    assert sent_again == [False, True, True, False, False]
     assert f"lost the upsert of {firm.tenant}/late.txt" in adoption.stderr
     deployment.wait_until_ready()
     assert [firm.open(user, "memo").status_code for user in ("bob", "cy", "di", "ed")] == [404, 200, 404, 404]

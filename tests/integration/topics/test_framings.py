@@ -106,6 +106,19 @@ def test_each_framing_gives_the_same_state_and_a_revocation_holds_on_the_next_re
                 assert firm.open("ana", "text").is_success == (op == "undeny")
 
 
+def test_the_api_decides_on_a_new_schema_without_the_stages(firm, stack, registry):
+    fields = {"event_id": "e", "tenant": firm.tenant, "op": "suspend", "target": "user:ana"}
+    with stack.paused("access", "indexer"):
+        key, (value, _) = f"{firm.tenant}/user:ana", registry.serializer(WALL)(fields)
+        offset = Outsider(stack).write(PERMISSION_CHANGES, key, value)
+        try:
+            (event,) = firm.call("GET", "/v1/audit/log")["events"]
+        finally:
+            firm.changes([{"op": "dismiss", "offset": offset}])
+    assert "PRIVITY_SCHEMA_REGISTRY was not set" in event["reason"]
+    stack.settle()
+
+
 def test_a_delete_without_a_version_beats_json_that_the_indexer_has_yet_to_see(firm, stack):
     fields = {
         "event_id": "e",

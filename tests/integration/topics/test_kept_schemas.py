@@ -2,15 +2,21 @@
 
 import asyncio
 import uuid
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import pytest
+from confluent_kafka.admin import AdminClient
 
 from infra.settings import load_settings
+from privity.operations.startup import prepare_namespace
+from privity.operations.writer_schemas import begin_schemas, begin_schemas_again, check_schemas
 from privity.wiring.access import follow_log_afresh
 from privity.wiring.connections import connected
-from schemas.errors import UnavailableError
+from processors.access.following.follower import LogFollower
+from processors.access.view import View
+from schemas.errors import NeedsOperatorError, UnavailableError
 from schemas.events.permissions import PermissionChange
+from tests.support.deployment import until
 from tests.support.kafka import Outsider, as_json
 from tests.support.sources.registry import WALL
 from topics.declarations import PERMISSION_CHANGES, SOURCES, WRITER_SCHEMAS
@@ -49,6 +55,12 @@ async def allowed(barrier, tenant="north"):
 
 async def verdicts(barrier):
     return [(each.status, each.cause) for each in barrier.view.folded(0, await barrier.cross(None))]
+
+
+def lose_schemas(namespace):
+    admin, name = AdminClient(namespace.kafka_config()), f"{namespace.settings.namespace}.writer-schemas"
+    admin.delete_topics([name])[name].result()
+    until(lambda: name not in admin.list_topics().topics)
 
 
 async def once_it_answers(look):
@@ -144,3 +156,45 @@ async def test_what_an_earlier_release_found_unreadable_does_not_come_to_life(na
                 statuses = [status for status, _ in await verdicts(barrier)]
                 assert statuses == ["unreadable", "applied"] * 3 + ["applied", "applied", "ignored"]
                 assert barrier.view.closures(await barrier.cross(None)) == []
+
+
+async def test_a_lost_topic_stops_a_start_even_without_indexes_and_its_adoption_reads_all_as_before(
+    namespace, outsider, registry
+):
+    outsider.write(PERMISSION_CHANGES, b"north/matter:m", as_json(event("grant", "everyone")))
+    settings = load_settings(namespace.environment | registry.variables)
+    async with connected(settings) as connections:
+        await begin_schemas(connections)
+    outsider.write(PERMISSION_CHANGES, None, as_json(event("grant", "user:ana")))
+    outsider.write(PERMISSION_CHANGES, None, registry.serializer(WALL)(event("grant", "user:ben"))[0])
+    async with replica(namespace, registry) as barrier:
+        before = await verdicts(barrier)
+    lose_schemas(namespace)
+    async with connected(settings) as connections:
+        with pytest.raises(NeedsOperatorError, match="writer-schemas is lost"):
+            await prepare_namespace(connections, print, may_rebuild=False)
+        await begin_schemas_again(connections)
+        await check_schemas(connections)
+    async with replica(namespace, registry) as barrier:
+        assert await verdicts(barrier) == before
+        assert await allowed(barrier) == ["user:ana", "user:ben"]
+
+
+async def test_a_view_from_before_an_adoption_reads_the_log_as_a_new_one_does(namespace, outsider):
+    async def folded(connections, adopted):
+        with closing(View(namespace.settings.home, "kept")) as view:
+            follower = LogFollower(connections.admin, view, adopted=adopted)
+            await follower.reach(1)
+            await follower.stop()
+            return [each.status for each in view.folded(0, 0)]
+
+    outsider.write(PERMISSION_CHANGES, b"north/matter:m", as_json(event("grant", "user:ana")))
+    async with connected(namespace.settings) as connections:
+        await connections.keep_schemas(is_new=True)
+        assert await folded(connections, 0) == ["applied"]
+    lose_schemas(namespace)
+    async with connected(namespace.settings) as connections:
+        await connections.admin.create_topics(1, 1, [WRITER_SCHEMAS])
+        # The blob store has no copy of the first entry, so the JSON is given up.
+        await begin_schemas_again(connections)
+        assert await folded(connections, 1) == ["unreadable"]
