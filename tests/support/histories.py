@@ -141,8 +141,11 @@ class Oracle:
         elif op == "rename":
             self.links.append({target, *(f"document:{name}" for name in event["former"])})
         else:
-            for name in (*sorted(old for old, new in self.renamed.items() if new == target), target):
+            former = sorted(old for old, new in self.renamed.items() if new == target)
+            for name in (*former, target):
                 self._retire(name)
+            for name in former if target.startswith("group:") else ():
+                self.lists[name, "in"][target] = None
             del self.names[scim_id]
         if key[1] == "in":
             self.revoked |= {(target, name) for name in before - set(self.lists[key])}

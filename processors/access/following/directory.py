@@ -134,8 +134,13 @@ class _Names:
             self.of(name).replace("renamed", [new])
 
     def give_up(self, name: str) -> None:
-        for each in (*self._listing("renamed", name), name):
+        former = self._listing("renamed", name)
+        for each in (*former, name):
             self._retire(each)
+        if _kind(name) == "group":
+            # A source may send a wall again under a former name, and it must go on holding the last members.
+            for each in former:
+                self.of(each).add("member", [name])
         self.of(name).replace("scim", [])
 
     def _retire(self, name: str) -> None:

@@ -105,6 +105,18 @@ def test_deleting_a_group_ends_its_grants_and_none_of_its_walls(log):
     assert readable(log, "cy") == set()
 
 
+def test_a_wall_that_is_sent_again_under_a_deleted_groups_former_name_holds_its_last_members(log):
+    log.change("add_member", "group:screened", "user:bob")
+    log.change("deny", "document:all", "group:screened")
+    rename(log, "group:screened", "group:old screened")
+    log.change("deprovision", "group:old screened", scim_id="1")
+    log.change("set_deny", "document:all", "group:screened")
+    assert readable(log, "bob") == {"own"}
+    for scim_id, name in enumerate(("group:screened", "group:old screened"), 2):
+        provision(log, name, str(scim_id))
+        assert readable(log, "bob") == {"own"}
+
+
 @pytest.mark.parametrize("is_deleted", [False, True])
 def test_whoever_comes_back_under_a_former_name_is_still_behind_its_wall(log, is_deleted):
     log.change("deny", "document:all", "user:bob")
