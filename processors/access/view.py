@@ -115,9 +115,13 @@ class View(ViewFile):
         if not self.values(tenant, f"user:{user}", "scim", at):
             # A newcomer can sign in under a leaver's name before their provider has pushed them.
             return f" after {ids[-1]} {user}"
-        query = "SELECT target FROM facts INDEXED BY facts_by_value WHERE tenant = ? AND list = 'scim' AND value = ?"
-        first: str = next(self.rows(f"{query} ORDER BY since LIMIT 1", (tenant, ids[-1])))[0]
-        return first.removeprefix("user:") if holders(first)[0] == ids[-1] else f" {ids[-1]}"
+        query = """SELECT target, since, (SELECT created FROM provisioned WHERE tenant = ?1 AND scim_id = ?2)
+                   FROM facts INDEXED BY facts_by_value WHERE tenant = ?1 AND list = 'scim' AND value = ?2"""
+        first, since, created = next(self.rows(f"{query} ORDER BY since LIMIT 1", (tenant, ids[-1])))
+        if created not in (since, None):
+            # A newcomer has taken over the leaver's record, with its id.
+            return f" {ids[-1]} {created}"
+        return str(first).removeprefix("user:") if holders(first)[0] == ids[-1] else f" {ids[-1]}"
 
     def documents_in(self, tenant: str, matter: str, at: int) -> list[str]:
         rows = self.rows(

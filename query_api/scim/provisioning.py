@@ -15,7 +15,7 @@ from query_api.scim.bodies import Wanted
 from query_api.scim.log import ScimLog, event
 from query_api.scim.members import Membership
 from query_api.scim.reading import entry_of, resource_of
-from query_api.scim.schema import GROUP, USER, Json, Kind
+from query_api.scim.schema import ENTERPRISE, GROUP, USER, Json, Kind
 from schemas.errors import UnavailableError
 from schemas.events.permissions import PermissionChange
 from schemas.model.access import Asker
@@ -117,7 +117,10 @@ class _Plan:
             first.append(self._event("suspend", entry.name))
         elif wanted.active and not entry.active:
             then.append(self._event("reinstate", name))
-        if name != entry.name:
+        if name == entry.name and _is_newcomer(entry, wanted):
+            first.append(self._event("deprovision", name, "Taken over by another person over SCIM"))
+            first.append(self._provision(name, wanted, "Created"))
+        elif name != entry.name:
             first.append(self._provision(name, wanted, f"Renamed from {entry.name}", entry.changed))
         elif wanted.attributes != json.loads(entry.detail):
             first.append(self._provision(name, wanted, "Changed", entry.changed))
@@ -161,6 +164,17 @@ class _Plan:
 
     def _event(self, op: str, target: str, reason: str | None = None, **fields: object) -> PermissionChange:
         return event(self.asker, op, target, reason or _REASONS[op], scim_id=self.scim_id, **fields)
+
+
+def _is_newcomer(entry: Entry, wanted: Wanted) -> bool:
+    """Returns whether a leaver's record is given to someone else, as by a provider that matches users by name."""
+    before, after = (
+        (each.get("externalId"), each.get(ENTERPRISE, {}).get("employeeNumber"))
+        for each in (json.loads(entry.detail), wanted.attributes)
+    )
+    return not entry.active and any(
+        old and new and old != new for old, new in zip(before, after, strict=True)
+    )
 
 
 def _refuse(cause: str | None) -> None:

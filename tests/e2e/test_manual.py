@@ -23,6 +23,7 @@ PAGES = (
     "docs/in-force.md",
     "docs/publishing.md",
     "docs/folders.md",
+    "docs/scim.md",
     "docs/records.md",
     "docs/audit.md",
     "docs/operations.md",

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from schemas.times import milliseconds, parse_time
-from tests.unit.query_api.scim.provider import values
+from tests.unit.query_api.scim.provider import ENTERPRISE, values
 
 FAR, LATER, PAST = "2999-01-01", "2999-06-01", "2020-01-01"
 
@@ -67,6 +67,28 @@ def test_a_newcomer_on_a_leavers_name_is_active_and_has_the_walls_but_no_grant(s
     assert (scim.reads("bob", "open"), scim.request("GET", f"Users/{leaver}").status_code) == (False, 404)
     assert scim.user("Bob") != leaver
     assert [scim.reads("bob", each) for each in ("open", "d", "walled")] == [True, False, False]
+
+
+@pytest.mark.parametrize("mark", ["externalId", f"{ENTERPRISE}:employeeNumber"])
+@pytest.mark.parametrize(
+    ("active", "now", "is_same"), [(False, "2", False), (False, "1", True), (True, "2", True)]
+)
+def test_a_leavers_record_that_comes_back_as_another_persons_keeps_only_its_walls(
+    scim, mark, active, now, is_same
+):
+    bob = scim.user("bob")
+    scim.patch(f"Users/{bob}", ("add", mark, "1"), ("replace", "active", active))
+    scim.log.change("grant", "document:d", "user:bob")
+    scim.log.change("add_member", "group:traders", "user:bob")
+    scim.log.change("set", "document:open", "everyone")
+    scim.log.change("set", "document:walled", "everyone")
+    scim.log.change("deny", "document:walled", "group:traders")
+    person = scim.log.clearance("bob").person
+    scim.patch(f"Users/{bob}", ("replace", "active", True), ("replace", mark, now))
+    assert [scim.reads("bob", each) for each in ("open", "d", "walled")] == [True, is_same, False]
+    assert ((present := scim.log.clearance("bob").person) == person) == is_same
+    scim.patch(f"Users/{bob}", ("replace", "userName", "robert"))
+    assert scim.log.clearance("robert").person == present
 
 
 def test_entras_soft_delete_and_restore_bring_back_the_grants_and_the_walls(scim):
