@@ -3,6 +3,7 @@
 import json
 import tarfile
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from pypdfium2 import PdfDocument
@@ -40,7 +41,9 @@ def test_the_logs_are_whole_and_an_old_checkpoint_verifies(upgraded):
     firm = deployment.firm("default")
     log = firm.call("GET", "/v1/audit/log")["events"]
     disclosures = firm.call("GET", "/v1/audit/disclosures", params={"questions": True})["disclosures"]
-    assert as_far_as(said["log"], log[: len(said["log"])]) == said["log"]
+    # Why a record is unreadable is worded anew, since more framings are read.
+    before = [each | {"reason": ANY} if each["status"] == "unreadable" else each for each in said["log"]]
+    assert as_far_as(before, log[: len(before)]) == before
     assert as_far_as(said["disclosures"], disclosures[: len(said["disclosures"])]) == said["disclosures"]
     assert firm.call("POST", "/v1/audit/verify", json=said["checkpoint"])["intact"]
 
