@@ -1,5 +1,6 @@
 """Says which matter each file belongs in."""
 
+import posixpath
 import re
 from functools import cache, cached_property
 
@@ -76,7 +77,7 @@ class Matters:
     def _dragged_in(self, file: File) -> str | None:
         """Returns the guarded matter whose whole folder was dragged into another, with this file in it."""
         for depth, part in reversed(list(enumerate(_folders_below(file.parts), 2))):
-            is_gone = part not in self._files and part in self._by_subfolder
+            is_gone = part not in self._present and part in self._by_subfolder
             if is_gone and (kept := self._homeless(_spelling(file.subfolder or "")).get(part)):
                 return self._standing_for(kept, printable("/".join(file.parts[:depth])))
         return None
@@ -94,7 +95,7 @@ class Matters:
         """Returns, by their spellings, the guarded matters that have files in this subfolder and lost their own."""
         traces = self._by_subfolder.get(folder, [])
         if homeless := [
-            t for name, some in self._by_subfolder.items() if name not in self._files for t in some
+            t for name, some in self._by_subfolder.items() if name not in self._present for t in some
         ]:
             hashes = {self._reader.hash_of(file) for file in self._files[folder]} - {None}
             identities = {self._memory.identity_of(file) for file in self._files[folder]} - {None}
@@ -108,11 +109,20 @@ class Matters:
         guarded = {
             each["matter"] for each in details if each and each["matter"] and each["matter_is_guarded"]
         }
-        return {_spelling(name): name for name in sorted(guarded) if _spelling(name) not in self._files}
+        return {_spelling(name): name for name in sorted(guarded) if _spelling(name) not in self._present}
 
     @cached_property
     def _identities(self) -> dict[str, str]:
         return self._memory.former_identities()
+
+    @cached_property
+    def _present(self) -> set[str]:
+        """Returns the spellings of the subfolders that are there, with files or without."""
+        roots, folders = (
+            {root.folder for root in self._found.roots},
+            map(posixpath.split, self._found.folders),
+        )
+        return {_spelling(printable(name)) for above, name in folders if above in roots and name}
 
     @cached_property
     def _files(self) -> dict[str, list[File]]:

@@ -97,14 +97,16 @@ class Watcher:
     def _changes(self) -> Generator[set[str], None, None]:
         """Yields the paths that have changed, or at each tick none. S3 and a share that is away give only ticks."""
         folders = [locate(path)[1] for path in self.paths if not is_url(path)]
+        told = None
         while True:
             stamps = _stamps(folders)
             try:
                 yield from _events(folders, stamps)
             except (OSError, RuntimeError) as error:
-                self.on_trouble(
-                    f"Changes cannot be followed ({error}), so each waits for the next full pass."
-                )
+                # It may last for good, as when the folder holds a name that is not UTF-8.
+                if told != (cause := f"Changes cannot be followed ({error})"):
+                    self.on_trouble(f"{cause}, so each waits for the next full pass.")
+                told = cause
                 until = time.monotonic() + self.interval
                 while time.monotonic() < until and _stamps(folders) == stamps:
                     yield set()

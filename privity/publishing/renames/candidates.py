@@ -29,15 +29,11 @@ class Candidates:
 
     def twins(self, file: File, content_hash: str) -> list[Trace]:
         """Returns the documents whose files have these bytes now, or had them and cannot be read."""
-        others = (each for each in self._changed.get(content_hash, []) if each.document != file.document)
-        own = (
-            trace
-            for each in others
-            for trace in (self._catalog.traces.get(each.document), self.by_disk(each))
-        )
-        changed = (
-            each for each in own if each and each.is_live and each.published["content_hash"] != content_hash
-        )
+        others = [each for each in self._changed.get(content_hash, []) if each.document != file.document]
+        at_path = (self._catalog.traces.get(each.document) for each in others)
+        # A file that comes back from the bin is still its deleted document's.
+        own = (*(each for each in at_path if each and each.is_live), *map(self.by_disk, others))
+        changed = (each for each in own if each and each.published["content_hash"] != content_hash)
         return [
             *self.unchanged(file, content_hash),
             *(each for each in changed if each.document != file.document),

@@ -103,6 +103,17 @@ def test_a_renamed_folder_keeps_its_wall_for_new_files_too(matters, name):
             assert standing(matters, f"{name}/{each}") == ("walled", {"ana", "bob"})
 
 
+def test_a_folder_that_got_all_of_a_walled_matters_files_is_a_matter_of_its_own(matters):
+    for name in ("nda.txt", "stays.txt"):
+        matters.move(f"walled/{name}", f"other/{name}")
+    matters.write("other/theirs.txt")
+    matters.sync()
+    assert [matters.details(f"other/{name}.txt")["matter"] for name in ("nda", "theirs")] == [
+        "walled",
+        "other",
+    ]
+
+
 @pytest.mark.parametrize("into", ["archive", "open"])
 def test_a_folder_that_is_dragged_into_another_keeps_its_wall_and_takes_no_other_file_in(matters, into):
     (matters / "walled").rename(matters / f"{into}/walled")
