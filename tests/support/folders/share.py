@@ -59,12 +59,14 @@ class Share:
 
     def published(self):
         """The live documents' hashes, by their paths."""
-        listed = (
-            each for page in pages(self.client.published, prefix="share/") for each in page["documents"]
-        )
-        return {
-            e["document"].removeprefix("share/"): e["content_hash"] for e in listed if e["op"] == "upsert"
-        }
+        return {each["document"].removeprefix("share/"): each["content_hash"] for each in self._live()}
+
+    def is_indexed(self):
+        return all(each["indexed"] for each in self._live())
+
+    def _live(self):
+        listing = pages(self.client.published, prefix="share/")
+        return [each for page in listing for each in page["documents"] if each["op"] == "upsert"]
 
     def on_disk(self):
         return {

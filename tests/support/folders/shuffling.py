@@ -4,6 +4,7 @@ import random
 import shutil
 from collections import defaultdict
 
+from tests.support.deployment import until
 from tests.support.folders.share import text
 
 FOLDERS = ("", "open/", "other/", "walled/", "walled/2024/")
@@ -48,7 +49,7 @@ class Shuffling:
             self.edit,
             self.rewrite,
             self.move,
-            self.move,
+            self.revise,
             self.drag,
             self.swap,
             self.delete,
@@ -62,6 +63,8 @@ class Shuffling:
 
     def deny(self):
         self.check_all()
+        # Where inodes tell nothing, an edited file is known only by the words that were indexed.
+        until(self.share.is_indexed)
         self.share.change("deny", name := self.chance.choice(self.names()), "user:bob")
         self.denied[self.first_word(name)].add("bob")
         self.done.append(("deny", name))
@@ -84,6 +87,11 @@ class Shuffling:
 
     def move(self, one, free):
         self.share.move(one, free)
+
+    def revise(self, one, free):
+        """No pass sees the old bytes under the new name."""
+        self.move(one, free)
+        self.edit(free, None)
 
     def drag(self, one, free):
         """As between two drives, with a pass in between."""

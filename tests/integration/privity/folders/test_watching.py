@@ -42,7 +42,8 @@ def in_step(share):
 def test_after_random_changes_privity_equals_the_folder_and_no_deny_was_ever_lost(share):
     sync = replace(share.options.sync, settle_seconds=0.1)
     share.options = replace(share.options, subfolder_matters=True, sync=sync)
-    folder = Shuffling(share, 1, lambda: in_step(share))
+    # This seed gives steps of every kind.
+    folder = Shuffling(share, 10, lambda: in_step(share))
     with watched(share, interval=1):
         for _ in range(5):
             for _ in range(5):
