@@ -121,6 +121,9 @@ class Stores:
         names = [each.index for each in shared] + indexes.with_text
         return await self._elastic.exist(names) and await indexes.vectors.exists()
 
+    async def has_receipts(self) -> bool:
+        return await self._elastic.exist([self.receipts.index])
+
     async def drop(self, generation: Generation) -> None:
         indexes = self.of(generation)
         await indexes.vectors.drop()

@@ -22,7 +22,9 @@ def records_routers(
 ) -> list[APIRouter]:
     stores, admin = connections.stores, connections.admin
     versions = VersionAssigner(stores, live, admin)
-    holds = HoldService(HoldFinder(access.barrier, admin, stores.receipts), connections.producer)
+    holds = HoldService(
+        HoldFinder(access.barrier, admin, stores.receipts, stores.catalog), connections.producer
+    )
     documents = DocumentChanges(stores, live, versions, holds, connections.producer, MAX_FILE_BYTES)
     return [
         change_routes(documents, permissions, Renames(stores.receipts, live, permissions), holds, admin),

@@ -92,9 +92,8 @@ async def build_stage(
 
 def build_purger(connections: Connections, catalog: Catalog, barrier: BarrierLike) -> Purger:
     stores, admin = connections.stores, connections.admin
-    judge = PurgeJudge(
-        stores, HoldFinder(barrier, admin, stores.receipts), PurgeLog(admin), connections.producer
-    )
+    holds = HoldFinder(barrier, admin, stores.receipts, stores.catalog)
+    judge = PurgeJudge(stores, holds, PurgeLog(admin), connections.producer)
     return Purger(stores, judge, partial(check_blobs, connections, catalog))
 
 

@@ -1,7 +1,7 @@
 """Finds the holds that stand in the way of a purge, on any id that either log links to the document."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -11,7 +11,9 @@ from processors.access.gate import BarrierLike
 from processors.access.holds import Hold, holds_on, ids_of
 from processors.access.view import View
 from processors.records.document_log import LinkedIds, may_name
+from schemas.errors import UnavailableError
 from schemas.events.documents import DocumentChange
+from schemas.model.catalog import Catalog
 from schemas.model.receipts import Receipts
 from schemas.names import document_key
 from topics.admin import Admin
@@ -63,11 +65,17 @@ class HoldFinder:
     barrier: BarrierLike
     admin: Admin
     receipts: ReceiptsLike
+    catalog: Callable[[], Awaitable[Catalog]]
 
     async def find(
         self, tenant: str, asked: Sequence[tuple[str, int | None]], unsent: Iterable[DocumentChange] = ()
     ) -> list[Holding]:
         """Takes documents, each with a time or None, and returns what has covered each since then, or does now."""
+        if (await self.catalog()).lacks_receipts:
+            raise UnavailableError(
+                "The record of renames is being made again, and a legal hold may follow one. "
+                "Wait for `privity rebuild`, or run it."
+            )
         linked = LinkedIds()
         # Read before the receipts, so that a rename which the indexer takes meanwhile is in one or the other.
         linked.follow([*unsent, *await self._unrecorded_renames(tenant)])

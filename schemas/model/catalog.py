@@ -43,6 +43,8 @@ class Catalog(BaseModel, frozen=True):
     standby: Generation | None = None
     # What a rebuild that has not finished must do next.
     rebuilding: Literal["filling", "switched"] | None = None
+    # The receipts were lost, and no rebuild has read the whole document log since.
+    lacks_receipts: bool = False
     # The topic id of the permission log that views may fold, and when one was last adopted, in seconds since 1970.
     permission_log: str
     adopted: float = 0

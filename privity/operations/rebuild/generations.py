@@ -44,5 +44,5 @@ async def first_catalog(connections: Connections, has_history: bool) -> Catalog:
     live = first.model_copy(update={"name": "missing", "serial": 0}) if has_history else first
     log = (await connections.admin.shape(PERMISSION_CHANGES)).topic_id
     return await connections.stores.change_catalog(
-        lambda made: made or Catalog(live=live, permission_log=log)
+        lambda made: made or Catalog(live=live, lacks_receipts=has_history, permission_log=log)
     )

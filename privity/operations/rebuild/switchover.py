@@ -49,6 +49,7 @@ async def rebuild(
         for _ in range(_MOST_ROUNDS):
             if await backfill.catch_up() <= _FEW_DOCUMENTS:
                 break
+        await stores.update_catalog(lacks_receipts=False)
         lost = await retry_outages(lambda: lost_changes(connections, stores.of(target)))
         for each in lost:
             name = f"{each.revision.tenant}/{each.revision.document}"
@@ -94,6 +95,8 @@ async def _begin(connections: Connections, rollback: bool) -> tuple[Catalog, Gen
     elif catalog and catalog.standby not in (None, target):
         await drop_standby(stores)
     catalog = catalog or await first_catalog(connections, has_history=True)
+    if not await stores.has_receipts():
+        await stores.update_catalog(lacks_receipts=True)
     await create_indexes(connections, target)
     if target != catalog.live:
         catalog = await stores.update_catalog(standby=target, rebuilding="filling")

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from privity.operations.rebuild.switchover import _begin
 from schemas.events.documents import DocumentChange
 from tests.support.contracts import NDAS
 from tests.support.deployment import files_with, meanwhile, until
@@ -73,6 +74,23 @@ def test_with_every_index_and_view_deleted_one_command_restores_the_same_results
     assert certificates() == {"erased": allowed, "refused": refusals}
     assert files_with(namespace.settings.home / "blobs", "lasts a day")
     assert namespace.dead_letters() == []
+
+
+def test_no_purge_is_taken_while_lost_receipts_are_made_again(namespace):
+    firm = namespace.firm()
+    purge = {"events": [{"document": "memo", "op": "purge", "reason": "Ordered"}]}
+
+    def try_to_purge():
+        return firm.http.post("/v1/documents", json=purge, headers=firm.headers("rita", ["records-admin"]))
+
+    async def interrupted_rebuild(connections):
+        await connections.stores._elastic.drop(connections.stores.receipts.index)
+        await _begin(connections, rollback=False)
+
+    namespace.operate(interrupted_rebuild)
+    assert "record of renames" in (refused := try_to_purge()).text and refused.status_code == 503
+    namespace.run("rebuild", "--wait")
+    assert try_to_purge().status_code == 202
 
 
 def test_a_rebuild_with_another_model_and_its_rollback_fail_no_query_and_lose_no_change(firm, namespace):

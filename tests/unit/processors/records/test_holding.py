@@ -10,6 +10,7 @@ import pytest
 from infra.elasticsearch.receipts import accepted
 from processors.records.document_log import may_name
 from processors.records.holding import HoldFinder
+from schemas.errors import UnavailableError
 from schemas.events.documents import DocumentChange
 from schemas.model.receipts import Receipts
 from schemas.names import document_key
@@ -31,7 +32,7 @@ def day(number):
     return f"2026-01-{number:02}"
 
 
-async def find(log, document, since=None, renames=()):
+async def find(log, document, since=None, renames=(), lacks_receipts=False):
     """Each of the `renames` is (new, old), as the receipts have them."""
     receipts = {}
     for new, old in renames:
@@ -43,8 +44,14 @@ async def find(log, document, since=None, renames=()):
         SimpleNamespace(view=log.view, cross=AsyncMock(return_value=log.now)),
         SimpleNamespace(committed=AsyncMock(return_value={}), ends=AsyncMock(return_value={})),
         SimpleNamespace(get=AsyncMock(side_effect=lambda keys: {k: by_key[k] for k in keys if k in by_key})),
+        AsyncMock(return_value=SimpleNamespace(lacks_receipts=lacks_receipts)),
     )
     return (await finder.find("default", [(document, since and milliseconds(parse_time(since)))]))[0]
+
+
+async def test_no_purge_is_judged_while_the_renames_are_unknown():
+    with folding() as log, pytest.raises(UnavailableError, match="privity rebuild"):
+        await find(log, "a", lacks_receipts=True)
 
 
 @pytest.mark.parametrize("seed", range(40))
