@@ -61,9 +61,10 @@ class Memory:
 
     def forget(self, file: File) -> None:
         """Drops what this pass read of a file that it will not send, which says nothing of its document."""
-        self._files.pop(file.origin, None)
-        if before := self._before.files.get(file.origin):
-            self._files[file.origin] = ("", *before[1:])
+        before = self._before.files.get(file.origin)
+        if self._files.get(file.origin) != before:
+            del self._files[file.origin]
+            self._files |= {file.origin: ("", *before[1:])} if before else {}
 
     def remember_deleted(self, origin: str, sketch: str | None) -> None:
         self._deleted[origin] = (sketch, self._now)

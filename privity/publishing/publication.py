@@ -151,6 +151,9 @@ class Publication:
         return {name for outcome in self.report.files for name in outcome.renamed_from}
 
     def _save_memory(self) -> None:
+        reached = {each.document for each in self.report.files}
+        for file in (file for file in self._found.files if file.document not in reached):
+            self._memory.forget(file)
         try:
             self._memory.save()
         except OSError as error:

@@ -77,3 +77,13 @@ def test_a_damaged_memory_is_made_again(look, tmp_path):
         (saved,) = (tmp_path / "memory").iterdir()
         assert "a.txt" not in saved.read_text()
         saved.write_bytes(saved.read_bytes()[:20])
+
+
+def test_what_was_read_of_a_file_that_was_not_sent_is_not_kept(look, tmp_path):
+    (tmp_path / "share/a.txt").write_text("Words.")
+    file, reader, memory = look()
+    assert reader.hash_of(file)
+    (tmp_path / "share/a.txt").write_text("Other words.")
+    with pytest.raises(UnsettledError):
+        reader.read(file)
+    assert memory.hash_of(file) is None and memory.identity_of(file) is None
