@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 from more_itertools import chunked
@@ -28,11 +29,19 @@ class PermissionSender:
     def may_carry(self) -> bool:
         return "access-admin" in with_retries(self._client.me)["roles"]
 
-    def carry(self, files: Sequence[tuple[File, FileOutcome, Predecessors]]) -> None:
-        """Gives each renamed file the permissions of its former id, and marks those that this leaves closed."""
+    @contextmanager
+    def carrying(self, files: Sequence[tuple[File, FileOutcome, Predecessors]]) -> Iterator[None]:
+        """Gives each renamed file its former id's permissions around its upload, and marks those left closed."""
         renames = [self._rename(file, before) for file, _, before in files if self.may_carry]
-        closed = with_retries(self._client.carry_permissions, renames)["closed"] if renames else {}
+        first = with_retries(self._client.carry_permissions, renames) if renames else None
         self.has_changed |= bool(renames)
+        yield
+        closed = first["closed"] if first else {}
+        if first:
+            # Until the upload, a deny on a former id draws no warning, so it must not be left behind.
+            closed |= with_retries(self._client.carry_permissions, renames, changed_since=first["offset"])[
+                "closed"
+            ]
         for file, outcome, before in files:
             outcome.closed = file.document in closed
             self._notes.append(_renamed(outcome, before, closed.get(file.document)))

@@ -95,13 +95,12 @@ class Publication:
             )
             size += file.entry.size if last.event else 0
             if size >= _BYTES_A_REQUEST or position == len(files):
-                self._permissions.carry(
-                    [(e.file, e.outcome, e.predecessors) for e in batch if e.predecessors.documents]
-                )
-                self._permissions.permit(
-                    [e.file for e in batch if e.outcome.state not in ("failed", "waiting")]
-                )
-                self._upload(batch)
+                renamed = [(e.file, e.outcome, e.predecessors) for e in batch if e.predecessors.documents]
+                with self._permissions.carrying(renamed):
+                    self._permissions.permit(
+                        [e.file for e in batch if e.outcome.state not in ("failed", "waiting")]
+                    )
+                    self._upload(batch)
                 batch, size = [], 0
 
     def _upload(self, batch: list[Examined]) -> None:

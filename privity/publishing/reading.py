@@ -39,8 +39,8 @@ class FileReader:
 
     def settle(self) -> None:
         """Goes by two looks at a file, and not by its own time, since a share's clock may be wrong."""
-        if self._sync:
-            time.sleep(max(0, self._seen + self._sync.settle_seconds - time.monotonic()))
+        if self._sync and (left := self._seen + self._sync.settle_seconds - time.monotonic()) > 0:
+            time.sleep(left)
 
     def read(self, file: File) -> tuple[bytes, str]:
         """Returns the bytes and their hash."""

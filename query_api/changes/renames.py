@@ -63,9 +63,15 @@ class Rename(BaseModel, extra="forbid"):
 
 class RenameRequest(BaseModel, extra="forbid"):
     renames: list[Rename] = Field(min_length=1, max_length=1000)
+    changed_since: int | None = Field(
+        None,
+        ge=-1,
+        description="The `offset` of an earlier reply. Only permissions that have changed since are carried again.",
+    )
 
 
 class RenameReply(BaseModel):
+    offset: int = Field(description="The last permission event that was taken into account.")
     closed: dict[str, list[str] | None] = Field(
         description="The new ids that are now restricted to nobody, each with the restriction that it should get "
         "when it is opened, or null if neither id had one."
@@ -106,12 +112,17 @@ class Renames:
             )
         )
 
-    async def carry(self, asker: Asker, renames: Sequence[Rename]) -> RenameReply:
+    async def carry(self, asker: Asker, request: RenameRequest) -> RenameReply:
         at, view = await self.permissions.barrier.cross([asker.tenant]), self.permissions.barrier.view
-        tenant, reply = asker.tenant, RenameReply(closed={})
+        tenant, since, reply = asker.tenant, request.changed_since, RenameReply(offset=at, closed={})
 
         def planned(rename: Rename) -> Iterator[dict[str, Any]]:
             *olds, new = (OwnPermissions.of(view, tenant, name, at) for name in (*rename.old, rename.new))
+            if since is not None and all(
+                name == rename.new or old == OwnPermissions.of(view, tenant, name, min(since, at))
+                for name, old in zip(rename.old, olds, strict=True)
+            ):
+                return
             bound_for = Matter.of(view, tenant, rename.to.matter, at) if rename.to else None
             outcome = carry_permissions(olds, new, rename.sure, bound_for, rename.is_copy)
             if outcome.closed:
@@ -135,7 +146,9 @@ class Renames:
             )
 
         events = await background.run(
-            lambda: [event(each, fields) for each in background.paced(renames) for fields in planned(each)]
+            lambda: [
+                event(each, fields) for each in background.paced(request.renames) for fields in planned(each)
+            ]
         )
         await self.permissions.write(asker, events)
         return reply

@@ -101,8 +101,8 @@ def change_routes(
 
     @router.post("/permissions/renames")
     async def rename(asker: AccessAdmin, body: RenameRequest) -> RenameReply:
-        """Carries documents' permissions over to their new ids. Send it before the documents."""
-        return await renames.carry(asker, body.renames)
+        """Carries documents' permissions over to their new ids. Send it before the documents, and again after."""
+        return await renames.carry(asker, body)
 
     @router.post("/permissions")
     async def change(

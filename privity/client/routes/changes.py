@@ -90,9 +90,17 @@ class ChangesRoutes(Transport):
         """Says whether each document has permissions that a rename of its file would lose."""
         return self._json("GET", "/v1/guards", query={"document": document, "matter": matter})
 
-    def carry_permissions(self, renames: Sequence[types.Rename]) -> types.RenameReply:
-        """Carries documents' permissions over to their new ids. Send it before the documents."""
-        return self._json("POST", "/v1/permissions/renames", body={"renames": renames})
+    def carry_permissions(
+        self, renames: Sequence[types.Rename], *, changed_since: int | None = None
+    ) -> types.RenameReply:
+        """Carries documents' permissions over to their new ids. Send it before the documents, and again after.
+
+        changed_since: The `offset` of an earlier reply. Only permissions that have changed since are carried
+            again.
+        """
+        return self._json(
+            "POST", "/v1/permissions/renames", body={"renames": renames, "changed_since": changed_since}
+        )
 
     def change_permissions(
         self, events: Sequence[types.PermissionSubmission], *, keep_revocations: bool | None = None

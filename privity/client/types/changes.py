@@ -96,6 +96,8 @@ class Guards(TypedDict):
 
 
 class RenameReply(TypedDict):
+    offset: int
+    """The last permission event that was taken into account."""
     closed: dict[str, list[str] | None]
     """The new ids that are now restricted to nobody, each with the restriction that it should get when it is opened,
     or null if neither id had one.

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import io
 import os
 import socket
 import stat
@@ -26,7 +27,12 @@ class Disk:
         return digest(self._host, printable(real_path)).hex()
 
     def entry(self, path: str) -> Entry:
-        return _entry(Path(path).stat(), self.real(path) if Path(path).is_symlink() else None)
+        status = os.lstat(path)
+        return (
+            _entry(Path(path).stat(), self.real(path))
+            if stat.S_ISLNK(status.st_mode)
+            else _entry(status, None)
+        )
 
     def entries(self, folder: str) -> dict[str, Entry]:
         found = {}
@@ -43,7 +49,7 @@ class Disk:
         return found
 
     def read(self, path: str) -> Content:
-        with Path(path).open("rb") as file:
+        with io.FileIO(path) as file:
             data = file.read()
             # A lock is tested from the file's position on.
             os.lseek(number := file.fileno(), 0, os.SEEK_SET)

@@ -17,6 +17,24 @@ def states(report):
     return {each.document.removeprefix("share/"): each.state for each in report.files if each.document}
 
 
+def test_a_deny_that_comes_while_a_renamed_file_is_being_sent_follows_it(share, monkeypatch):
+    share.write("draft.txt", "other.txt")
+    share.sync()
+    share.move("draft.txt", "final.txt")
+    share.move("other.txt", "another.txt")
+    publish = share.client.publish
+
+    def denying_first(events):
+        share.change("deny", "draft.txt", "user:ana")
+        return publish(events)
+
+    monkeypatch.setattr(share.client, "publish", denying_first)
+    share.sync()
+    assert (share.readers("final.txt"), share.readers("another.txt")) == (USERS - {"ana"}, USERS)
+    events = share.client.audit_log(target="document:share/another.txt")["events"]
+    assert [each["op"] for each in events].count("rename") == 1
+
+
 def test_only_what_came_from_this_folder_is_deleted_and_it_can_come_back(share, tmp_path):
     mixed = "café/résumé.txt".replace("résumé", "re\u0301sume\u0301")
     latin = os.fsdecode(b"M\xfcller/caf\xe9.txt")

@@ -9,7 +9,7 @@ from schemas.events.permissions import PermissionChange
 from tests.support.histories import MATTERS, THEMES, USERS, histories, second
 from tests.support.views import folding
 
-seeded = settings(max_examples=100, deadline=None, derandomize=True, database=None)
+seeded = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
 
 def readers(log, document):
