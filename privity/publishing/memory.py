@@ -39,6 +39,10 @@ class Memory:
             self._before = _Saved.model_validate_json(self._path.read_bytes() if self._path else "{}")
         self._files, self._deleted = dict(self._before.files), dict(self._before.deleted)
 
+    @property
+    def is_new(self) -> bool:
+        return not self._before.files
+
     def hash_of(self, file: File) -> str | None:
         stamp, content_hash, _, read = self._files.get(file.origin, (None, None, None, 0))
         # The times are spread, so that no one pass has the whole share to read.

@@ -2,11 +2,13 @@
 
 import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 
 from more_itertools import chunked
 
 from privity.client import Client, with_retries
-from privity.client.types import DocumentSubmission
+from privity.client.types import DocumentSubmission, Published
 from privity.publishing.catalog import IDS_A_REQUEST, Catalog, Trace
 from privity.publishing.examining import Examined, Examiner
 from privity.publishing.files import File, FoundFiles
@@ -75,8 +77,8 @@ class Publication:
     def _changed(self, advance: Callable[[int], None]) -> list[File]:
         """Reports the files that the listing shows to be unchanged, and returns the others."""
         changed, same = [], []
-        for file in self._found.files:
-            if (last := self._catalog.published(file)) and (outcome := self._examiner.unchanged(file, last)):
+        for file, last in zip(self._found.files, self._listing(), strict=True):
+            if last and (outcome := self._examiner.unchanged(file, last)):
                 self.report.files.append(outcome)
                 same.append((file, last))
                 advance(1)
@@ -86,6 +88,15 @@ class Publication:
             [f for f, last in same if last["lacks_grants"] or not self._matters.is_among(f, last["matters"])]
         )
         return changed
+
+    def _listing(self) -> list[Published | None]:
+        """Returns what each file was published as. A first pass has every file to read, and starts meanwhile."""
+        files = self._found.files
+        with ThreadPoolExecutor(1) as beside:
+            listing = beside.submit(lambda: list(map(self._catalog.published, files)))
+            for file in takewhile(lambda _: self._memory.is_new and not listing.done(), files):
+                self._reader.hash_of(file)
+            return listing.result()
 
     def _send(self, files: Sequence[File], befores: Mapping[str, Predecessors]) -> None:
         known, batch, size = ingests(self._client, [file.document for file in files]), list[Examined](), 0
