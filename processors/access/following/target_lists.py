@@ -17,13 +17,11 @@ class TargetLists:
 
     def add(self, kind: str, values: Collection[str], ends: int = FOREVER) -> None:
         """Puts the values on the list until the time `ends`, in place of any other end that they had."""
-        was_long = kind in ("allow", "deny") and len(self.current(kind, MAX_LISTED + 1)) > MAX_LISTED
+        before = self.current(kind, MAX_LISTED + 1) if kind in ("allow", "deny") else {}
+        was_long = len(before) > MAX_LISTED
         rows = [(self._tenant, self._target, kind, value, self._offset, ends) for value in values]
-        if kind in ("allow", "member"):
-            self._db.executemany(
-                f"UPDATE facts SET until = ?5 WHERE {_THIS_ONE} AND ends != ?6",
-                rows,
-            )
+        if kind == "member" or was_long or any(before.get(value, ends) != ends for value in values):
+            self._db.executemany(f"UPDATE facts SET until = ?5 WHERE {_THIS_ONE} AND ends != ?6", rows)
         self._db.executemany(
             f"""REPLACE INTO facts SELECT ?1, ?2, ?3, ?4, ?5, {FOREVER}, ?6
                 WHERE NOT EXISTS (SELECT 1 FROM facts WHERE {_THIS_ONE})""",
@@ -35,7 +33,7 @@ class TargetLists:
             whole = list_hash(self._tenant, self._target, kind)
             self._mark(kind, ((name, whole, ends) for name in values))
         elif kind in ("allow", "deny"):
-            self._mark_whole(kind, self.current(kind))
+            self._mark_whole(kind, before | dict.fromkeys(values, ends))
 
     def remove(self, kind: str, values: Collection[str]) -> None:
         self._db.executemany(
