@@ -140,7 +140,7 @@ def test_bad_events_reach_the_dead_letters_and_those_behind_them_go_on(firm):
         outsider.send(DOCUMENT_CHANGES, event, partition=0)
     firm.deployment.settle()
     not_avro, empty = (letter.cause for letter in firm.deployment.dead_letters() if letter.key == key)
-    assert "not Avro" in not_avro and "holds no text" in empty
+    assert "nor Avro" in not_avro and "holds no text" in empty
     assert texts(firm) == ["the good clause"]
 
 

@@ -112,7 +112,8 @@ def test_the_api_decides_on_a_new_schema_without_the_stages(firm, stack, registr
         key, (value, _) = f"{firm.tenant}/user:ana", registry.serializer(WALL)(fields)
         offset = Outsider(stack).write(PERMISSION_CHANGES, key, value)
         try:
-            (event,) = firm.call("GET", "/v1/audit/log")["events"]
+            # The log also shows what other tests left without a tenant.
+            (event,) = [e for e in firm.call("GET", "/v1/audit/log")["events"] if e["offset"] == offset]
         finally:
             firm.changes([{"op": "dismiss", "offset": offset}])
     assert "PRIVITY_SCHEMA_REGISTRY was not set" in event["reason"]
