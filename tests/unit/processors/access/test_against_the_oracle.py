@@ -16,7 +16,7 @@ from tests.support.views import folding
 
 # The log never names the last one.
 PEOPLE = (*USERS, "stranger")
-seeded = settings(max_examples=70, deadline=None, derandomize=True, database=None)
+seeded = settings(max_examples=120, deadline=None, derandomize=True, database=None)
 
 
 def holds(condition, row):
@@ -84,7 +84,7 @@ def test_the_gate_and_the_prefilter_admit_exactly_what_the_oracle_does(longest_l
                 } == expected
 
 
-@settings(seeded, max_examples=40)
+@seeded
 @given(histories(("lists", "until", "directory")))
 def test_the_audit_agrees_with_the_oracle_at_every_past_offset_and_second_and_over_periods(history):
     with folding() as log:
