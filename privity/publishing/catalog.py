@@ -10,10 +10,10 @@ from more_itertools import chunked
 
 from privity.client import Client, pages, with_retries
 from privity.client.types import Guard, Published
-from privity.publishing.files import File, FoundFiles, Parts, Root
+from privity.publishing.files import File, FoundFiles, Parts, Root, subfolder_of
 from privity.publishing.options import PublishOptions
 from privity.publishing.reading import FileReader
-from privity.publishing.storage import Entry, as_stored, printable
+from privity.publishing.storage import Entry, as_stored
 
 # An id can take 1,536 characters of a URL, which may have 64,000.
 IDS_A_REQUEST = 32
@@ -43,7 +43,7 @@ class Trace:
 
     @property
     def subfolder(self) -> str | None:
-        return printable(self.parts[0]) if len(self.parts) > 1 else None
+        return subfolder_of(self.parts)
 
 
 class Catalog:

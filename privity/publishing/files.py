@@ -63,7 +63,7 @@ class File:
 
     @property
     def subfolder(self) -> str | None:
-        return printable(self.parts[0]) if len(self.parts) > 1 else None
+        return subfolder_of(self.parts)
 
     @property
     def real_origin(self) -> str:
@@ -111,6 +111,11 @@ def find_files(paths: Sequence[str | Path], prefix: str | None) -> FoundFiles:
                 found.failed[printable(root.path(parts))] = cause
     found.files, found.seen = list(by_id.values()), time.monotonic()
     return found
+
+
+def subfolder_of(parts: Parts) -> str | None:
+    """Returns the top subfolder that a file lies in or below, if any."""
+    return printable(parts[0]) if len(parts) > 1 else None
 
 
 def is_working_file(name: str) -> bool:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 
 from more_itertools import chunked
 
@@ -33,15 +33,14 @@ class PermissionSender:
     def carrying(self, files: Sequence[tuple[File, FileOutcome, Predecessors]]) -> Iterator[None]:
         """Gives each renamed file its former id's permissions around its upload, and marks those left closed."""
         renames = [self._rename(file, before) for file, _, before in files if self.may_carry]
-        first = with_retries(self._client.carry_permissions, renames) if renames else None
+        carry = partial(with_retries, self._client.carry_permissions, renames)
+        first = carry() if renames else None
         self.has_changed |= bool(renames)
         yield
         closed = first["closed"] if first else {}
         if first:
             # Until the upload, a deny on a former id draws no warning, so it must not be left behind.
-            closed |= with_retries(self._client.carry_permissions, renames, changed_since=first["offset"])[
-                "closed"
-            ]
+            closed |= carry(changed_since=first["offset"])["closed"]
         for file, outcome, before in files:
             outcome.closed = file.document in closed
             self._notes.append(_renamed(outcome, before, closed.get(file.document)))

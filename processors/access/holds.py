@@ -26,14 +26,19 @@ def ids_of(view: View, tenant: str, documents: Collection[str], at: int) -> set[
             [tenant, at],
             (f"document:{name}" for name in new),
         )
-        later = view.among(
-            """SELECT target FROM facts INDEXED BY facts_by_value
-               WHERE tenant = ? AND list = 'former' AND since <= ? AND value IN""",
-            [tenant, at],
-            new,
-        )
-        new = ({name for (name,) in earlier} | {name.removeprefix("document:") for (name,) in later}) - found
+        new = ({name for (name,) in earlier} | later_ids(view, tenant, new, at)) - found
     return found
+
+
+def later_ids(view: View, tenant: str, documents: Collection[str], at: int) -> set[str]:
+    """Returns the ids whose `rename` names one of these as a former id."""
+    later = view.among(
+        """SELECT target FROM facts INDEXED BY facts_by_value
+           WHERE tenant = ? AND list = 'former' AND since <= ? AND value IN""",
+        [tenant, at],
+        documents,
+    )
+    return {name.removeprefix("document:") for (name,) in later}
 
 
 def holds_on(

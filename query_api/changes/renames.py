@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from infra import background
 from infra.elasticsearch.receipts import ReceiptStore
 from infra.live_indexes import LiveIndexes
+from processors.access.holds import later_ids
 from processors.access.renames import Matter, OwnPermissions, carry_permissions
 from processors.access.unknown_names import KnownNames
 from processors.access.view import View
@@ -155,16 +156,11 @@ class Renames:
 
 
 def _details(view: View, tenant: str, document: str, own: OwnPermissions, at: int) -> GuardDetails:
-    later = view.rows(
-        """SELECT target FROM facts INDEXED BY facts_by_value
-           WHERE tenant = ? AND list = 'former' AND value = ? AND since <= ?""",
-        (tenant, document, at),
-    )
     return GuardDetails(
         has_own_guards=own.is_guarded,
         matter=own.matter.name,
         matter_is_guarded=own.matter.is_guarded,
-        successors=sorted(target.removeprefix("document:") for (target,) in later),
+        successors=sorted(later_ids(view, tenant, [document], at)),
     )
 
 

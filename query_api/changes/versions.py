@@ -10,13 +10,13 @@ from infra import background
 from infra.elasticsearch.receipts import accepted
 from infra.live_indexes import LiveIndexes
 from infra.stores import Stores
+from processors.records.document_log import may_name
 from query_api.errors import RefusalError
 from schemas.errors import UnavailableError
 from schemas.events.documents import HIGHEST_STORED, HIGHEST_USABLE, DocumentChange
 from schemas.model.receipts import Receipt, Receipts
 from topics.admin import Admin
 from topics.declarations import DELETING, DOCUMENT_CHANGES
-from topics.encoding import MARKER
 from topics.reader import Reader, readable_events
 
 _READ_SECONDS = 20
@@ -72,23 +72,16 @@ class VersionAssigner:
         return [event for some in found for event in some]
 
     def _read(self, documents: Set[tuple[str, str]], partition: int, offsets: range) -> list[DocumentChange]:
-        # Only an ASCII name has just one form in bytes.
-        tenants = {tenant.encode() if tenant.isascii() else b"" for tenant, _ in documents}
+        tenants = {tenant for tenant, _ in documents}
         found, start = [], offsets.start
         # What another producer's open transaction hides is accepted too, and the removal must not wait for it.
         for committed in (True, False):
             with Reader(self.admin.cluster, DOCUMENT_CHANGES, partition, start, committed) as reader:
-                records = background.paced(reader.until(offsets.stop))
-                likely = (record for record in records if _may_name(record.value or b"", tenants))
+                likely = may_name(tenants, (), reader.until(offsets.stop))
                 found += [e for _, e in readable_events(DOCUMENT_CHANGES, likely) if e.address in documents]
             if (start := reader.position) >= offsets.stop:
                 break
         return found
-
-
-def _may_name(value: bytes, tenants: Set[bytes]) -> bool:
-    """Spares decoding other tenants' records. A framing other than ours can escape a name, or leave it out."""
-    return not value.startswith(MARKER) or any(each in value for each in tenants)
 
 
 def _version(event: DocumentChange, highest: int, receipts: Receipts | None) -> int:
