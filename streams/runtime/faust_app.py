@@ -2,11 +2,13 @@
 
 import ssl
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import aiokafka
 import faust
 import mode
+from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 
@@ -21,6 +23,10 @@ class _CommittedOnly(driver.AIOKafkaConsumerThread):
         # Faust has no setting for this, and would deliver the records of aborted transactions.
         consumer._isolation_level = "read_committed"
         return consumer
+
+    async def _commit(self, offsets: Mapping[TP, int]) -> bool:
+        # Faust leaves out the partitions that have passed to another worker, and crashes when that is all of them.
+        return not self.assignment().isdisjoint(offsets) and await super()._commit(offsets)
 
 
 class _Consumer(driver.Consumer):
@@ -84,8 +90,15 @@ class LaneApp(faust.App):
 
     async def acknowledge(self, next_offsets: Mapping[int, int]) -> None:
         """Does nothing for a partition that has passed to another worker, which will repeat the work."""
-        offsets = {TP(self._topic, partition): offset for partition, offset in next_offsets.items()}
-        await self.consumer._commit(offsets)  # type: ignore[attr-defined]
+        await self.consumer._commit(self._placed(next_offsets))  # type: ignore[attr-defined]
+
+    async def deliver_from(self, offsets: Mapping[int, int]) -> None:
+        """Has these partitions delivered again. A rebalance may cut that short, and then does the same itself."""
+        with suppress(KafkaError, TimeoutError):
+            await self.consumer.seek_wait(self._placed(offsets))
+
+    def _placed(self, offsets: Mapping[int, int]) -> dict[TP, int]:
+        return {TP(self._topic, partition): offset for partition, offset in offsets.items()}
 
 
 def _credentials(security: Security) -> faust.auth.Credentials | None:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 import structlog
@@ -68,11 +69,21 @@ class LaneRunner:
         self.heartbeat, self._is_idle = Heartbeat(), True
 
     async def watch_deliveries(self) -> None:
-        """Keeps an idle lane's heartbeat only while nothing waits in its partitions. Otherwise it has hung."""
+        """Asks again for events that wait while the lane is idle, and keeps its heartbeat only while none do.
+
+        A rebalance can lose a delivery or a commit, and Faust would then wait for the partition's next event.
+        """
         while True:
             if self._is_idle and not await self._has_undelivered():
                 self.heartbeat.last = time.monotonic()
+            elif self._is_idle and self.heartbeat.silence() > _LOOK_SECONDS:
+                await self._deliver_again()
             await asyncio.sleep(_LOOK_SECONDS)
+
+    async def _deliver_again(self) -> None:
+        with suppress(PrivityError):
+            committed = await self._admin.committed(self.lane)
+            await self.app.deliver_from({held: committed.get(held, 0) for held in self.app.partitions()})
 
     async def _has_undelivered(self) -> bool:
         """Counts the partitions that no worker holds too, since a consumer can hang without any."""
@@ -90,15 +101,26 @@ class LaneRunner:
             delivered = [await self._arrived.get()]
             self._is_idle = False
             beat()
+            rebalances = self.app.rebalancing_count
             committed = await retry_outages(lambda: self._admin.committed(self.lane))
             while not self._arrived.empty():
                 delivered.append(self._arrived.get_nowait())
-            records = await self._without_gaps(delivered, committed)
+            # Another worker may have done some of them, while they waited here.
+            undone = [record for record in delivered if record.offset >= committed.get(record.partition, 0)]
+            records = await self._without_gaps(undone, committed)
             # After repeated crashes each event goes alone, so that the one which causes them can be told.
             batches = [[record] for record in records] if self._attempts.suspect(records) else [records]
-            for batch in batches:
+            for batch in filter(None, batches):
                 await self._process(batch)
-                await self.app.acknowledge({record.partition: record.offset + 1 for record in batch})
+                await self._commit(batch, has_rebalanced=self.app.rebalancing_count != rebalances)
+
+    async def _commit(self, records: list[Record], has_rebalanced: bool) -> None:
+        offsets = {record.partition: record.offset + 1 for record in records}
+        if has_rebalanced:
+            # A partition may have gone to another worker and come back, and Kafka lets a commit go backwards.
+            committed = await retry_outages(lambda: self._admin.committed(self.lane))
+            offsets = {at: offset for at, offset in offsets.items() if offset > committed.get(at, 0)}
+        await self.app.acknowledge(offsets)
 
     async def _process(self, records: list[Record]) -> None:
         if self._attempts.hopeless(records):
@@ -118,7 +140,7 @@ class LaneRunner:
             by_partition[record.partition][record.offset] = record
         records: list[Record] = []
         for partition, found in by_partition.items():
-            start, end = min(committed.get(partition, 0), *found), max(found) + 1
+            start, end = committed.get(partition, 0), max(found) + 1
             if len(found) == end - start:
                 records += (found[offset] for offset in range(start, end))
             else:

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 
 from infra.local.stack import SERVERS
 from tests.support import chaos
-from tests.support.deployment import until
 
 
 def test_killing_every_process_once_ends_in_the_state_of_a_calm_run(namespace, breakable_servers):
@@ -19,6 +18,7 @@ def test_killing_every_process_once_ends_in_the_state_of_a_calm_run(namespace, b
 def test_second_workers_share_the_load_and_may_leave_or_wake_from_a_long_pause(namespace):
     namespace.run("up")
     firm, events, stages = namespace.firm(), list(chaos.history(seed=2, size=240)), chaos.PROGRAMS[:4]
+    first = namespace.local.processes()
     with ExitStack() as running:
         others = [running.enter_context(namespace.process(f"{s}-2", "worker", s))[1] for s in stages]
         chaos.run(firm, None, events[:80], [])
@@ -36,5 +36,6 @@ def test_second_workers_share_the_load_and_may_leave_or_wake_from_a_long_pause(n
         for other in others:
             other.terminate()
         chaos.run(firm, None, events[200:], [])
-        until(lambda: all(other.poll() is not None for other in others))
+        assert [other.wait(120) for other in others] == [0] * len(others)
+    assert namespace.local.processes() == first
     assert chaos.differences(firm, events) == []

@@ -22,6 +22,8 @@ def work(folder):
             print(line, file=notes)
 
     class App:
+        rebalancing_count = 0
+
         def __init__(self, _cluster, _lane, _receive):
             pass
 
