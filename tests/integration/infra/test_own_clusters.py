@@ -1,43 +1,29 @@
 """Privity on servers of the user's own."""
 
 import hashlib
-import os
-import subprocess
 
 import fsspec
 import pytest
 
-from infra.local.servers.downloads import Downloads
 from schemas.names import document_key
 from tests.support import opensearch
-from tests.support.deployment import Deployment, files_with, running, until
+from tests.support.deployment import files_with, running, until
+from tests.support.folders import minio
 from tests.support.traces import WORD, traces
 
 
 @pytest.fixture(scope="module")
 def s3(tmp_path_factory):
-    tmp_path = tmp_path_factory.mktemp("minio")
-    namespace = Deployment(tmp_path / "home", {})
-    minio = Downloads(namespace.settings.cache, print).ensure(
-        "minio", "MinIO", 32, lambda workshop: workshop.from_conda("minio-server")
-    )
-    (tmp_path / "s3").mkdir()
-    address = f"127.0.0.1:{namespace.local.port('s3')}"
-    secrets = {
-        "MINIO_ROOT_USER": "privity",
-        "MINIO_ROOT_PASSWORD": "for-tests-only",
-        "MINIO_BROWSER": "off",
-        "MINIO_UPDATE": "off",
-    }
-    command = [minio / "bin" / "minio", "server", "--quiet", "--address", address, tmp_path / "s3"]
-    with subprocess.Popen(command, env=os.environ | secrets) as server:
-        namespace.wait_until_ready(f"http://{address}", "/minio/health/cluster")
-        access = {"key": "privity", "secret": "for-tests-only", "endpoint_url": f"http://{address}"}
-        fsspec.filesystem("s3", **access).call_s3(
-            "create_bucket", Bucket="firm", ObjectLockEnabledForBucket=True
-        )
-        yield access
-        server.kill()
+    with minio.running(tmp_path_factory.mktemp("minio")) as variables:
+        yield variables
+
+
+@pytest.fixture(scope="module")
+def files(s3):
+    login = {"key": s3["AWS_ACCESS_KEY_ID"], "secret": s3["AWS_SECRET_ACCESS_KEY"]}
+    files = fsspec.filesystem("s3", version_aware=True, endpoint_url=s3["AWS_ENDPOINT_URL"], **login)
+    files.call_s3("create_bucket", Bucket="firm", ObjectLockEnabledForBucket=True)
+    return files
 
 
 @pytest.fixture(scope="module")
@@ -46,14 +32,10 @@ def cluster(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def elsewhere(servers, s3, cluster, tmp_path_factory):
+def elsewhere(servers, s3, files, cluster, tmp_path_factory):
     """A deployment on OpenSearch, with its blobs in a versioned bucket."""
-    variables = {name: value for name, value in servers.items() if "ELASTICSEARCH" not in name} | {
-        "AWS_ACCESS_KEY_ID": s3["key"],
-        "AWS_SECRET_ACCESS_KEY": s3["secret"],
-        "AWS_ENDPOINT_URL": s3["endpoint_url"],
-        "PRIVITY_BLOBS": "s3://firm/blobs",
-    }
+    variables = {name: value for name, value in servers.items() if "ELASTICSEARCH" not in name}
+    variables |= s3 | {"PRIVITY_BLOBS": "s3://firm/blobs"}
     with opensearch.running(cluster) as url:
         yield from running(variables | {"PRIVITY_ELASTICSEARCH": url}, tmp_path_factory)
 
@@ -65,8 +47,8 @@ def test_opensearch_finds_what_elasticsearch_does(elsewhere):
     assert firm.found("ana", "個人情報", alpha=0) == {"b"}
 
 
-def test_on_s3_a_purge_takes_old_versions_too_and_one_that_is_refused_says_so(elsewhere, s3, cluster):
-    files, firm = fsspec.filesystem("s3", version_aware=True, **s3), elsewhere.firm()
+def test_on_s3_a_purge_takes_old_versions_too_and_one_that_is_refused_says_so(elsewhere, files, cluster):
+    firm = elsewhere.firm()
     call, key = files.call_s3, document_key(firm.tenant, "order")
 
     def versions():
