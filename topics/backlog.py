@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,11 +18,14 @@ class Lag:
     events: int
     # When Kafka took the oldest of them, in milliseconds since 1970.
     since: int | None
+    # The committed offset of each partition in which they wait.
+    starts: Mapping[int, int]
 
 
 async def lag_of(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collection[int] = ()) -> Lag:
     """Returns the lane's lag. Without `oldest`, it reads records only to tell them from what transactions leave."""
     committed, events, stamps = await admin.committed(lane), 0, list[int]()
+    starts = {}
     for partition, end in (await admin.ends(lane.topic)).items():
         start, place = committed.get(partition, 0), (admin.cluster.topic(lane.topic), partition)
         if start >= end or partition in but:
@@ -36,7 +39,8 @@ async def lag_of(admin: Admin, lane: Lane[Any], oldest: bool = True, but: Collec
             stamps.append(first[0])
             admin.known_events[place] = first[1]
         events += end - start
-    return Lag(events, min(stamps, default=None))
+        starts[partition] = start
+    return Lag(events, min(stamps, default=None), starts)
 
 
 def _first_events(

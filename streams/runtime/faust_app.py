@@ -29,7 +29,17 @@ class _CommittedOnly(driver.AIOKafkaConsumerThread):
         return not self.assignment().isdisjoint(offsets) and await super()._commit(offsets)
 
 
+class _NothingRead(dict[TP, int | None]):
+    def __getitem__(self, _: TP) -> None:
+        return None
+
+
 class _Consumer(driver.Consumer):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Faust drops records below the offsets here, so a log that became shorter would lose its new events.
+        self._read_offset = _NothingRead()
+
     def _new_consumer_thread(self) -> driver.AIOKafkaConsumerThread:
         return _CommittedOnly(self, loop=self.loop, beacon=self.beacon)
 

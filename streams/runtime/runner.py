@@ -3,8 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 import structlog
@@ -64,63 +63,76 @@ class LaneRunner:
     ) -> None:
         self.lane, self._handle, self._admin, self._dead_letters = lane, handle, admin, dead_letters
         self._attempts = attempts
-        self._arrived: asyncio.Queue[Record] = asyncio.Queue(lane.batch)
-        self.app = LaneApp(admin.cluster, lane, self._arrived.put)
+        # Each record comes with the number of rebalances before its delivery.
+        self._arrived: asyncio.Queue[tuple[int, Record]] = asyncio.Queue(lane.batch)
+        self.app = LaneApp(admin.cluster, lane, self._receive)
         self.heartbeat, self._is_idle = Heartbeat(), True
+
+    async def _receive(self, record: Record) -> None:
+        await self._arrived.put((self.app.rebalancing_count, record))
 
     async def watch_deliveries(self) -> None:
         """Asks again for events that wait while the lane is idle, and keeps its heartbeat only while none do.
 
         A rebalance can lose a delivery or a commit, and Faust would then wait for the partition's next event.
         """
+        before: Mapping[int, int] = {}
+        asked: dict[int, int] = {}
         while True:
-            if self._is_idle and not await self._has_undelivered():
-                self.heartbeat.last = time.monotonic()
-            elif self._is_idle and self.heartbeat.silence() > _LOOK_SECONDS:
-                await self._deliver_again()
+            if self._is_idle:
+                if not (waiting := await self._undelivered()):
+                    self.heartbeat.last = time.monotonic()
+                # Only once for an offset, or a lane that cannot commit would pass for a busy one.
+                unmoved = (waiting.items() & before.items()) - asked.items()
+                stuck = {partition: at for partition, at in unmoved if partition in self.app.partitions()}
+                if stuck and self._is_idle:
+                    log.warning("asking for events again", lane=self.lane.name, offsets=stuck)
+                    await self.app.deliver_from(stuck)
+                    asked |= stuck
+                before = waiting
             await asyncio.sleep(_LOOK_SECONDS)
 
-    async def _deliver_again(self) -> None:
-        with suppress(PrivityError):
-            committed = await self._admin.committed(self.lane)
-            await self.app.deliver_from({held: committed.get(held, 0) for held in self.app.partitions()})
-
-    async def _has_undelivered(self) -> bool:
-        """Counts the partitions that no worker holds too, since a consumer can hang without any."""
+    async def _undelivered(self) -> Mapping[int, int]:
+        """Returns where events wait, in partitions that no worker holds too, since a consumer can hang without any."""
         try:
             others = await self._admin.assigned(self.lane) - self.app.partitions()
-            return bool((await lag_of(self._admin, self.lane, oldest=False, but=others)).events)
+            return (await lag_of(self._admin, self.lane, oldest=False, but=others)).starts
         except PrivityError:
-            return False
+            return {}
 
     async def run(self) -> None:
         structlog.contextvars.bind_contextvars(lane=self.lane.name, topic=self.lane.topic.name)
         self.heartbeat.listen()
         while True:
             self._is_idle = True
-            delivered = [await self._arrived.get()]
+            arrived = [await self._arrived.get()]
             self._is_idle = False
             beat()
-            rebalances = self.app.rebalancing_count
-            committed = await retry_outages(lambda: self._admin.committed(self.lane))
+            committed = await self._committed()
             while not self._arrived.empty():
-                delivered.append(self._arrived.get_nowait())
-            # Another worker may have done some of them, while they waited here.
-            undone = [record for record in delivered if record.offset >= committed.get(record.partition, 0)]
-            records = await self._without_gaps(undone, committed)
+                arrived.append(self._arrived.get_nowait())
+            # After a rebalance, another worker may have done the earlier ones, and Faust delivers the rest again.
+            delivered = [record for rebalances, record in arrived if rebalances == self.app.rebalancing_count]
+            records = await self._without_gaps(delivered, committed)
             # After repeated crashes each event goes alone, so that the one which causes them can be told.
             batches = [[record] for record in records] if self._attempts.suspect(records) else [records]
             for batch in filter(None, batches):
                 await self._process(batch)
-                await self._commit(batch, has_rebalanced=self.app.rebalancing_count != rebalances)
+                committed |= await self._commit(batch, committed)
 
-    async def _commit(self, records: list[Record], has_rebalanced: bool) -> None:
-        offsets = {record.partition: record.offset + 1 for record in records}
-        if has_rebalanced:
-            # A partition may have gone to another worker and come back, and Kafka lets a commit go backwards.
-            committed = await retry_outages(lambda: self._admin.committed(self.lane))
-            offsets = {at: offset for at, offset in offsets.items() if offset > committed.get(at, 0)}
+    async def _committed(self) -> dict[int, int]:
+        return await retry_outages(lambda: self._admin.committed(self.lane))
+
+    async def _commit(self, records: list[Record], before: Mapping[int, int]) -> dict[int, int]:
+        """Commits in the partitions whose offsets are still as `before`, and returns their new offsets.
+
+        Any other has been with another worker meanwhile, or its log was replaced. Kafka would take the commit anyway.
+        """
+        now = await self._committed()
+        ends = {record.partition: record.offset + 1 for record in records}
+        offsets = {at: end for at, end in ends.items() if now.get(at) == before.get(at)}
         await self.app.acknowledge(offsets)
+        return offsets
 
     async def _process(self, records: list[Record]) -> None:
         if self._attempts.hopeless(records):
@@ -140,7 +152,7 @@ class LaneRunner:
             by_partition[record.partition][record.offset] = record
         records: list[Record] = []
         for partition, found in by_partition.items():
-            start, end = committed.get(partition, 0), max(found) + 1
+            start, end = min(committed.get(partition, 0), *found), max(found) + 1
             if len(found) == end - start:
                 records += (found[offset] for offset in range(start, end))
             else:

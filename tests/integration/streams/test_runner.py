@@ -2,9 +2,11 @@
 
 import asyncio
 import time
+from collections import Counter
 from contextlib import asynccontextmanager
 
 import pytest
+from confluent_kafka.admin import AdminClient
 
 from privity.wiring.connections import connected
 from streams.runtime import runner
@@ -17,12 +19,22 @@ class Group:
     """The workers of one lane, in this process, on a topic of two partitions."""
 
     def __init__(self, deployment, admin):
-        self.admin, self._home, self._outsider = admin, deployment.settings.home, Outsider(deployment)
+        self.admin, self._deployment, self._outsider = admin, deployment, Outsider(deployment)
         # For each event that a worker took, the worker's name, the partition and the offset.
         self.taken = []
+        self.written = Counter()
 
     def write(self, partition):
         self._outsider.write(LANE.topic, None, b"", partition=partition)
+        self.written[partition] += 1
+
+    async def make_topic_again(self):
+        client = AdminClient(self._deployment.kafka_config())
+        (deleted,) = client.delete_topics([self.admin.cluster.topic(LANE.topic)]).values()
+        await asyncio.wrap_future(deleted)
+        await self.until(lambda committed: not committed)
+        await self.admin.create_topics(2, 1, [LANE.topic])
+        self._outsider = Outsider(self._deployment)
 
     @asynccontextmanager
     async def worker(self, name, may_finish=None):
@@ -31,7 +43,9 @@ class Group:
             if may_finish:
                 await may_finish.wait()
 
-        lane = runner.LaneRunner(LANE, handle, self.admin, None, CrashCounter(self._home, name))
+        crashes = CrashCounter(self._deployment.settings.home, name)
+        lane = runner.LaneRunner(LANE, handle, self.admin, None, crashes)
+        lane.app.conf.broker_client_id = name
         await lane.app.start()
         tasks = [asyncio.create_task(work) for work in (lane.run(), lane.watch_deliveries())]
         try:
@@ -51,7 +65,8 @@ class Group:
 
 
 @pytest.fixture
-async def group(namespace):
+async def group(namespace, monkeypatch):
+    monkeypatch.setattr(runner, "_LOOK_SECONDS", 0.5)
     async with connected(namespace.settings) as connections:
         await connections.admin.create_topics(2, 1, [LANE.topic])
         yield Group(namespace, connections.admin)
@@ -60,23 +75,18 @@ async def group(namespace):
 async def test_a_slow_batch_does_not_undo_what_another_worker_did_meanwhile(group):
     may_finish = asyncio.Event()
     group.write(0)
-    group.write(1)
+    # The first partition goes to the worker whose name sorts first.
     async with group.worker("slow", may_finish) as slow:
         await group.until(lambda _: group.taken)
-        # A partition of the unfinished batch must be the one that moves, which is chance when it holds only one.
-        begun, moved = {partition for _, partition, _ in group.taken}, None
-        while moved not in begun:
-            async with group.worker("quick") as quick:
-                await group.until(lambda _: len(slow.partitions()) == len(quick.partitions()) == 1)
-                if (moved := min(quick.partitions())) in begun:
-                    group.write(moved)
-                    await group.until(lambda committed: committed.get(moved) == 2)
-            await group.until(lambda _: len(slow.partitions()) == 2 and not slow.rebalancing)
+        async with group.worker("quick"):
+            group.write(0)
+            await group.until(lambda committed: committed == {0: 2})
+        await group.until(lambda _: len(slow.partitions()) == 2 and not slow.rebalancing)
         group.taken.clear()
         may_finish.set()
-        group.write(moved)
-        await group.until(lambda committed: committed == {moved: 3, 1 - moved: 1})
-        assert [offset for _, partition, offset in group.taken if partition == moved] == [2]
+        group.write(0)
+        await group.until(lambda committed: committed == {0: 3})
+        assert set(group.taken) == {("slow", 0, 2)}
 
 
 async def test_a_worker_outlives_a_batch_whose_partitions_have_all_gone(group):
@@ -88,11 +98,44 @@ async def test_a_worker_outlives_a_batch_whose_partitions_have_all_gone(group):
         await group.until(lambda committed: committed == {0: 1, 1: 1})
 
 
-async def test_an_event_whose_commit_was_lost_does_not_wait_for_the_next_event(group, monkeypatch):
-    monkeypatch.setattr(runner, "_LOOK_SECONDS", 0.2)
+async def test_an_event_whose_commit_was_lost_is_taken_again_while_other_partitions_are_busy(group):
     group.write(0)
     async with group.worker("only") as app:
         await group.until(lambda committed: committed == {0: 1})
         await app.acknowledge({0: 0})
+
+        def has_moved(committed):
+            if committed.get(1, 0) == group.written[1]:
+                group.write(1)
+            return committed[0] == 1
+
+        await group.until(has_moved)
+
+
+async def test_a_log_that_is_shorter_than_the_committed_offset_loses_no_new_event(group):
+    group.write(0)
+    async with group.worker("before") as app:
         await group.until(lambda committed: committed == {0: 1})
-        assert group.taken == [("only", 0, 0)] * 2
+        await app.acknowledge({0: 20})
+    group.write(0)
+    async with group.worker("after"):
+        await group.until(lambda committed: committed == {0: 2})
+    assert ("after", 0, 1) in group.taken
+
+
+async def test_a_batch_from_a_topic_that_was_made_again_skips_nothing_of_the_new_one(group):
+    may_finish = asyncio.Event()
+    may_finish.set()
+    group.write(0)
+    async with group.worker("only", may_finish):
+        await group.until(lambda committed: committed == {0: 1})
+        may_finish.clear()
+        group.write(0)
+        await group.until(lambda _: ("only", 0, 1) in group.taken)
+        await group.make_topic_again()
+        group.taken.clear()
+        for _ in range(4):
+            group.write(0)
+        may_finish.set()
+        await group.until(lambda committed: committed == {0: 4})
+        assert set(group.taken) == {("only", 0, offset) for offset in range(4)}

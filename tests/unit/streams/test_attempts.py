@@ -48,7 +48,7 @@ def work(folder):
         admin, dead_letters = SimpleNamespace(cluster=None, committed=position), SimpleNamespace(add=add)
         lane = runner.LaneRunner(CHUNKING, handle, admin, dead_letters, CrashCounter(folder, "lane"))
         for offset in range(int(committed.read_text()), EVENTS):
-            lane._arrived.put_nowait(Record(0, offset, 0, None, None))
+            await lane._receive(Record(0, offset, 0, None, None))
         await lane.run()
 
     asyncio.run(live())
