@@ -22,7 +22,7 @@ class Group:
         self.admin, self._deployment, self._outsider = admin, deployment, Outsider(deployment)
         # For each event that a worker took, the worker's name, the partition and the offset.
         self.taken = []
-        self.written = Counter()
+        self.written, self.lanes = Counter(), {}
 
     def write(self, partition):
         self._outsider.write(LANE.topic, None, b"", partition=partition)
@@ -44,7 +44,7 @@ class Group:
                 await may_finish.wait()
 
         crashes = CrashCounter(self._deployment.settings.home, name)
-        lane = runner.LaneRunner(LANE, handle, self.admin, None, crashes)
+        lane = self.lanes[name] = runner.LaneRunner(LANE, handle, self.admin, None, crashes)
         lane.app.conf.broker_client_id = name
         await lane.app.start()
         tasks = [asyncio.create_task(work) for work in (lane.run(), lane.watch_deliveries())]
@@ -136,6 +136,7 @@ async def test_a_batch_from_a_topic_that_was_made_again_skips_nothing_of_the_new
         group.taken.clear()
         for _ in range(4):
             group.write(0)
+        await group.until(lambda _: not group.lanes["only"]._arrived.empty())
         may_finish.set()
         await group.until(lambda committed: committed == {0: 4})
         assert set(group.taken) == {("only", 0, offset) for offset in range(4)}
