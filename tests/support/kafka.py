@@ -5,13 +5,22 @@ import json
 import uuid
 
 from confluent_kafka import Producer
+from confluent_kafka.admin import AdminClient
 
 from schemas.events.permissions import PermissionChange
+from tests.support.deployment import until
 from topics.declarations import PERMISSION_CHANGES
 
 
 def as_json(fields):
     return json.dumps(fields, default=lambda content: base64.b64encode(content).decode()).encode()
+
+
+def delete_topic(deployment, topic):
+    """Returns once the broker no longer lists it."""
+    admin, name = AdminClient(deployment.kafka_config()), f"{deployment.settings.namespace}.{topic.name}"
+    admin.delete_topics([name])[name].result()
+    until(lambda: name not in admin.list_topics(timeout=30).topics)
 
 
 class Outsider:

@@ -10,8 +10,7 @@ from confluent_kafka.admin import AdminClient
 from processors.audit import checkpoints
 from schemas.events.internal import QueryRecord
 from tests.support.contracts import NDAS
-from tests.support.deployment import until
-from tests.support.kafka import Outsider
+from tests.support.kafka import Outsider, delete_topic
 from topics.declarations import PERMISSION_CHANGES, QUERY_LOG
 
 
@@ -132,12 +131,7 @@ def test_a_log_that_only_grew_verifies_and_one_that_lost_its_head_does_not(logs,
 
 def test_a_log_that_was_deleted_cut_short_or_written_again_is_named(logs):
     kept = logs.operate(lambda connections: checkpoints.checkpoint(connections.admin))
-    admin, topic = (
-        AdminClient(logs.kafka_config()),
-        f"{logs.settings.namespace}.permission-changes",
-    )
-    admin.delete_topics([topic])[topic].result()
-    until(lambda: topic not in admin.list_topics(timeout=30).topics)
+    delete_topic(logs, PERMISSION_CHANGES)
     assert damage(logs, kept) == [("permission-changes", "missing", 0, 9)]
     logs.operate(lambda connections: connections.admin.create_topics(1, 1))
     assert damage(logs, kept) == [("permission-changes", "truncated", 0, 9)]

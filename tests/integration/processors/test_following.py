@@ -6,7 +6,6 @@ import threading
 from contextlib import asynccontextmanager
 
 import pytest
-from confluent_kafka.admin import AdminClient
 
 from privity.wiring.connections import connected
 from processors.access.barrier import Barrier
@@ -17,7 +16,7 @@ from processors.access.view import View
 from schemas.errors import AnotherHistoryError
 from schemas.events.permissions import PermissionChange
 from tests.support.deployment import until
-from tests.support.kafka import Outsider
+from tests.support.kafka import Outsider, delete_topic
 from topics.declarations import PERMISSION_CHANGES
 from topics.reader import Record, read_range
 
@@ -97,9 +96,7 @@ async def test_a_log_of_the_same_length_with_other_events_is_refused(log):
     Outsider(log).change("north", "deny", "document:a", "user:bob")
     async with following(log) as (barrier, _):
         await barrier.cross(None)
-    admin, topic = AdminClient(log.kafka_config()), f"{log.settings.namespace}.permission-changes"
-    admin.delete_topics([topic])[topic].result()
-    until(lambda: topic not in admin.list_topics(timeout=30).topics)
+    delete_topic(log, PERMISSION_CHANGES)
     log.operate(lambda connections: connections.admin.create_topics(1, 1))
     Outsider(log).change("north", "deny", "document:a", "user:bob")
     async with following(log) as (barrier, _):

@@ -1,10 +1,9 @@
 """When current permissions cannot be established, nothing is read, and there is a way back."""
 
 import pytest
-from confluent_kafka.admin import AdminClient
 
 from tests.support.deployment import until
-from tests.support.kafka import Outsider
+from tests.support.kafka import Outsider, delete_topic
 from topics.declarations import PERMISSION_CHANGES
 
 TEXT = "The escrow is released on completion."
@@ -101,10 +100,7 @@ def test_a_recreated_permission_topic_is_refused_until_it_is_adopted(namespace):
     namespace.run("up")
     firm = namespace.firm()
     firm.publish({"memo": TEXT, "other": TEXT})
-    topic = f"{namespace.settings.namespace}.permission-changes"
-    admin = AdminClient(namespace.kafka_config())
-    admin.delete_topics([topic])[topic].result()
-    until(lambda: topic not in admin.list_topics(timeout=30).topics)
+    delete_topic(namespace, PERMISSION_CHANGES)
     namespace.operate(lambda connections: connections.admin.create_topics(4, 1))
     # Longer than the old log, so that no offset gives the change away.
     outsider = Outsider(namespace)

@@ -6,12 +6,11 @@ from collections import Counter
 from contextlib import asynccontextmanager
 
 import pytest
-from confluent_kafka.admin import AdminClient
 
 from privity.wiring.connections import connected
 from streams.runtime import runner
 from streams.runtime.attempts import CrashCounter
-from tests.support.kafka import Outsider
+from tests.support.kafka import Outsider, delete_topic
 from topics.declarations import EMBEDDING as LANE
 
 
@@ -29,9 +28,7 @@ class Group:
         self.written[partition] += 1
 
     async def make_topic_again(self):
-        client = AdminClient(self._deployment.kafka_config())
-        (deleted,) = client.delete_topics([self.admin.cluster.topic(LANE.topic)]).values()
-        await asyncio.wrap_future(deleted)
+        await asyncio.to_thread(delete_topic, self._deployment, LANE.topic)
         await self.until(lambda committed: not committed)
         await self.admin.create_topics(2, 1, [LANE.topic])
         self._outsider = Outsider(self._deployment)

@@ -5,7 +5,6 @@ import uuid
 from contextlib import asynccontextmanager, closing
 
 import pytest
-from confluent_kafka.admin import AdminClient
 
 from infra.settings import load_settings
 from privity.operations.startup import prepare_namespace
@@ -16,8 +15,7 @@ from processors.access.following.follower import LogFollower
 from processors.access.view import View
 from schemas.errors import NeedsOperatorError, UnavailableError
 from schemas.events.permissions import PermissionChange
-from tests.support.deployment import until
-from tests.support.kafka import Outsider, as_json
+from tests.support.kafka import Outsider, as_json, delete_topic
 from tests.support.sources.registry import WALL
 from topics.declarations import PERMISSION_CHANGES, SOURCES, WRITER_SCHEMAS
 
@@ -55,12 +53,6 @@ async def allowed(barrier, tenant="north"):
 
 async def verdicts(barrier):
     return [(each.status, each.cause) for each in barrier.view.folded(0, await barrier.cross(None))]
-
-
-def lose_schemas(namespace):
-    admin, name = AdminClient(namespace.kafka_config()), f"{namespace.settings.namespace}.writer-schemas"
-    admin.delete_topics([name])[name].result()
-    until(lambda: name not in admin.list_topics().topics)
 
 
 async def once_it_answers(look):
@@ -169,7 +161,7 @@ async def test_a_lost_topic_stops_a_start_even_without_indexes_and_its_adoption_
     outsider.write(PERMISSION_CHANGES, None, registry.serializer(WALL)(event("grant", "user:ben"))[0])
     async with replica(namespace, registry) as barrier:
         before = await verdicts(barrier)
-    lose_schemas(namespace)
+    delete_topic(namespace, WRITER_SCHEMAS)
     async with connected(settings) as connections:
         with pytest.raises(NeedsOperatorError, match="writer-schemas is lost"):
             await prepare_namespace(connections, print, may_rebuild=False)
@@ -192,7 +184,7 @@ async def test_a_view_from_before_an_adoption_reads_the_log_as_a_new_one_does(na
     async with connected(namespace.settings) as connections:
         await connections.keep_schemas(is_new=True)
         assert await folded(connections, 0) == ["applied"]
-    lose_schemas(namespace)
+    delete_topic(namespace, WRITER_SCHEMAS)
     async with connected(namespace.settings) as connections:
         await connections.admin.create_topics(1, 1, [WRITER_SCHEMAS])
         # The blob store has no copy of the first entry, so the JSON is given up.
