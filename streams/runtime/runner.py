@@ -77,18 +77,23 @@ class LaneRunner:
         A rebalance can lose a delivery or a commit, and Faust would then wait for the partition's next event.
         """
         before: Mapping[int, int] = {}
-        asked: dict[int, int] = {}
+        # For each partition, the offset that was last asked for, and the number of rebalances before that.
+        asked: dict[int, tuple[int, int]] = {}
         while True:
             if self._is_idle:
                 if not (waiting := await self._undelivered()):
                     self.heartbeat.last = time.monotonic()
-                # Only once for an offset, or a lane that cannot commit would pass for a busy one.
-                unmoved = (waiting.items() & before.items()) - asked.items()
-                stuck = {partition: at for partition, at in unmoved if partition in self.app.partitions()}
-                if stuck and self._is_idle:
+                # Only once between rebalances, or a lane that cannot commit would pass for a busy one.
+                held, rebalances = self.app.partitions(), self.app.rebalancing_count
+                stuck = {
+                    partition: at
+                    for partition, at in waiting.items() & before.items()
+                    if partition in held and asked.get(partition) != (at, rebalances)
+                }
+                if stuck and self._is_idle and not self.app.rebalancing:
                     log.warning("asking for events again", lane=self.lane.name, offsets=stuck)
                     await self.app.deliver_from(stuck)
-                    asked |= stuck
+                    asked |= {partition: (at, rebalances) for partition, at in stuck.items()}
                 before = waiting
             await asyncio.sleep(_LOOK_SECONDS)
 
@@ -113,6 +118,7 @@ class LaneRunner:
                 arrived.append(self._arrived.get_nowait())
             # After a rebalance, another worker may have done the earlier ones, and Faust delivers the rest again.
             delivered = [record for rebalances, record in arrived if rebalances == self.app.rebalancing_count]
+            committed |= await self._rewind(delivered, committed)
             records = await self._without_gaps(delivered, committed)
             # After repeated crashes each event goes alone, so that the one which causes them can be told.
             batches = [[record] for record in records] if self._attempts.suspect(records) else [records]
@@ -122,6 +128,19 @@ class LaneRunner:
 
     async def _committed(self) -> dict[int, int]:
         return await retry_outages(lambda: self._admin.committed(self.lane))
+
+    async def _rewind(self, delivered: list[Record], committed: Mapping[int, int]) -> dict[int, int]:
+        """Moves back the offsets that lie past a delivered event, and returns them.
+
+        The log may have become shorter. If it outgrew the old offset meanwhile, the next worker would skip to that.
+        """
+        offsets: dict[int, int] = {}
+        for record in delivered:
+            if record.offset < offsets.get(record.partition, committed.get(record.partition, 0)):
+                offsets[record.partition] = record.offset
+        if offsets:
+            await self.app.acknowledge(offsets)
+        return offsets
 
     async def _commit(self, records: list[Record], before: Mapping[int, int]) -> dict[int, int]:
         """Commits in the partitions whose offsets are still as `before`, and returns their new offsets.
@@ -152,7 +171,7 @@ class LaneRunner:
             by_partition[record.partition][record.offset] = record
         records: list[Record] = []
         for partition, found in by_partition.items():
-            start, end = min(committed.get(partition, 0), *found), max(found) + 1
+            start, end = committed.get(partition, 0), max(found) + 1
             if len(found) == end - start:
                 records += (found[offset] for offset in range(start, end))
             else:

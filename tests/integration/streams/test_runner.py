@@ -95,7 +95,7 @@ async def test_a_worker_outlives_a_batch_whose_partitions_have_all_gone(group):
         await group.until(lambda committed: committed == {0: 1, 1: 1})
 
 
-async def test_an_event_whose_commit_was_lost_is_taken_again_while_other_partitions_are_busy(group):
+async def test_an_event_whose_commit_was_lost_is_taken_again_while_other_partitions_get_events(group):
     group.write(0)
     async with group.worker("only") as app:
         await group.until(lambda committed: committed == {0: 1})
@@ -109,6 +109,18 @@ async def test_an_event_whose_commit_was_lost_is_taken_again_while_other_partiti
         await group.until(has_moved)
 
 
+async def test_an_event_that_was_asked_for_once_is_asked_for_again_after_a_rebalance(group):
+    group.write(0)
+    async with group.worker("first") as first:
+        await group.until(lambda committed: committed == {0: 1})
+        await first.acknowledge({0: 0})
+        await group.until(lambda committed: committed == {0: 1})
+        async with group.worker("second"):
+            await group.until(lambda _: first.partitions() == {0} and not first.rebalancing)
+            await first.acknowledge({0: 0})
+            await group.until(lambda committed: committed == {0: 1})
+
+
 async def test_a_log_that_is_shorter_than_the_committed_offset_loses_no_new_event(group):
     group.write(0)
     async with group.worker("before") as app:
@@ -118,6 +130,20 @@ async def test_a_log_that_is_shorter_than_the_committed_offset_loses_no_new_even
     async with group.worker("after"):
         await group.until(lambda committed: committed == {0: 2})
     assert ("after", 0, 1) in group.taken
+
+
+async def test_a_shorter_log_loses_nothing_when_its_worker_stops_and_it_outgrows_the_old_offset(group):
+    group.write(0)
+    async with group.worker("before") as app:
+        await group.until(lambda committed: committed == {0: 1})
+        await app.acknowledge({0: 4})
+    async with group.worker("stopped", may_finish=asyncio.Event()):
+        await group.until(lambda _: ("stopped", 0, 0) in group.taken)
+    for _ in range(5):
+        group.write(0)
+    async with group.worker("after"):
+        await group.until(lambda committed: committed == {0: 6})
+    assert {("after", 0, offset) for offset in range(1, 6)} <= set(group.taken)
 
 
 async def test_a_batch_from_a_topic_that_was_made_again_skips_nothing_of_the_new_one(group):
