@@ -148,6 +148,7 @@ class Deployment:
         return self.operate(lambda connections: backlog.open_dead_letters(connections.admin))
 
     def paused(self, *names):
+        """For short waits: the supervisor replaces a program that is silent for 60 s. See `local.stopped`."""
         return suspended(*(psutil.Process(self.local.processes()[name]) for name in names))
 
     def kill(self, name):

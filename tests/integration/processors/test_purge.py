@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cache
+from pathlib import Path
 
 from privity.operations.rebuild.switchover import rebuild
 from processors.indexing.embedding import ChunkEmbedder
@@ -25,8 +26,11 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
     namespace.run("up")
     firm, embed = namespace.firm(), ChunkEmbedder.embed
 
+    def files():
+        return files_with(namespace.settings.home / "blobs", WORD)
+
     def blobs():
-        return [path.read_bytes() for path in files_with(namespace.settings.home / "blobs", WORD)]
+        return map(Path.read_bytes, files())
 
     firm.send("draft", f"The {WORD} fee, under its first name.", version=1)
     firm.send("draft", op="delete")
@@ -38,16 +42,14 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
     assert WORD in firm.open("ana", "order").json()["text"]
     review = finished_review(firm, ["What is the fee?"])
     firm.call("POST", f"/v1/reviews/{review['id']}/checks", "ana", json=correction("order", f"{WORD} fee"))
-    assert {path.name.partition(".")[0] for path in files_with(namespace.settings.home / "blobs", WORD)} > {
-        "row",
-        "check",
-    }
+    assert {path.name.partition(".")[0] for path in files()} > {"row", "check"}
     assert traces(namespace, blobs) == {"blobs", "indexes"}
     leave_stray(firm, "order", 9)
 
     @cache
     def purge():
-        with namespace.paused("chunker"):
+        # Not paused, since a purge can take longer than the supervisor bears with a silent worker.
+        with namespace.local.stopped(["chunker"]):
             firm.send("order", f"The {WORD} fee is still being parsed.", version=3)
             return firm.run("purge", "order", "--reason", "Return or destroy", "--yes").stdout
 
@@ -85,4 +87,4 @@ def test_a_purge_in_the_middle_of_a_rebuild_leaves_nothing_and_does_not_end_it(
     # Each further order has the blob store checked again.
     leave_stray(firm, "order", 10)
     firm.send("order", op="purge", reason="Once more")
-    until(lambda: not blobs())
+    until(lambda: not files())

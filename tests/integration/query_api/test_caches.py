@@ -70,7 +70,7 @@ def test_no_cached_reply_outlives_an_until(firm):
     firm.publish({"b": "The tenant may sublet the flat."}, allow=["group:temps"])
     cached = False
     # A slow machine may not get a cached reply in time, and then gets longer.
-    for seconds in (3, 10, 60):
+    for seconds in (3, 10, 30):
         end = now() + 1000 * seconds
         firm.change("add_member", "group:temps", "user:ana", until=as_time(end).isoformat())
         with firm.deployment.paused("access"):
